@@ -1,0 +1,1 @@
+//! Kinematic trees, the formats that describe them, and forward kinematics.

@@ -1,0 +1,1 @@
+//! Rows of numbers from CSV and JSON.

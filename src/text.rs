@@ -1,0 +1,103 @@
+//! Text as editors save it, and text as people read it.
+
+use encoding_rs::{Encoding, UTF_16BE, UTF_16LE, WINDOWS_1252};
+
+use crate::problem::{Problem, Result};
+
+/// The UTF-16 variant that `start` is in, told by its BOM or by the zero bytes of ASCII.
+pub fn utf16_encoding(start: &[u8]) -> Option<&'static Encoding> {
+    match start {
+        [0xFF, 0xFE, ..] | [1..=0x7F, 0, 1..=0x7F, 0, ..] => Some(UTF_16LE),
+        [0xFE, 0xFF, ..] | [0, 1..=0x7F, 0, 1..=0x7F, ..] => Some(UTF_16BE),
+        _ => None,
+    }
+}
+
+/// UTF-8, UTF-16 or else Windows-1252, with no BOM and with every line ended by `\n`.
+pub fn decode(bytes: Vec<u8>) -> Result<String> {
+    let mut text = match utf16_encoding(&bytes) {
+        Some(encoding) => encoding.decode(&bytes).0.into_owned(),
+        None => String::from_utf8(bytes)
+            .unwrap_or_else(|error| WINDOWS_1252.decode(error.as_bytes()).0.into_owned()),
+    };
+    if text.contains('\0') {
+        return Err(Problem::new("is a binary file, where text is needed"));
+    }
+    if text.starts_with('\u{feff}') {
+        text = text.trim_start_matches('\u{feff}').to_owned();
+    }
+    if text.contains('\r') {
+        text = text.replace("\r\n", "\n").replace('\r', "\n");
+    }
+    Ok(text)
+}
+
+/// `value` with at most `decimals` places, no trailing zeros and no negative zero.
+pub fn fixed(value: f64, decimals: usize) -> String {
+    let text = format!("{value:.decimals$}");
+    let text = match text.contains('.') {
+        true => text.trim_end_matches('0').trim_end_matches('.'),
+        false => &text,
+    };
+    if text == "-0" { "0" } else { text }.to_owned()
+}
+
+/// A measurement for a message: six significant digits, with an exponent when tiny or huge.
+pub fn number(value: f64) -> String {
+    let size = value.abs();
+    if size == 0.0 || !size.is_finite() {
+        return fixed(value, 0);
+    }
+    if !(1e-4..1e15).contains(&size) {
+        let rounded: f64 = format!("{value:.2e}").parse().unwrap_or(value);
+        return format!("{rounded:e}");
+    }
+    fixed(value, (5 - size.log10().floor() as i32).max(0) as usize)
+}
+
+/// `1 layer`, `2 layers`.
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// At most `limit` characters of `text`, with an ellipsis where it was cut.
+pub fn shortened(text: &str, limit: usize) -> String {
+    match text.char_indices().nth(limit) {
+        Some((end, _)) => format!("{}…", &text[..end]),
+        None => text.to_owned(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_saved_form_decodes_alike() {
+        let clean = "a: 90°\nb: 2\n";
+        let utf16 = |bom: &str, unit: fn(u16) -> [u8; 2]| -> Vec<u8> {
+            let text = format!("{bom}{clean}");
+            text.encode_utf16().flat_map(unit).collect()
+        };
+        for saved in [
+            "\u{feff}a: 90°\r\nb: 2\r\n".into(),
+            "a: 90°\rb: 2\r".into(),
+            b"a: 90\xb0\nb: 2\n".to_vec(),
+            utf16("\u{feff}", u16::to_le_bytes),
+            utf16("", u16::to_be_bytes),
+        ] {
+            assert_eq!(decode(saved).unwrap(), clean);
+        }
+        assert!(decode(b"\x89PNG\0\0\0".to_vec()).is_err());
+    }
+
+    #[test]
+    fn numbers_read_well() {
+        assert_eq!(fixed(-0.00001, 3), "0");
+        assert_eq!(fixed(100.0, 0), "100");
+        assert_eq!(number(2667.61234), "2667.61");
+        assert_eq!(number(0.050000000001), "0.05");
+        assert_eq!(number(1.0e-7), "1e-7");
+        assert_eq!(number(f64::NAN), "NaN");
+    }
+}

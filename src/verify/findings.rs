@@ -1,0 +1,110 @@
+//! What every kind of case reports, in one form.
+
+use super::figure::Figure;
+
+/// The answer to "is the output right?".
+#[derive(Debug, Clone, Default)]
+pub struct Findings {
+    pub checks: Vec<Check>,
+    /// How the inputs were read where the case did not say, such as the dialect. Pinned like the
+    /// settings, so it must not differ between machines.
+    pub detected: Vec<(String, String)>,
+    /// What this case leaves open.
+    pub not_verified: Vec<String>,
+    pub warnings: Vec<String>,
+    pub tables: Vec<Table>,
+    pub figures: Vec<Figure>,
+}
+
+/// One check. Lengths are in mm and angles in degrees.
+#[derive(Debug, Clone, PartialEq, Default)]
+pub struct Check {
+    /// Its key in the case.
+    pub name: &'static str,
+    pub passed: bool,
+    /// The worst value measured.
+    pub value: Option<f64>,
+    pub limit: Option<f64>,
+    /// `mm`, `deg`, `layers`; empty for a plain number.
+    pub unit: &'static str,
+    /// Where the worst value is.
+    pub at: Option<String>,
+    /// One sentence, then further lines if needed.
+    pub message: String,
+    /// Everywhere it fails (variants, runs of layers), in an order and at a grain that noise cannot
+    /// change. A known failure pins these and `value`.
+    pub places: Vec<String>,
+    /// How far the `value` of a known failure may move without being a change.
+    pub noise: f64,
+}
+
+impl Check {
+    /// Passes if `value` is no more than `limit`. NaN fails.
+    pub fn at_most(name: &'static str, value: f64, limit: f64, unit: &'static str) -> Self {
+        Self::measured(name, value <= limit, value, limit, unit)
+    }
+
+    /// Passes if `value` is no less than `limit`. NaN fails.
+    pub fn at_least(name: &'static str, value: f64, limit: f64, unit: &'static str) -> Self {
+        Self::measured(name, value >= limit, value, limit, unit)
+    }
+
+    pub fn measured(
+        name: &'static str,
+        passed: bool,
+        value: f64,
+        limit: f64,
+        unit: &'static str,
+    ) -> Self {
+        Self {
+            name,
+            passed,
+            value: Some(value),
+            limit: Some(limit),
+            unit,
+            ..Self::default()
+        }
+    }
+
+    pub fn at(mut self, place: impl Into<String>) -> Self {
+        self.at = Some(place.into());
+        self
+    }
+
+    pub fn saying(mut self, message: impl Into<String>) -> Self {
+        self.message = message.into();
+        self
+    }
+
+    pub fn failing_in(mut self, places: Vec<String>, noise: f64) -> Self {
+        self.places = places;
+        self.noise = noise;
+        self
+    }
+}
+
+/// The answer to "has the output changed?", when it has by more than the tolerance.
+#[derive(Debug, Clone, Default)]
+pub struct Difference {
+    /// One sentence: what changed, where, and by how much.
+    pub headline: String,
+    /// Further lines, a bounded number. Those of a text diff start with `-`, `+` or a space.
+    pub details: Vec<String>,
+    pub tables: Vec<Table>,
+    pub figures: Vec<Figure>,
+}
+
+/// Rows of text for people; each report lays them out in its own way.
+#[derive(Debug, Clone, PartialEq, Default)]
+pub struct Table {
+    pub title: String,
+    pub columns: Vec<String>,
+    pub rows: Vec<Vec<String>>,
+}
+
+/// Whether to spend time on [`Figure`]s. Only the HTML report shows them.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Draw {
+    Nothing,
+    Figures,
+}
