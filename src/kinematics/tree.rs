@@ -1,0 +1,231 @@
+//! The one model behind every robot format: links that hang from each other by joints.
+
+use nalgebra::{Translation3, Unit, UnitQuaternion, Vector3};
+
+use super::Pose;
+use crate::problem::{Problem, Result};
+use crate::units::Dimension;
+
+/// A valid tree; [`super::TreeBuilder`] makes one.
+///
+/// A configuration holds one value for each of [`Self::variables`], in that order.
+#[derive(Debug, Clone)]
+pub struct Tree {
+    pub(super) links: Vec<Link>,
+    pub(super) variables: Vec<Variable>,
+}
+
+#[derive(Debug, Clone)]
+pub struct Link {
+    pub name: String,
+    /// What it hangs by. Only the root has none.
+    pub joint: Option<Joint>,
+    pub shapes: Vec<Shape>,
+}
+
+#[derive(Debug, Clone)]
+pub struct Joint {
+    pub name: String,
+    pub kind: JointKind,
+    /// Index of the parent link, always lower than the child's.
+    pub parent: usize,
+    /// Where the child link is while the joint's value is zero.
+    pub parent_from_joint: Pose,
+    /// In the child link's frame, through its origin.
+    pub axis: Unit<Vector3<f64>>,
+    pub limits: Option<Limits>,
+    /// rad/s or mm/s.
+    pub speed_limit: Option<f64>,
+    pub drive: Drive,
+}
+
+/// A continuous joint is a revolute one with no limits.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum JointKind {
+    Fixed,
+    Revolute,
+    Prismatic,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Limits {
+    pub lower: f64,
+    pub upper: f64,
+}
+
+/// A joint's value as a linear function of the configuration.
+#[derive(Debug, Clone, PartialEq, Default)]
+pub struct Drive {
+    /// Index of a variable, and its factor. Empty for a fixed joint.
+    pub terms: Vec<(usize, f64)>,
+    pub offset: f64,
+}
+
+/// A joint that is given its own value: one that moves and mimics no other.
+#[derive(Debug, Clone)]
+pub struct Variable {
+    pub name: String,
+    pub kind: JointKind,
+    pub limits: Option<Limits>,
+    /// Index of the link that hangs by this joint.
+    pub link: usize,
+}
+
+/// A collision shape.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Shape {
+    pub name: Option<String>,
+    pub link_from_shape: Pose,
+    pub geometry: Geometry,
+}
+
+/// Centred on the shape's origin, with its length along Z.
+#[derive(Debug, Clone, PartialEq)]
+pub enum Geometry {
+    Sphere {
+        radius: f64,
+    },
+    Cylinder {
+        radius: f64,
+        length: f64,
+    },
+    /// `length` is between the centres of the caps.
+    Capsule {
+        radius: f64,
+        length: f64,
+    },
+    /// What the file calls it, such as `box` or `mesh`.
+    Other(String),
+}
+
+impl JointKind {
+    /// What the joint's value is.
+    pub fn dimension(self) -> Dimension {
+        match self {
+            Self::Prismatic => Dimension::Length,
+            Self::Revolute | Self::Fixed => Dimension::Angle,
+        }
+    }
+
+    /// A value as reports give it, in [`Self::shown_unit`].
+    pub fn shown(self, value: f64) -> f64 {
+        match self {
+            Self::Prismatic => value,
+            Self::Revolute | Self::Fixed => value.to_degrees(),
+        }
+    }
+
+    pub fn shown_unit(self) -> &'static str {
+        match self {
+            Self::Prismatic => "mm",
+            Self::Revolute | Self::Fixed => "deg",
+        }
+    }
+}
+
+impl Drive {
+    pub fn value(&self, configuration: &[f64]) -> f64 {
+        let add = |sum, &(variable, factor): &(usize, f64)| sum + factor * configuration[variable];
+        self.terms.iter().fold(self.offset, add)
+    }
+
+    /// Adds `factor` times a variable.
+    pub(super) fn add(&mut self, variable: usize, factor: f64) {
+        match self.terms.iter_mut().find(|term| term.0 == variable) {
+            Some(term) => term.1 += factor,
+            None => self.terms.push((variable, factor)),
+        }
+    }
+}
+
+impl Joint {
+    pub fn parent_from_child(&self, configuration: &[f64]) -> Pose {
+        let value = self.drive.value(configuration);
+        match self.kind {
+            JointKind::Fixed => self.parent_from_joint,
+            JointKind::Revolute => {
+                self.parent_from_joint * UnitQuaternion::from_axis_angle(&self.axis, value)
+            }
+            JointKind::Prismatic => {
+                self.parent_from_joint * Translation3::from(self.axis.into_inner() * value)
+            }
+        }
+    }
+}
+
+impl Tree {
+    /// The root first, then depth first: a link comes before all that hang from it.
+    pub fn links(&self) -> &[Link] {
+        &self.links
+    }
+
+    /// In the order of their links.
+    pub fn variables(&self) -> &[Variable] {
+        &self.variables
+    }
+
+    pub fn link_index(&self, name: &str) -> Option<usize> {
+        self.links.iter().position(|link| link.name == name)
+    }
+
+    pub fn variable_index(&self, name: &str) -> Option<usize> {
+        self.variables.iter().position(|joint| joint.name == name)
+    }
+
+    /// [`Self::link_index`], for a name that the user typed.
+    pub fn find_link(&self, name: &str) -> Result<usize> {
+        let names = self.links.iter().map(|link| &link.name);
+        let unknown = || Problem::unknown("link", name, names);
+        self.link_index(name).ok_or_else(unknown)
+    }
+
+    /// [`Self::variable_index`], for a name that the user typed.
+    pub fn find_variable(&self, name: &str) -> Result<usize> {
+        self.variable_index(name).ok_or_else(|| {
+            let mut joints = self.links.iter().flat_map(|link| &link.joint);
+            let why = match joints.find(|joint| joint.name == name) {
+                None => {
+                    let names = self.variables.iter().map(|joint| &joint.name);
+                    return Problem::unknown("joint", name, names);
+                }
+                Some(joint) if joint.kind == JointKind::Fixed => "is fixed",
+                Some(_) => "follows another",
+            };
+            Problem::new(format!("joint `{name}` {why}, so it takes no value"))
+        })
+    }
+
+    pub fn parent(&self, link: usize) -> Option<usize> {
+        self.links[link].joint.as_ref().map(|joint| joint.parent)
+    }
+
+    /// `link`, its parent, and so on up to the root.
+    pub fn ancestry(&self, link: usize) -> impl Iterator<Item = usize> + '_ {
+        std::iter::successors(Some(link), |&link| self.parent(link))
+    }
+
+    /// Fills `root_from_link` with the pose of each of [`Self::links`].
+    pub fn link_poses(&self, configuration: &[f64], root_from_link: &mut Vec<Pose>) {
+        root_from_link.clear();
+        for link in &self.links {
+            root_from_link.push(match &link.joint {
+                Some(joint) => {
+                    root_from_link[joint.parent] * joint.parent_from_child(configuration)
+                }
+                None => Pose::identity(),
+            });
+        }
+    }
+
+    /// Each `(driven, by, factor)` adds `factor` times the value given for the variable `by` to the
+    /// joint of the variable `driven`, and so to the joints that mimic it.
+    pub fn couple(&mut self, couplings: &[(usize, usize, f64)]) {
+        for joint in self.links.iter_mut().flat_map(|link| &mut link.joint) {
+            for (variable, share) in joint.drive.terms.clone() {
+                for &(_, by, factor) in couplings.iter().filter(|it| it.0 == variable) {
+                    joint.drive.add(by, share * factor);
+                }
+            }
+        }
+    }
+}
