@@ -1,0 +1,105 @@
+//! The syntax tree of a formula, and its value.
+
+/// Names are resolved to slots, and parts that hold no slot are already worked out.
+#[derive(Debug, Clone, PartialEq)]
+pub enum Expr {
+    Number(f64),
+    /// An index into the values that [`Self::value`] is given.
+    Slot(usize),
+    Unary(Unary, Box<Expr>),
+    Binary(Binary, Box<Expr>, Box<Expr>),
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Unary {
+    Negate,
+    Abs,
+    Sqrt,
+    Exp,
+    Ln,
+    Sin,
+    Cos,
+    Tan,
+    Asin,
+    Acos,
+    Atan,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Binary {
+    Add,
+    Subtract,
+    Multiply,
+    Divide,
+    Power,
+    Atan2,
+    Hypot,
+    Min,
+    Max,
+}
+
+impl Unary {
+    pub fn apply(self, x: f64) -> f64 {
+        match self {
+            Self::Negate => -x,
+            Self::Abs => x.abs(),
+            Self::Sqrt => x.sqrt(),
+            Self::Exp => x.exp(),
+            Self::Ln => x.ln(),
+            Self::Sin => x.sin(),
+            Self::Cos => x.cos(),
+            Self::Tan => x.tan(),
+            Self::Asin => x.asin(),
+            Self::Acos => x.acos(),
+            Self::Atan => x.atan(),
+        }
+    }
+}
+
+impl Binary {
+    pub fn apply(self, a: f64, b: f64) -> f64 {
+        // `min`, `max`, `hypot` and `powf` can each turn NaN into a number.
+        if a.is_nan() || b.is_nan() {
+            return f64::NAN;
+        }
+        match self {
+            Self::Add => a + b,
+            Self::Subtract => a - b,
+            Self::Multiply => a * b,
+            Self::Divide => a / b,
+            Self::Power => a.powf(b),
+            Self::Atan2 => a.atan2(b),
+            Self::Hypot => a.hypot(b),
+            Self::Min => a.min(b),
+            Self::Max => a.max(b),
+        }
+    }
+}
+
+impl Expr {
+    pub fn unary(operator: Unary, operand: Self) -> Self {
+        match operand {
+            Self::Number(x) => Self::Number(operator.apply(x)),
+            operand => Self::Unary(operator, Box::new(operand)),
+        }
+    }
+
+    pub fn binary(operator: Binary, left: Self, right: Self) -> Self {
+        match (left, right) {
+            (Self::Number(a), Self::Number(b)) => Self::Number(operator.apply(a, b)),
+            (left, right) => Self::Binary(operator, Box::new(left), Box::new(right)),
+        }
+    }
+
+    /// NaN where the formula is undefined; the caller must not let that pass.
+    pub fn value(&self, slots: &[f64]) -> f64 {
+        match self {
+            Self::Number(number) => *number,
+            Self::Slot(slot) => slots[*slot],
+            Self::Unary(operator, operand) => operator.apply(operand.value(slots)),
+            Self::Binary(operator, left, right) => {
+                operator.apply(left.value(slots), right.value(slots))
+            }
+        }
+    }
+}
