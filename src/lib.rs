@@ -2,6 +2,7 @@
 
 #![allow(dead_code)]
 
+mod case;
 mod collision;
 mod formula;
 mod gcode;
@@ -16,3 +17,4 @@ mod text;
 mod toolpath;
 mod units;
 mod verify;
+mod yaml;

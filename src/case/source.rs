@@ -1,0 +1,171 @@
+//! Where data comes from: a path, `{file: PATH}`, or a command.
+
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use schemars::{JsonSchema, Schema, SchemaGenerator};
+use serde::{Deserialize, Deserializer, de};
+
+use super::placeholder::mentions;
+use crate::problem::{KeyPath, Problem, Result};
+use crate::units::Units;
+use crate::yaml::{At, Text, Time};
+
+const DEFAULT_TIMEOUT: Duration = Duration::from_secs(600);
+
+/// `Options` are the keys that its format adds, such as `dialect` or `columns`.
+#[derive(Debug, Clone)]
+pub struct Source<Options = NoOptions> {
+    pub origin: Origin,
+    pub options: Options,
+    /// The source's own `units`, with the gaps filled from those around it.
+    pub units: Units,
+    pub key: KeyPath,
+}
+
+#[derive(Debug, Clone, Default, Deserialize, JsonSchema)]
+pub struct NoOptions {}
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum Origin {
+    /// Relative to the project root.
+    File(String),
+    Command(Command),
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Command {
+    /// Never empty.
+    pub argv: Vec<String>,
+    pub inputs: BTreeMap<String, String>,
+    pub output: Option<String>,
+    pub env: BTreeMap<String, String>,
+    pub timeout: Duration,
+    pub isolate_home: bool,
+}
+
+impl<Options> Source<Options> {
+    pub fn is_command(&self) -> bool {
+        matches!(self.origin, Origin::Command(_))
+    }
+
+    /// Whether `{placeholder}` appears in it.
+    pub fn uses(&self, placeholder: &str) -> bool {
+        match &self.origin {
+            Origin::File(path) => mentions(path, placeholder),
+            Origin::Command(command) => command.uses(placeholder),
+        }
+    }
+}
+
+impl Command {
+    pub fn uses(&self, placeholder: &str) -> bool {
+        let values = self.inputs.values().chain(self.env.values());
+        let mut texts = self.argv.iter().chain(&self.output).chain(values);
+        texts.any(|text| mentions(text, placeholder))
+    }
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[schemars(untagged, inline)]
+enum Written<Options> {
+    /// A path, relative to the project root.
+    Scalar(String),
+    Map(Keys<Options>),
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[schemars(inline)]
+struct Keys<Options> {
+    /// A path, relative to the project root.
+    file: Option<String>,
+    /// A program and its arguments; no shell. Its result is the file at `{out}`, or else its
+    /// standard output.
+    run: Option<Vec<Text>>,
+    /// More fixtures, pinned by hash. Each name is a placeholder.
+    inputs: Option<BTreeMap<String, String>>,
+    /// For a program that picks its own file name: a pattern that matches one file.
+    output: Option<String>,
+    /// More environment variables.
+    env: Option<BTreeMap<String, Text>>,
+    /// 10 min by default.
+    timeout: Option<Time>,
+    /// Gives the command its own empty HOME and XDG folders.
+    isolate_home: Option<bool>,
+    #[serde(rename = "$rest")]
+    #[schemars(flatten)]
+    options: Options,
+}
+
+impl<Options> Keys<Options> {
+    fn split(self) -> Result<(Origin, Options)> {
+        let for_commands = [
+            ("inputs", self.inputs.is_some()),
+            ("output", self.output.is_some()),
+            ("env", self.env.is_some()),
+            ("timeout", self.timeout.is_some()),
+            ("isolate_home", self.isolate_home.is_some()),
+        ];
+        let argv = match (self.file, self.run, for_commands.iter().find(|key| key.1)) {
+            (Some(path), None, None) => return Ok((Origin::File(path), self.options)),
+            (Some(_), None, Some((key, _))) => {
+                let problem = Problem::new(format!("`{key}` belongs to a command, not a `file`"));
+                return Err(problem.help(format!("remove `{key}`, or use `run`")));
+            }
+            (None, Some(argv), _) if !argv.is_empty() => argv,
+            (None, Some(_), _) => return Err(Problem::new("`run` names no program")),
+            _ => {
+                return Err(Problem::new("a source has exactly one of `file` and `run`")
+                    .help("write a path, `{file: PATH}` or `{run: [PROGRAM, …]}`"));
+            }
+        };
+        let timeout = match self.timeout {
+            None => DEFAULT_TIMEOUT,
+            Some(Time(seconds)) => Duration::try_from_secs_f64(seconds)
+                .ok()
+                .filter(|timeout| !timeout.is_zero())
+                .ok_or_else(|| Problem::new("`timeout` must be a time above zero"))?,
+        };
+        let env = self.env.unwrap_or_default().into_iter();
+        let command = Command {
+            argv: argv.into_iter().map(|text| text.0).collect(),
+            inputs: self.inputs.unwrap_or_default(),
+            output: self.output,
+            env: env.map(|(name, value)| (name, value.0)).collect(),
+            timeout,
+            isolate_home: self.isolate_home.unwrap_or(false),
+        };
+        Ok((Origin::Command(command), self.options))
+    }
+}
+
+impl<'de, Options: Deserialize<'de> + Default> Deserialize<'de> for Source<Options> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let At { value, key, units } = At::<Written<Options>>::deserialize(deserializer)?;
+        let (origin, options) = match value {
+            Written::Scalar(path) => (Origin::File(path), Options::default()),
+            Written::Map(keys) => keys.split().map_err(de::Error::custom)?,
+        };
+        Ok(Self {
+            origin,
+            options,
+            units,
+            key,
+        })
+    }
+}
+
+impl<Options: JsonSchema> JsonSchema for Source<Options> {
+    fn schema_name() -> Cow<'static, str> {
+        format!("SourceWith{}", Options::schema_name()).into()
+    }
+
+    fn schema_id() -> Cow<'static, str> {
+        format!("Source<{}>", Options::schema_id()).into()
+    }
+
+    fn json_schema(generator: &mut SchemaGenerator) -> Schema {
+        Written::<Options>::json_schema(generator)
+    }
+}
