@@ -1,1 +1,66 @@
-//! Triangle meshes and their sections.
+//! Triangle meshes: STL files, where a part stands, and its sections. Lengths are in mm.
+
+mod loops;
+mod placement;
+mod section;
+#[cfg(test)]
+pub mod shapes;
+pub mod stl;
+mod union;
+mod winding;
+
+use std::collections::HashMap;
+
+use nalgebra::Point3;
+
+pub use placement::Placement;
+pub use section::{Part, Section};
+
+pub type Triangle = [Point3<f64>; 3];
+
+/// Triangles that share their corners, each wound counter-clockwise seen from outside.
+#[derive(Debug, Clone)]
+pub struct Mesh {
+    vertices: Vec<Point3<f64>>,
+    triangles: Vec<[u32; 3]>,
+}
+
+impl Mesh {
+    /// Joins equal corners, drops triangles with a repeated corner, and mends the winding.
+    /// `None` if nothing is left.
+    pub fn new(corners: impl IntoIterator<Item = Triangle>) -> Option<Self> {
+        let corners = corners.into_iter();
+        let mut known = HashMap::with_capacity(corners.size_hint().0 / 2);
+        let mut vertices = Vec::new();
+        let mut index_of = |point: Point3<f64>| {
+            // Adding zero turns -0 into 0.
+            let bits = [point.x, point.y, point.z].map(|value| (value + 0.0).to_bits());
+            *known.entry(bits).or_insert_with(|| {
+                vertices.push(point);
+                vertices.len() as u32 - 1
+            })
+        };
+        let triangles = corners
+            .filter(|[a, b, c]| a != b && b != c && c != a)
+            .map(|triangle| triangle.map(&mut index_of))
+            .collect();
+        drop(known);
+        let mut mesh = Self {
+            vertices,
+            triangles,
+        };
+        winding::mend(&mut mesh);
+        (!mesh.triangles.is_empty()).then_some(mesh)
+    }
+
+    fn corners(&self, triangle: [u32; 3]) -> Triangle {
+        triangle.map(|index| self.vertices[index as usize])
+    }
+
+    /// The lowest and the highest corner of the box around it.
+    fn bounds(&self) -> [Point3<f64>; 2] {
+        let first = self.vertices[0];
+        let grow = |[min, max]: [Point3<f64>; 2], point| [min.inf(point), max.sup(point)];
+        self.vertices.iter().fold([first, first], grow)
+    }
+}

@@ -1,0 +1,80 @@
+//! Mends triangles that face the wrong way.
+//!
+//! Neighbours across an edge must agree, and within each patch of neighbours the greater area
+//! wins. A whole shell that faces inwards stays so, since that is how a cavity is written.
+
+use super::Mesh;
+
+const NONE: u32 = u32::MAX;
+
+/// Across one edge: the other triangle, and whether the two disagree.
+type Neighbour = (u32, bool);
+
+pub fn mend(mesh: &mut Mesh) {
+    let neighbours = neighbours(&mesh.triangles);
+    let mut turned: Vec<Option<bool>> = vec![None; mesh.triangles.len()];
+    let mut patch = Vec::new();
+    for seed in 0..mesh.triangles.len() {
+        if turned[seed].is_some() {
+            continue;
+        }
+        turned[seed] = Some(false);
+        patch.clear();
+        patch.push((seed, false));
+        let (mut done, mut area_turned_less_kept) = (0, 0.0);
+        while let Some(&(triangle, turn)) = patch.get(done) {
+            done += 1;
+            let [a, b, c] = mesh.corners(mesh.triangles[triangle]);
+            let area = (b - a).cross(&(c - a)).norm();
+            area_turned_less_kept += if turn { area } else { -area };
+            for (other, disagrees) in neighbours[triangle] {
+                if other != NONE && turned[other as usize].is_none() {
+                    turned[other as usize] = Some(turn != disagrees);
+                    patch.push((other as usize, turn != disagrees));
+                }
+            }
+        }
+        for &(triangle, turn) in &patch {
+            if turn != (area_turned_less_kept > 0.0) {
+                mesh.triangles[triangle].swap(1, 2);
+            }
+        }
+    }
+    if is_inside_out(mesh) {
+        mesh.triangles
+            .iter_mut()
+            .for_each(|corners| corners.swap(1, 2));
+    }
+}
+
+/// Only edges with exactly two triangles count: where bodies touch, there are more.
+fn neighbours(triangles: &[[u32; 3]]) -> Vec<[Neighbour; 3]> {
+    let mut edges = Vec::with_capacity(triangles.len() * 3);
+    for (triangle, corners) in triangles.iter().enumerate() {
+        for side in 0..3 {
+            let (from, to) = (corners[side], corners[(side + 1) % 3]);
+            let key = u64::from(from.min(to)) << 32 | u64::from(from.max(to));
+            edges.push((key, triangle as u32, side as u8, from < to));
+        }
+    }
+    edges.sort_unstable_by_key(|edge| edge.0);
+    let mut neighbours = vec![[(NONE, false); 3]; triangles.len()];
+    for shared in edges.chunk_by(|a, b| a.0 == b.0) {
+        if let &[(_, a, a_side, a_rises), (_, b, b_side, b_rises)] = shared {
+            neighbours[a as usize][a_side as usize] = (b, a_rises == b_rises);
+            neighbours[b as usize][b_side as usize] = (a, a_rises == b_rises);
+        }
+    }
+    neighbours
+}
+
+fn is_inside_out(mesh: &Mesh) -> bool {
+    let Some(&apex) = mesh.vertices.first() else {
+        return false;
+    };
+    let volume = |&triangle| {
+        let [a, b, c] = mesh.corners(triangle).map(|corner| corner - apex);
+        a.cross(&b).dot(&c)
+    };
+    mesh.triangles.iter().map(volume).sum::<f64>() < 0.0
+}
