@@ -1,15 +1,23 @@
 //! A regression gate for slicers, frame transforms, IK solvers and collision models.
+//!
+//! Cases are YAML files, and the `goldpath` binary runs them. A Rust project can run them under
+//! `cargo test` too, with [`test_cases`].
 
 #![allow(dead_code)]
 
 mod case;
+mod cli;
 mod collision;
 mod formula;
 mod gcode;
 mod input;
 mod kinematics;
 mod mesh;
+mod platform;
 mod problem;
+mod report;
+mod runner;
+mod snapshot;
 mod table;
 #[cfg(test)]
 mod testing;
@@ -18,3 +26,24 @@ mod toolpath;
 mod units;
 mod verify;
 mod yaml;
+
+use std::path::Path;
+use std::process::ExitCode;
+
+/// Runs each case of the project at `root` as a test of its own.
+///
+/// Call it from a test target that has `harness = false`:
+///
+/// ```no_run
+/// fn main() -> std::process::ExitCode {
+///     goldpath::test_cases(env!("CARGO_MANIFEST_DIR"))
+/// }
+/// ```
+pub fn test_cases(root: impl AsRef<Path>) -> ExitCode {
+    cli::harness::main(root.as_ref())
+}
+
+/// The `goldpath` command, with this process's arguments.
+pub fn main() -> ExitCode {
+    cli::main()
+}

@@ -1,0 +1,115 @@
+//! What the commands share: exit codes, printing, and a few arguments.
+
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use crate::input::Input;
+use crate::problem::{Problem, Result};
+use crate::report;
+use crate::runner::outcome::Gate;
+use crate::runner::programs::Programs;
+use crate::runner::project::Project;
+use crate::runner::sources::file_input;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Exit {
+    Success = 0,
+    /// Failed, changed, unapproved or different.
+    Finding = 1,
+    Trouble = 2,
+}
+
+impl From<Gate> for Exit {
+    fn from(gate: Gate) -> Self {
+        match gate {
+            Gate::Open => Self::Success,
+            Gate::Closed => Self::Finding,
+            Gate::Trouble => Self::Trouble,
+        }
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+pub enum Format {
+    Human,
+    Json,
+}
+
+#[derive(clap::Args)]
+pub struct RootArg {
+    /// The folder that holds cases/ [default: the nearest one upwards]
+    #[arg(long, value_name = "DIR")]
+    pub root: Option<PathBuf>,
+}
+
+impl RootArg {
+    pub fn open(&self) -> Result<Project> {
+        Project::open(self.root.as_deref())
+    }
+}
+
+#[derive(clap::Args)]
+pub struct ProgramArgs {
+    /// Where a program that cases name is on this machine; may be repeated
+    #[arg(long = "program", value_name = "NAME=PATH", value_parser = parse_program)]
+    programs: Vec<(String, PathBuf)>,
+}
+
+impl ProgramArgs {
+    pub fn programs(&self) -> Programs {
+        Programs {
+            given: self.programs.iter().cloned().collect(),
+        }
+    }
+}
+
+fn parse_program(text: &str) -> Result<(String, PathBuf), String> {
+    let (name, path) = text.split_once('=').ok_or("write NAME=PATH")?;
+    let path = match Path::new(path).is_file() {
+        true => PathBuf::from(path),
+        false => which::which(path).map_err(|_| format!("there is no program at {path}"))?,
+    };
+    Ok((
+        name.to_owned(),
+        std::path::absolute(path).map_err(|error| error.to_string())?,
+    ))
+}
+
+/// Whether the environment says that this is CI.
+pub fn in_ci() -> bool {
+    let value = std::env::var("CI").unwrap_or_default().to_lowercase();
+    !["", "0", "false", "no", "off"].contains(&value.as_str())
+}
+
+/// A file named on the command line.
+pub fn named_file(path: &Path) -> Input {
+    file_input(&path.to_string_lossy(), path.to_owned())
+}
+
+/// Writes to standard output, with colour only on a terminal and not under `NO_COLOR`.
+pub fn print(text: &str) -> Result<()> {
+    let mut out = anstream::stdout().lock();
+    out.write_all(text.as_bytes())
+        .and_then(|()| out.flush())
+        .or_else(unless_closed_pipe)
+}
+
+/// A reader that has seen enough, such as `head`, is no fault and changes no verdict.
+pub fn unless_closed_pipe(error: io::Error) -> Result<()> {
+    match error.kind() {
+        io::ErrorKind::BrokenPipe => Ok(()),
+        _ => Err(Problem::new(format!(
+            "cannot write to standard output: {error}"
+        ))),
+    }
+}
+
+/// Writes to standard error, where a failure has nowhere left to be told.
+pub fn print_aside(text: &str) {
+    let _ = anstream::stderr().write_all(text.as_bytes());
+}
+
+pub fn report_problem(problem: &Problem) -> Exit {
+    print_aside(&format!("{}\n", report::problem::render(problem)));
+    Exit::Trouble
+}

@@ -1,0 +1,118 @@
+//! Each case as a test of `cargo test`, nextest and `cargo insta test`.
+
+use std::io::Write;
+use std::path::Path;
+use std::process::ExitCode;
+use std::sync::Arc;
+
+use libtest_mimic::{Arguments, Completion, Failed, Trial};
+
+use super::common::{Exit, in_ci, report_problem};
+use crate::problem::{Problem, Result};
+use crate::report::terminal;
+use crate::runner::outcome::{Outcome, Status};
+use crate::runner::programs::Programs;
+use crate::runner::project::Project;
+use crate::runner::selection::{Item, Selection};
+use crate::runner::{Judge, Pending};
+use crate::snapshot::store::State;
+use crate::verify::findings::Draw;
+
+pub fn main(root: &Path) -> ExitCode {
+    let arguments = Arguments::from_args();
+    match trials(root, arguments.list) {
+        Ok(trials) => libtest_mimic::run(&arguments, trials).exit_code(),
+        Err(problem) => {
+            report_problem(&problem);
+            ExitCode::from(Exit::Trouble as u8)
+        }
+    }
+}
+
+fn trials(root: &Path, listing: bool) -> Result<Vec<Trial>> {
+    let project = Arc::new(Project::open(Some(root))?);
+    let items = Selection::default().apply(&project)?;
+    tell_insta_what_is_in_use(&project, &items)?;
+    let cannot_run = |item: &Item| match item {
+        Item::Case(entry) => entry.case.as_ref().is_ok_and(|case| {
+            case.requires
+                .iter()
+                .any(|name| Programs::default().find(name, root, None).is_none())
+        }),
+        Item::Orphan(_) => false,
+    };
+    if items.iter().all(cannot_run) {
+        return Err(
+            Problem::new("every case would be skipped, so nothing would be verified")
+                .help("install the programs that the cases name under `requires`"),
+        );
+    }
+    let trial = |item: &Item| {
+        let (project, name) = (project.clone(), item.name().to_owned());
+        // nextest learns what is skipped from the list alone.
+        Trial::ignorable_test(item.name(), move || completion(&judge(&project, name)))
+            .with_ignored_flag(listing && !in_ci() && cannot_run(item))
+    };
+    Ok(items.iter().map(trial).collect())
+}
+
+fn judge(project: &Project, name: String) -> Outcome {
+    let judge = Judge {
+        project,
+        programs: &Programs::default(),
+        pending: if in_ci() {
+            Pending::Nowhere
+        } else {
+            Pending::InProject
+        },
+        draw: Draw::Nothing,
+    };
+    judge.judge(&project.entry(&name).map_or(Item::Orphan(name), Item::Case))
+}
+
+fn completion(outcome: &Outcome) -> Result<Completion, Failed> {
+    // `cargo insta test --review` starts no review after a failed test, and itself fails while a
+    // snapshot is pending. So there a pending case is ignored; it is never passed, and in CI
+    // nothing is pending.
+    let is_set = |name| std::env::var_os(name).is_some();
+    let insta_follows =
+        is_set("INSTA_CARGO_INSTA") && is_set("INSTA_FORCE_PASS") && !is_set("NEXTEST");
+    match outcome.status {
+        Status::Passed => Ok(Completion::Completed),
+        Status::Skipped if !in_ci() => Ok(Completion::ignored_with(&outcome.message)),
+        Status::New | Status::Changed if outcome.pending && insta_follows => Ok(
+            Completion::ignored_with(format!("{}: waits for review", outcome.status.name())),
+        ),
+        _ => {
+            let report = terminal::outcome(outcome, false);
+            let next = if outcome.pending {
+                "Next: `cargo insta review` or `goldpath review`.\n"
+            } else {
+                ""
+            };
+            Err(format!("{}{next}", anstream::adapter::strip_str(&report)).into())
+        }
+    }
+}
+
+/// Without this, `cargo insta test --unreferenced=delete` would delete every snapshot.
+fn tell_insta_what_is_in_use(project: &Project, items: &[Item]) -> Result<()> {
+    let Some(file) = std::env::var_os("INSTA_SNAPSHOT_REFERENCES_FILE") else {
+        return Ok(());
+    };
+    let mut names = project.store.names(State::Approved);
+    names.extend(items.iter().map(|item| item.name().to_owned()));
+    let in_use = names.iter().filter(|name| !project.is_orphan(name));
+    let line = |name: &String| format!("{}\n", project.store.path(name, State::Approved).display());
+    let lines: String = in_use.map(line).collect();
+    std::fs::OpenOptions::new()
+        .create(true)
+        .append(true)
+        .open(file)
+        .and_then(|mut file| file.write_all(lines.as_bytes()))
+        .map_err(|error| {
+            Problem::new(format!(
+                "cannot tell insta which snapshots are in use: {error}"
+            ))
+        })
+}

@@ -1,0 +1,72 @@
+//! Arguments and exit codes. Each command has a module with its `Args` and its `run`.
+
+mod approve;
+mod common;
+pub mod harness;
+mod list;
+mod run;
+
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser, Subcommand};
+
+use self::common::{Exit, print, report_problem};
+use crate::problem::Result;
+
+const EXAMPLES: &str = "\
+Examples:
+  goldpath init          start a project in this folder
+  goldpath run           check every case, and compare it with its snapshot
+  goldpath review        approve or reject what is new or changed
+  goldpath run --ci      the gate: writes nothing, and fails on anything unapproved
+
+Exit codes: 0 all is well; 1 something failed, changed or is unapproved; 2 an error.";
+
+/// A regression gate for slicers, frame transforms, IK solvers and collision models
+#[derive(Parser)]
+#[command(name = "goldpath", version, after_help = EXAMPLES)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Run cases, check their output, and compare it with what was approved
+    Run(run::Args),
+    /// Approve pending snapshots
+    Accept(approve::AcceptArgs),
+    /// Discard pending snapshots
+    Reject(approve::RejectArgs),
+    /// List the cases and the state of their snapshots
+    List(list::Args),
+    /// Print the JSON Schema of a case, for completion in editors
+    Schema,
+    /// Print a completion script for a shell
+    #[command(
+        after_help = "Example:\n  goldpath completions bash > ~/.local/share/bash-completion/completions/goldpath"
+    )]
+    Completions { shell: clap_complete::Shell },
+}
+
+pub fn main() -> ExitCode {
+    let exit = dispatch(Cli::parse().command).unwrap_or_else(|problem| report_problem(&problem));
+    ExitCode::from(exit as u8)
+}
+
+fn dispatch(command: Command) -> Result<Exit> {
+    match command {
+        Command::Run(args) => run::run(args),
+        Command::Accept(args) => approve::accept(&args),
+        Command::Reject(args) => approve::reject(&args),
+        Command::List(args) => list::run(args),
+        Command::Schema => {
+            print(&format!("{:#}\n", crate::case::schema::json_schema())).map(|()| Exit::Success)
+        }
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "goldpath", &mut script);
+            print(&String::from_utf8_lossy(&script)).map(|()| Exit::Success)
+        }
+    }
+}

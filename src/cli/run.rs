@@ -1,0 +1,113 @@
+//! `goldpath run`.
+
+use std::num::NonZero;
+use std::path::PathBuf;
+use std::time::Instant;
+
+use super::common::{Exit, Format, ProgramArgs, RootArg, in_ci, print};
+use crate::problem::Result;
+use crate::report::progress::Progress;
+use crate::report::{json, terminal};
+use crate::runner::outcome::Run;
+use crate::runner::selection::{Selection, Shard};
+use crate::runner::{self, Event, Judge, Pending};
+use crate::snapshot::store::Store;
+use crate::verify::findings::Draw;
+
+const EXAMPLES: &str = "\
+Examples:
+  goldpath run                        every case
+  goldpath run ik/ --verbose          the cases with `ik/` in their name, with all measurements
+  goldpath run --ci --shard 2/4 --pending-dir pending
+                                      one job of four in CI, keeping what needs review";
+
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// Parts of names, patterns with `*`, or case files [default: every case]
+    #[arg(value_name = "FILTER")]
+    filters: Vec<String>,
+    #[command(flatten)]
+    root: RootArg,
+    /// Only cases with this tag; repeat it for any of several
+    #[arg(long = "tag", value_name = "T")]
+    tags: Vec<String>,
+    /// How many cases run at once [default: one for each core]
+    #[arg(long, short, value_name = "N")]
+    jobs: Option<NonZero<usize>>,
+    /// Only part K of N; a case's part depends on its name alone
+    #[arg(long, value_name = "K/N")]
+    shard: Option<Shard>,
+    /// Write no snapshot, and count a skipped case as an error; implied by CI=true
+    #[arg(long)]
+    ci: bool,
+    /// Put pending snapshots and their goldens here, for `goldpath review --from DIR`
+    #[arg(long, value_name = "DIR")]
+    pending_dir: Option<PathBuf>,
+    #[command(flatten)]
+    programs: ProgramArgs,
+    /// Show every measurement, for passing cases too
+    #[arg(long, short)]
+    verbose: bool,
+    /// What goes to standard output
+    #[arg(long, value_enum, default_value = "human")]
+    format: Format,
+}
+
+pub fn run(args: Args) -> Result<Exit> {
+    let run = judge_all(&args).inspect_err(|problem| {
+        if args.format == Format::Json {
+            let _ = print(&format!("{:#}\n", json::trouble(problem)));
+        }
+    })?;
+    match args.format {
+        Format::Human => print(&terminal::ending(&run, args.verbose))?,
+        Format::Json => print(&format!("{:#}\n", json::run(&run)))?,
+    }
+    Ok(run.gate().into())
+}
+
+fn judge_all(args: &Args) -> Result<Run> {
+    let started = Instant::now();
+    let ci = args.ci || in_ci();
+    let project = args.root.open()?;
+    let selection = Selection {
+        filters: args.filters.clone(),
+        tags: args.tags.clone(),
+        shard: args.shard,
+    };
+    let items = selection.apply(&project)?;
+    let judge = Judge {
+        project: &project,
+        programs: &args.programs.programs(),
+        pending: match &args.pending_dir {
+            Some(folder) => {
+                Pending::Elsewhere(Store::new(folder.clone(), &folder.to_string_lossy()))
+            }
+            None if ci => Pending::Nowhere,
+            None => Pending::InProject,
+        },
+        draw: Draw::Nothing,
+    };
+    let mut progress = Progress::new();
+    let outcomes = runner::run(&judge, &items, args.jobs, |event| match event {
+        Event::Working {
+            done,
+            total,
+            running,
+        } => progress.show(done, total, running),
+        Event::Finished(outcome) if args.format == Format::Human => {
+            progress.clear();
+            // If this fails, so does printing the ending, which reports it.
+            let _ = print(&terminal::outcome(outcome, args.verbose));
+        }
+        Event::Finished(_) => {}
+    });
+    progress.clear();
+    Ok(Run {
+        outcomes,
+        ci,
+        partial: args.shard.is_some(),
+        duration: started.elapsed(),
+    })
+}

@@ -1,0 +1,49 @@
+use std::os::unix::process::{CommandExt, ExitStatusExt};
+use std::process::{Command, ExitStatus};
+
+use rustix::process::{Pid, Signal, kill_process_group};
+
+/// Makes the child lead a group, so that it can be ended with all that it starts.
+pub fn give_own_group(command: &mut Command) {
+    command.process_group(0);
+}
+
+pub fn ask_group_to_stop(leader: u32) {
+    signal_group(leader, Signal::TERM);
+}
+
+pub fn kill_group(leader: u32) {
+    signal_group(leader, Signal::KILL);
+}
+
+/// Ends what a child that has exited left running.
+pub fn kill_stragglers(leader: u32) {
+    kill_group(leader);
+}
+
+fn signal_group(leader: u32, signal: Signal) {
+    if let Some(pid) = i32::try_from(leader).ok().and_then(Pid::from_raw) {
+        // It fails only if the group is gone already.
+        let _ = kill_process_group(pid, signal);
+    }
+}
+
+pub fn ending_signal(status: ExitStatus) -> Option<String> {
+    let number = status.signal()?;
+    let names = [
+        (Signal::ABORT, "SIGABRT"),
+        (Signal::BUS, "SIGBUS"),
+        (Signal::FPE, "SIGFPE"),
+        (Signal::ILL, "SIGILL"),
+        (Signal::INT, "SIGINT"),
+        (Signal::KILL, "SIGKILL"),
+        (Signal::SEGV, "SIGSEGV"),
+        (Signal::TERM, "SIGTERM"),
+    ];
+    Some(
+        match names.iter().find(|known| known.0.as_raw() == number) {
+            Some((_, name)) => format!("signal {number} ({name})"),
+            None => format!("signal {number}"),
+        },
+    )
+}

@@ -1,0 +1,28 @@
+use std::os::windows::process::CommandExt;
+use std::process::{Command, ExitStatus, Stdio};
+
+const CREATE_NEW_PROCESS_GROUP: u32 = 0x200;
+
+pub fn give_own_group(command: &mut Command) {
+    command.creation_flags(CREATE_NEW_PROCESS_GROUP);
+}
+
+/// A console program cannot be asked from outside its console, so this kills it too.
+pub fn ask_group_to_stop(leader: u32) {
+    kill_group(leader);
+}
+
+pub fn kill_group(leader: u32) {
+    let _ = Command::new("taskkill")
+        .args(["/T", "/F", "/PID", &leader.to_string()])
+        .stdout(Stdio::null())
+        .stderr(Stdio::null())
+        .status();
+}
+
+/// The tree of a process that has exited cannot be found from its id.
+pub fn kill_stragglers(_leader: u32) {}
+
+pub fn ending_signal(_status: ExitStatus) -> Option<String> {
+    None
+}

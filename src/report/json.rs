@@ -1,0 +1,88 @@
+//! `--format json`. Fields may be added; none is removed or given another meaning.
+
+use serde_json::{Value, json};
+
+use super::wording::next_step;
+use crate::problem::Problem;
+use crate::runner::outcome::{Change, Outcome, Run};
+use crate::verify::findings::{Check, Table};
+
+pub const FORMAT: u32 = 1;
+
+pub fn run(run: &Run) -> Value {
+    json!({
+        "format": FORMAT,
+        "cases": run.outcomes.iter().map(case).collect::<Vec<_>>(),
+        "next": next_step(run),
+    })
+}
+
+/// For a run that could not start.
+pub fn trouble(problem: &Problem) -> Value {
+    json!({"format": FORMAT, "cases": [], "error": self::problem(problem)})
+}
+
+fn case(outcome: &Outcome) -> Value {
+    let findings = &outcome.findings;
+    let detected = findings
+        .detected
+        .iter()
+        .map(|(name, value)| (name.clone(), json!(value)));
+    json!({
+        "name": outcome.name,
+        "status": outcome.status.name(),
+        "message": outcome.problem.as_ref().map_or_else(|| outcome.message.clone(), Problem::to_string),
+        "checks": findings.checks.iter().map(|one| check(outcome, one)).collect::<Vec<_>>(),
+        "kind": outcome.kind,
+        "file": outcome.file,
+        "line": outcome.line,
+        "error": outcome.problem.as_ref().map(problem),
+        "change": outcome.change.as_ref().map(change),
+        "pending": outcome.pending,
+        "detected": detected.collect::<serde_json::Map<_, _>>(),
+        "not_verified": findings.not_verified,
+        "warnings": findings.warnings,
+        "tables": findings.tables.iter().map(table).collect::<Vec<_>>(),
+        "seconds": outcome.duration.as_secs_f64(),
+    })
+}
+
+fn check(outcome: &Outcome, check: &Check) -> Value {
+    json!({
+        "name": check.name,
+        "status": if check.passed { "passed" } else { "failed" },
+        "value": check.value,
+        "limit": check.limit,
+        "unit": check.unit,
+        "at": check.at,
+        "message": check.message,
+        "places": check.places,
+        "expected_to_fail": outcome.expects_to_fail(check),
+    })
+}
+
+fn change(change: &Change) -> Value {
+    let output = change.output.as_ref().map(|output| {
+        json!({
+            "message": output.headline,
+            "details": output.details,
+            "tables": output.tables.iter().map(table).collect::<Vec<_>>(),
+        })
+    });
+    json!({"lines": change.lines, "output": output})
+}
+
+pub fn problem(problem: &Problem) -> Value {
+    json!({
+        "message": problem.message,
+        "file": problem.file,
+        "line": problem.line,
+        "column": problem.column,
+        "notes": problem.notes,
+        "help": problem.help,
+    })
+}
+
+pub fn table(table: &Table) -> Value {
+    json!({"title": table.title, "columns": table.columns, "rows": table.rows})
+}

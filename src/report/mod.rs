@@ -1,0 +1,7 @@
+//! Results as people and programs read them. Each format escapes users' text for itself.
+
+pub mod json;
+pub mod problem;
+pub mod progress;
+pub mod terminal;
+pub mod wording;

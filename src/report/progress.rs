@@ -1,0 +1,53 @@
+//! Says on standard error what a long run is waiting for.
+
+use std::io::{IsTerminal, Write, stderr};
+use std::time::{Duration, Instant};
+
+use crate::text::{printable, shortened};
+
+/// In a log, often enough that a CI service does not take the job for dead.
+const LOG_EVERY: Duration = Duration::from_secs(30);
+const WIDTH: usize = 76;
+
+pub struct Progress {
+    /// On a terminal one line is drawn again and again.
+    redraws: bool,
+    drawn: usize,
+    last_logged: Instant,
+}
+
+impl Progress {
+    pub fn new() -> Self {
+        Self {
+            redraws: stderr().is_terminal(),
+            drawn: 0,
+            last_logged: Instant::now(),
+        }
+    }
+
+    pub fn show(&mut self, done: usize, total: usize, running: &[(&str, Duration)]) {
+        let entry = |(name, time): &(&str, Duration)| format!("{name} ({} s)", time.as_secs());
+        let running: Vec<_> = running.iter().map(entry).collect();
+        let line = printable(&format!("[{done}/{total}] running {}", running.join(", ")));
+        if self.redraws {
+            self.clear();
+            let line = shortened(&line, WIDTH);
+            self.drawn = line.chars().count();
+            let _ = write!(stderr(), "{line}");
+        } else if self.last_logged.elapsed() >= LOG_EVERY {
+            self.last_logged = Instant::now();
+            let _ = writeln!(stderr(), "{line}");
+        }
+    }
+
+    /// With spaces, which every terminal understands.
+    pub fn clear(&mut self) {
+        if self.drawn > 0 {
+            let _ = write!(
+                stderr(),
+                "\r{}\r",
+                " ".repeat(std::mem::take(&mut self.drawn))
+            );
+        }
+    }
+}

@@ -1,0 +1,241 @@
+//! Text for the terminal. Every piece of users' text goes through [`printable`].
+
+use std::collections::BTreeMap;
+use std::fmt::Write;
+
+use anstyle::{AnsiColor, Style};
+
+use super::wording::{check_verdict, measurement, next_step, tally};
+use crate::runner::outcome::{Change, Outcome, Run, Status};
+use crate::text::{counted, printable, shortened};
+use crate::verify::findings::{Check, Difference, Table};
+
+const INDENT: &str = "    ";
+const BOLD: Style = Style::new().bold();
+const DIM: Style = Style::new().dimmed();
+const RED: Style = AnsiColor::Red.on_default();
+const GREEN: Style = AnsiColor::Green.on_default();
+const YELLOW: Style = AnsiColor::Yellow.on_default();
+const MOST_TABLE_ROWS: usize = 40;
+const MOST_OPEN_POINTS: usize = 6;
+
+/// Lines with colour codes; the stream drops them where they do not belong.
+#[derive(Default)]
+pub struct Page {
+    pub text: String,
+    indent: &'static str,
+}
+
+impl Page {
+    pub fn indented() -> Self {
+        Self {
+            text: String::new(),
+            indent: INDENT,
+        }
+    }
+
+    fn styled(&mut self, style: Style, text: &str) {
+        for line in text.lines() {
+            let _ = writeln!(
+                self.text,
+                "{}{style}{}{style:#}",
+                self.indent,
+                printable(line)
+            );
+        }
+    }
+
+    pub fn line(&mut self, text: &str) {
+        self.styled(Style::new(), text);
+    }
+
+    pub fn title(&mut self, text: &str) {
+        self.styled(BOLD, text);
+    }
+
+    pub fn aside(&mut self, text: &str) {
+        self.styled(DIM, text);
+    }
+
+    pub fn warning(&mut self, text: &str) {
+        self.styled(YELLOW, &format!("warning: {text}"));
+    }
+
+    fn diff_lines(&mut self, lines: &[String]) {
+        for line in lines {
+            let style = match line.chars().next() {
+                Some('-') => RED,
+                Some('+') => GREEN,
+                _ => Style::new(),
+            };
+            self.styled(style, line);
+        }
+    }
+
+    pub fn change(&mut self, change: &Change) {
+        self.diff_lines(&change.lines);
+        change
+            .output
+            .iter()
+            .for_each(|output| self.difference(output));
+    }
+
+    /// All but its headline.
+    pub fn difference(&mut self, difference: &Difference) {
+        self.diff_lines(&difference.details);
+        difference.tables.iter().for_each(|table| self.table(table));
+    }
+
+    pub fn table(&mut self, table: &Table) {
+        self.rows(table, MOST_TABLE_ROWS);
+    }
+
+    pub fn rows(&mut self, table: &Table, most: usize) {
+        let rows = std::iter::once(&table.columns).chain(table.rows.iter().take(most));
+        let rows: Vec<Vec<_>> = rows
+            .map(|row| row.iter().map(|cell| printable(cell)).collect())
+            .collect();
+        let width = |column: usize| {
+            rows.iter()
+                .filter_map(|row| row.get(column))
+                .map(|cell| cell.chars().count())
+                .max()
+        };
+        let widths: Vec<_> = (0..).map_while(width).collect();
+        self.title(&table.title);
+        let margin = if table.title.is_empty() { "" } else { "  " };
+        for (index, row) in rows.iter().enumerate() {
+            let cells: Vec<_> = row
+                .iter()
+                .zip(&widths)
+                .map(|(cell, &width)| format!("{cell:width$}"))
+                .collect();
+            self.styled(
+                if index == 0 { DIM } else { Style::new() },
+                format!("{margin}{}", cells.join("  ")).trim_end(),
+            );
+        }
+        if table.rows.len() > most {
+            self.aside(&format!(
+                "{margin}… and {} more",
+                counted(table.rows.len() - most, "row")
+            ));
+        }
+    }
+
+    fn check(&mut self, outcome: &Outcome, check: &Check) {
+        let expected = check.passed != outcome.expects_to_fail(check);
+        let style = match (expected, check.passed) {
+            (false, _) => RED,
+            (true, true) => GREEN,
+            (true, false) => YELLOW,
+        };
+        let head = format!(
+            "{} {}: {}",
+            check.name,
+            check_verdict(outcome, check),
+            measurement(check)
+        );
+        self.styled(style, head.trim_end_matches([' ', ':']));
+        if !check.passed {
+            check
+                .message
+                .lines()
+                .for_each(|line| self.line(&format!("  {line}")));
+        }
+    }
+}
+
+fn style_of(status: Status) -> Style {
+    match status {
+        Status::Passed => GREEN,
+        Status::Skipped | Status::New | Status::Changed => YELLOW,
+        Status::Unapproved | Status::Failed | Status::Error => RED,
+    }
+    .bold()
+}
+
+/// One line for a case that passed, unless `verbose`; the whole story for any other.
+pub fn outcome(outcome: &Outcome, verbose: bool) -> String {
+    let (style, name) = (style_of(outcome.status), printable(&outcome.name));
+    let told_below = outcome.problem.is_some() || outcome.status == Status::Failed;
+    let message = if told_below {
+        String::new()
+    } else {
+        format!("  {}", printable(&outcome.message))
+    };
+    let mut page = Page::indented();
+    page.text = format!(
+        "{style}{:<10}{style:#} {BOLD}{name}{BOLD:#}{message}\n",
+        outcome.status.name()
+    );
+    if let Some(problem) = &outcome.problem {
+        for line in super::problem::render(problem).lines() {
+            let _ = writeln!(page.text, "{INDENT}{line}");
+        }
+    }
+    let findings = &outcome.findings;
+    let in_full = verbose || outcome.status > Status::Skipped;
+    if in_full && outcome.problem.is_none() {
+        findings
+            .checks
+            .iter()
+            .for_each(|check| page.check(outcome, check));
+        if verbose || findings.checks.iter().any(|check| !check.passed) {
+            findings.tables.iter().for_each(|table| page.table(table));
+        }
+        outcome.change.iter().for_each(|change| page.change(change));
+        findings
+            .not_verified
+            .iter()
+            .for_each(|what| page.aside(&format!("not verified: {what}")));
+    }
+    findings
+        .warnings
+        .iter()
+        .for_each(|warning| page.warning(warning));
+    page.text
+}
+
+/// What the passing cases leave open, the tally, and the next step.
+pub fn ending(run: &Run, verbose: bool) -> String {
+    let mut page = Page::default();
+    let mut open = BTreeMap::<&str, usize>::new();
+    for outcome in run
+        .outcomes
+        .iter()
+        .filter(|outcome| outcome.status == Status::Passed && !verbose)
+    {
+        outcome
+            .findings
+            .not_verified
+            .iter()
+            .for_each(|what| *open.entry(what).or_default() += 1);
+    }
+    let mut open: Vec<_> = open.into_iter().collect();
+    open.sort_by_key(|(_, cases)| std::cmp::Reverse(*cases));
+    page.text.push('\n');
+    if !open.is_empty() {
+        page.aside("Not verified by the cases that passed:");
+    }
+    for (what, cases) in open.iter().take(MOST_OPEN_POINTS) {
+        page.aside(&format!(
+            "  {} ({})",
+            shortened(what, 160),
+            counted(*cases, "case")
+        ));
+    }
+    if open.len() > MOST_OPEN_POINTS {
+        page.aside(&format!(
+            "  … and {} more; `--verbose` lists all, case by case",
+            open.len() - MOST_OPEN_POINTS
+        ));
+    }
+    page.title(&format!(
+        "{} ({:.1} s)",
+        tally(run),
+        run.duration.as_secs_f64()
+    ));
+    page.line(next_step(run));
+    page.text
+}

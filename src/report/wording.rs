@@ -1,0 +1,77 @@
+//! Phrases that every format shares.
+
+use crate::runner::outcome::{Outcome, Run, Status};
+use crate::text::{counted, number};
+use crate::verify::findings::Check;
+
+/// `0.05 mm`, or nothing.
+pub fn amount(value: Option<f64>, unit: &str) -> String {
+    value.map_or_else(String::new, |value| {
+        format!("{} {unit}", number(value)).trim_end().to_owned()
+    })
+}
+
+/// `0.05 mm (limit 0.01 mm) at layer 3`.
+pub fn measurement(check: &Check) -> String {
+    let phrases = [
+        check.value.map(|_| amount(check.value, check.unit)),
+        check
+            .limit
+            .map(|_| format!("(limit {})", amount(check.limit, check.unit))),
+        check.at.as_ref().map(|place| format!("at {place}")),
+    ];
+    phrases.into_iter().flatten().collect::<Vec<_>>().join(" ")
+}
+
+pub fn check_verdict(outcome: &Outcome, check: &Check) -> &'static str {
+    match (check.passed, outcome.expects_to_fail(check)) {
+        (true, false) => "holds",
+        (true, true) => "holds, but should fail",
+        (false, true) => "fails as expected",
+        (false, false) => "fails",
+    }
+}
+
+/// `12 cases: 10 passed, 2 new`.
+pub fn tally(run: &Run) -> String {
+    let part = |status: Status| match run.count(status) {
+        0 => None,
+        count if status == Status::Error => Some(counted(count, "error")),
+        count => Some(format!("{count} {}", status.name())),
+    };
+    let parts: Vec<_> = Status::ALL.into_iter().filter_map(part).collect();
+    match run.outcomes.len() {
+        0 => "no cases in this shard".to_owned(),
+        count => format!("{}: {}", counted(count, "case"), parts.join(", ")),
+    }
+}
+
+/// What the user should do now: the worst status decides.
+pub fn next_step(run: &Run) -> &'static str {
+    let worst = run.outcomes.iter().map(|outcome| outcome.status).max();
+    let pending = run.outcomes.iter().any(|outcome| outcome.pending);
+    match worst.unwrap_or(Status::Passed) {
+        Status::Error => "Next: mend the errors above, then run again.",
+        Status::Failed => "Next: mend the program or the case. A failed check cannot be approved.",
+        Status::Unapproved => "Next: follow the help given for each unapproved case.",
+        Status::New | Status::Changed if !run.ci => {
+            "Next: `goldpath review` (or `cargo insta review`) to approve or reject."
+        }
+        Status::New | Status::Changed if pending => {
+            "Next: fetch the pending folder, run `goldpath review --from DIR`, and commit snapshots/."
+        }
+        Status::New | Status::Changed => {
+            "Next: outside CI, run `goldpath run` and `goldpath review`, and commit snapshots/."
+        }
+        Status::Skipped if run.verified_nothing() => {
+            "Next: every case was skipped, so nothing was verified. Install the missing programs, or pass `--program NAME=PATH`."
+        }
+        Status::Skipped if run.ci => {
+            "Next: a skipped case is an error in CI. Install the missing programs, or pass `--program NAME=PATH`."
+        }
+        Status::Skipped => {
+            "Nothing to approve. To run the skipped cases, install their programs or pass `--program NAME=PATH`."
+        }
+        Status::Passed => "Nothing to do.",
+    }
+}

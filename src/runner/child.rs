@@ -1,0 +1,100 @@
+//! Runs one program to its end, within its limits.
+
+use std::fs::{self, File};
+use std::io::{self, Read, Seek, SeekFrom};
+use std::path::Path;
+use std::process::{Command, ExitStatus, Stdio};
+use std::time::{Duration, Instant};
+
+use walkdir::WalkDir;
+
+use crate::platform::{self, cleanup::Group};
+use crate::snapshot::goldens::MAX_OUTPUT_GIB;
+use crate::text::{number, shortened};
+
+const GRACE: Duration = Duration::from_secs(1);
+const LONGEST_NAP: Duration = Duration::from_millis(25);
+const SIZE_CHECK_EVERY: Duration = Duration::from_millis(250);
+const TAIL_BYTES: u64 = 4096;
+const TAIL_LINES: usize = 15;
+
+pub const STDOUT: &str = "stdout";
+pub const STDERR: &str = "stderr";
+
+/// Runs `command` with its streams in files in `folder`: unlike pipes, files cannot fill up or be
+/// held open by a grandchild. The error says how it went wrong.
+pub fn run(command: &mut Command, folder: &Path, timeout: Duration) -> Result<(), String> {
+    let start = |command: &mut Command| {
+        command.stdin(Stdio::null());
+        command.stdout(File::create(folder.join(STDOUT))?);
+        command.stderr(File::create(folder.join(STDERR))?);
+        Group::spawn(command)
+    };
+    let mut group = start(command).map_err(|error| format!("could not start: {error}"))?;
+    let lost = |error| format!("could not be waited for: {error}");
+    let started = Instant::now();
+    let failure = loop {
+        let patience = timeout
+            .saturating_sub(started.elapsed())
+            .min(SIZE_CHECK_EVERY);
+        match wait(&mut group, patience).map_err(lost)? {
+            Some(status) if status.success() => return Ok(()),
+            Some(status) => return Err(describe(status)),
+            None if started.elapsed() >= timeout => {
+                break format!("timed out after {} s", number(timeout.as_secs_f64()));
+            }
+            None if size_of_folder(folder) > MAX_OUTPUT_GIB << 30 => {
+                break format!("wrote more than {MAX_OUTPUT_GIB} GiB, the limit for a command");
+            }
+            None => {}
+        }
+    };
+    platform::ask_group_to_stop(group.leader.id());
+    wait(&mut group, GRACE).map_err(lost)?;
+    Err(failure)
+}
+
+fn wait(group: &mut Group, patience: Duration) -> io::Result<Option<ExitStatus>> {
+    let started = Instant::now();
+    loop {
+        let (status, waited) = (group.leader.try_wait()?, started.elapsed());
+        if status.is_some() || waited >= patience {
+            return Ok(status);
+        }
+        std::thread::sleep((waited / 8).clamp(Duration::from_micros(200), LONGEST_NAP));
+    }
+}
+
+fn describe(status: ExitStatus) -> String {
+    match (platform::ending_signal(status), status.code()) {
+        (Some(signal), _) => format!("was killed by {signal}"),
+        (None, code) => format!("failed with exit status {}", code.unwrap_or(-1)),
+    }
+}
+
+fn size_of_folder(folder: &Path) -> u64 {
+    let entries = WalkDir::new(folder).into_iter().flatten();
+    entries
+        .filter_map(|entry| entry.metadata().ok())
+        .map(|data| data.len())
+        .sum()
+}
+
+/// The last lines of a stream's file.
+pub fn tail(path: &Path) -> Vec<String> {
+    let read = || -> io::Result<Vec<u8>> {
+        let (mut file, mut bytes) = (File::open(path)?, Vec::new());
+        file.seek(SeekFrom::Start(
+            fs::metadata(path)?.len().saturating_sub(TAIL_BYTES),
+        ))?;
+        file.take(TAIL_BYTES).read_to_end(&mut bytes)?;
+        Ok(bytes)
+    };
+    let text = String::from_utf8_lossy(&read().unwrap_or_default()).into_owned();
+    let lines: Vec<_> = text
+        .split(['\n', '\r'])
+        .filter(|line| !line.trim().is_empty())
+        .collect();
+    let last = &lines[lines.len().saturating_sub(TAIL_LINES)..];
+    last.iter().map(|line| shortened(line, 1000)).collect()
+}

@@ -1,0 +1,494 @@
+//! The verdict on one case. The whole policy on statuses and pending snapshots is here.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::time::Instant;
+
+use super::kinds::{self, Kind};
+use super::outcome::{Change, Outcome, Status};
+use super::programs::Programs;
+use super::project::{Entry, Project};
+use super::selection::Item;
+use super::sources::Sources;
+use crate::case::Case;
+use crate::input::Input;
+use crate::problem::{Problem, Result};
+use crate::snapshot::body::{Body, KnownFailure, clean_lines};
+use crate::snapshot::hash::Hash;
+use crate::snapshot::store::{State, Store};
+use crate::verify::findings::{Check, Difference, Draw};
+
+pub const APPROVED: &str = "approved golden";
+
+/// Where a run leaves what it offers for approval. A run never approves.
+pub enum Pending {
+    InProject,
+    Elsewhere(Store),
+    Nowhere,
+}
+
+pub struct Judge<'a> {
+    pub project: &'a Project,
+    pub programs: &'a Programs,
+    pub pending: Pending,
+    pub draw: Draw,
+}
+
+/// A snapshot to offer, and the content of its golden.
+struct Offer {
+    body: Body,
+    golden: Option<Input>,
+}
+
+impl Judge<'_> {
+    pub fn judge(&self, item: &Item) -> Outcome {
+        let started = Instant::now();
+        let mut outcome = Outcome {
+            name: item.name().to_owned(),
+            ..Outcome::default()
+        };
+        match item {
+            Item::Orphan(name) => {
+                outcome.file = self.project.store.shown(name, State::Approved);
+                let problem = Problem::new("the snapshot has no case")
+                    .help("restore the case, or remove the snapshot with `goldpath prune`");
+                let problem = problem.in_file(&outcome.file);
+                outcome.blame(Status::Unapproved, problem);
+            }
+            Item::Case(entry) => self.judge_entry(entry, &mut outcome),
+        }
+        outcome.duration = started.elapsed();
+        outcome
+    }
+
+    fn judge_entry(&self, entry: &Entry, outcome: &mut Outcome) {
+        outcome.file.clone_from(&entry.document.file);
+        let attempt = AssertUnwindSafe(|| {
+            self.judge_case(entry, entry.case.as_ref().map_err(Clone::clone)?, outcome)
+        });
+        let bug = |_| {
+            Err(Problem::new("goldpath has a bug and stopped on this case")
+                .help("please report it, with the message above"))
+        };
+        let mut result = catch_unwind(attempt).unwrap_or_else(bug);
+        if !outcome.pending && outcome.status != Status::Skipped {
+            result = result.and(self.remove_stale_pending(outcome));
+        }
+        if let Err(problem) = result {
+            outcome.blame(Status::Error, entry.document.place(problem));
+        }
+        if outcome.status != Status::Passed {
+            outcome.line = line_of_interest(entry, outcome);
+        }
+    }
+
+    fn remove_stale_pending(&self, outcome: &Outcome) -> Result<()> {
+        let store = &self.project.store;
+        let still_open = matches!(
+            outcome.status,
+            Status::New | Status::Changed | Status::Unapproved
+        );
+        match &self.pending {
+            Pending::InProject => store.remove(&outcome.name, State::Pending),
+            _ if still_open => Ok(()),
+            // In CI the checkout may be read-only.
+            Pending::Nowhere => store.remove(&outcome.name, State::Pending).or(Ok(())),
+            Pending::Elsewhere(artifact) => {
+                let _ = store.remove(&outcome.name, State::Pending);
+                artifact.remove(&outcome.name, State::Pending)
+            }
+        }
+    }
+
+    fn judge_case(&self, entry: &Entry, case: &Case, outcome: &mut Outcome) -> Result<()> {
+        let (root, store) = (&self.project.root, &self.project.store);
+        outcome.describe(case);
+        let missing = case
+            .requires
+            .iter()
+            .filter(|name| self.programs.find(name, root, None).is_none());
+        let missing: Vec<_> = missing.map(String::as_str).collect();
+        if !missing.is_empty() {
+            outcome.conclude(
+                Status::Skipped,
+                format!("needs {}, not found here", missing.join(" and ")),
+            );
+            return Ok(());
+        }
+
+        let mut sources = Sources::new(root, Some(self.programs));
+        let examined = examine(case, &mut sources, self.draw, outcome);
+        outcome.commands = sources.commands().to_vec();
+        let mut offer = examined.map_err(|problem| problem.at_key(&case.spec.key()))?;
+        outcome.body = Some(offer.body.clone());
+        if let Some(message) = failure_message(outcome) {
+            outcome.conclude(Status::Failed, message);
+            return Ok(());
+        }
+
+        let kind = kinds::of(&case.spec);
+        match store.read(&entry.name, State::Approved) {
+            Ok(None) => outcome.conclude(Status::New, "no approved snapshot yet".to_owned()),
+            Err(damage) => outcome.blame(Status::Unapproved, damage),
+            Ok(Some(approved)) => {
+                match self.damage_to(&approved, &offer.body, kind, &mut sources) {
+                    Some(damage) => {
+                        outcome.blame(
+                            Status::Unapproved,
+                            damage.in_file(store.shown(&entry.name, State::Approved)),
+                        );
+                        if offer.body == approved {
+                            return self.restore_golden(&offer, outcome);
+                        }
+                    }
+                    None => {
+                        let change =
+                            self.change_from(&approved, &mut offer, kind, &mut sources, outcome)?;
+                        if change.is_empty() {
+                            outcome.conclude(Status::Passed, pass_message(outcome, &offer.body));
+                            return Ok(());
+                        }
+                        outcome.conclude(Status::Changed, change.headline());
+                        outcome.change = Some(change);
+                    }
+                }
+            }
+        }
+        self.leave_pending(entry, case, &offer, outcome)
+    }
+
+    /// Why `approved` cannot be trusted to say what its golden holds.
+    fn damage_to(
+        &self,
+        approved: &Body,
+        fresh: &Body,
+        kind: &dyn Kind,
+        sources: &mut Sources,
+    ) -> Option<Problem> {
+        let goldens = &self.project.store.goldens;
+        if let Some(Err(damage)) = approved.golden.map(|hash| goldens.verify(hash)) {
+            return Some(damage);
+        }
+        // Under other settings or fixtures the golden may read otherwise; that is `changed` anyway.
+        if (&approved.settings, &approved.fixtures) != (&fresh.settings, &fresh.fixtures) {
+            return None;
+        }
+        match approved.golden == fresh.golden {
+            true => (!approved.summary_agrees_with(&fresh.summary)).then(false_summary),
+            false => check_summary(approved, &self.project.store, kind, sources).err(),
+        }
+    }
+
+    /// Output within tolerance keeps the approved golden, even if something else changed, so that
+    /// no drift comes in with another approval.
+    fn change_from(
+        &self,
+        approved: &Body,
+        offer: &mut Offer,
+        kind: &dyn Kind,
+        sources: &mut Sources,
+        outcome: &mut Outcome,
+    ) -> Result<Change> {
+        let checks = &outcome.findings.checks;
+        let noise = |name: &str| {
+            checks
+                .iter()
+                .find(|check| check.name == name)
+                .map_or(0.0, |check| check.noise)
+        };
+        let mut change = Change::between(approved, &offer.body, noise);
+        let (Some(hash), Some(output)) = (approved.golden, &offer.golden) else {
+            return Ok(change);
+        };
+        if offer.body.golden == Some(hash) {
+            return Ok(change);
+        }
+        let golden = self.project.store.goldens.input(hash, APPROVED);
+        match kind.compare(&golden, output, sources, self.draw) {
+            Ok(Some(difference)) => change.add_output(difference),
+            Err(problem) if change.is_empty() => return Err(problem),
+            Err(problem) => change.add_output(incomparable(&problem)),
+            Ok(None) if change.is_empty() || approved.detected != offer.body.detected => {}
+            Ok(None) => {
+                let note = "the output is not the golden byte for byte, but is within the tolerance now set";
+                change.lines.push(format!("  ({note}; the golden is kept)"));
+                offer.body.summary = clean_lines(kind.summarize(&golden, sources)?);
+                offer.body.golden = Some(hash);
+                offer.golden = Some(golden);
+            }
+        }
+        Ok(change)
+    }
+
+    /// The output has the approved hash, so a missing golden can be put back with no new approval.
+    fn restore_golden(&self, offer: &Offer, outcome: &mut Outcome) -> Result<()> {
+        let goldens = &self.project.store.goldens;
+        if let (Pending::InProject, Some(hash), Some(content)) =
+            (&self.pending, offer.body.golden, &offer.golden)
+            && !goldens.path(hash).exists()
+        {
+            goldens.store(hash, content)?;
+            let help =
+                "the output has the approved hash, so the golden was written again: commit it";
+            outcome.problem = outcome.problem.take().map(|problem| problem.help(help));
+        }
+        Ok(())
+    }
+
+    fn leave_pending(
+        &self,
+        entry: &Entry,
+        case: &Case,
+        offer: &Offer,
+        outcome: &mut Outcome,
+    ) -> Result<()> {
+        let store = match &self.pending {
+            Pending::InProject => &self.project.store,
+            Pending::Elsewhere(store) => store,
+            Pending::Nowhere => return Ok(()),
+        };
+        if let (Some(hash), Some(content)) = (offer.body.golden, &offer.golden) {
+            match store.goldens.store(hash, content) {
+                // The damaged golden that made the case `unapproved` is in the way.
+                Err(problem) if outcome.problem.as_ref() == Some(&problem) => return Ok(()),
+                result => result?,
+            }
+        }
+        let mut description = vec![outcome.message.clone()];
+        if let Some(change) = &outcome.change {
+            let details = change.output.iter().flat_map(|output| &output.details);
+            description.extend(
+                change
+                    .lines
+                    .iter()
+                    .take(20)
+                    .chain(details.take(30))
+                    .cloned(),
+            );
+        }
+        description.extend(
+            case.provenance
+                .iter()
+                .map(|text| format!("provenance: {text}")),
+        );
+        store.write_pending(
+            &entry.name,
+            &entry.document.file,
+            &description.join("\n"),
+            &offer.body,
+        )?;
+        outcome.pending = true;
+        Ok(())
+    }
+}
+
+/// Runs the case's checks into `outcome`, and makes the snapshot of this run.
+fn examine(case: &Case, sources: &mut Sources, draw: Draw, outcome: &mut Outcome) -> Result<Offer> {
+    let examination = kinds::of(&case.spec).examine(sources, draw)?;
+    outcome.findings = examination.findings;
+    let findings = &mut outcome.findings;
+    if let Some(check) = findings
+        .checks
+        .iter()
+        .find(|check| check.value.is_some_and(f64::is_nan))
+    {
+        return Err(Problem::new(format!(
+            "the check `{}` measured NaN",
+            check.name
+        )));
+    }
+    let names = || findings.checks.iter().map(|check| check.name);
+    if let Some(name) = case
+        .expect_failure
+        .iter()
+        .find(|name| !names().any(|run| run == name.value))
+    {
+        let known = Problem::unknown("check", name, names());
+        let help = known
+            .help
+            .as_deref()
+            .unwrap_or("add the check, or remove its name");
+        return Err(name
+            .problem(format!(
+                "`expect_failure` names `{}`, which this case does not check",
+                name.value
+            ))
+            .help(help));
+    }
+    let golden = examination.output.filter(|_| case.golden);
+    if golden.is_none() && findings.checks.is_empty() {
+        return Err(
+            Problem::new("with no golden and no checks, this case would verify nothing")
+                .help("add a check, or remove `golden: false`"),
+        );
+    }
+    if !case.golden {
+        findings
+            .not_verified
+            .push("whether the output has changed (`golden: false`)".to_owned());
+    } else if findings.checks.is_empty() && findings.not_verified.is_empty() {
+        findings
+            .not_verified
+            .push("whether the output is right: the case has no checks".to_owned());
+    }
+    let known =
+        |check: &Check| KnownFailure::new(check.name, check.value, check.unit, &check.places);
+    let body = Body {
+        settings: clean_lines(&case.settings),
+        detected: clean_lines(
+            findings
+                .detected
+                .iter()
+                .map(|(name, value)| format!("{name}: {value}")),
+        ),
+        fixtures: sources.fixtures().clone(),
+        known_failures: findings
+            .checks
+            .iter()
+            .filter(|check| !check.passed)
+            .map(known)
+            .collect(),
+        summary: golden
+            .iter()
+            .flat_map(|_| clean_lines(&examination.summary))
+            .collect(),
+        golden: golden.as_ref().map(Hash::of).transpose()?,
+    };
+    Ok(Offer { body, golden })
+}
+
+/// Why the case fails as its files stand, if that can be told without running a command.
+pub fn failure_without_commands(project: &Project, case: &Case) -> Option<String> {
+    let mut outcome = Outcome::default();
+    outcome.describe(case);
+    examine(
+        case,
+        &mut Sources::new(&project.root, None),
+        Draw::Nothing,
+        &mut outcome,
+    )
+    .ok()?;
+    failure_message(&outcome)
+}
+
+/// Works the summary out afresh from the golden, which the caller has verified.
+pub fn check_summary(
+    body: &Body,
+    store: &Store,
+    kind: &dyn Kind,
+    sources: &mut Sources,
+) -> Result<()> {
+    let summarize = |hash| kind.summarize(&store.goldens.input(hash, "golden"), sources);
+    let fresh = body.golden.map(summarize).transpose();
+    let fresh = fresh
+        .map_err(|problem| false_summary().note(format!("the golden cannot be read: {problem}")))?;
+    match body.summary_agrees_with(&clean_lines(fresh.unwrap_or_default())) {
+        true => Ok(()),
+        false => Err(false_summary()),
+    }
+}
+
+fn false_summary() -> Problem {
+    Problem::new("the snapshot's summary does not describe its golden")
+        .help("restore the snapshot from version control, or review the case again")
+}
+
+pub fn incomparable(problem: &Problem) -> Difference {
+    Difference {
+        headline: "the output differs, and the approved golden cannot be read as the case now says"
+            .to_owned(),
+        details: problem
+            .to_string()
+            .lines()
+            .map(|line| format!("  {line}"))
+            .collect(),
+        ..Difference::default()
+    }
+}
+
+fn failure_message(outcome: &Outcome) -> Option<String> {
+    let phrase = |check: &Check| match check.passed {
+        true => format!("{} passes, but is in `expect_failure`", check.name),
+        false => format!(
+            "{}: {}",
+            check.name,
+            check.message.lines().next().unwrap_or("does not hold")
+        ),
+    };
+    let phrases: Vec<_> = outcome.surprises().map(phrase).collect();
+    (!phrases.is_empty()).then(|| phrases.join("; "))
+}
+
+fn pass_message(outcome: &Outcome, body: &Body) -> String {
+    let known = body.known_failures.len();
+    let holding = outcome.findings.checks.len() - known;
+    let phrases = [
+        (holding > 0).then(|| {
+            format!(
+                "{holding} {}",
+                if holding == 1 {
+                    "check holds"
+                } else {
+                    "checks hold"
+                }
+            )
+        }),
+        (known > 0).then(|| {
+            format!(
+                "{} as expected",
+                match known {
+                    1 => format!("{} fails", body.known_failures[0].check),
+                    _ => format!("{known} checks fail"),
+                }
+            )
+        }),
+        body.golden.map(|_| "output unchanged".to_owned()),
+    ];
+    phrases.into_iter().flatten().collect::<Vec<_>>().join(", ")
+}
+
+fn line_of_interest(entry: &Entry, outcome: &Outcome) -> Option<u64> {
+    let problem = outcome.problem.as_ref();
+    let in_case = problem.filter(|problem| problem.file.as_ref() == Some(&outcome.file));
+    in_case.and_then(|problem| problem.line).or_else(|| {
+        let kind = entry.case.as_ref().ok()?.spec.key();
+        let check = outcome
+            .surprises()
+            .next()
+            .map(|check| kind.key("checks").key(check.name));
+        let key = problem
+            .and_then(|problem| problem.key.clone())
+            .or(check)
+            .unwrap_or(kind);
+        Some(entry.document.position_of(&key).0)
+    })
+}
+
+impl Outcome {
+    fn describe(&mut self, case: &Case) {
+        self.kind = Some(case.spec.name());
+        self.description.clone_from(&case.description);
+        self.provenance.clone_from(&case.provenance);
+        self.expected_failures = case
+            .expect_failure
+            .iter()
+            .map(|name| name.value.clone())
+            .collect();
+    }
+
+    fn conclude(&mut self, status: Status, message: String) {
+        (self.status, self.message) = (status, message);
+    }
+
+    fn blame(&mut self, status: Status, problem: Problem) {
+        self.conclude(
+            status,
+            problem
+                .to_string()
+                .lines()
+                .next()
+                .unwrap_or_default()
+                .to_owned(),
+        );
+        self.problem = Some(problem);
+    }
+}

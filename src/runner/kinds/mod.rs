@@ -1,0 +1,43 @@
+//! For each kind of case, the glue between its sources and its module in `verify`.
+
+mod output;
+
+use super::sources::Sources;
+use crate::case::Spec;
+use crate::input::Input;
+use crate::problem::Result;
+use crate::verify::findings::{Difference, Draw, Findings};
+
+pub trait Kind {
+    /// Resolves every source, and checks the output.
+    fn examine(&self, sources: &mut Sources, draw: Draw) -> Result<Examination>;
+
+    /// What [`Kind::examine`] said of `golden` when it was the output.
+    ///
+    /// This and [`Kind::compare`] run at review, on a machine that may lack the program under
+    /// test, so they resolve only the fixtures that they cannot do without.
+    fn summarize(&self, golden: &Input, sources: &mut Sources) -> Result<Vec<String>>;
+
+    /// How `new` differs from `approved`; `None` within the case's tolerance.
+    fn compare(
+        &self,
+        approved: &Input,
+        new: &Input,
+        sources: &mut Sources,
+        draw: Draw,
+    ) -> Result<Option<Difference>>;
+}
+
+pub struct Examination {
+    pub findings: Findings,
+    /// The output under test, if the case has one. It becomes the golden.
+    pub output: Option<Input>,
+    /// Lines for the snapshot about `output`.
+    pub summary: Vec<String>,
+}
+
+pub fn of(spec: &Spec) -> &dyn Kind {
+    match spec {
+        Spec::Output(spec) => spec.as_ref(),
+    }
+}

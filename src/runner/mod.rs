@@ -1,0 +1,16 @@
+//! Finds cases, resolves their sources, runs their commands, and reaches verdicts.
+
+mod change;
+mod child;
+mod judge;
+pub mod kinds;
+pub mod outcome;
+pub mod programs;
+pub mod project;
+pub mod proposal;
+mod schedule;
+pub mod selection;
+pub mod sources;
+
+pub use judge::{Judge, Pending};
+pub use schedule::{Event, run};

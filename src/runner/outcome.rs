@@ -1,0 +1,157 @@
+//! The verdict on one case, with all that a report may say about it.
+
+use std::time::Duration;
+
+use crate::problem::Problem;
+use crate::snapshot::body::Body;
+use crate::verify::findings::{Check, Difference, Findings};
+
+/// From best to worst.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Default)]
+pub enum Status {
+    Passed,
+    Skipped,
+    New,
+    Changed,
+    Unapproved,
+    Failed,
+    #[default]
+    Error,
+}
+
+impl Status {
+    pub const ALL: [Self; 7] = [
+        Self::Passed,
+        Self::Skipped,
+        Self::New,
+        Self::Changed,
+        Self::Unapproved,
+        Self::Failed,
+        Self::Error,
+    ];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Passed => "passed",
+            Self::Skipped => "skipped",
+            Self::New => "new",
+            Self::Changed => "changed",
+            Self::Unapproved => "unapproved",
+            Self::Failed => "failed",
+            Self::Error => "error",
+        }
+    }
+
+    pub fn gate(self, ci: bool) -> Gate {
+        match self {
+            Self::Passed => Gate::Open,
+            Self::Skipped if !ci => Gate::Open,
+            Self::New | Self::Changed | Self::Unapproved | Self::Failed => Gate::Closed,
+            Self::Skipped | Self::Error => Gate::Trouble,
+        }
+    }
+}
+
+/// What a status means for the build: exit code 0, 1 or 2.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Gate {
+    Open,
+    Closed,
+    Trouble,
+}
+
+#[derive(Debug, Clone, Default)]
+pub struct Outcome {
+    pub name: String,
+    /// From the project root: the case's file, or an orphan's snapshot.
+    pub file: String,
+    /// The line of `file` that a status other than `passed` is most about.
+    pub line: Option<u64>,
+    pub kind: Option<&'static str>,
+    pub description: Option<String>,
+    pub provenance: Option<String>,
+    pub status: Status,
+    /// One line.
+    pub message: String,
+    /// The cause of `error` or `unapproved`.
+    pub problem: Option<Problem>,
+    pub findings: Findings,
+    /// The checks in `expect_failure`.
+    pub expected_failures: Vec<String>,
+    /// How it differs from what was approved.
+    pub change: Option<Change>,
+    /// The settings, fixtures and summary of this run.
+    pub body: Option<Body>,
+    /// The argv of each command that ran, as written.
+    pub commands: Vec<Vec<String>>,
+    /// Whether a pending snapshot now waits for review.
+    pub pending: bool,
+    pub duration: Duration,
+}
+
+impl Outcome {
+    pub fn expects_to_fail(&self, check: &Check) -> bool {
+        self.expected_failures.iter().any(|name| name == check.name)
+    }
+
+    /// Checks that fail unexpectedly, or pass where they should fail.
+    pub fn surprises(&self) -> impl Iterator<Item = &Check> {
+        let checks = self.findings.checks.iter();
+        checks.filter(|check| check.passed == self.expects_to_fail(check))
+    }
+}
+
+/// The differences between two snapshots of one case.
+#[derive(Debug, Clone, Default)]
+pub struct Change {
+    /// One phrase each, such as `fixture fixtures/box.stl changed`.
+    pub headlines: Vec<String>,
+    /// Settings, fixtures and known failures, as the `-` and `+` lines of a diff.
+    pub lines: Vec<String>,
+    pub output: Option<Difference>,
+}
+
+impl Change {
+    pub fn is_empty(&self) -> bool {
+        self.headlines.is_empty()
+    }
+
+    pub fn headline(&self) -> String {
+        self.headlines.join("; ")
+    }
+}
+
+/// A whole run.
+pub struct Run {
+    pub outcomes: Vec<Outcome>,
+    pub ci: bool,
+    /// Whether this is one shard of several.
+    pub partial: bool,
+    pub duration: Duration,
+}
+
+impl Run {
+    pub fn count(&self, status: Status) -> usize {
+        self.outcomes
+            .iter()
+            .filter(|outcome| outcome.status == status)
+            .count()
+    }
+
+    /// Nothing ran, so nothing was verified. Only a shard may be empty.
+    pub fn verified_nothing(&self) -> bool {
+        self.count(Status::Skipped) == self.outcomes.len()
+            && !(self.partial && self.outcomes.is_empty())
+    }
+
+    pub fn gate(&self) -> Gate {
+        let gates = self
+            .outcomes
+            .iter()
+            .map(|outcome| outcome.status.gate(self.ci));
+        match self.verified_nothing() {
+            true => Gate::Trouble,
+            false => gates.max().unwrap_or(Gate::Open),
+        }
+    }
+}

@@ -1,0 +1,146 @@
+//! A user's project: its root, its cases and its snapshots.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+use walkdir::{DirEntry, WalkDir};
+
+use super::schedule::map_in_parallel;
+use super::sources::file_input;
+use crate::case::{self, Case};
+use crate::problem::{Problem, Result};
+use crate::snapshot::store::{State, Store};
+use crate::text::slashed;
+use crate::yaml::Document;
+
+pub const CASES: &str = "cases";
+const MAX_CASE_MIB: u64 = 4;
+
+pub struct Project {
+    /// Absolute.
+    pub root: PathBuf,
+    pub store: Store,
+    /// In the order of their names.
+    pub entries: Vec<Entry>,
+}
+
+/// A case, or the reason why its file gives none.
+pub struct Entry {
+    pub name: String,
+    pub document: Document,
+    pub case: Result<Case>,
+}
+
+impl Project {
+    /// Opens the project at `root`, else at the nearest folder upwards that holds `cases/`.
+    pub fn open(root: Option<&Path>) -> Result<Self> {
+        let start = std::path::absolute(root.unwrap_or(Path::new(".")))
+            .map_err(|error| Problem::new(format!("cannot find the current folder: {error}")))?;
+        let mut candidates = start
+            .ancestors()
+            .take(if root.is_some() { 1 } else { usize::MAX });
+        let Some(root) = candidates.find(|folder| folder.join(CASES).is_dir()) else {
+            let above = if root.is_some() { "" } else { " or above it" };
+            let message = format!("there is no {CASES}/ folder in {}{above}", start.display());
+            return Err(Problem::new(message).help("run `goldpath init`, or pass `--root DIR`"));
+        };
+        let files = case_files(root)?;
+        let loaded = map_in_parallel(&files, |file| load(root, file));
+        let mut entries: Vec<_> = loaded.into_iter().flatten().collect();
+        entries.sort_by(|a, b| a.name.cmp(&b.name));
+        refuse_shared_names(&mut entries);
+        Ok(Self {
+            root: root.to_owned(),
+            store: Store::of_project(root),
+            entries,
+        })
+    }
+
+    pub fn entry(&self, name: &str) -> Option<&Entry> {
+        let index = self
+            .entries
+            .binary_search_by(|entry| entry.name.as_str().cmp(name));
+        index.ok().map(|index| &self.entries[index])
+    }
+
+    /// Whether `name` belongs to no case. A file that cannot be read may hold a matrix, so the
+    /// names below its own count as its cases.
+    pub fn is_orphan(&self, name: &str) -> bool {
+        let parent = name
+            .rsplit_once('/')
+            .and_then(|(parent, _)| self.entry(parent));
+        self.entry(name).is_none() && parent.is_none_or(|parent| parent.case.is_ok())
+    }
+
+    pub fn orphans(&self, state: State) -> Vec<String> {
+        let mut names = self.store.names(state);
+        names.retain(|name| self.is_orphan(name));
+        names
+    }
+}
+
+/// Paths from the root. Anything that would hide a case from the gate is an error.
+fn case_files(root: &Path) -> Result<Vec<String>> {
+    let is_shown = |entry: &DirEntry| !entry.file_name().as_encoded_bytes().starts_with(b".");
+    let is_yaml = |path: &Path| {
+        let extension = path.extension().unwrap_or_default();
+        extension.eq_ignore_ascii_case("yaml") || extension.eq_ignore_ascii_case("yml")
+    };
+    let mut files = Vec::new();
+    for entry in WalkDir::new(root.join(CASES))
+        .follow_links(true)
+        .into_iter()
+        .filter_entry(is_shown)
+    {
+        let path = match entry {
+            Ok(entry) if entry.file_type().is_dir() => continue,
+            Ok(entry) => entry.into_path(),
+            Err(error) => match error.path() {
+                // Reading it gives the error again, as that one case's.
+                Some(path) if !path.is_dir() => path.to_owned(),
+                _ => return Err(Problem::new(format!("cannot list the cases: {error}"))),
+            },
+        };
+        if is_yaml(&path) {
+            files.push(slashed(path.strip_prefix(root).unwrap_or(&path)));
+        }
+    }
+    files.sort();
+    Ok(files)
+}
+
+fn load(root: &Path, file: &str) -> Vec<Entry> {
+    let below = &file[CASES.len() + 1..];
+    let name = below.rsplit_once('.').map_or(below, |(stem, _)| stem);
+    let text = file_input(file, root.join(file)).read_text("a case", MAX_CASE_MIB);
+    let document = Document::new(file, text.as_deref().unwrap_or_default());
+    let entry = |label: Option<String>, case| Entry {
+        name: label.map_or_else(|| name.to_owned(), |label| format!("{name}/{label}")),
+        document: document.clone(),
+        case,
+    };
+    match text.and_then(|_| case::load(&document)) {
+        Ok(cases) => cases
+            .into_iter()
+            .map(|one| entry(one.label, one.case))
+            .collect(),
+        Err(problem) => vec![entry(None, Err(problem))],
+    }
+}
+
+/// Names that differ only in letter case would share a snapshot on Windows and macOS.
+fn refuse_shared_names(entries: &mut [Entry]) {
+    let (mut seen, mut shared) = (HashSet::new(), HashSet::new());
+    for name in entries.iter().map(|entry| entry.name.to_lowercase()) {
+        shared.extend(seen.replace(name));
+    }
+    for entry in entries
+        .iter_mut()
+        .filter(|entry| shared.contains(&entry.name.to_lowercase()))
+    {
+        let problem = Problem::new(format!("another case is also named `{}`", entry.name));
+        entry.case = Err(problem
+            .help("rename one of them")
+            .in_file(&entry.document.file));
+    }
+}

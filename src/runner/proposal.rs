@@ -1,0 +1,127 @@
+//! A snapshot that is put before a reviewer. All that they see is worked out afresh from the
+//! goldens, never taken from a pending file's `description`.
+
+use super::judge::{APPROVED, check_summary, failure_without_commands, incomparable};
+use super::kinds;
+use super::outcome::Change;
+use super::programs::Programs;
+use super::project::{Entry, Project};
+use super::sources::Sources;
+use crate::case::Case;
+use crate::problem::{Problem, Result};
+use crate::snapshot::body::{Body, clean_lines};
+use crate::snapshot::store::{State, Store};
+use crate::verify::findings::Draw;
+
+/// A snapshot that fits its case and its fixtures as they are now, and describes its golden.
+pub struct Proposal<'a> {
+    project: &'a Project,
+    programs: &'a Programs,
+    /// Where the snapshot and its golden are: the project's store, or an artifact from CI.
+    origin: &'a Store,
+    pub entry: &'a Entry,
+    pub case: &'a Case,
+    pub body: Body,
+}
+
+impl<'a> Proposal<'a> {
+    /// The pending snapshot of `name` in `artifact`, or else in the project.
+    pub fn pending(
+        project: &'a Project,
+        programs: &'a Programs,
+        artifact: Option<&'a Store>,
+        name: &str,
+    ) -> Result<Self> {
+        let origin = artifact.unwrap_or(&project.store);
+        let proposal = Self::open(project, programs, origin, name, State::Pending)?;
+        // An artifact's output was made elsewhere; what lies on this machine says nothing about it.
+        match artifact.map_or_else(
+            || failure_without_commands(project, proposal.case),
+            |_| None,
+        ) {
+            Some(failure) => Err(stale(&format!("the case now fails: {failure}"))),
+            None => Ok(proposal),
+        }
+    }
+
+    pub fn open(
+        project: &'a Project,
+        programs: &'a Programs,
+        origin: &'a Store,
+        name: &str,
+        state: State,
+    ) -> Result<Self> {
+        let entry = project.entry(name).ok_or_else(|| {
+            Problem::new("the snapshot has no case")
+                .help("remove it with `goldpath reject` or `goldpath prune`")
+        })?;
+        let case = entry.case.as_ref().map_err(Clone::clone)?;
+        let body = origin
+            .read(name, state)?
+            .ok_or_else(|| stale("it is gone"))?;
+        if body.settings != clean_lines(&case.settings) {
+            return Err(stale("the case was edited since"));
+        }
+        let mut sources = Sources::new(&project.root, Some(programs));
+        for (path, hash) in &body.fixtures {
+            if sources.pin_input(path) != Ok(*hash) {
+                return Err(stale(&format!("{path} has changed since")));
+            }
+        }
+        body.golden
+            .map(|hash| origin.goldens.verify(hash))
+            .transpose()?;
+        check_summary(&body, origin, kinds::of(&case.spec), &mut sources)
+            .map_err(|problem| problem.help(RUN_AGAIN).in_file(origin.shown(name, state)))?;
+        Ok(Self {
+            project,
+            programs,
+            origin,
+            entry,
+            case,
+            body,
+        })
+    }
+
+    /// How this differs from `old`, whose golden is in the project.
+    pub fn change_from(&self, old: &Body, draw: Draw) -> Change {
+        let mut change = Change::between(old, &self.body, |_| 0.0);
+        let Some((before, after)) = old.golden.zip(self.body.golden).filter(|(a, b)| a != b) else {
+            return change;
+        };
+        let goldens = &self.project.store.goldens;
+        let mut sources = Sources::new(&self.project.root, Some(self.programs));
+        let compared = goldens.verify(before).and_then(|()| {
+            let (before, after) = (
+                goldens.input(before, APPROVED),
+                self.origin.goldens.input(after, "new output"),
+            );
+            kinds::of(&self.case.spec).compare(&before, &after, &mut sources, draw)
+        });
+        match compared {
+            Ok(Some(difference)) => change.add_output(difference),
+            Ok(None) => change
+                .headlines
+                .push("the golden is replaced by one within the tolerance".to_owned()),
+            Err(problem) => change.add_output(incomparable(&problem)),
+        }
+        change
+    }
+
+    pub fn accept(&self) -> Result<()> {
+        let (store, name) = (&self.project.store, &self.entry.name);
+        if let Some(hash) = self.body.golden {
+            store
+                .goldens
+                .store(hash, &self.origin.goldens.input(hash, "new output"))?;
+        }
+        store.approve(name, &self.entry.document.file, &self.body)?;
+        self.origin.remove(name, State::Pending)
+    }
+}
+
+const RUN_AGAIN: &str = "run `goldpath run` again";
+
+fn stale(cause: &str) -> Problem {
+    Problem::new(format!("the snapshot is stale: {cause}")).help(RUN_AGAIN)
+}

@@ -1,0 +1,127 @@
+//! Which cases a run is about.
+
+use std::str::FromStr;
+
+use super::project::{CASES, Entry, Project};
+use crate::problem::{Problem, Result};
+use crate::snapshot::hash::Hash;
+use crate::snapshot::store::State;
+
+#[derive(Debug, Clone, Default)]
+pub struct Selection {
+    /// Parts of names, patterns with `*`, or paths of case files. One must match.
+    pub filters: Vec<String>,
+    /// One must be on the case.
+    pub tags: Vec<String>,
+    pub shard: Option<Shard>,
+}
+
+/// Part `index` (from 1) of `count`. A case's part depends on its name alone.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Shard {
+    index: u64,
+    count: u64,
+}
+
+impl FromStr for Shard {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let parse = |(index, count): (&str, &str)| Some((index.parse().ok()?, count.parse().ok()?));
+        match text.split_once('/').and_then(parse) {
+            Some((index, count)) if (1..=count).contains(&index) => Ok(Self { index, count }),
+            _ => Err("write K/N with K from 1 to N, as in 2/4"),
+        }
+    }
+}
+
+impl Shard {
+    fn holds(self, name: &str) -> bool {
+        let Hash(bytes) = Hash::of_bytes(name.as_bytes());
+        u64::from_be_bytes(std::array::from_fn(|index| bytes[index])) % self.count == self.index - 1
+    }
+}
+
+/// One thing to reach a verdict on.
+#[derive(Clone)]
+pub enum Item<'a> {
+    Case(&'a Entry),
+    /// A name that was approved and has no case.
+    Orphan(String),
+}
+
+impl Item<'_> {
+    pub fn name(&self) -> &str {
+        match self {
+            Self::Case(entry) => &entry.name,
+            Self::Orphan(name) => name,
+        }
+    }
+
+    fn matches(&self, filter: &str) -> bool {
+        let path = filter.replace('\\', "/");
+        let path = path.trim_start_matches("./");
+        let name = self.name();
+        let filter = path
+            .strip_prefix(CASES)
+            .and_then(|rest| rest.strip_prefix('/'));
+        let filter = filter.filter(|_| !name.contains(path)).unwrap_or(path);
+        matches!(self, Self::Case(entry) if entry.document.file == path)
+            || name.contains(filter)
+            || glob::Pattern::new(filter).is_ok_and(|pattern| pattern.matches(name))
+    }
+
+    /// The tags of a case that cannot be read are unknown, so it might have any.
+    fn may_have(&self, tag: &str) -> bool {
+        match self {
+            Self::Case(Entry { case: Ok(case), .. }) => case.tags.iter().any(|own| own == tag),
+            Self::Case(_) => true,
+            Self::Orphan(_) => false,
+        }
+    }
+}
+
+impl Selection {
+    /// The selected cases and orphans, in order. A filter or tag that matches nothing is an error,
+    /// even beside one that does; an empty shard is not.
+    pub fn apply<'a>(&self, project: &'a Project) -> Result<Vec<Item<'a>>> {
+        let orphans = project
+            .orphans(State::Approved)
+            .into_iter()
+            .map(Item::Orphan);
+        let mut items: Vec<_> = project
+            .entries
+            .iter()
+            .map(Item::Case)
+            .chain(orphans)
+            .collect();
+        if items.is_empty() {
+            return Err(Problem::new(format!("there are no cases in {CASES}/"))
+                .help("add one with `goldpath new KIND NAME`"));
+        }
+        let unmatched = |filter: &&String| !items.iter().any(|item| item.matches(filter));
+        if let Some(filter) = self.filters.iter().find(unmatched) {
+            let nearest = Problem::unknown("case", filter, items.iter().map(Item::name));
+            let problem = Problem::new(format!("no case matches `{filter}`"));
+            return Err(nearest.help.iter().fold(problem, Problem::help));
+        }
+        let unused = |tag: &&String| !items.iter().any(|item| item.may_have(tag));
+        if let Some(tag) = self.tags.iter().find(unused) {
+            let cases = project.entries.iter().flat_map(|entry| &entry.case);
+            let known: std::collections::BTreeSet<_> = cases.flat_map(|case| &case.tags).collect();
+            return Err(Problem::unknown("tag", tag, known));
+        }
+        items.retain(|item| {
+            (self.filters.is_empty() || self.filters.iter().any(|filter| item.matches(filter)))
+                && (self.tags.is_empty() || self.tags.iter().any(|tag| item.may_have(tag)))
+        });
+        if items.is_empty() {
+            return Err(Problem::new(
+                "no case matches both the filters and the tags",
+            ));
+        }
+        items.retain(|item| self.shard.is_none_or(|shard| shard.holds(item.name())));
+        items.sort_by(|a, b| a.name().cmp(b.name()));
+        Ok(items)
+    }
+}

@@ -1,0 +1,240 @@
+//! Turns a case's sources into bytes, and keeps the list of what it pinned on the way.
+
+mod command;
+
+use std::collections::BTreeMap;
+use std::fs::{self, File};
+use std::io;
+use std::path::{Path, PathBuf};
+
+use walkdir::WalkDir;
+
+use super::programs::Programs;
+use crate::case::placeholder::substitute;
+use crate::case::source::{Origin, Source};
+use crate::input::Input;
+use crate::platform::cleanup::Temporary;
+use crate::problem::{Problem, Result};
+use crate::snapshot::hash::Hash;
+use crate::text::{printable, slashed};
+
+/// Values for `{name}` in a source's path or command, beside `{out}`, `{dir}` and its `inputs`.
+pub type Placeholders = BTreeMap<String, String>;
+
+/// A source's content. It lasts as long as the [`Sources`] that made it.
+#[derive(Debug, Clone)]
+pub struct Resolved {
+    pub input: Input,
+    /// For handing to a command: absolute, or relative to the project root.
+    pub path: String,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum Role {
+    Fixture,
+    Output,
+}
+
+/// One case's access to files and programs.
+pub struct Sources<'a> {
+    root: &'a Path,
+    /// `None` where no command may run.
+    programs: Option<&'a Programs>,
+    fixtures: BTreeMap<String, Hash>,
+    /// The argv of each command that ran, as written.
+    commands: Vec<Vec<String>>,
+    scratch: Option<Temporary>,
+    folders_made: usize,
+}
+
+impl<'a> Sources<'a> {
+    pub fn new(root: &'a Path, programs: Option<&'a Programs>) -> Self {
+        Self {
+            root,
+            programs,
+            fixtures: BTreeMap::new(),
+            commands: Vec::new(),
+            scratch: None,
+            folders_made: 0,
+        }
+    }
+
+    pub fn root(&self) -> &Path {
+        self.root
+    }
+
+    pub fn fixtures(&self) -> &BTreeMap<String, Hash> {
+        &self.fixtures
+    }
+
+    pub fn commands(&self) -> &[Vec<String>] {
+        &self.commands
+    }
+
+    /// A fixture: a file is pinned by hash, a command by its `inputs`. `extension` names `{out}`.
+    pub fn fixture<O>(
+        &mut self,
+        source: &Source<O>,
+        extension: &str,
+        with: &Placeholders,
+    ) -> Result<Resolved> {
+        self.resolve(source, Role::Fixture, extension, with)
+    }
+
+    /// The output under test, which is not pinned. Each call runs its command afresh.
+    pub fn output<O>(
+        &mut self,
+        source: &Source<O>,
+        extension: &str,
+        with: &Placeholders,
+    ) -> Result<Resolved> {
+        self.resolve(source, Role::Output, extension, with)
+    }
+
+    fn resolve<O>(
+        &mut self,
+        source: &Source<O>,
+        role: Role,
+        extension: &str,
+        with: &Placeholders,
+    ) -> Result<Resolved> {
+        match &source.origin {
+            Origin::File(path) => fill(path, with).and_then(|path| match role {
+                Role::Fixture => self.pin(&path),
+                Role::Output => self.open(&path),
+            }),
+            Origin::Command(command) => self.run(command, extension, with),
+        }
+        .map_err(|problem| problem.at_key(&source.key))
+    }
+
+    /// Pins a file that the case reaches in another way, such as a xacro include.
+    pub fn pin(&mut self, path: impl AsRef<Path>) -> Result<Resolved> {
+        let resolved = self.open(path)?;
+        if !self.fixtures.contains_key(resolved.input.name()) {
+            self.fixtures
+                .insert(resolved.input.name().to_owned(), Hash::of(&resolved.input)?);
+        }
+        Ok(resolved)
+    }
+
+    /// Pins a file, or a folder with all that is in it.
+    pub fn pin_input(&mut self, path: &str) -> Result<Hash> {
+        let (folder, name) = (self.root.join(path), self.name_of(path.as_ref()));
+        let hash = match folder.is_dir() {
+            true => self.hash_of_folder(&folder)?,
+            false => Hash::of(&self.open(path)?.input)?,
+        };
+        self.fixtures.insert(name, hash);
+        Ok(hash)
+    }
+
+    fn hash_of_folder(&self, folder: &Path) -> Result<Hash> {
+        // What file managers and Python leave behind would differ between machines.
+        let is_content = |entry: &walkdir::DirEntry| {
+            let name = entry.file_name().to_string_lossy();
+            entry.depth() == 0
+                || ![".git", ".DS_Store", "Thumbs.db", "__pycache__"].contains(&&*name)
+        };
+        let mut listing = Vec::new();
+        for entry in WalkDir::new(folder)
+            .follow_links(true)
+            .into_iter()
+            .filter_entry(is_content)
+        {
+            let entry = entry.map_err(|error| Problem::new(error.to_string()))?;
+            if entry.file_type().is_file() {
+                let name = slashed(entry.path().strip_prefix(folder).unwrap_or(entry.path()));
+                listing.push(format!(
+                    "{} {name}\n",
+                    Hash::of(&self.open(entry.path())?.input)?
+                ));
+            }
+        }
+        listing.sort();
+        Ok(Hash::of_bytes(listing.concat().as_bytes()))
+    }
+
+    /// Writes a file for a command to read, such as `{targets}`, and gives its path.
+    pub fn scratch_file(&mut self, name: &str, bytes: &[u8]) -> Result<String> {
+        let path = self.fresh_folder()?.join(name);
+        fs::write(&path, bytes).map_err(no_scratch)?;
+        Ok(path.to_string_lossy().into_owned())
+    }
+
+    fn fresh_folder(&mut self) -> Result<PathBuf> {
+        let scratch = match &mut self.scratch {
+            Some(scratch) => scratch,
+            none => none.insert(Temporary::folder().map_err(no_scratch)?),
+        };
+        self.folders_made += 1;
+        let folder = scratch.path().join(self.folders_made.to_string());
+        fs::create_dir(&folder).map_err(no_scratch)?;
+        Ok(folder)
+    }
+
+    /// The same on every machine, for a path in the project.
+    fn name_of(&self, path: &Path) -> String {
+        let relative = path.strip_prefix(self.root).unwrap_or(path).components();
+        let path: PathBuf = relative
+            .filter(|part| *part != std::path::Component::CurDir)
+            .collect();
+        let name = printable(&slashed(&path));
+        if name.is_empty() {
+            ".".to_owned()
+        } else {
+            name
+        }
+    }
+
+    fn open(&self, path: impl AsRef<Path>) -> Result<Resolved> {
+        let (name, full) = (self.name_of(path.as_ref()), self.root.join(&path));
+        match fs::metadata(&full) {
+            Ok(data) if data.is_file() => Ok(Resolved {
+                input: file_input(&name, full),
+                path: path.as_ref().to_string_lossy().into_owned(),
+            }),
+            Ok(_) => Err(Problem::new(format!("`{name}` is not a file"))),
+            Err(error) if error.kind() == io::ErrorKind::NotFound => Err(not_found(&name, &full)),
+            Err(error) => Err(Problem::new(format!("`{name}` cannot be read: {error}"))),
+        }
+    }
+}
+
+pub fn file_input(name: &str, path: PathBuf) -> Input {
+    Input::new(name, move || Ok(Box::new(File::open(&path)?)))
+}
+
+fn not_found(name: &str, path: &Path) -> Problem {
+    let siblings = path.parent().and_then(|folder| fs::read_dir(folder).ok());
+    let siblings = siblings.into_iter().flatten().flatten().take(1000);
+    let siblings = siblings.map(|entry| entry.file_name().to_string_lossy().into_owned());
+    let file_name = path.file_name().unwrap_or_default().to_string_lossy();
+    let nearest = Problem::unknown("file", &file_name, siblings).help.clone();
+    let help = match nearest.filter(|help| help.starts_with("did you mean")) {
+        _ if name.contains('\\') => "write paths with `/`, on Windows too".to_owned(),
+        Some(nearest) => nearest,
+        None => "paths start at the project root, the folder that holds cases/".to_owned(),
+    };
+    Problem::new(format!("there is no file `{name}`")).help(help)
+}
+
+fn no_scratch(error: io::Error) -> Problem {
+    Problem::new(format!("cannot write a temporary file: {error}"))
+        .help("free some space, or point TMPDIR (TMP on Windows) at a writable folder")
+}
+
+/// An unknown `{name}` is a mistake, except in text with spaces, which may be a script.
+fn fill(text: &str, with: &Placeholders) -> Result<String> {
+    substitute(text, |name| match with.get(name) {
+        None if !text.contains(char::is_whitespace) => {
+            let known = with.keys().map(|name| format!("{{{name}}}"));
+            Err(Problem::unknown(
+                "placeholder",
+                &format!("{{{name}}}"),
+                known,
+            ))
+        }
+        value => Ok(value.cloned()),
+    })
+}

@@ -1,0 +1,7 @@
+//! What was approved: insta files and the golden store. Knows nothing of what a kind of case means.
+
+pub mod atomic;
+pub mod body;
+pub mod goldens;
+pub mod hash;
+pub mod store;

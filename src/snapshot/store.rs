@@ -1,0 +1,201 @@
+//! A `snapshots/` folder: `NAME.snap` approved, `NAME.snap.new` pending, both in insta's format.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+use walkdir::WalkDir;
+
+use super::atomic;
+use super::body::{Body, damaged};
+use super::goldens::{self, Goldens};
+use crate::problem::{Problem, Result};
+use crate::text::{printable, slashed};
+
+pub const FOLDER: &str = "snapshots";
+const MAX_SNAPSHOT_MIB: u64 = 16;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum State {
+    Approved,
+    Pending,
+}
+
+impl State {
+    fn suffix(self) -> &'static str {
+        match self {
+            Self::Approved => ".snap",
+            Self::Pending => ".snap.new",
+        }
+    }
+}
+
+/// Names come from paths below `cases/` or this folder, never from inside a file, so no name leads
+/// out of it.
+pub struct Store {
+    folder: PathBuf,
+    /// The folder as messages name it.
+    shown: String,
+    pub goldens: Goldens,
+}
+
+impl Store {
+    pub fn of_project(root: &Path) -> Self {
+        Self::new(root.join(FOLDER), FOLDER)
+    }
+
+    pub fn new(folder: PathBuf, shown: &str) -> Self {
+        let name = goldens::FOLDER;
+        Self {
+            goldens: Goldens::new(folder.join(name), format!("{shown}/{name}")),
+            folder,
+            shown: shown.to_owned(),
+        }
+    }
+
+    pub fn folder(&self) -> &Path {
+        &self.folder
+    }
+
+    pub fn path(&self, name: &str, state: State) -> PathBuf {
+        self.folder.join(format!("{name}{}", state.suffix()))
+    }
+
+    pub fn shown(&self, name: &str, state: State) -> String {
+        format!("{}/{name}{}", self.shown, state.suffix())
+    }
+
+    /// The names that have a snapshot in `state`, in order.
+    pub fn names(&self, state: State) -> Vec<String> {
+        self.names_ending_in(state.suffix())
+    }
+
+    pub fn names_ending_in(&self, suffix: &str) -> Vec<String> {
+        let name = |entry: walkdir::DirEntry| {
+            let path = slashed(entry.path().strip_prefix(&self.folder).ok()?);
+            Some(path.strip_suffix(suffix)?.to_owned())
+        };
+        let entries = WalkDir::new(&self.folder)
+            .follow_links(true)
+            .into_iter()
+            .flatten();
+        let files = entries.filter(|entry| !entry.file_type().is_dir());
+        let mut names: Vec<_> = files.filter_map(name).collect();
+        names.sort();
+        names
+    }
+
+    pub fn read(&self, name: &str, state: State) -> Result<Option<Body>> {
+        read_file(&self.path(name, state))
+            .map_err(|problem| problem.in_file(self.shown(name, state)))
+    }
+
+    /// `source` is the case's file; `description` tells `cargo insta review` what changed.
+    pub fn write_pending(
+        &self,
+        name: &str,
+        source: &str,
+        description: &str,
+        body: &Body,
+    ) -> Result<()> {
+        let description: Vec<_> = description.lines().map(printable).collect();
+        let header = [("source", source), ("description", &description.join("\n"))];
+        self.write(name, State::Pending, &header, body)
+    }
+
+    /// The only write of an approved snapshot. It writes the `body` that the reviewer saw, whatever
+    /// the pending file has become since.
+    pub fn approve(&self, name: &str, source: &str, body: &Body) -> Result<()> {
+        self.write(name, State::Approved, &[("source", source)], body)?;
+        self.remove(name, State::Pending)
+    }
+
+    pub fn remove(&self, name: &str, state: State) -> Result<()> {
+        atomic::remove(&self.path(name, state))
+            .map_err(|error| unwritable(&self.shown(name, state), &error))
+    }
+
+    fn write(&self, name: &str, state: State, header: &[(&str, &str)], body: &Body) -> Result<()> {
+        // A JSON string is a YAML string.
+        let field =
+            |(key, text): &(&str, &str)| format!("{key}: {}\n", serde_json::Value::from(*text));
+        let text = format!(
+            "---\n{}---\n{body}\n",
+            header.iter().map(field).collect::<String>()
+        );
+        atomic::write(&self.path(name, state), text.as_bytes())
+            .map_err(|error| unwritable(&self.shown(name, state), &error))
+    }
+}
+
+/// insta reads the file, so that goldpath judges the text that `cargo insta review` shows.
+pub fn read_file(path: &Path) -> Result<Option<Body>> {
+    let limit = MAX_SNAPSHOT_MIB << 20;
+    let mut bytes = Vec::with_capacity(8 << 10);
+    match File::open(path).and_then(|file| file.take(limit + 1).read_to_end(&mut bytes)) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(None),
+        Err(error) => {
+            return Err(Problem::new(format!(
+                "the snapshot cannot be read: {error}"
+            )));
+        }
+        Ok(size) if size as u64 > limit => {
+            return Err(damaged(&format!(
+                "it is past the limit of {MAX_SNAPSHOT_MIB} MiB"
+            )));
+        }
+        Ok(_) => check_header(&String::from_utf8_lossy(&bytes))?,
+    }
+    let snapshot = insta::Snapshot::from_file(path).map_err(|error| damaged(&error.to_string()))?;
+    let text = snapshot
+        .as_text()
+        .ok_or_else(|| damaged("it is not text"))?;
+    Body::parse(&text.to_string()).map(Some)
+}
+
+/// Refuses what insta would take for an empty snapshot, and headers that neither tool writes.
+fn check_header(text: &str) -> Result<()> {
+    let is_marker = |line: &str| line.starts_with("<<<<<<<") || line.starts_with(">>>>>>>");
+    if let Some(index) = text.lines().position(is_marker) {
+        return Err(Problem::new("the snapshot holds a merge conflict")
+            .help("take either side whole (`git checkout --ours FILE`), then run and review again")
+            .on_line(index as u64 + 1));
+    }
+    if text.starts_with('\u{feff}') {
+        return Err(damaged("an editor put a byte order mark at its start"));
+    }
+    let mut lines = text.lines().map(str::trim_end);
+    if lines.next() != Some("---") {
+        return Err(damaged("it has no insta header"));
+    }
+    // Plain `key: text` lines only: insta's YAML reader has no limit on aliases or nesting.
+    let is_plain = |line: &str| {
+        let (key, value) = line.split_once(": ").unwrap_or_default();
+        let is_key = !key.is_empty() && key.bytes().all(|b| b.is_ascii_lowercase() || b == b'_');
+        let is_string = value.starts_with('"') && serde_json::from_str::<String>(value).is_ok();
+        is_key
+            && (is_string
+                || !value
+                    .trim_start()
+                    .starts_with(['[', '{', '&', '*', '!', '\t']))
+    };
+    match lines.take_while(|line| *line != "---").all(is_plain) {
+        true => Ok(()),
+        false => Err(damaged(
+            "its header is not one that goldpath or insta writes",
+        )),
+    }
+}
+
+pub fn unwritable(file: &str, error: &io::Error) -> Problem {
+    let problem = Problem::new(format!("cannot be written: {error}")).in_file(file);
+    match error.kind() {
+        io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded | io::ErrorKind::FileTooLarge => {
+            problem.help("free some space and try again; nothing that was approved has changed")
+        }
+        io::ErrorKind::ReadOnlyFilesystem | io::ErrorKind::PermissionDenied => {
+            problem.help("make the folder writable; `goldpath run --ci` needs only to read it")
+        }
+        _ => problem,
+    }
+}

@@ -1,0 +1,3 @@
+fn main() -> std::process::ExitCode {
+    goldpath::test_cases(env!("CARGO_MANIFEST_DIR"))
+}
