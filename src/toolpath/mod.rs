@@ -1,3 +1,28 @@
-//! What a machine does, whatever the file that said so.
+//! What a machine does, whatever the file that said so, and whether two files say the same.
 
+pub mod align;
+mod flow;
+mod index;
+mod layer;
+pub mod mismatch;
+pub mod ordered;
+pub mod piece;
+pub mod profile;
+pub mod rules;
+pub mod segment;
+mod shape;
 pub mod step;
+pub mod stream;
+pub mod survey;
+
+use self::rules::{Mode, Rules};
+use self::stream::Steps;
+use crate::problem::Result;
+
+/// Whether two jobs are the same under `rules`. Stops reading at the first difference.
+pub fn agree(jobs: [Steps; 2], rules: &Rules) -> Result<bool> {
+    match rules.mode {
+        Mode::Moves | Mode::Path => ordered::agree(jobs, rules),
+        Mode::Shape => shape::agree(jobs, rules),
+    }
+}

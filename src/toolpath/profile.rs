@@ -1,0 +1,170 @@
+//! Totals of a job and of each of its layers, gathered in one pass.
+
+use std::collections::BTreeMap;
+
+use super::segment::Bounds;
+use super::step::{CommandRole, Feature, Motion, Move, Step};
+
+/// How many of the first moves are kept.
+pub const FIRST_MOVES: usize = 40;
+
+/// How many different commands are counted by name.
+const MAX_COMMANDS: usize = 256;
+
+/// Heights closer than this are one level.
+const LEVEL_MM: f64 = 0.002;
+
+#[derive(Debug, Clone, Default)]
+pub struct Profile {
+    /// Each run of moves with one layer number, whether it deposits or not.
+    pub runs: Vec<LayerProfile>,
+    pub moves: u64,
+    pub arcs: u64,
+    pub first_moves: Vec<Move>,
+    /// Of every move but homing.
+    pub reach: Bounds,
+    /// Of the moves that are neither rapid nor homing.
+    pub fed: Bounds,
+    /// The slowest and the fastest that deposits.
+    pub deposit_feed_mm_min: Option<[f64; 2]>,
+    /// Process commands by name.
+    pub commands: BTreeMap<String, u64>,
+}
+
+#[derive(Debug, Clone, Default)]
+pub struct LayerProfile {
+    pub number: u32,
+    pub first_line: u64,
+    pub last_line: u64,
+    /// What it deposits.
+    pub features: Vec<(Feature, Amount)>,
+    pub bounds: Bounds,
+    pub travel_mm: f64,
+    /// The first few heights at which it deposits on the level, each with a length.
+    levels: Vec<(f64, f64)>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Default)]
+pub struct Amount {
+    pub length_mm: f64,
+    pub extrusion: f64,
+}
+
+impl std::ops::AddAssign for Amount {
+    fn add_assign(&mut self, other: Self) {
+        self.length_mm += other.length_mm;
+        self.extrusion += other.extrusion;
+    }
+}
+
+impl Profile {
+    pub fn add(&mut self, step: &Step) {
+        match step {
+            Step::Move(step) => self.add_move(step),
+            Step::Command(command) if command.role == CommandRole::Process => {
+                if let Some(count) = self.commands.get_mut(&command.name) {
+                    *count += 1;
+                } else if self.commands.len() < MAX_COMMANDS {
+                    self.commands.insert(command.name.clone(), 1);
+                }
+            }
+            Step::Command(_) => {}
+        }
+    }
+
+    fn add_move(&mut self, step: &Move) {
+        self.moves += 1;
+        self.arcs += u64::from(matches!(step.motion, Motion::Arc(_)));
+        if self.first_moves.len() < FIRST_MOVES {
+            self.first_moves.push(*step);
+        }
+        let reached = Bounds::reached_by(step);
+        if step.motion != Motion::Home {
+            self.reach.join(&reached);
+        }
+        if matches!(step.motion, Motion::Linear | Motion::Arc(_)) {
+            self.fed.join(&reached);
+        }
+        if step.deposit {
+            let feed = step.feed_mm_min;
+            let [slowest, fastest] = self.deposit_feed_mm_min.unwrap_or([feed; 2]);
+            self.deposit_feed_mm_min = Some([slowest.min(feed), fastest.max(feed)]);
+        }
+        if self.runs.last().is_none_or(|run| run.number != step.layer) {
+            self.runs.push(LayerProfile {
+                number: step.layer,
+                first_line: step.line,
+                ..LayerProfile::default()
+            });
+        }
+        if let Some(run) = self.runs.last_mut() {
+            run.add(step, &reached);
+        }
+    }
+
+    /// The layers that deposit. The start and end code is no layer.
+    pub fn layers(&self) -> impl Iterator<Item = &LayerProfile> + Clone {
+        let is_layer = |run: &&LayerProfile| run.number > 0 && run.deposits();
+        self.runs.iter().filter(is_layer)
+    }
+
+    /// Around all that the layers deposit.
+    pub fn part(&self) -> Bounds {
+        let mut bounds = Bounds::default();
+        self.layers().for_each(|layer| bounds.join(&layer.bounds));
+        bounds
+    }
+}
+
+impl LayerProfile {
+    fn add(&mut self, step: &Move, reached: &Bounds) {
+        self.last_line = step.line;
+        let length_mm = step.length_mm();
+        if !step.deposit || (length_mm == 0.0 && step.e == 0.0) {
+            if step.motion != Motion::Home {
+                self.travel_mm += length_mm;
+            }
+            return;
+        }
+        self.bounds.join(reached);
+        self.bounds.add(&step.from);
+        let amount = Amount {
+            length_mm,
+            extrusion: step.e,
+        };
+        match self.features.iter_mut().find(|own| own.0 == step.feature) {
+            Some((_, total)) => *total += amount,
+            None => self.features.push((step.feature, amount)),
+        }
+        if (step.to.z - step.from.z).abs() <= 1e-9 {
+            let is_it = |level: &&mut (f64, f64)| (level.0 - step.to.z).abs() <= LEVEL_MM;
+            if let Some(level) = self.levels.iter_mut().find(is_it) {
+                level.1 += length_mm;
+            } else if self.levels.len() < 8 {
+                self.levels.push((step.to.z, length_mm));
+            }
+        }
+    }
+
+    pub fn deposits(&self) -> bool {
+        !self.features.is_empty()
+    }
+
+    pub fn total(&self) -> Amount {
+        let mut total = Amount::default();
+        self.features
+            .iter()
+            .for_each(|(_, amount)| total += *amount);
+        total
+    }
+
+    /// The height at which most of it is laid or, as in a spiral, the highest that it gets.
+    pub fn z(&self) -> f64 {
+        let half = self.total().length_mm / 2.0;
+        match self.levels.iter().find(|level| level.1 > half) {
+            Some(level) => level.0,
+            None if self.deposits() => self.bounds.max.z,
+            None => 0.0,
+        }
+    }
+}

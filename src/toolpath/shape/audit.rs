@@ -1,0 +1,157 @@
+//! Goes along each bead of both layers, and judges what has no partner or the wrong one.
+
+use std::cell::OnceCell;
+
+use super::pairing::Share;
+use crate::toolpath::flow::Balance;
+use crate::toolpath::index::Index;
+use crate::toolpath::mismatch::{Cause, Mismatch, Place};
+use crate::toolpath::piece::{Piece, position};
+use crate::toolpath::rules::Rules;
+use crate::toolpath::segment::Segment;
+
+/// How many tolerances of bead in a row may lack a partner. Both ends of it may have moved.
+const SLIVER: f64 = 2.0;
+
+pub fn audit(beads: [&[Piece]; 2], shares: &[Share], rules: &Rules) -> Option<Mismatch> {
+    let mut worst = None;
+    for side in 0..2 {
+        let mut shares: Vec<&Share> = shares.iter().collect();
+        shares.sort_by(|a, b| {
+            let by_bead = a.beads[side].cmp(&b.beads[side]);
+            by_bead.then_with(|| a.span(side)[0].total_cmp(&b.span(side)[0]))
+        });
+        let mut audit = Audit {
+            side,
+            own: beads[side],
+            others: beads[1 - side],
+            index: OnceCell::new(),
+            rules,
+            extrusion: Balance::default(),
+            unpaired_mm: 0.0,
+            worst,
+        };
+        audit.follow(&shares);
+        worst = audit.worst;
+    }
+    worst
+}
+
+struct Audit<'a> {
+    side: usize,
+    own: &'a [Piece],
+    others: &'a [Piece],
+    /// Of `others`.
+    index: OnceCell<Index>,
+    rules: &'a Rules,
+    extrusion: Balance,
+    /// How much bead has lacked a partner of late.
+    unpaired_mm: f64,
+    worst: Option<Mismatch>,
+}
+
+impl Audit<'_> {
+    fn follow(&mut self, shares: &[&Share]) {
+        let (side, own) = (self.side, self.own);
+        let mut shares = shares.iter().peekable();
+        for (number, bead) in own.iter().enumerate() {
+            if number > 0 && own[number - 1].to != bead.from {
+                (self.extrusion, self.unpaired_mm) = (Balance::default(), 0.0);
+            }
+            let mut reached = 0.0;
+            while let Some(share) = shares.next_if(|share| share.beads[side] == number) {
+                let [start, end] = share.span(side);
+                self.unpaired(bead, reached, start);
+                self.paired(bead, share);
+                reached = end;
+            }
+            self.unpaired(bead, reached, 1.0);
+        }
+    }
+
+    fn paired(&mut self, bead: &Piece, share: &Share) {
+        let other = &self.others[share.beads[1 - self.side]];
+        let pair = self.in_order(bead, other);
+        let parts = [0, 1].map(|side| share.span(side)[1] - share.span(side)[0]);
+        let length = || bead.length() * parts[self.side];
+        if bead.tool != other.tool && length() > self.rules.reach_mm().min(bead.length() / 2.0) {
+            self.report(Cause::Tool(pair.map(|bead| bead.tool)), pair);
+        } else if self.unpaired_mm > 0.0 {
+            self.unpaired_mm = (self.unpaired_mm - length()).max(0.0);
+        }
+        let e = [0, 1].map(|side| pair[side].e * parts[side]);
+        if !self.extrusion.add(e, bead.flow.max(other.flow), self.rules) {
+            self.extrusion = Balance::default();
+            self.report(Cause::Extrusion { e }, pair);
+        }
+    }
+
+    fn unpaired(&mut self, bead: &Piece, start: f64, end: f64) {
+        if end - start <= 1e-9 {
+            return;
+        }
+        let (side, others, reach) = (self.side, self.others, self.rules.reach_mm());
+        let index = self
+            .index
+            .get_or_init(|| Index::new(others.iter().map(Piece::segment)));
+        let stretch = Segment {
+            from: position(&bead.at(start)),
+            to: position(&bead.at(end)),
+        };
+        let stray_mm = match &self.worst {
+            Some(Mismatch {
+                cause: Cause::Stray { mm, .. },
+                ..
+            }) => Some(*mm),
+            _ => None,
+        };
+        if let Some(farthest) = index.farthest(&stretch, stray_mm.unwrap_or(reach)) {
+            let (mm, nearest) = (farthest.distance_mm, &others[farthest.nearest]);
+            return self.report(Cause::Stray { side, mm }, self.in_order(bead, nearest));
+        }
+        // A blob on a tiny move counts as the length of bead that it would make.
+        let laid_mm = match bead.flow > 0.0 {
+            true => bead.length().max(bead.e.abs() / bead.flow / 2.0),
+            false => bead.length(),
+        };
+        self.unpaired_mm += laid_mm * (end - start);
+        if self.unpaired_mm > SLIVER * reach && stray_mm.is_none() {
+            let middle = stretch.at(0.5);
+            let (from, to) = (middle, middle);
+            let nearest = index.farthest(&Segment { from, to }, -1.0);
+            let other = &others[nearest.map_or(0, |found| found.nearest)];
+            let length_mm = self.unpaired_mm;
+            self.report(
+                Cause::Surplus { side, length_mm },
+                self.in_order(bead, other),
+            );
+        }
+    }
+
+    fn in_order<'p>(&self, own: &'p Piece, other: &'p Piece) -> [&'p Piece; 2] {
+        match self.side {
+            0 => [own, other],
+            _ => [other, own],
+        }
+    }
+
+    fn report(&mut self, cause: Cause, pair: [&Piece; 2]) {
+        let is_worse = |worst: &Mismatch| gravity(&cause) > gravity(&worst.cause);
+        if self.worst.as_ref().is_none_or(is_worse) {
+            self.worst = Some(Mismatch {
+                cause,
+                places: pair.map(Place::of),
+                last_lines: pair.map(|bead| bead.line),
+            });
+        }
+    }
+}
+
+fn gravity(cause: &Cause) -> (u8, f64) {
+    match cause {
+        Cause::Stray { mm, .. } => (3, *mm),
+        Cause::Surplus { length_mm, .. } => (2, *length_mm),
+        Cause::Extrusion { e } => (0, (e[0] - e[1]).abs()),
+        _ => (1, 0.0),
+    }
+}

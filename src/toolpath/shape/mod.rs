@@ -1,0 +1,59 @@
+//! The comparison `shape`: the same material in each layer, whatever the order, direction, seam and
+//! travel. Every stretch of bead needs a partner of its own in the other job.
+
+mod audit;
+mod pairing;
+
+use super::layer::{Layer, layers};
+use super::mismatch::Mismatch;
+use super::piece::{Piece, pieces};
+use super::rules::Rules;
+use super::stream::{Steps, Stream, read_ahead};
+use crate::problem::{Problem, Result};
+
+/// The most straight pieces in one layer, all of which are in memory together.
+pub const MAX_BEADS: usize = 2_000_000;
+
+pub fn agree(jobs: [Steps; 2], rules: &Rules) -> Result<bool> {
+    let [mut before, mut after] = jobs.map(|steps| bead_layers(steps, rules));
+    let mut measured = false;
+    loop {
+        match (before.next().transpose()?, after.next().transpose()?) {
+            (Some(before), Some(after)) => {
+                if mismatch([&before, &after], rules)?.is_some() {
+                    return Ok(false);
+                }
+                measured = true;
+            }
+            (None, None) if measured => return Ok(true),
+            (None, None) => {
+                let message = "neither job deposits anything, so `shape` has nothing to compare";
+                return Err(Problem::new(message).help("compare them as `path` or `moves`"));
+            }
+            _ => return Ok(false),
+        }
+    }
+}
+
+fn bead_layers(steps: Steps, rules: &Rules) -> Stream<Layer> {
+    let beads = pieces(steps, rules).filter(|piece| piece.as_ref().map_or(true, is_bead));
+    read_ahead(layers(Box::new(beads), MAX_BEADS), 1)
+}
+
+pub fn is_bead(piece: &Piece) -> bool {
+    piece.deposit && piece.from != piece.to
+}
+
+/// The worst way in which two layers differ. They hold beads only.
+pub fn mismatch(layers: [&Layer; 2], rules: &Rules) -> Result<Option<Mismatch>> {
+    let beads = layers.map(|layer| layer.pieces.as_slice());
+    let number = beads[1].first().map_or(0, |bead| bead.layer);
+    if layers.iter().any(|layer| !layer.is_whole) {
+        let message =
+            format!("layer {number} has more than {MAX_BEADS} segments, the limit for `shape`");
+        return Err(Problem::new(message).help("compare the jobs as `path`, which has no limit"));
+    }
+    let shares = pairing::pair_up(beads, rules)
+        .map_err(|problem| problem.context(format!("layer {number}")))?;
+    Ok(audit::audit(beads, &shares, rules))
+}
