@@ -6,6 +6,7 @@ pub mod placeholder;
 pub mod pose;
 pub mod schema;
 mod settings;
+pub mod slice;
 pub mod source;
 
 use schemars::JsonSchema;
@@ -55,6 +56,8 @@ macro_rules! kinds {
 }
 
 kinds! {
+    /// G-code from a slicer.
+    slice: Slice(slice::Slice),
     /// Any text, JSON or CSV, as a plain golden.
     output: Output(output::Output),
 }

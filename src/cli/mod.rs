@@ -2,6 +2,7 @@
 
 mod approve;
 mod common;
+mod diff;
 pub mod harness;
 mod list;
 mod run;
@@ -40,6 +41,8 @@ enum Command {
     Reject(approve::RejectArgs),
     /// List the cases and the state of their snapshots
     List(list::Args),
+    /// Compare two G-code files as toolpaths
+    Diff(diff::Args),
     /// Print the JSON Schema of a case, for completion in editors
     Schema,
     /// Print a completion script for a shell
@@ -60,6 +63,7 @@ fn dispatch(command: Command) -> Result<Exit> {
         Command::Accept(args) => approve::accept(&args),
         Command::Reject(args) => approve::reject(&args),
         Command::List(args) => list::run(args),
+        Command::Diff(args) => diff::run(&args),
         Command::Schema => {
             print(&format!("{:#}\n", crate::case::schema::json_schema())).map(|()| Exit::Success)
         }

@@ -2,67 +2,81 @@
 
 use super::profile::{LayerProfile, Profile};
 
-/// How many layers in a row can be found added or lost in the middle of a job.
+/// How many layers in a row can be found added or lost by their heights.
 const LOOKAHEAD: usize = 500;
 
 /// Places in each job's [`Profile::runs`]. `None` where a job lacks the layer.
 pub type LayerPair = [Option<usize>; 2];
 
-/// Pairs the runs that deposit by their heights, or else in order. Jobs that deposit nothing have
-/// all their runs paired.
+/// A run, and its place.
+type Run<'a> = (usize, &'a LayerProfile);
+
+/// Pairs the runs that deposit, from the bottom up. Where neither job deposits, all runs are paired.
 pub fn align(profiles: [&Profile; 2], reach_mm: f64) -> Vec<LayerPair> {
-    let deposits = |profile: &&Profile| profile.runs.iter().any(LayerProfile::deposits);
-    let any_deposits = profiles.iter().any(deposits);
-    let layers = profiles.map(|profile| {
+    let any_deposits = profiles.iter().any(|profile| profile.deposits());
+    let runs = profiles.map(|profile| {
         let runs = profile.runs.iter().enumerate();
-        let runs = runs.filter(|(_, run)| run.deposits() || !any_deposits);
-        runs.map(|(place, run)| Key::of(place, run))
+        runs.filter(|(_, run)| run.deposits() || !any_deposits)
             .collect::<Vec<_>>()
     });
-    let mut rest = [layers[0].as_slice(), layers[1].as_slice()];
+    let mut rest = [runs[0].as_slice(), runs[1].as_slice()];
+    let block = inserted_block(rest, reach_mm);
     let mut pairs = Vec::new();
-    while rest.iter().any(|layers| !layers.is_empty()) {
-        let alone = unpartnered(rest, reach_mm);
+    while rest.iter().any(|runs| !runs.is_empty()) {
+        let alone = match &block {
+            Some((side, places)) => places.contains(&pairs.len()).then_some(*side),
+            None => unpartnered(rest, reach_mm),
+        };
         pairs.push([0, 1].map(|side| {
             let (first, others) = rest[side].split_first()?;
             if alone == Some(1 - side) {
                 return None;
             }
             rest[side] = others;
-            Some(first.place)
+            Some(first.0)
         }));
     }
     pairs
 }
 
-struct Key {
-    place: usize,
-    /// `None` for the start and end code.
-    z: Option<f64>,
+/// The side and the places of one block of runs without which both jobs have the same outlines. The
+/// layers above it may have moved up or down.
+fn inserted_block(runs: [&[Run]; 2], reach_mm: f64) -> Option<(usize, std::ops::Range<usize>)> {
+    let alike = |a: &LayerProfile, b: &LayerProfile| {
+        let corners = [a.bounds.min - b.bounds.min, a.bounds.max - b.bounds.max];
+        let lengths = [a, b].map(|run| run.total().length_mm);
+        corners.iter().all(|gap| gap.xy().norm() <= reach_mm)
+            && (lengths[0] - lengths[1]).abs() <= 0.01 * lengths[0]
+    };
+    let from_below = runs[0].iter().zip(runs[1]);
+    let level = |a: &LayerProfile, b: &LayerProfile| (a.z() - b.z()).abs() <= reach_mm;
+    let below = from_below.take_while(|(a, b)| alike(a.1, b.1) && level(a.1, b.1));
+    let from_above = runs[0].iter().rev().zip(runs[1].iter().rev());
+    let above = from_above.take_while(|(a, b)| alike(a.1, b.1));
+    let (below, counts) = (below.count(), runs.map(<[Run]>::len));
+    let extra = counts[0].abs_diff(counts[1]);
+    (extra > 0 && below + above.count() >= counts[0].min(counts[1]))
+        .then(|| (usize::from(counts[1] > counts[0]), below..below + extra))
 }
 
-impl Key {
-    fn of(place: usize, run: &LayerProfile) -> Self {
-        let z = (run.number > 0).then(|| run.z());
-        Self { place, z }
+/// The side whose next run has no partner at its height.
+fn unpartnered(rest: [&[Run]; 2], reach_mm: f64) -> Option<usize> {
+    let next = [rest[0].first()?.1, rest[1].first()?.1];
+    match next.map(|run| run.number == 0) {
+        [false, false] => {}
+        [true, true] => return None,
+        // Start code that deposits has no partner; end code waits for its own.
+        [_, is_after] => {
+            let side = usize::from(is_after);
+            let is_end = rest[side].len() == 1;
+            return Some(if is_end { 1 - side } else { side });
+        }
     }
-}
-
-/// The side whose next layer has no partner.
-fn unpartnered(rest: [&[Key]; 2], reach_mm: f64) -> Option<usize> {
-    let next = [rest[0].first()?.z, rest[1].first()?.z];
-    let [Some(before), Some(after)] = next else {
-        // Start or end code that deposits in one job only.
-        let is_code = next.map(|z| z.is_none());
-        let side = usize::from(is_code[1]);
-        let is_end = rest[side].len() == 1;
-        return (is_code[0] != is_code[1]).then_some(if is_end { 1 - side } else { side });
+    let distance = |side: usize| {
+        let (mut runs, wanted) = (rest[side].iter().take(LOOKAHEAD), next[1 - side].z());
+        runs.position(|(_, run)| run.number > 0 && (run.z() - wanted).abs() <= reach_mm)
     };
-    let distance = |side: usize, wanted: f64| {
-        let mut heights = rest[side].iter().take(LOOKAHEAD).map(|key| key.z);
-        heights.position(|z| z.is_some_and(|z| (z - wanted).abs() <= reach_mm))
-    };
-    match (distance(0, after), distance(1, before)) {
+    match (distance(0), distance(1)) {
         (Some(0), _) | (None, None) => None,
         (Some(lost), Some(added)) => Some(usize::from(added < lost)),
         (Some(_), None) => Some(0),

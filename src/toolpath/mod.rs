@@ -19,8 +19,15 @@ use self::rules::{Mode, Rules};
 use self::stream::Steps;
 use crate::problem::Result;
 
-/// Whether two jobs are the same under `rules`. Stops reading at the first difference.
-pub fn agree(jobs: [Steps; 2], rules: &Rules) -> Result<bool> {
+/// Two jobs are the same.
+#[derive(Debug, Clone, Copy, PartialEq, Default)]
+pub struct Agreement {
+    /// The widest gap between two points that were matched.
+    pub within_mm: f64,
+}
+
+/// `None` if two jobs differ under `rules`. Stops reading at the first difference.
+pub fn agree(jobs: [Steps; 2], rules: &Rules) -> Result<Option<Agreement>> {
     match rules.mode {
         Mode::Moves | Mode::Path => ordered::agree(jobs, rules),
         Mode::Shape => shape::agree(jobs, rules),

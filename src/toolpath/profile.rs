@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use super::piece::chord_count;
+use super::rules::DRAWING_ERROR_MM;
 use super::segment::Bounds;
 use super::step::{CommandRole, Feature, Motion, Move, Step};
 
@@ -40,6 +42,9 @@ pub struct LayerProfile {
     pub features: Vec<(Feature, Amount)>,
     pub bounds: Bounds,
     pub travel_mm: f64,
+    /// How many points it takes to draw, with chords of [`DRAWING_ERROR_MM`].
+    pub points: usize,
+    was_depositing: Option<bool>,
     /// The first few heights at which it deposits on the level, each with a length.
     levels: Vec<(f64, f64)>,
 }
@@ -102,6 +107,10 @@ impl Profile {
         }
     }
 
+    pub fn deposits(&self) -> bool {
+        self.runs.iter().any(LayerProfile::deposits)
+    }
+
     /// The layers that deposit. The start and end code is no layer.
     pub fn layers(&self) -> impl Iterator<Item = &LayerProfile> + Clone {
         let is_layer = |run: &&LayerProfile| run.number > 0 && run.deposits();
@@ -119,6 +128,8 @@ impl Profile {
 impl LayerProfile {
     fn add(&mut self, step: &Move, reached: &Bounds) {
         self.last_line = step.line;
+        let is_new_line = self.was_depositing.replace(step.deposit) != Some(step.deposit);
+        self.points += chord_count(step, DRAWING_ERROR_MM) as usize + usize::from(is_new_line);
         let length_mm = step.length_mm();
         if !step.deposit || (length_mm == 0.0 && step.e == 0.0) {
             if step.motion != Motion::Home {

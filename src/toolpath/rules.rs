@@ -67,6 +67,21 @@ impl Ignore {
         Ok(())
     }
 
+    pub fn words(&self) -> Vec<&str> {
+        let aspects = [
+            (self.feed, "feed"),
+            (self.extrusion, "extrusion"),
+            (self.rotary, "rotary"),
+            (self.commands, "commands"),
+        ];
+        let aspects = aspects
+            .into_iter()
+            .filter_map(|(is_ignored, word)| is_ignored.then_some(word));
+        aspects
+            .chain(self.named_commands.iter().map(String::as_str))
+            .collect()
+    }
+
     pub fn passes_over(&self, command: &Command) -> bool {
         command.role != CommandRole::Process
             || self.commands
@@ -99,12 +114,21 @@ pub struct Rules {
 /// What arithmetic alone can add to a coordinate, so that a value right at its limit is within it.
 pub const ROUNDING: f64 = 1e-9;
 
+/// The coarsest that an arc is ever cut into chords, which is fine enough to look at.
+pub const DRAWING_ERROR_MM: f64 = 0.01;
+
 impl Rules {
     pub fn under(&self, mode: Mode) -> Self {
         Self {
             mode,
             ..self.clone()
         }
+    }
+
+    pub fn within(&self, position_mm: f64) -> Self {
+        let mut rules = self.clone();
+        rules.tolerance.position_mm = position_mm;
+        rules
     }
 
     /// How far apart two points may be. Never zero.
@@ -122,6 +146,6 @@ impl Rules {
 
     /// How far a chord that stands for part of an arc may be from it.
     pub fn chord_error_mm(&self) -> f64 {
-        (self.tolerance.position_mm / 50.0).clamp(1e-5, 0.01)
+        (self.tolerance.position_mm / 50.0).clamp(1e-5, DRAWING_ERROR_MM)
     }
 }

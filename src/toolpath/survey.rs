@@ -16,7 +16,7 @@ use super::stream::{Steps, Stream, read_ahead};
 use crate::problem::Result;
 
 /// Larger layers are not measured under `moves` and `path`, whose memory is bounded.
-const MAX_PIECES: usize = 250_000;
+pub const MAX_PIECES: usize = 250_000;
 
 /// What was measured in one pair of layers.
 #[derive(Debug, Clone, Default)]
@@ -101,7 +101,7 @@ fn measure(mut layers: [Layer; 2], rules: &Rules) -> Result<Measured> {
     let beads = layers.each_ref().map(|layer| layer.pieces.as_slice());
     if rules.mode == Mode::Shape {
         if beads.iter().all(|beads| !beads.is_empty()) {
-            measured.mismatch = shape::mismatch(layers.each_ref(), rules)?;
+            measured.mismatch = shape::judge(layers.each_ref(), rules)?.mismatch;
         }
         if measured.mismatch.is_some() {
             measured.add_deviations(beads, rules.reach_mm());

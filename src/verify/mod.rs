@@ -2,3 +2,4 @@
 
 pub mod figure;
 pub mod findings;
+pub mod slice;

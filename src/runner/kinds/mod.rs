@@ -1,6 +1,7 @@
 //! For each kind of case, the glue between its sources and its module in `verify`.
 
 mod output;
+mod slice;
 
 use super::sources::Sources;
 use crate::case::Spec;
@@ -38,6 +39,7 @@ pub struct Examination {
 
 pub fn of(spec: &Spec) -> &dyn Kind {
     match spec {
+        Spec::Slice(spec) => spec.as_ref(),
         Spec::Output(spec) => spec.as_ref(),
     }
 }

@@ -7,7 +7,8 @@ mod walk;
 
 use self::rejoin::Search;
 use self::track::Track;
-use self::walk::{Stuck, Walk};
+use self::walk::{Outcome, Stuck, Walk};
+use super::Agreement;
 use super::index::Index;
 use super::mismatch::{Cause, Mismatch, Place};
 use super::piece::pieces;
@@ -17,15 +18,18 @@ use crate::problem::Result;
 
 const BATCH_SIZE: usize = 2048;
 
-pub fn agree(jobs: [Steps; 2], rules: &Rules) -> Result<bool> {
-    Ok(start(jobs, rules).run([0, 0])?.is_none())
+pub fn agree(jobs: [Steps; 2], rules: &Rules) -> Result<Option<Agreement>> {
+    Ok(match start(jobs, rules).run([0, 0])? {
+        Outcome::Agreed(agreement) => Some(agreement),
+        Outcome::Stuck(_) => None,
+    })
 }
 
 /// Calls `report` once for each stretch in which the jobs disagree.
 pub fn mismatches(jobs: [Steps; 2], rules: &Rules, mut report: impl FnMut(Mismatch)) -> Result<()> {
     let mut walk = start(jobs, rules);
     let mut from = [0, 0];
-    while let Some(stuck) = walk.run(from)? {
+    while let Outcome::Stuck(stuck) = walk.run(from)? {
         let mismatch;
         (mismatch, from) = get_past(&mut walk, stuck)?;
         report(mismatch);

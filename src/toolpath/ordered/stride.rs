@@ -16,6 +16,8 @@ pub struct Stance {
     pub pieces: [usize; 2],
     /// How much of each piece is behind.
     pub done: [f64; 2],
+    /// The square of the widest gap so far.
+    pub widest_squared: f64,
     extrusion: Balance,
     /// How far feed or deposition have disagreed of late. They may change a tolerance apart.
     slip_mm: f64,
@@ -59,9 +61,9 @@ impl Stride {
                 if !alike(pair, rules.mode) {
                     return Err(Obstacle::Kinds);
                 }
-                within_reach(&pair[0].to, &pair[1].to, rules)?;
+                to.widen(within_reach(&pair[0].to, &pair[1].to, rules)?);
                 if let [Kind::Arc(a), Kind::Arc(b)] = pair.map(|piece| &piece.kind) {
-                    arcs_within_reach(a, b, rules)?;
+                    to.widen(arcs_within_reach(a, b, rules)?);
                 }
                 to.done = [1.0; 2];
             }
@@ -75,7 +77,7 @@ impl Stride {
                     let e_left = own.e * (1.0 - from.done[side]);
                     to.done[1 - side] = nearest(other, from.done[1 - side], own, e_left);
                 }
-                within_reach(&own.to, &other.at(to.done[1 - side]), rules)?;
+                to.widen(within_reach(&own.to, &other.at(to.done[1 - side]), rules)?);
                 to.done[side] = 1.0;
             }
         }
@@ -92,6 +94,10 @@ impl Stride {
 }
 
 impl Stance {
+    fn widen(&mut self, squared: f64) {
+        self.widest_squared = self.widest_squared.max(squared);
+    }
+
     /// Compares what happens along these `shares` of the two pieces.
     fn weigh(
         &mut self,
@@ -145,12 +151,13 @@ fn same_feed(a: &Piece, b: &Piece, rules: &Rules) -> bool {
     rules.ignore.feed || (same_pace && (a.feed_mm_min - b.feed_mm_min).abs() <= allowed)
 }
 
-fn within_reach(a: &Axes, b: &Axes, rules: &Rules) -> Result<(), Obstacle> {
+/// Gives the square of the gap.
+fn within_reach(a: &Axes, b: &Axes, rules: &Rules) -> Result<f64, Obstacle> {
     let (gap, reach) = (a - b, rules.reach_mm());
     let squared = position(&gap).coords.norm_squared();
     let turn = gap.w.abs().max(gap.a.abs()).max(gap.b.abs());
     match (squared <= reach * reach, turn <= reach) {
-        (true, true) => Ok(()),
+        (true, true) => Ok(squared),
         (false, _) => Err(Obstacle::Apart { mm: squared.sqrt() }),
         (true, false) => Err(Obstacle::Turned {
             deg: turn / rules.mm_per_deg(),
@@ -158,9 +165,9 @@ fn within_reach(a: &Axes, b: &Axes, rules: &Rules) -> Result<(), Obstacle> {
     }
 }
 
-fn arcs_within_reach(a: &Move, b: &Move, rules: &Rules) -> Result<(), Obstacle> {
+fn arcs_within_reach(a: &Move, b: &Move, rules: &Rules) -> Result<f64, Obstacle> {
     if a.motion == b.motion && a.from == b.from && a.to == b.to {
-        return Ok(());
+        return Ok(0.0);
     }
     let sweep = |step: &Move| match step.motion {
         Motion::Arc(arc) => arc.sweep_rad.abs(),
@@ -171,7 +178,7 @@ fn arcs_within_reach(a: &Move, b: &Move, rules: &Rules) -> Result<(), Obstacle> 
     let fractions = (1..samples).map(|n| f64::from(n) / f64::from(samples));
     let gaps = fractions.map(|t| (a.point_at(t) - b.point_at(t)).norm());
     match gaps.fold(0.0, f64::max) {
-        mm if mm <= rules.reach_mm() => Ok(()),
+        mm if mm <= rules.reach_mm() => Ok(mm * mm),
         mm => Err(Obstacle::Apart { mm }),
     }
 }

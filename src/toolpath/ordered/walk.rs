@@ -5,9 +5,10 @@
 
 use std::collections::{HashSet, VecDeque};
 
-use super::stride::{Obstacle, STRIDES, Stance};
+use super::stride::{Obstacle, STRIDES, Stance, Stride};
 use super::track::Track;
 use crate::problem::Result;
+use crate::toolpath::Agreement;
 use crate::toolpath::piece::{Kind, Piece};
 use crate::toolpath::rules::Rules;
 
@@ -29,9 +30,14 @@ pub struct Stuck {
     pub obstacle: Obstacle,
 }
 
+pub enum Outcome {
+    Agreed(Agreement),
+    Stuck(Stuck),
+}
+
 impl Walk {
-    /// `None` if both jobs agree from these pieces to their ends.
-    pub fn run(&mut self, pieces: [usize; 2]) -> Result<Option<Stuck>> {
+    /// Walks from the start of these pieces to the end of both jobs, if it can.
+    pub fn run(&mut self, pieces: [usize; 2]) -> Result<Outcome> {
         let progress = |pieces: [usize; 2]| pieces[0] + pieces[1];
         let mut history: VecDeque<(Stance, usize)> = VecDeque::new();
         let mut dead_ends = HashSet::new();
@@ -41,7 +47,8 @@ impl Walk {
             self.load(stance.pieces)?;
             let pair = self.pair(stance.pieces);
             if at_end(pair) {
-                return Ok(None);
+                let within_mm = stance.widest_squared.sqrt();
+                return Ok(Outcome::Agreed(Agreement { within_mm }));
             }
             let open = (first_untried..STRIDES.len()).find_map(|choice| {
                 let next = STRIDES[choice].take(&stance, pair, &self.rules).ok()?;
@@ -72,7 +79,7 @@ impl Walk {
                 Some(earlier) if dead_ends.len() < MAX_DEAD_ENDS => {
                     (stance, first_untried) = earlier;
                 }
-                _ => return Ok(farthest),
+                _ => return Ok(Outcome::Stuck(stuck)),
             }
         }
     }
@@ -88,8 +95,7 @@ impl Walk {
             if moves == MOVES || at_end(pair) {
                 break;
             }
-            let take =
-                |stride: &super::stride::Stride| stride.take(&stance, pair, &self.rules).ok();
+            let take = |stride: &Stride| stride.take(&stance, pair, &self.rules).ok();
             let Some(next) = STRIDES.iter().find_map(take) else {
                 return Ok(false);
             };

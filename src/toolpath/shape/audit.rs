@@ -7,14 +7,30 @@ use crate::toolpath::flow::Balance;
 use crate::toolpath::index::Index;
 use crate::toolpath::mismatch::{Cause, Mismatch, Place};
 use crate::toolpath::piece::{Piece, position};
-use crate::toolpath::rules::Rules;
+use crate::toolpath::rules::{ROUNDING, Rules};
 use crate::toolpath::segment::Segment;
 
 /// How many tolerances of bead in a row may lack a partner. Both ends of it may have moved.
 const SLIVER: f64 = 2.0;
 
-pub fn audit(beads: [&[Piece]; 2], shares: &[Share], rules: &Rules) -> Option<Mismatch> {
-    let mut worst = None;
+pub struct Verdict {
+    /// The worst way in which the layers differ.
+    pub mismatch: Option<Mismatch>,
+    /// No point of either layer is farther than this from the other.
+    pub widest_mm: f64,
+}
+
+pub fn audit(beads: [&[Piece]; 2], shares: &[Share], rules: &Rules) -> Verdict {
+    let gaps = shares.iter().flat_map(|share| {
+        [0, 1].map(|end| {
+            let [a, b] = [0, 1].map(|side| {
+                let bead = beads[side][share.beads[side]].segment();
+                bead.at(share.spans[side][end])
+            });
+            (a - b).norm_squared()
+        })
+    });
+    let (mut worst, mut widest_mm) = (None, gaps.fold(0.0, f64::max).sqrt());
     for side in 0..2 {
         let mut shares: Vec<&Share> = shares.iter().collect();
         shares.sort_by(|a, b| {
@@ -30,11 +46,15 @@ pub fn audit(beads: [&[Piece]; 2], shares: &[Share], rules: &Rules) -> Option<Mi
             extrusion: Balance::default(),
             unpaired_mm: 0.0,
             worst,
+            widest_mm,
         };
         audit.follow(&shares);
-        worst = audit.worst;
+        (worst, widest_mm) = (audit.worst, audit.widest_mm);
     }
-    worst
+    Verdict {
+        mismatch: worst,
+        widest_mm,
+    }
 }
 
 struct Audit<'a> {
@@ -48,6 +68,7 @@ struct Audit<'a> {
     /// How much bead has lacked a partner of late.
     unpaired_mm: f64,
     worst: Option<Mismatch>,
+    widest_mm: f64,
 }
 
 impl Audit<'_> {
@@ -98,16 +119,12 @@ impl Audit<'_> {
             from: position(&bead.at(start)),
             to: position(&bead.at(end)),
         };
-        let stray_mm = match &self.worst {
-            Some(Mismatch {
-                cause: Cause::Stray { mm, .. },
-                ..
-            }) => Some(*mm),
-            _ => None,
-        };
-        if let Some(farthest) = index.farthest(&stretch, stray_mm.unwrap_or(reach)) {
+        if let Some(farthest) = index.farthest(&stretch, self.widest_mm) {
             let (mm, nearest) = (farthest.distance_mm, &others[farthest.nearest]);
-            return self.report(Cause::Stray { side, mm }, self.in_order(bead, nearest));
+            self.widest_mm = mm;
+            if mm > reach + ROUNDING {
+                return self.report(Cause::Stray { side, mm }, self.in_order(bead, nearest));
+            }
         }
         // A blob on a tiny move counts as the length of bead that it would make.
         let laid_mm = match bead.flow > 0.0 {
@@ -115,7 +132,7 @@ impl Audit<'_> {
             false => bead.length(),
         };
         self.unpaired_mm += laid_mm * (end - start);
-        if self.unpaired_mm > SLIVER * reach && stray_mm.is_none() {
+        if self.unpaired_mm > SLIVER * reach && self.widest_mm <= reach + ROUNDING {
             let middle = stretch.at(0.5);
             let (from, to) = (middle, middle);
             let nearest = index.farthest(&Segment { from, to }, -1.0);

@@ -4,8 +4,9 @@
 mod audit;
 mod pairing;
 
+use self::audit::Verdict;
+use super::Agreement;
 use super::layer::{Layer, layers};
-use super::mismatch::Mismatch;
 use super::piece::{Piece, pieces};
 use super::rules::Rules;
 use super::stream::{Steps, Stream, read_ahead};
@@ -14,23 +15,26 @@ use crate::problem::{Problem, Result};
 /// The most straight pieces in one layer, all of which are in memory together.
 pub const MAX_BEADS: usize = 2_000_000;
 
-pub fn agree(jobs: [Steps; 2], rules: &Rules) -> Result<bool> {
+pub fn agree(jobs: [Steps; 2], rules: &Rules) -> Result<Option<Agreement>> {
     let [mut before, mut after] = jobs.map(|steps| bead_layers(steps, rules));
-    let mut measured = false;
+    let mut within_mm = None;
     loop {
         match (before.next().transpose()?, after.next().transpose()?) {
             (Some(before), Some(after)) => {
-                if mismatch([&before, &after], rules)?.is_some() {
-                    return Ok(false);
+                let verdict = judge([&before, &after], rules)?;
+                if verdict.mismatch.is_some() {
+                    return Ok(None);
                 }
-                measured = true;
+                within_mm = Some(verdict.widest_mm.max(within_mm.unwrap_or(0.0)));
             }
-            (None, None) if measured => return Ok(true),
+            (None, None) if let Some(within_mm) = within_mm => {
+                return Ok(Some(Agreement { within_mm }));
+            }
             (None, None) => {
                 let message = "neither job deposits anything, so `shape` has nothing to compare";
                 return Err(Problem::new(message).help("compare them as `path` or `moves`"));
             }
-            _ => return Ok(false),
+            _ => return Ok(None),
         }
     }
 }
@@ -44,8 +48,8 @@ pub fn is_bead(piece: &Piece) -> bool {
     piece.deposit && piece.from != piece.to
 }
 
-/// The worst way in which two layers differ. They hold beads only.
-pub fn mismatch(layers: [&Layer; 2], rules: &Rules) -> Result<Option<Mismatch>> {
+/// Compares two layers that hold beads and nothing else.
+pub fn judge(layers: [&Layer; 2], rules: &Rules) -> Result<Verdict> {
     let beads = layers.map(|layer| layer.pieces.as_slice());
     let number = beads[1].first().map_or(0, |bead| bead.layer);
     if layers.iter().any(|layer| !layer.is_whole) {

@@ -1,0 +1,10 @@
+description: The 40 mm funnel, as ORNL Slicer sliced it.
+provenance: ORNL Slicer 2 1.3.001, Marlin syntax, with fixtures/slice/ornl.s2c. Recorded by a script.
+units: {length: mm}
+slice:
+  stl: fixtures/slice/funnel.stl
+  gcode: fixtures/slice/funnel_ornl.gcode
+  checks:
+    layer_count: 20
+    layer_height: {height: 2, first: 2}
+    envelope: {min: [-70, -70, 0], max: [70, 70, 45]}

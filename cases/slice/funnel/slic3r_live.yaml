@@ -1,0 +1,17 @@
+description: >-
+  The 40 mm funnel, sliced now by Slic3r. Slic3r 1.3 has a bug: asked for 2 mm
+  layers, it makes 1 mm layers after the first, while its footer says 2.
+tags: [live]
+requires: [slic3r]
+golden: false   # output varies with the slicer's version
+expect_failure: [layer_height]
+units: {length: mm}
+slice:
+  stl: fixtures/slice/funnel.stl
+  gcode:
+    run: [slic3r, --no-gui, --dont-arrange, --load, "{settings}", -o, "{out}", "{stl}"]
+    inputs: {settings: fixtures/slice/slic3r.ini}
+    isolate_home: true
+  checks:
+    layer_height: {height: 2, first: 2}
+    envelope: {min: [-70, -70, 0], max: [70, 70, 45]}

@@ -1,0 +1,152 @@
+//! `goldpath diff`: compares two G-code files, with no project.
+
+use std::path::PathBuf;
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use serde_json::{Value, json};
+
+use super::common::{Exit, Format, named_file, print};
+use crate::gcode::Options;
+use crate::problem::{Problem, Result};
+use crate::report::json;
+use crate::report::terminal::Page;
+use crate::toolpath::rules::{Mode, Rules};
+use crate::units::{Dimension, Quantity, Units};
+use crate::verify::findings::Draw;
+use crate::verify::slice::difference::{Comparison, compare};
+use crate::verify::slice::job::Job;
+use crate::verify::slice::sameness;
+
+const EXAMPLES: &str = "\
+Examples:
+  goldpath diff old.gcode new.gcode
+  goldpath diff old.gcode new.gcode --compare shape --tolerance 0.05mm
+  goldpath diff old.gcode new.gcode --ignore feed --ignore M106
+
+Exit codes: 0 the same; 1 different; 2 trouble.";
+
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// The earlier file
+    #[arg(value_name = "A")]
+    before: PathBuf,
+    /// The later file
+    #[arg(value_name = "B")]
+    after: PathBuf,
+    /// The same moves; the same curve however it is cut; or the same material in each layer
+    #[arg(long, value_name = "MODE", default_value = "path", value_parser = modes())]
+    compare: Mode,
+    /// How far the paths may be apart, with its unit [default: 0.01mm]
+    #[arg(long, value_name = "LENGTH")]
+    tolerance: Option<String>,
+    /// Leave out feed, extrusion, rotary, commands, or one command such as M106; may be repeated
+    #[arg(long, value_name = "WHAT", value_delimiter = ',')]
+    ignore: Vec<String>,
+    #[arg(long, value_enum, default_value = "human")]
+    format: Format,
+}
+
+fn modes() -> impl TypedValueParser<Value = Mode> {
+    PossibleValuesParser::new(Mode::ALL.map(Mode::name)).map(|name| {
+        let mut modes = Mode::ALL.into_iter();
+        modes.find(|mode| mode.name() == name).unwrap_or_default()
+    })
+}
+
+pub fn run(args: &Args) -> Result<Exit> {
+    let outcome = args
+        .rules()
+        .and_then(|rules| Ok((args.compare(&rules)?, rules)));
+    let (comparison, rules) = match (outcome, args.format) {
+        (Ok(outcome), _) => outcome,
+        (Err(problem), Format::Human) => return Err(problem),
+        (Err(problem), Format::Json) => {
+            let trouble = json!({"format": json::FORMAT, "status": "error", "error": json::problem(&problem)});
+            return print(&format!("{trouble:#}\n")).map(|()| Exit::Trouble);
+        }
+    };
+    print(&match args.format {
+        Format::Human => as_text(&comparison, &rules),
+        Format::Json => format!("{:#}\n", as_json(&comparison, &rules)),
+    })?;
+    Ok(match comparison {
+        Comparison::Same(_) => Exit::Success,
+        Comparison::Different(_) => Exit::Finding,
+    })
+}
+
+impl Args {
+    fn rules(&self) -> Result<Rules> {
+        let mut rules = Rules::default().under(self.compare);
+        if let Some(text) = &self.tolerance {
+            rules = rules.within(length(text).map_err(|problem| problem.context("--tolerance"))?);
+        }
+        for word in &self.ignore {
+            rules.ignore.add(word)?;
+        }
+        Ok(rules)
+    }
+
+    fn compare(&self, rules: &Rules) -> Result<Comparison> {
+        let [before, after] = [&self.before, &self.after].map(|path| {
+            let input = named_file(path);
+            Job::new(input.name(), &input, &Options::default())
+        });
+        compare([&before, &after], rules, Draw::Nothing, None)
+    }
+}
+
+fn length(text: &str) -> Result<f64> {
+    let quantity = Quantity::parse(text)?;
+    let mm = quantity.resolve(Dimension::Length, Units::default());
+    match mm.map_err(|problem| problem.help("write a length with its unit, such as `0.01mm`"))? {
+        mm if mm >= 0.0 => Ok(mm),
+        _ => Err(Problem::new("this cannot be negative")),
+    }
+}
+
+fn as_text(comparison: &Comparison, rules: &Rules) -> String {
+    let mut page = Page::default();
+    match comparison {
+        Comparison::Same(agreement) => page.line(&sameness(rules.mode, agreement.within_mm)),
+        Comparison::Different(found) => {
+            page.title(&format!("different under `{}`", rules.mode.name()));
+            page.line(&found.difference.headline);
+            page.difference(&found.difference);
+        }
+    }
+    page.text
+}
+
+fn as_json(comparison: &Comparison, rules: &Rules) -> Value {
+    let (status, message, deviation, found) = match comparison {
+        Comparison::Same(same) => (
+            "same",
+            sameness(rules.mode, same.within_mm),
+            Some(same.within_mm),
+            None,
+        ),
+        Comparison::Different(found) => (
+            "different",
+            found.difference.headline.clone(),
+            found.deviation_mm,
+            Some(found),
+        ),
+    };
+    let tables = found.iter().flat_map(|found| &found.difference.tables);
+    json!({
+        "format": json::FORMAT,
+        "status": status,
+        "compare": rules.mode.name(),
+        "message": message,
+        "value": deviation,
+        "limit": rules.tolerance.position_mm,
+        "unit": "mm",
+        "at": found.map(|found| &found.at),
+        "differences": found.map_or(0, |found| found.count),
+        "places": found.map_or(&[][..], |found| &found.places),
+        "details": found.map_or(&[][..], |found| &found.difference.details),
+        "tables": tables.map(json::table).collect::<Vec<_>>(),
+    })
+}

@@ -1,0 +1,88 @@
+//! `slice` cases: resolves the part and the G-code, and hands them to `verify::slice`.
+
+use super::{Examination, Kind};
+use crate::case::slice::Slice;
+use crate::case::source::Source;
+use crate::gcode::Options;
+use crate::input::Input;
+use crate::problem::Result;
+use crate::runner::sources::{Placeholders, Sources};
+use crate::verify::findings::{Difference, Draw};
+use crate::verify::slice::difference::compare;
+use crate::verify::slice::job::Job;
+use crate::verify::slice::layers::LayerHeight;
+use crate::verify::slice::summary::summarize;
+use crate::verify::slice::{Checks, examine};
+
+const EXTENSION: &str = "gcode";
+
+impl Kind for Slice {
+    fn examine(&self, sources: &mut Sources, draw: Draw) -> Result<Examination> {
+        let mut with = Placeholders::new();
+        if let Some(stl) = &self.stl {
+            let path = sources.fixture(stl, "stl", &with)?.path;
+            with.insert("stl".to_owned(), path);
+        }
+        let output = sources.output(&self.gcode, EXTENSION, &with)?.input;
+        let mut checks = checks_of(self)?;
+        if let Some(reference) = &self.reference {
+            let input = sources.fixture(reference, EXTENSION, &with)?.input;
+            checks.reference = Some(job("reference", &input, reference)?);
+        }
+        for run in 1..=self.checks.repeatable.as_ref().map_or(0, |runs| runs.value) {
+            let input = match run {
+                1 => output.clone(),
+                _ => sources.output(&self.gcode, EXTENSION, &with)?.input,
+            };
+            checks
+                .runs
+                .push(job(&format!("run {run}"), &input, &self.gcode)?);
+        }
+        let (findings, profile) = examine(&job("output", &output, &self.gcode)?, &checks, draw)?;
+        Ok(Examination {
+            findings,
+            output: Some(output),
+            summary: summarize(&profile),
+        })
+    }
+
+    fn summarize(&self, golden: &Input, _: &mut Sources) -> Result<Vec<String>> {
+        Ok(summarize(&job("golden", golden, &self.gcode)?.profile()?))
+    }
+
+    fn compare(
+        &self,
+        approved: &Input,
+        new: &Input,
+        _: &mut Sources,
+        draw: Draw,
+    ) -> Result<Option<Difference>> {
+        let approved = job("approved", approved, &self.gcode)?;
+        let new = job("new", new, &self.gcode)?;
+        let comparison = compare([&approved, &new], &self.rules()?, draw, None)?;
+        Ok(comparison.difference().map(|found| found.difference))
+    }
+}
+
+fn job(name: &str, input: &Input, _source: &Source) -> Result<Job> {
+    Ok(Job::new(name, input, &Options::default()))
+}
+
+/// Those that need no other source.
+fn checks_of<'a>(case: &Slice) -> Result<Checks<'a>> {
+    let (rules, given) = (case.rules()?, &case.checks);
+    let heights = given.layer_height.as_ref().map(|given| given.heights());
+    Ok(Checks {
+        layer_count: given.layer_count.as_ref().map(|count| count.value),
+        layer_height: heights.map(|heights| LayerHeight {
+            height_mm: heights.height.0,
+            first_mm: heights.first.map(f64::from),
+            within_mm: heights
+                .within
+                .map_or(rules.tolerance.position_mm, |it| it.get()),
+        }),
+        envelope: given.envelope.as_ref().map(|envelope| envelope.bounds()),
+        rules,
+        ..Checks::default()
+    })
+}

@@ -1,0 +1,102 @@
+//! One mismatch in words, and the G-code around it.
+
+use similar::{Algorithm, ChangeTag, capture_diff_slices};
+
+use crate::gcode::lines_around;
+use crate::problem::Result;
+use crate::text::{counted, fixed, number, shortened};
+use crate::toolpath::mismatch::{Cause, Mismatch};
+use crate::verify::slice::job::{Job, for_both};
+use crate::verify::slice::places::layer_and_line;
+
+/// How many lines are shown on each side of a mismatch.
+const RADIUS: u64 = 2;
+const LINE_WIDTH: usize = 100;
+
+pub fn sentence(mismatch: &Mismatch, names: [&str; 2]) -> String {
+    let [before, after] = mismatch.places;
+    let was = match before.layer == after.layer {
+        true => format!("line {}", before.line),
+        false => layer_and_line(before.layer, before.line),
+    };
+    let (place, cause) = (
+        layer_and_line(after.layer, after.line),
+        cause(&mismatch.cause, names),
+    );
+    format!("{place} ({was} of {}): {cause}", names[0])
+}
+
+fn cause(cause: &Cause, names: [&str; 2]) -> String {
+    let command = |text: &String| format!("`{}`", shortened(text, 60));
+    match cause {
+        Cause::Position { mm } => format!("the path is {} mm off", length(*mm)),
+        Cause::Rotary { deg } => format!("a rotary axis is {} deg off", number(*deg)),
+        Cause::Steps([before, after]) if before == after => format!("{after} is added or lost"),
+        Cause::Steps([before, after]) => format!("{after} instead of {before}"),
+        Cause::Commands([Some(before), Some(after)]) => {
+            format!("{} instead of {}", command(after), command(before))
+        }
+        Cause::Commands([Some(before), None]) => format!("{} is gone", command(before)),
+        Cause::Commands([None, after]) => {
+            format!("{} is added", after.as_ref().map_or(String::new(), command))
+        }
+        Cause::Feed { mm_min } => format!("the feed {}", changed(*mm_min, " mm/min")),
+        Cause::Extrusion { e } => format!("the extrusion {}", changed(*e, "")),
+        Cause::Deposit { side } => format!("only {} deposits here", names[*side]),
+        Cause::Tool([before, after]) => format!("a bead is laid by tool {after}, not {before}"),
+        Cause::Stray { side, mm } => {
+            let (own, other, mm) = (names[*side], names[1 - side], length(*mm));
+            format!("a bead of {own} is {mm} mm from any bead of {other}")
+        }
+        Cause::Surplus { side, length_mm } => {
+            let (own, other, mm) = (names[*side], names[1 - side], length(*length_mm));
+            format!("{mm} mm of bead is laid more often in {own} than in {other}")
+        }
+        Cause::Layers { side, count } => {
+            format!("{} only in {}", counted(*count, "layer"), names[*side])
+        }
+    }
+}
+
+fn length(mm: f64) -> String {
+    if mm < 0.001 { number(mm) } else { fixed(mm, 4) }
+}
+
+/// `is 110, not 100 (+10%)`.
+fn changed([before, after]: [f64; 2], unit: &str) -> String {
+    let text = format!("is {}{unit}, not {}", number(after), number(before));
+    match (after / before - 1.0) * 100.0 {
+        percent if before * after > 0.0 => format!("{text} ({percent:+.1}%)"),
+        _ => text,
+    }
+}
+
+/// A short text diff of the lines around `mismatch`, each with its number.
+pub fn excerpt(jobs: [&Job; 2], mismatch: &Mismatch) -> Result<Vec<String>> {
+    let around = |side: usize| lines_around(&jobs[side].input, mismatch.places[side].line, RADIUS);
+    let numbered = for_both(around)?;
+    let [before, after] = numbered.each_ref().map(|lines| {
+        let texts = lines.iter().map(|(_, text)| text.trim_end());
+        texts.collect::<Vec<_>>()
+    });
+    let last_line = numbered.iter().flatten().map(|(line, _)| *line).max();
+    let width = last_line.unwrap_or(0).to_string().len();
+    let operations = capture_diff_slices(Algorithm::Myers, &before, &after);
+    let changes = operations
+        .iter()
+        .flat_map(|it| it.iter_changes(&before, &after));
+    let lines = changes.filter_map(|change| {
+        let (sign, line) = match change.tag() {
+            ChangeTag::Delete => ('-', numbered[0][change.old_index()?].0),
+            ChangeTag::Insert => ('+', numbered[1][change.new_index()?].0),
+            ChangeTag::Equal => (' ', numbered[1][change.new_index()?].0),
+        };
+        let text = shortened(change.value(), LINE_WIDTH).replace(char::is_control, " ");
+        Some(
+            format!("{sign}{line:>width$} | {text}")
+                .trim_end()
+                .to_owned(),
+        )
+    });
+    Ok(lines.collect())
+}

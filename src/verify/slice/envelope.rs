@@ -1,0 +1,104 @@
+//! The check `envelope`: the tool stays inside a box, in travel too and where arcs bulge.
+
+use std::collections::BTreeSet;
+
+use super::places::{layer_and_line, layer_runs, listed};
+use crate::problem::{Problem, Result};
+use crate::text::fixed;
+use crate::toolpath::segment::Bounds;
+use crate::toolpath::step::{Motion, Move};
+use crate::verify::findings::Check;
+
+/// What a conversion of units can add to a coordinate that is right on a face.
+const ROUNDING_MM: f64 = 1e-6;
+
+/// Watches the moves of one job.
+pub struct Envelope {
+    limits: Bounds,
+    worst: Option<Excursion>,
+    layers_outside: BTreeSet<u32>,
+}
+
+#[derive(Clone, Copy)]
+struct Excursion {
+    /// Negative inside.
+    beyond_mm: f64,
+    axis: usize,
+    reached_mm: f64,
+    face_mm: f64,
+    line: u64,
+    layer: u32,
+}
+
+impl Envelope {
+    pub fn new(limits: Bounds) -> Self {
+        Self {
+            limits,
+            worst: None,
+            layers_outside: BTreeSet::new(),
+        }
+    }
+
+    pub fn observe(&mut self, step: &Move) {
+        if step.motion == Motion::Home {
+            return;
+        }
+        let mut reached = Bounds::reached_by(step);
+        if step.deposit {
+            reached.add(&step.from);
+        }
+        for axis in 0..3 {
+            let (low, high) = (reached.min[axis], reached.max[axis]);
+            // An axis that stands still was judged when it moved, or is where the machine homed it.
+            if !step.deposit && low == high && low == step.from[axis] {
+                continue;
+            }
+            let (min, max) = (self.limits.min[axis], self.limits.max[axis]);
+            let (beyond_mm, reached_mm, face_mm) = match min - low > high - max {
+                true => (min - low, low, min),
+                false => (high - max, high, max),
+            };
+            if beyond_mm > ROUNDING_MM {
+                self.layers_outside.insert(step.layer);
+            }
+            if self.worst.is_none_or(|worst| beyond_mm > worst.beyond_mm) {
+                self.worst = Some(Excursion {
+                    beyond_mm,
+                    axis,
+                    reached_mm,
+                    face_mm,
+                    line: step.line,
+                    layer: step.layer,
+                });
+            }
+        }
+    }
+
+    /// Its value is how far the tool gets outside.
+    pub fn check(self, noise_mm: f64) -> Result<Check> {
+        let Some(worst) = self.worst else {
+            let message = "`envelope` has nothing to measure: the tool never moves";
+            return Err(Problem::new(message));
+        };
+        let (axis, places) = (["X", "Y", "Z"][worst.axis], layer_runs(self.layers_outside));
+        let [reached, face, gap] =
+            [worst.reached_mm, worst.face_mm, worst.beyond_mm.abs()].map(|mm| fixed(mm, 4));
+        let (outside_mm, message) = match places.is_empty() {
+            true => (
+                0.0,
+                format!("inside; nearest is {axis} = {reached} mm, {gap} mm from its limit"),
+            ),
+            false => {
+                let places = listed(&places);
+                let message = format!(
+                    "{axis} reaches {reached} mm, {gap} mm past its limit of {face} mm ({places})"
+                );
+                (worst.beyond_mm, message)
+            }
+        };
+        Ok(Check::at_most("envelope", outside_mm, 0.0, "mm")
+            .at(layer_and_line(worst.layer, worst.line))
+            .saying(message)
+            .failing_in(places, noise_mm))
+    }
+}

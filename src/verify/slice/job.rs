@@ -1,0 +1,89 @@
+//! One G-code file, and how to read it.
+
+use std::thread;
+
+use crate::gcode::{Options, Reader};
+use crate::input::Input;
+use crate::problem::{Problem, Result};
+use crate::toolpath::profile::Profile;
+use crate::toolpath::step::Step;
+use crate::toolpath::stream::Steps;
+
+#[derive(Debug, Clone)]
+pub struct Job {
+    /// What messages call it: `approved`, `new`, `reference`, or a file's name.
+    pub name: String,
+    pub input: Input,
+    pub options: Options,
+}
+
+impl Job {
+    pub fn new(name: &str, input: &Input, options: &Options) -> Self {
+        Self {
+            name: name.to_owned(),
+            input: input.clone(),
+            options: options.clone(),
+        }
+    }
+
+    pub fn quoted(&self) -> String {
+        format!("`{}`", self.name)
+    }
+
+    /// Ends in an error if there is no move, since two such jobs would agree about nothing.
+    pub fn steps(&self) -> Result<Steps> {
+        let mut reader = Reader::open(&self.input, &self.options)?;
+        let mut if_motionless = Some(self.no_moves());
+        Ok(Box::new(std::iter::from_fn(move || {
+            let step = reader.next();
+            match &step {
+                Some(Ok(Step::Command(_))) => {}
+                Some(_) => if_motionless = None,
+                None => return if_motionless.take().map(Err),
+            }
+            step
+        })))
+    }
+
+    /// Shows every step to `observe`. Gives the reader too, which by then knows the whole file.
+    pub fn read(&self, mut observe: impl FnMut(&Step)) -> Result<(Profile, Reader)> {
+        let mut reader = Reader::open(&self.input, &self.options)?;
+        let mut profile = Profile::default();
+        for step in &mut reader {
+            let step = step?;
+            profile.add(&step);
+            observe(&step);
+        }
+        match profile.moves {
+            0 => Err(self.no_moves()),
+            _ => Ok((profile, reader)),
+        }
+    }
+
+    pub fn profile(&self) -> Result<Profile> {
+        Ok(self.read(|_| {})?.0)
+    }
+
+    fn no_moves(&self) -> Problem {
+        Problem::new("holds no moves")
+            .in_file(self.input.name())
+            .help("check that the slicer finished, and that this is the file it wrote")
+    }
+}
+
+pub fn steps_of(jobs: [&Job; 2]) -> Result<[Steps; 2]> {
+    Ok([jobs[0].steps()?, jobs[1].steps()?])
+}
+
+/// Does the same `work` for both jobs at once.
+pub fn for_both<T: Send>(work: impl Fn(usize) -> Result<T> + Sync) -> Result<[T; 2]> {
+    thread::scope(|scope| {
+        let before = scope.spawn(|| work(0));
+        let after = work(1);
+        let before = before.join();
+        Ok([
+            before.unwrap_or_else(|panic| std::panic::resume_unwind(panic))?,
+            after?,
+        ])
+    })
+}

@@ -1,0 +1,98 @@
+//! The check `repeatable`: several runs of one command give the same toolpath.
+
+use super::difference::compare;
+use super::job::{Job, steps_of};
+use crate::problem::{Problem, Result};
+use crate::text::number;
+use crate::toolpath::agree;
+use crate::toolpath::rules::{Mode, Rules};
+use crate::verify::findings::{Check, Draw};
+
+/// The widest tolerance that is tried, unless the case's own is wider.
+const WIDEST_MM: f64 = 1.0;
+
+/// Holds each run against the first. Its value is the least tolerance that they need.
+pub fn repeatable(runs: &[Job], rules: &Rules) -> Result<Check> {
+    let Some((first, later)) = runs.split_first().filter(|(_, later)| !later.is_empty()) else {
+        return Err(Problem::new("`repeatable` needs at least two runs"));
+    };
+    let mut check = Check {
+        name: "repeatable",
+        passed: true,
+        limit: Some(rules.tolerance.position_mm),
+        unit: "mm",
+        // How far runs drift is chance, so a known failure cannot pin it.
+        noise: WIDEST_MM,
+        ..Check::default()
+    };
+    let mut differences = Vec::new();
+    for run in later {
+        if let Some(found) = compare([first, run], rules, Draw::Nothing, None)?.difference() {
+            let headline = format!("{}: {}", run.name, found.difference.headline);
+            differences = [vec![headline], found.difference.details].concat();
+            (check.passed, check.at) = (false, Some(format!("{}, {}", run.name, found.at)));
+            break;
+        }
+    }
+    let mut findings = Vec::new();
+    for mode in Mode::ALL {
+        let least = least_tolerance(first, later, &rules.under(mode))?;
+        if mode == rules.mode || (least == Some(0.0) && check.value.is_none()) {
+            check.value = least;
+        }
+        findings.extend(least.map(|mm| format!("under `{}` at {} mm", mode.name(), number(mm))));
+        if least == Some(0.0) {
+            break;
+        }
+    }
+    let agreement = match findings.is_empty() {
+        true => format!("under no mode at up to {WIDEST_MM} mm"),
+        false => findings.join(" and "),
+    };
+    let count = runs.len();
+    let verdict = match check.passed {
+        true => format!("{count} runs agree {agreement}"),
+        false => format!("{count} runs differ; they agree {agreement}"),
+    };
+    Ok(check.saying([vec![verdict], differences].concat().join("\n")))
+}
+
+/// To two significant digits, rounded up.
+fn least_tolerance(first: &Job, later: &[Job], rules: &Rules) -> Result<Option<f64>> {
+    let own = rules.tolerance.position_mm;
+    let decades = [1e5, 1e4, 1e3, 1e2].into_iter();
+    let steps = decades.flat_map(|scale| (10..100).map(move |digits| f64::from(digits) / scale));
+    let mut ladder: Vec<f64> = steps.chain([0.0, WIDEST_MM, own]).collect();
+    ladder.sort_by(f64::total_cmp);
+    let mut least = 0;
+    for run in later {
+        let agrees = |rung: usize| -> Result<bool> {
+            let jobs = steps_of([first, run])?;
+            match agree(jobs, &rules.within(ladder[rung])) {
+                // `shape` refuses some jobs and some wide tolerances. The files are known to be sound.
+                Err(_) if rules.mode == Mode::Shape => Ok(false),
+                agreement => Ok(agreement?.is_some()),
+            }
+        };
+        if agrees(least)? {
+            continue;
+        }
+        // The case's own tolerance is tried first, so that this answer never contradicts its verdict.
+        let own_rung = ladder.partition_point(|mm| *mm < own).max(least);
+        let (mut fails, mut passes) = match agrees(own_rung)? {
+            true => (least, own_rung),
+            false if agrees(ladder.len() - 1)? => (own_rung, ladder.len() - 1),
+            false => return Ok(None),
+        };
+        while passes - fails > 1 {
+            let middle = fails.midpoint(passes);
+            *(if agrees(middle)? {
+                &mut passes
+            } else {
+                &mut fails
+            }) = middle;
+        }
+        least = passes;
+    }
+    Ok(Some(ladder[least]))
+}
