@@ -3,9 +3,20 @@
 //! Lengths are in mm and angles in radians, joint values included.
 
 mod builder;
+mod chain;
+pub mod dh;
 mod pose;
+pub mod random;
+mod robot;
+#[cfg(test)]
+mod tests;
 mod tree;
+pub mod urdf;
+mod xml;
 
 pub use builder::{JointSpec, Mimic, TreeBuilder};
+pub use chain::{Chain, ChainJoint};
 pub use pose::{Pose, angle_between, angle_between_vectors, pose_from_rpy};
+pub use robot::Robot;
 pub use tree::{Drive, Geometry, Joint, JointKind, Limits, Link, Shape, Tree, Variable};
+pub use xml::Xml;
