@@ -158,7 +158,7 @@ impl Body {
         Some(())
     }
 
-    /// Whether the summary says what `fresh` says. A decimal may be one step off in its last
+    /// Whether the summary says what `fresh` says. A number with two or more decimals may be one step off in its last
     /// place, since machines round differently.
     pub fn summary_agrees_with(&self, fresh: &[String]) -> bool {
         let agree = |(stored, fresh): (&String, &String)| {
@@ -192,7 +192,7 @@ fn pieces_agree(stored: &str, fresh: &str) -> bool {
     let decimals = |text: &str| text.split_once('.').map_or(0, |(_, places)| places.len());
     let places = decimals(stored).max(decimals(fresh));
     match (stored.parse::<f64>(), fresh.parse::<f64>()) {
-        (Ok(a), Ok(b)) if places > 0 => (a - b).abs() < 1.5 * 0.1f64.powi(places.min(30) as i32),
+        (Ok(a), Ok(b)) if places > 1 => (a - b).abs() < 1.5 * 0.1f64.powi(places.min(30) as i32),
         _ => stored == fresh,
     }
 }

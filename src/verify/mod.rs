@@ -2,4 +2,5 @@
 
 pub mod figure;
 pub mod findings;
+pub mod output;
 pub mod slice;

@@ -1,23 +1,33 @@
+//! The glue for `output` cases.
+
 use super::{Examination, Kind};
-use crate::case::output::Output;
+use crate::case::output::{Output, OutputFormat};
 use crate::input::Input;
 use crate::problem::Result;
 use crate::runner::sources::{Placeholders, Sources};
-use crate::verify::findings::{Difference, Draw, Findings};
+use crate::verify::findings::{Difference, Draw};
+use crate::verify::output::{Content, compare};
 
 impl Kind for Output {
     fn examine(&self, sources: &mut Sources, _: Draw) -> Result<Examination> {
-        let output = sources.output(&self.of, "txt", &Placeholders::new())?.input;
+        let extension = match self.format {
+            Some(OutputFormat::Json) => "json",
+            Some(OutputFormat::Csv) => "csv",
+            Some(OutputFormat::Text) | None => "txt",
+        };
+        let output = sources
+            .output(&self.of, extension, &Placeholders::new())?
+            .input;
+        let content = Content::read(&output, self)?;
         Ok(Examination {
-            findings: Findings::default(),
-            summary: self.summarize(&output, sources)?,
+            findings: content.findings(self),
+            summary: content.summary(),
             output: Some(output),
         })
     }
 
     fn summarize(&self, golden: &Input, _: &mut Sources) -> Result<Vec<String>> {
-        let text = golden.read_text("an output", 256)?;
-        Ok(text.lines().take(60).map(str::to_owned).collect())
+        Ok(Content::read(golden, self)?.summary())
     }
 
     fn compare(
@@ -27,10 +37,7 @@ impl Kind for Output {
         _: &mut Sources,
         _: Draw,
     ) -> Result<Option<Difference>> {
-        let same = approved.read_text("an output", 256)? == new.read_text("an output", 256)?;
-        Ok((!same).then(|| Difference {
-            headline: "the text differs".to_owned(),
-            ..Difference::default()
-        }))
+        let (approved, new) = (Content::read(approved, self)?, Content::read(new, self)?);
+        Ok(compare(&approved, &new, self.tolerance()))
     }
 }

@@ -1,0 +1,182 @@
+//! The difference between two outputs, as a short diff.
+
+use similar::algorithms::{Capture, Replace, myers};
+use similar::{DiffTag, group_diff_ops};
+
+use super::numbers::{Likeness, likeness};
+use super::{Content, Entry};
+use crate::case::output::{NumberTolerance, OutputFormat};
+use crate::text::{counted, number, shortened};
+use crate::verify::findings::Difference;
+
+/// Myers' algorithm is quadratic at worst, so it sees this many entries from the first difference.
+const WINDOW: usize = 1000;
+const CONTEXT: usize = 2;
+const MOST_LINES: usize = 40;
+const LINE_CHARACTERS: usize = 200;
+
+/// An entry that equals those within the tolerance of it.
+struct Tolerant<'a> {
+    entry: &'a Entry,
+    format: OutputFormat,
+    tolerance: NumberTolerance,
+}
+
+impl Tolerant<'_> {
+    fn likeness_to(&self, approved: &Self) -> Likeness {
+        likeness(
+            &approved.entry.text,
+            &self.entry.text,
+            self.format,
+            self.tolerance,
+        )
+    }
+}
+
+impl PartialEq for Tolerant<'_> {
+    fn eq(&self, approved: &Self) -> bool {
+        self.likeness_to(approved) == Likeness::Same
+    }
+}
+
+pub fn compare<'a>(
+    approved: &'a Content,
+    new: &'a Content,
+    tolerance: NumberTolerance,
+) -> Option<Difference> {
+    let format = new.format;
+    let tolerant = |content: &'a Content| -> Vec<_> {
+        content
+            .entries
+            .iter()
+            .map(|entry| Tolerant {
+                entry,
+                format,
+                tolerance,
+            })
+            .collect()
+    };
+    let (old, now) = (tolerant(approved), tolerant(new));
+    let first = now
+        .iter()
+        .zip(&old)
+        .take_while(|(now, old)| now == old)
+        .count();
+    let same_format = approved.format == format;
+    if same_format && first == old.len() && first == now.len() {
+        return None;
+    }
+    let noun = new.noun();
+    let place = |entry: &Entry| match (format, entry.text.split_once(": ")) {
+        (OutputFormat::Json, Some((path, _))) => {
+            format!("{} (line {})", shortened(path, 80), entry.line)
+        }
+        _ => format!("line {}", entry.line),
+    };
+    let start = now
+        .get(first)
+        .map_or_else(|| "the end".to_owned(), |now| place(now.entry));
+    let headline = if !same_format {
+        format!(
+            "the output is {}, and was {}",
+            new.format_name(),
+            approved.format_name()
+        )
+    } else if old.len() != now.len() {
+        format!(
+            "{} where {} were approved; they part at {start}",
+            counted(now.len(), noun),
+            old.len()
+        )
+    } else {
+        let (count, worst) = census(&old, &now);
+        let worst = worst
+            .map(|(by, entry)| format!("; a number is off by {} at {}", number(by), place(entry)));
+        format!(
+            "{count} of {} changed, first at {start}{}",
+            counted(now.len(), noun),
+            worst.unwrap_or_default()
+        )
+    };
+    Some(Difference {
+        headline,
+        details: diff(&old, &now, first),
+        ..Difference::default()
+    })
+}
+
+/// How many entries differ, and the largest difference of a number.
+fn census<'a>(old: &[Tolerant], now: &[Tolerant<'a>]) -> (usize, Option<(f64, &'a Entry)>) {
+    let (mut count, mut worst) = (0, None);
+    for (old, now) in old.iter().zip(now) {
+        let likeness = now.likeness_to(old);
+        count += usize::from(likeness != Likeness::Same);
+        if let Likeness::NumbersOff(by) = likeness
+            && worst.is_none_or(|(largest, _)| by > largest)
+        {
+            worst = Some((by, now.entry));
+        }
+    }
+    (count, worst)
+}
+
+fn diff(old: &[Tolerant], now: &[Tolerant], first: usize) -> Vec<String> {
+    let window =
+        |entries: &[Tolerant]| first.saturating_sub(CONTEXT)..entries.len().min(first + WINDOW);
+    let mut hook = Replace::new(Capture::new());
+    let Ok(()) = myers::diff(&mut hook, old, window(old), now, window(now));
+    let mut lines = Vec::new();
+    for (index, group) in group_diff_ops(hook.into_inner().into_ops(), CONTEXT)
+        .iter()
+        .enumerate()
+    {
+        lines.extend((index > 0).then(|| "  …".to_owned()));
+        for (tag, removed, added) in group.iter().map(similar::DiffOp::as_tag_tuple) {
+            let (removed, added) = (&old[removed], &now[added]);
+            let shared = removed
+                .first()
+                .zip(added.first())
+                .map_or(0, |(a, b)| shared_start(a.entry, b.entry));
+            let show = |sign: char, entries: &[Tolerant], skip| -> Vec<_> {
+                entries
+                    .iter()
+                    .take(MOST_LINES / 2)
+                    .map(|one| format!("{sign} {}", excerpt(one.entry, skip)))
+                    .collect()
+            };
+            match tag {
+                DiffTag::Equal => lines.extend(show(' ', added, 0)),
+                _ => lines.extend([show('-', removed, shared), show('+', added, shared)].concat()),
+            }
+        }
+    }
+    if lines.len() > MOST_LINES || old.len().max(now.len()) > first + WINDOW {
+        lines.truncate(MOST_LINES + CONTEXT);
+        lines.push("  … (only the start of the difference is shown)".to_owned());
+    }
+    lines
+}
+
+fn shared_start(a: &Entry, b: &Entry) -> usize {
+    a.text
+        .chars()
+        .zip(b.text.chars())
+        .take_while(|(a, b)| a == b)
+        .count()
+}
+
+/// A long entry is shown from a little before its first difference, after `shared` characters.
+fn excerpt(entry: &Entry, shared: usize) -> String {
+    if shared < LINE_CHARACTERS * 3 / 4
+        || entry.text.chars().nth(shared).is_none() && entry.text.len() < LINE_CHARACTERS
+    {
+        return shortened(&entry.text, LINE_CHARACTERS);
+    }
+    let rest: String = entry
+        .text
+        .chars()
+        .skip(shared - 40)
+        .take(LINE_CHARACTERS + 1)
+        .collect();
+    format!("…{}", shortened(&rest, LINE_CHARACTERS))
+}

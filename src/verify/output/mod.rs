@@ -1,0 +1,201 @@
+//! `output` cases. Text, JSON and CSV each become a list of entries, which are compared in order.
+
+mod compare;
+mod csv;
+mod json;
+mod numbers;
+#[cfg(test)]
+mod tests;
+
+use regex::Regex;
+
+pub use compare::compare;
+
+use super::findings::Findings;
+use crate::case::output::{Output, OutputFormat};
+use crate::case::source::Origin;
+use crate::input::Input;
+use crate::problem::{Problem, Result};
+use crate::text::{counted, shortened};
+use crate::yaml::{At, Text};
+
+const MAX_OUTPUT_MIB: u64 = 128;
+const MAX_ENTRIES: usize = 10_000_000;
+const SHOWN_ENTRIES: usize = 60;
+const SHOWN_CHARACTERS: usize = 160;
+
+/// A line of text, a row of CSV, or one JSON value as `path: value`.
+#[derive(Debug, PartialEq)]
+struct Entry {
+    line: usize,
+    text: String,
+}
+
+/// An output, less what the case ignores.
+#[derive(Debug)]
+pub struct Content {
+    format: OutputFormat,
+    entries: Vec<Entry>,
+    /// For each item of `ignore`, how often it applied.
+    ignored: Vec<usize>,
+}
+
+/// The format that the case states, by its `format` or by its file's extension.
+fn stated_format(case: &Output) -> Option<OutputFormat> {
+    let Origin::File(path) = &case.of.origin else {
+        return case.format;
+    };
+    case.format
+        .or(match path.rsplit('.').next()?.to_lowercase().as_str() {
+            "json" | "jsonl" | "ndjson" => Some(OutputFormat::Json),
+            "csv" | "tsv" => Some(OutputFormat::Csv),
+            _ => None,
+        })
+}
+
+impl Content {
+    pub fn read(input: &Input, case: &Output) -> Result<Self> {
+        let text = input.read_text("an `output` case", MAX_OUTPUT_MIB)?;
+        Self::parse(&text, case).map_err(|problem| match problem.key {
+            Some(_) => problem,
+            None => problem.in_file(input.name()),
+        })
+    }
+
+    fn parse(text: &str, case: &Output) -> Result<Self> {
+        if text.trim().is_empty() {
+            return Err(Problem::new("the output is empty"));
+        }
+        let format = stated_format(case).unwrap_or_else(|| match text {
+            _ if json::looks_like(text) => OutputFormat::Json,
+            _ if csv::looks_like(text) => OutputFormat::Csv,
+            _ => OutputFormat::Text,
+        });
+        let ignored = vec![0; case.ignore.len()];
+        let mut content = Self {
+            format,
+            entries: Vec::new(),
+            ignored,
+        };
+        match format {
+            OutputFormat::Text => content.add_text(text, &case.ignore)?,
+            OutputFormat::Json => content.add_json(text, &case.ignore)?,
+            OutputFormat::Csv => content.add_csv(text, &case.ignore)?,
+        }
+        match case.ignore.first() {
+            Some(first)
+                if content
+                    .entries
+                    .iter()
+                    .all(|entry| entry.text.trim().is_empty()) =>
+            {
+                Err(first.problem("`ignore` leaves nothing of the output to compare"))
+            }
+            _ => Ok(content),
+        }
+    }
+
+    fn add_text(&mut self, text: &str, ignore: &[At<Text>]) -> Result<()> {
+        let patterns = ignore
+            .iter()
+            .map(line_pattern)
+            .collect::<Result<Vec<_>>>()?;
+        for (line, text) in (1..).zip(text.lines()) {
+            match patterns.iter().position(|pattern| pattern.is_match(text)) {
+                Some(index) => self.ignored[index] += 1,
+                None => self.push(line, text.to_owned())?,
+            }
+        }
+        Ok(())
+    }
+
+    fn push(&mut self, line: usize, text: String) -> Result<()> {
+        if self.entries.len() == MAX_ENTRIES {
+            let many = counted(MAX_ENTRIES, self.noun());
+            return Err(Problem::new(format!(
+                "more than {many}, the limit for an `output` case"
+            )));
+        }
+        self.entries.push(Entry { line, text });
+        Ok(())
+    }
+
+    fn format_name(&self) -> &'static str {
+        match self.format {
+            OutputFormat::Text => "text",
+            OutputFormat::Json => "json",
+            OutputFormat::Csv => "csv",
+        }
+    }
+
+    fn noun(&self) -> &'static str {
+        match self.format {
+            OutputFormat::Text => "line",
+            OutputFormat::Json => "value",
+            OutputFormat::Csv => "row",
+        }
+    }
+
+    pub fn summary(&self) -> Vec<String> {
+        let count = self.entries.len();
+        let mut lines = vec![format!(
+            "{}, {}",
+            self.format_name(),
+            counted(count, self.noun())
+        )];
+        let shown = self.entries.iter().take(SHOWN_ENTRIES);
+        lines.extend(shown.map(|entry| format!("| {}", shortened(&entry.text, SHOWN_CHARACTERS))));
+        if count > SHOWN_ENTRIES {
+            lines.push(format!("and {} more", count - SHOWN_ENTRIES));
+        }
+        lines
+    }
+
+    pub fn findings(&self, case: &Output) -> Findings {
+        let mut findings = Findings::default();
+        findings
+            .detected
+            .push(("format".to_owned(), self.format_name().to_owned()));
+        let unchecked =
+            "whether the output is right: an `output` case only shows that it is the same";
+        findings.not_verified.push(unchecked.to_owned());
+        let meaning = match self.format {
+            OutputFormat::Text => "in text it is a regular expression for lines",
+            OutputFormat::Json => {
+                "in JSON it is a path from the top, and `**.NAME` matches at any depth"
+            }
+            OutputFormat::Csv => "in CSV it is a column's name, or a regular expression for rows",
+        };
+        for (item, &count) in case.ignore.iter().zip(&self.ignored) {
+            let item: &str = item;
+            match count {
+                0 => findings
+                    .warnings
+                    .push(format!("`{item}` in `ignore` matches nothing; {meaning}")),
+                _ => findings
+                    .not_verified
+                    .push(format!("`{item}`, ignored in {}", counted(count, "place"))),
+            }
+        }
+        findings
+    }
+}
+
+fn line_pattern(item: &At<Text>) -> Result<Regex> {
+    Regex::new(item).map_err(|error| {
+        let error = error.to_string();
+        let cause = error
+            .lines()
+            .last()
+            .unwrap_or_default()
+            .trim_start_matches("error: ");
+        item.problem(format!("`{}` is not a regular expression: {cause}", item.0))
+            .help("put a `\\` before each of `( ) [ ] { } * + ? .` that stands for itself")
+    })
+}
+
+fn not_a_number(word: &str, line: usize) -> Problem {
+    Problem::new(format!("the output holds `{word}`"))
+        .help("mend the program; if it is meant, set `format: text`")
+        .on_line(line as u64)
+}

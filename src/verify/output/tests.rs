@@ -1,0 +1,175 @@
+use super::*;
+use crate::yaml::Document;
+
+fn case(keys: &str) -> Output {
+    Document::new("a.yaml", &format!("{{of: out, {keys}}}"))
+        .read()
+        .unwrap()
+}
+
+/// The headline and the diff, if `new` is a change from `approved`.
+fn change(keys: &str, approved: &str, new: &str) -> Option<String> {
+    let case = case(keys);
+    let (approved, new) = (
+        Content::parse(approved, &case).unwrap(),
+        Content::parse(new, &case).unwrap(),
+    );
+    let difference = compare(&approved, &new, case.tolerance())?;
+    Some(format!(
+        "{}\n{}",
+        difference.headline,
+        difference.details.join("\n")
+    ))
+}
+
+#[test]
+fn what_does_not_count() {
+    for (keys, approved, new) in [
+        (
+            "",
+            r#"{"a": 1, "b": ["\u00e9", 2.50]}"#,
+            "{\"b\": [\"é\", 2.5],\n\"a\": 1.0}",
+        ),
+        ("", "x,y\n1.50,\"a\"\n", "x;y\n1,5;a"),
+        (
+            "tolerance: 0.01",
+            "at X1.00 y=-0.004, 3mm.",
+            "at X1.01 y= 0.004, 3.005mm.",
+        ),
+        (
+            "tolerance: {relative: 1%}",
+            "[200, 1e-9]",
+            "[202, 1.005e-9]",
+        ),
+        (
+            "tolerance: {absolute: 0.1, relative: 0.01}",
+            "[0, 100]",
+            "[0.1, 101]",
+        ),
+        ("ignore: '^took'", "a\ntook 3 s\nb", "a\nb\ntook 4 s"),
+        (
+            "ignore: [meta.at, 'rows[].ms']",
+            r#"{"meta":{"at":1},"rows":[{"ms":1,"x":2}]}"#,
+            r#"{"meta":{"at":2},"rows":[{"x":2}]}"#,
+        ),
+        (
+            "ignore: '**.t'",
+            r#"{"t":1,"a":[{"b":{"t":1,"c":0}}]}"#,
+            r#"{"t":2,"a":[{"b":{"t":2,"c":0}}]}"#,
+        ),
+        (
+            "ignore: '[].t'",
+            "{\"t\":1,\"x\":1}\n{\"t\":1,\"x\":2}",
+            "{\"t\":5,\"x\":1}\n{\"t\":6,\"x\":2}",
+        ),
+        (
+            "ignore: [ms, '^# made']",
+            "# made 1\nx,ms\n1,17\n",
+            "# made 2\nx,ms\n1,nan\n",
+        ),
+    ] {
+        assert_eq!(change(keys, approved, new), None, "{keys}: {new}");
+    }
+}
+
+#[test]
+fn what_counts() {
+    for (keys, approved, new) in [
+        ("", "a 1.0", "a 1.00"),
+        ("", "a b", "a  b"),
+        ("tolerance: 1", "  a", "a"),
+        ("tolerance: 0.01", "x 1.00", "x 1.011"),
+        ("tolerance: 0.01", "x 1.0", "x nan"),
+        ("tolerance: 0.01", "x 1.0 mm", "x 1.0 m"),
+        ("tolerance: 5", "G1 X1", "G0 X1"),
+        (
+            "tolerance: {relative: 10%}",
+            "2026-12-25 v1.2.30",
+            "2027-12-25 v1.2.30",
+        ),
+        ("tolerance: {relative: 10%}", "v1.2.30", "v1.2.31"),
+        ("tolerance: {relative: 10%}", "[1e999]", "[1]"),
+        ("tolerance: 1", r#"["1.0"]"#, r#"["1.5"]"#),
+        ("tolerance: 1", r#"["a: 1"]"#, r#"["a: 2"]"#),
+        ("", "[9007199254740993]", "[9007199254740992]"),
+        (
+            "",
+            &format!("[1{}1]", "0".repeat(50)),
+            &format!("[1{}2]", "0".repeat(50)),
+        ),
+        ("", r#"{"a": 1}"#, r#"{"a": "1"}"#),
+        ("", r#"{"a": 1}"#, r#"{"a": 2, "a": 1}"#),
+        ("", r#"{"a": {"b": 1}}"#, r#"{"a.b": 1}"#),
+        ("", r#"{"a": []}"#, r#"{"a": {}}"#),
+        ("", "[1, 2]", "[2, 1]"),
+        (
+            "ignore: t",
+            r#"{"t": 1, "a": {"t": 1}}"#,
+            r#"{"t": 1, "a": {"t": 2}}"#,
+        ),
+        ("", "x,y\n\"1, 2\",3", "x,y\n1,\"2, 3\""),
+        ("ignore: t, format: csv", "x,t\n1,2\n3,4", "x,t\n1,2\n4,4"),
+    ] {
+        assert!(change(keys, approved, new).is_some(), "{keys}: {new}");
+    }
+}
+
+#[test]
+fn a_change_says_where_and_by_how_much() {
+    let told = change(
+        "tolerance: 0.1",
+        "{\"p\": [1,\n2,\n3]}",
+        "{\"p\": [1.05,\n2.25,\n3.5]}",
+    )
+    .unwrap();
+    insta::assert_snapshot!(told, @r"
+    2 of 3 values changed, first at p[1] (line 2); a number is off by 0.5 at p[2] (line 3)
+      p[0]: 1.05
+    - p[1]: 2
+    - p[2]: 3
+    + p[1]: 2.25
+    + p[2]: 3.5
+    ");
+}
+
+#[test]
+fn the_diff_and_the_summary_stay_short() {
+    let lines = |order: &mut dyn Iterator<Item = i32>| {
+        order.map(|n| format!("line {n}\n")).collect::<String>()
+    };
+    let (forward, backward) = (lines(&mut (0..50_000)), lines(&mut (0..50_000).rev()));
+    assert!(change("", &forward, &backward).unwrap().lines().count() < 50);
+    assert_eq!(
+        Content::parse(&forward, &case("")).unwrap().summary().len(),
+        62
+    );
+    let long = |end: &str| format!("{} {end}", "a".repeat(5000));
+    assert!(
+        change("", &long("old"), &long("new"))
+            .unwrap()
+            .contains("a new")
+    );
+}
+
+#[test]
+fn an_output_that_shows_nothing_is_refused() {
+    for (keys, text, cause) in [
+        ("", " \n", "empty"),
+        ("ignore: '.*'", "a\nb", "leaves nothing"),
+        ("ignore: a", r#"{"a": 1}"#, "leaves nothing"),
+        ("ignore: '('", "a", "not a regular expression"),
+        ("", "{\"a\": [1,\nNaN]}", "line 2: the output holds `NaN`"),
+        ("", "[-Infinity]", "holds `Infinity`"),
+        ("", "x,y\n1,nan", "line 2: the output holds `nan`"),
+        ("format: csv", "x,y\n", "no rows"),
+        ("format: json", "{\"a\": ", "not valid JSON"),
+        (
+            "",
+            &format!("{}{}", "[".repeat(110), "]".repeat(110)),
+            "limit",
+        ),
+    ] {
+        let problem = Content::parse(text, &case(keys)).unwrap_err().to_string();
+        assert!(problem.contains(cause), "{text}: {problem}");
+    }
+}
