@@ -5,6 +5,7 @@ mod common;
 mod diff;
 pub mod harness;
 mod list;
+mod reports;
 mod run;
 
 use std::process::ExitCode;

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use std::time::Instant;
 
 use super::common::{Exit, Format, ProgramArgs, RootArg, in_ci, print};
+use super::reports::ReportArgs;
 use crate::problem::Result;
 use crate::report::progress::Progress;
 use crate::report::{json, terminal};
@@ -12,7 +13,6 @@ use crate::runner::outcome::Run;
 use crate::runner::selection::{Selection, Shard};
 use crate::runner::{self, Event, Judge, Pending};
 use crate::snapshot::store::Store;
-use crate::verify::findings::Draw;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -52,6 +52,8 @@ pub struct Args {
     /// What goes to standard output
     #[arg(long, value_enum, default_value = "human")]
     format: Format,
+    #[command(flatten)]
+    reports: ReportArgs,
 }
 
 pub fn run(args: Args) -> Result<Exit> {
@@ -64,6 +66,7 @@ pub fn run(args: Args) -> Result<Exit> {
         Format::Human => print(&terminal::ending(&run, args.verbose))?,
         Format::Json => print(&format!("{:#}\n", json::run(&run)))?,
     }
+    args.reports.write(&run)?;
     Ok(run.gate().into())
 }
 
@@ -87,7 +90,7 @@ fn judge_all(args: &Args) -> Result<Run> {
             None if ci => Pending::Nowhere,
             None => Pending::InProject,
         },
-        draw: Draw::Nothing,
+        draw: args.reports.draw(),
     };
     let mut progress = Progress::new();
     let outcomes = runner::run(&judge, &items, args.jobs, |event| match event {
