@@ -5,6 +5,7 @@
 
 #![allow(dead_code)]
 
+mod bisect;
 mod case;
 mod cli;
 mod collision;

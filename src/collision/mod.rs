@@ -1,1 +1,7 @@
-//! Distances between capsules.
+//! Distances between capsules, at rest and over a motion.
+
+pub mod capsule;
+pub mod segment;
+pub mod speed;
+pub mod srdf;
+pub mod sweep;

@@ -8,6 +8,10 @@ pub enum Expr {
     Slot(usize),
     Unary(Unary, Box<Expr>),
     Binary(Binary, Box<Expr>, Box<Expr>),
+    /// An angle, brought to within half a turn of zero; and the size of a turn.
+    Wrap(Box<Expr>, f64),
+    /// Straight lines through points in rising order of x, level before and after them.
+    Piecewise(Box<Expr>, Vec<[f64; 2]>),
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -100,6 +104,26 @@ impl Expr {
             Self::Binary(operator, left, right) => {
                 operator.apply(left.value(slots), right.value(slots))
             }
+            Self::Wrap(angle, turn) => {
+                let angle = angle.value(slots);
+                angle - turn * whole_turns(angle, *turn)
+            }
+            Self::Piecewise(x, points) => piecewise(x.value(slots), points),
         }
+    }
+}
+
+/// How many turns wrapping takes off `angle`. Half a turn stays positive.
+pub(super) fn whole_turns(angle: f64, turn: f64) -> f64 {
+    (angle / turn - 0.5).ceil()
+}
+
+pub(super) fn piecewise(x: f64, points: &[[f64; 2]]) -> f64 {
+    let passed = points.partition_point(|point| point[0] <= x);
+    match (points[..passed].last(), points.get(passed)) {
+        _ if x.is_nan() => f64::NAN,
+        (Some([x0, y0]), Some([x1, y1])) => y0 + (y1 - y0) * ((x - x0) / (x1 - x0)),
+        (Some([_, y]), None) | (None, Some([_, y])) => *y,
+        (None, None) => f64::NAN,
     }
 }

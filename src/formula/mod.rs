@@ -1,10 +1,18 @@
 //! The formula language: arithmetic over named values, parsed once and evaluated many times.
 
+mod along;
+mod condition;
+#[cfg(test)]
+mod condition_tests;
+mod enclosure;
 mod expr;
+mod interval;
+mod measure;
 mod parser;
 mod scope;
 #[cfg(test)]
 mod tests;
 
+pub use condition::{Condition, Standing};
 pub use expr::{Binary, Expr, Unary};
 pub use scope::Scope;

@@ -19,6 +19,8 @@ enum Function {
     /// Two or more arguments.
     Many(Binary),
     Times(f64),
+    Wrap,
+    Piecewise,
 }
 
 const FUNCTIONS: &[(&str, Function)] = &[
@@ -39,6 +41,8 @@ const FUNCTIONS: &[(&str, Function)] = &[
     ("max", Function::Many(Binary::Max)),
     ("radians", Function::Times(1f64.to_radians())),
     ("degrees", Function::Times(1f64.to_degrees())),
+    ("wrap", Function::Wrap),
+    ("piecewise", Function::Piecewise),
 ];
 
 pub(super) struct Parser<'a> {
@@ -223,6 +227,35 @@ impl<'a> Parser<'a> {
         ))
     }
 
+    /// The rest of a call of `piecewise`.
+    fn points(&mut self) -> Result<Vec<[f64; 2]>> {
+        let help = "write `piecewise(yaw, [0, -20], [90, -12])`";
+        let mut points: Vec<[f64; 2]> = Vec::new();
+        while self.eat(",") {
+            self.expect("[").map_err(|problem| problem.help(help))?;
+            let x = self.sum()?;
+            self.expect(",")?;
+            let (Expr::Number(x), Expr::Number(y)) = (x, self.sum()?) else {
+                return Err(Problem::new("the points of `piecewise` must be numbers").help(help));
+            };
+            if !(x + y).is_finite() || points.last().is_some_and(|last| last[0] >= x) {
+                return Err(Problem::new("each point must lie beyond the one before it"));
+            }
+            points.push([x, y]);
+            self.expect("]")?;
+        }
+        if points.len() < 2 {
+            return Err(Problem::new("`piecewise` needs two or more points").help(help));
+        }
+        self.expect(")")?;
+        Ok(points)
+    }
+
+    /// What is still to be read.
+    pub(super) fn rest(&self) -> &'a str {
+        self.rest
+    }
+
     fn named(&mut self) -> Result<Expr> {
         let word = self.word();
         // Formulas are often pasted from Python.
@@ -245,6 +278,9 @@ impl<'a> Parser<'a> {
         self.advance(word.len());
         self.expect("(")?;
         let first = self.sum()?;
+        if let Function::Piecewise = function {
+            return Ok(Expr::Piecewise(Box::new(first), self.points()?));
+        }
         let mut others = Vec::new();
         while self.eat(",") {
             others.push(self.sum()?);
@@ -259,9 +295,13 @@ impl<'a> Parser<'a> {
                 let join = |left, right| Expr::binary(operator, left, right);
                 return Ok(others.into_iter().fold(first, join));
             }
-            (Function::One(_) | Function::Times(_), _) => "1",
+            (Function::Wrap, 0) => {
+                let unit = self.scope.units.angle.map_or(1.0, |unit| unit.factor);
+                return Ok(Expr::Wrap(Box::new(first), std::f64::consts::TAU / unit));
+            }
+            (Function::One(_) | Function::Times(_) | Function::Wrap, _) => "1",
             (Function::Two(_), _) => "2",
-            (Function::Many(_), _) => "2 or more",
+            (Function::Many(_) | Function::Piecewise, _) => "2 or more",
         };
         self.rest = start;
         let given = counted(others.len() + 1, "argument");

@@ -23,6 +23,11 @@ impl Scope {
         Self { names, units }
     }
 
+    pub(super) fn without_names(units: Units) -> Self {
+        let names = Vec::new();
+        Self { names, units }
+    }
+
     /// `meaning` is copied to each use, so it should be a number or a slot. The first meaning of a
     /// name stands.
     pub fn define(&mut self, name: &str, meaning: Expr) {

@@ -5,9 +5,11 @@
 mod builder;
 mod chain;
 pub mod dh;
+pub mod library;
 mod pose;
 pub mod random;
 mod robot;
+pub mod scene;
 #[cfg(test)]
 mod tests;
 mod tree;
