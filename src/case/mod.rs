@@ -1,6 +1,7 @@
 //! Case files: YAML to validated, unit-free values that know their place.
 
 mod matrix;
+pub mod mesh;
 pub mod output;
 pub mod placeholder;
 pub mod pose;

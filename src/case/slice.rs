@@ -4,6 +4,7 @@ use nalgebra::Point3;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use super::mesh::{self, FollowsMesh, Placement, Stl};
 use super::source::Source;
 use crate::problem::{KeyPath, Problem, Result};
 use crate::toolpath::rules::{self, Ignore, Mode, Rules};
@@ -15,7 +16,9 @@ const MAX_RUNS: u32 = 100;
 #[derive(Debug, Deserialize, JsonSchema)]
 pub struct Slice {
     /// The part. Commands get its path as `{stl}`.
-    pub stl: Option<Source>,
+    pub stl: Option<Stl>,
+    /// Where the slicer puts the part; `on_bed` by default.
+    pub placement: Option<At<Placement>>,
     /// The output under test.
     pub gcode: Source,
     /// G-code that the output must equal. Adds the check `reference`.
@@ -70,6 +73,8 @@ pub struct SliceChecks {
     pub layer_height: Option<At<LayerHeight>>,
     /// A box that the tool must stay in, in travel too.
     pub envelope: Option<At<Envelope>>,
+    /// The outer wall must lie half a bead inside the sections of `stl`.
+    pub follows_mesh: Option<At<FollowsMesh>>,
     /// Runs the command this often; the results must compare equal.
     pub repeatable: Option<At<u32>>,
 }
@@ -102,6 +107,8 @@ pub struct Envelope {
 impl Slice {
     pub fn validate(&self, _: &KeyPath) -> Result<()> {
         self.rules()?;
+        let follows_mesh = self.checks.follows_mesh.as_ref();
+        mesh::validate(self.stl.as_ref(), self.placement.as_ref(), follows_mesh)?;
         if let Some(reference) = &self.reference
             && !reference.is_command()
             && reference.origin == self.gcode.origin

@@ -1,14 +1,17 @@
 //! `slice` cases: resolves the part and the G-code, and hands them to `verify::slice`.
 
 use super::{Examination, Kind};
+use crate::case::mesh::{FollowsMesh, Stl};
 use crate::case::slice::Slice;
 use crate::case::source::Source;
 use crate::gcode::Options;
 use crate::input::Input;
+use crate::mesh::{Part, stl};
 use crate::problem::Result;
 use crate::runner::sources::{Placeholders, Sources};
 use crate::verify::findings::{Difference, Draw};
 use crate::verify::slice::difference::compare;
+use crate::verify::slice::follows_mesh::{self, sections};
 use crate::verify::slice::job::Job;
 use crate::verify::slice::layers::LayerHeight;
 use crate::verify::slice::summary::summarize;
@@ -19,12 +22,24 @@ const EXTENSION: &str = "gcode";
 impl Kind for Slice {
     fn examine(&self, sources: &mut Sources, draw: Draw) -> Result<Examination> {
         let mut with = Placeholders::new();
+        let mut part = None;
         if let Some(stl) = &self.stl {
-            let path = sources.fixture(stl, "stl", &with)?.path;
-            with.insert("stl".to_owned(), path);
+            let resolved = sources.fixture(stl, "stl", &with)?;
+            with.insert("stl".to_owned(), resolved.path);
+            part = match (&self.checks.follows_mesh, draw) {
+                (Some(_), _) => Some(place(self, stl, &resolved.input)?),
+                // A picture is no reason to refuse a model that only the slicer has to read.
+                (None, Draw::Figures) => place(self, stl, &resolved.input).ok(),
+                (None, Draw::Nothing) => None,
+            };
         }
+        let sections = part.as_ref().map(sections);
         let output = sources.output(&self.gcode, EXTENSION, &with)?.input;
         let mut checks = checks_of(self)?;
+        checks.sections = sections.as_ref().map(|sections| sections as _);
+        checks.follows_mesh = part
+            .as_ref()
+            .zip(self.checks.follows_mesh.as_deref().map(oracle_options));
         if let Some(reference) = &self.reference {
             let input = sources.fixture(reference, EXTENSION, &with)?.input;
             checks.reference = Some(job("reference", &input, reference)?);
@@ -54,18 +69,46 @@ impl Kind for Slice {
         &self,
         approved: &Input,
         new: &Input,
-        _: &mut Sources,
+        sources: &mut Sources,
         draw: Draw,
     ) -> Result<Option<Difference>> {
         let approved = job("approved", approved, &self.gcode)?;
         let new = job("new", new, &self.gcode)?;
-        let comparison = compare([&approved, &new], &self.rules()?, draw, None)?;
+        let part = self
+            .stl
+            .as_ref()
+            .filter(|_| draw == Draw::Figures)
+            .and_then(|stl| {
+                let resolved = sources.fixture(stl, "stl", &Placeholders::new()).ok()?;
+                place(self, stl, &resolved.input).ok()
+            });
+        let sections = part.as_ref().map(sections);
+        let sections = sections.as_ref().map(|sections| sections as _);
+        let comparison = compare([&approved, &new], &self.rules()?, draw, sections)?;
         Ok(comparison.difference().map(|found| found.difference))
     }
 }
 
 fn job(name: &str, input: &Input, _source: &Source) -> Result<Job> {
     Ok(Job::new(name, input, &Options::default()))
+}
+
+fn place(case: &Slice, source: &Stl, input: &Input) -> Result<Part> {
+    let mesh = stl::read(input, source.options.mm_per_unit()?)?;
+    let placement = case.placement.as_ref().map(|given| given.value.into());
+    Ok(Part::new(mesh, placement.unwrap_or_default()))
+}
+
+fn oracle_options(given: &FollowsMesh) -> follows_mesh::Options {
+    follows_mesh::Options {
+        bead_width: given.bead_width.0,
+        within: given.within_mm(),
+        seam_gap: given.seam_gap_mm(),
+        first_layer_bead_width: given.first_layer_bead_width.map(f64::from),
+        first_layer_height: given.first_layer_height.map(f64::from),
+        max_layer_height: given.max_layer_height.map(f64::from),
+        unnamed_support: given.unnamed_support,
+    }
 }
 
 /// Those that need no other source.

@@ -3,6 +3,7 @@
 pub mod difference;
 pub mod drawing;
 mod envelope;
+pub mod follows_mesh;
 pub mod job;
 pub mod layers;
 mod places;
@@ -12,8 +13,10 @@ pub mod summary;
 use self::difference::{Comparison, compare};
 use self::drawing::{Scene, Sections};
 use self::envelope::Envelope;
+use self::follows_mesh::Oracle;
 use self::job::Job;
 use self::layers::{LayerHeight, layer_count};
+use crate::mesh::Part;
 use crate::problem::Result;
 use crate::text::number;
 use crate::toolpath::profile::Profile;
@@ -30,6 +33,7 @@ pub struct Checks<'a> {
     pub layer_count: Option<u32>,
     pub layer_height: Option<LayerHeight>,
     pub envelope: Option<Bounds>,
+    pub follows_mesh: Option<(&'a Part, follows_mesh::Options)>,
     pub reference: Option<Job>,
     /// For `repeatable`: every run of the command, the output first.
     pub runs: Vec<Job>,
@@ -40,9 +44,15 @@ pub struct Checks<'a> {
 /// One pass over `output` serves every check that needs no second job, and the summary.
 pub fn examine(output: &Job, checks: &Checks, draw: Draw) -> Result<(Findings, Profile)> {
     let mut envelope = checks.envelope.map(Envelope::new);
+    let mut oracle = checks
+        .follows_mesh
+        .map(|(part, options)| Oracle::new(part, options));
     let (profile, reader) = output.read(|step| {
         if let (Step::Move(step), Some(envelope)) = (step, &mut envelope) {
             envelope.observe(step);
+        }
+        if let (Step::Move(step), Some(oracle)) = (step, &mut oracle) {
+            oracle.observe(step);
         }
     })?;
     let mut findings = Findings {
@@ -64,6 +74,12 @@ pub fn examine(output: &Job, checks: &Checks, draw: Draw) -> Result<(Findings, P
         findings
             .checks
             .push(envelope.check(checks.rules.tolerance.position_mm)?);
+    }
+    if let Some(oracle) = oracle {
+        let deviations = oracle.finish(&mut findings)?;
+        if draw == Draw::Figures {
+            findings.figures.push(deviations.draw(output, &profile)?);
+        }
     }
     if !checks.runs.is_empty() {
         findings
@@ -130,6 +146,9 @@ fn not_verified(checks: &Checks, profile: &Profile) -> Vec<String> {
         .is_some_and(|check| check.skips_first(profile))
     {
         open.push("the height of the first layer (`layer_height` has no `first`)".to_owned());
+    }
+    if checks.follows_mesh.is_none() {
+        open.push("that the toolpath has the shape of the part (no `follows_mesh`)".to_owned());
     }
     if checks.envelope.is_none() {
         open.push("that the tool stays inside the machine (no `envelope`)".to_owned());

@@ -1,0 +1,82 @@
+//! The ways in which a job can differ from its mesh.
+
+use super::segments::Point;
+use crate::text::fixed;
+use crate::toolpath::step::Feature;
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Fault {
+    pub kind: Kind,
+    pub mm: f64,
+    pub at: Option<Point>,
+    /// In the G-code.
+    pub line: Option<u64>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Kind {
+    /// A wall beside its line; `depth` is how far inside the material it is.
+    OffLine { depth: f64 },
+    /// Any other bead that is not deep enough inside.
+    SticksOut { depth: f64, feature: Feature },
+    /// A bead at a height where the mesh has nothing.
+    InThinAir,
+    /// A bead above or below the rest of its layer.
+    OffLevel,
+    /// A stretch of the wall line with no bead on it.
+    Bare,
+    /// Heights of the part that no layer fills.
+    Unfilled { from: f64, to: f64 },
+}
+
+impl Fault {
+    /// A layer that is missing, or has no part under it, is wrong however thin it is.
+    pub fn exceeds(&self, within: f64) -> bool {
+        matches!(self.kind, Kind::Unfilled { .. } | Kind::InThinAir)
+            || self.mm.is_nan()
+            || self.mm > within
+    }
+
+    pub fn describe(&self) -> String {
+        let mm = |value: f64| format!("{} mm", fixed(value.abs(), 3));
+        let side = |depth: f64| if depth < 0.0 { "outside" } else { "inside" };
+        let size = mm(self.mm);
+        match self.kind {
+            Kind::OffLine { depth } => {
+                format!(
+                    "the outer wall is {size} off its line, {} {} the part",
+                    mm(depth),
+                    side(depth)
+                )
+            }
+            Kind::SticksOut { depth, feature } => {
+                let of = match feature {
+                    Feature::Unknown => String::new(),
+                    _ => format!(" of {}", feature.name().replace('_', " ")),
+                };
+                format!(
+                    "a bead{of} sticks out by {size}; its middle is {} {} the part",
+                    mm(depth),
+                    side(depth)
+                )
+            }
+            Kind::InThinAir => "a layer is laid at a height where the part has nothing".to_owned(),
+            Kind::OffLevel => format!("a bead is {size} above or below the rest of its layer"),
+            Kind::Bare => format!("a contour lacks its wall; the nearest is {size} away"),
+            Kind::Unfilled { from, to } => {
+                format!(
+                    "no layer fills the part from Z = {} to {} mm",
+                    fixed(from, 3),
+                    fixed(to, 3)
+                )
+            }
+        }
+    }
+}
+
+/// Keeps the larger.
+pub fn keep_worst(worst: &mut Option<Fault>, other: Fault) {
+    if worst.is_none_or(|worst| other.mm.total_cmp(&worst.mm).is_gt()) {
+        *worst = Some(other);
+    }
+}

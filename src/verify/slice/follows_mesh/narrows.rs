@@ -1,0 +1,151 @@
+//! Places too narrow for a full wall on each side, where slicers each have their own ways.
+
+use super::segments::{Point, Segment, Tree, sides};
+
+/// From this width on, in beads, no slicer moves its outer wall to fill the room.
+const WIDE_BEADS: f64 = 3.0;
+/// Two sides face each other if the cosine between their normals is less: a wedge under 57°.
+const FACING: f64 = -0.55;
+/// Facets make a wall that is drawn one bead thick a little thinner.
+const THIN_BEADS: f64 = 0.98;
+const MOST_SAMPLES_A_SIDE: f64 = 20_000.0;
+
+/// The width of the material, sampled along the contours wherever it is narrow.
+#[derive(Debug)]
+pub struct Narrows {
+    widths: Tree<f64>,
+    bead: f64,
+    /// The length of contour, and one place, where the material is thinner than a bead.
+    pub thin: Option<(f64, Point)>,
+}
+
+impl Narrows {
+    /// `walled` says for each contour whether a wall fits anywhere along it.
+    pub fn new(contours: &[Vec<Point>], walled: &[bool], edges: &Tree, bead: f64) -> Self {
+        let (spacing, reach) = (bead / 4.0, bead * WIDE_BEADS);
+        let (mut widths, mut thin) = (Vec::new(), None);
+        for (contour, &walled) in contours.iter().zip(walled) {
+            let mut skipped = spacing;
+            for side in sides(contour) {
+                let length = side.length();
+                skipped += length;
+                if skipped < spacing {
+                    continue;
+                }
+                skipped = 0.0;
+                if walled && length > 2.0 * spacing && !is_faced(&side, edges, reach) {
+                    continue;
+                }
+                let samples = (length / spacing).ceil().clamp(1.0, MOST_SAMPLES_A_SIDE);
+                for sample in 0..samples as usize {
+                    let point = side.at((sample as f64 + 0.5) / samples);
+                    let width = if walled {
+                        width(point, &side, edges, reach)
+                    } else {
+                        Some(0.0)
+                    };
+                    widths.extend(width.map(|width| (Segment::at_point(point), width)));
+                    if width.is_some_and(|width| width < bead * THIN_BEADS) {
+                        thin.get_or_insert((0.0, point)).0 += (length / samples).max(spacing);
+                    }
+                }
+            }
+        }
+        Self {
+            widths: Tree::new(widths),
+            bead,
+            thin,
+        }
+    }
+
+    /// The room around `point`, if it is narrow.
+    pub fn at(&self, point: Point) -> Option<Room> {
+        let reach = self.bead * 1.1;
+        let mut room = Room {
+            least: f64::INFINITY,
+            most: 0.0,
+            bead: self.bead,
+        };
+        self.widths
+            .near(&Segment::at_point(point), reach, |sample, &width| {
+                if (sample.from - point).norm() <= reach {
+                    (room.least, room.most) = (room.least.min(width), room.most.max(width));
+                }
+            });
+        room.least.is_finite().then_some(room)
+    }
+}
+
+fn is_faced(side: &Segment, edges: &Tree, reach: f64) -> bool {
+    let (inwards, mut faced) = (side.left(), false);
+    edges.near(side, reach, |edge, ()| {
+        faced = faced || edge.left().dot(&inwards) < FACING
+    });
+    faced
+}
+
+/// Straight across the material from `point`, if the far side faces this one.
+fn width(point: Point, side: &Segment, edges: &Tree, reach: f64) -> Option<f64> {
+    let inwards = side.left();
+    let ray = Segment::new(point, point + inwards * reach);
+    let mut first: Option<(f64, Segment)> = None;
+    edges.near(&ray, 1e-9, |edge, ()| {
+        let hit = ray
+            .crossing(edge)
+            .filter(|&t| edge != side && first.is_none_or(|f| t < f.0));
+        first = hit.map(|t| (t, *edge)).or(first);
+    });
+    first
+        .filter(|(_, edge)| edge.left().dot(&inwards) < FACING)
+        .map(|(t, _)| t * reach)
+}
+
+/// The range of widths around a narrow place.
+#[derive(Debug, Clone, Copy)]
+pub struct Room {
+    least: f64,
+    most: f64,
+    bead: f64,
+}
+
+impl Room {
+    fn is_thin(&self) -> bool {
+        self.least < self.bead * THIN_BEADS
+    }
+
+    fn fits_two_beads(&self) -> bool {
+        self.least >= self.bead * 2.0
+    }
+
+    /// Here two walls must merge into one, or turn back, and no rule says where.
+    fn is_wedge(&self) -> bool {
+        !self.fits_two_beads() && self.most - self.least > self.bead * 0.05
+    }
+
+    /// How far a wall `depth` inside the material is from the places that slicers choose: two
+    /// equal beads, or one down the middle. One whose width varies passes between these.
+    pub fn misplacement(&self, depth: f64, width_varies: bool) -> f64 {
+        let off = |[low, high]: [f64; 2]| (low - depth).max(depth - high).max(0.0);
+        if self.is_thin() {
+            return off([0.0, self.bead]);
+        }
+        let two = [self.least / 4.0, self.most / 4.0];
+        let one = match self.fits_two_beads() {
+            true => two,
+            false => [self.least / 2.0, self.most / 2.0],
+        };
+        match width_varies || self.is_wedge() {
+            true => off([two[0].min(self.bead / 2.0), one[1].max(self.bead / 2.0)]),
+            false => off(two).min(off(one)),
+        }
+    }
+
+    /// How far those places can be from the wall line; half as much again at a corner.
+    pub fn leeway(&self) -> f64 {
+        if self.is_thin() || self.is_wedge() {
+            return self.bead;
+        }
+        let deepest = self.most / if self.fits_two_beads() { 4.0 } else { 2.0 };
+        1.5 * (deepest - self.bead / 2.0).max(self.bead / 2.0 - self.least / 4.0)
+    }
+}
