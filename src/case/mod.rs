@@ -5,10 +5,12 @@ pub mod mesh;
 pub mod output;
 pub mod placeholder;
 pub mod pose;
+pub mod robot;
 pub mod schema;
 mod settings;
 pub mod slice;
 pub mod source;
+pub mod table;
 
 use schemars::JsonSchema;
 use serde::Deserialize;

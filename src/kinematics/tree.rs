@@ -107,6 +107,13 @@ impl JointKind {
         }
     }
 
+    pub fn speed_dimension(self) -> Dimension {
+        match self {
+            Self::Prismatic => Dimension::Speed,
+            Self::Revolute | Self::Fixed => Dimension::AngularSpeed,
+        }
+    }
+
     /// A value as reports give it, in [`Self::shown_unit`].
     pub fn shown(self, value: f64) -> f64 {
         match self {

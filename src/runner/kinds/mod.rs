@@ -1,7 +1,9 @@
 //! For each kind of case, the glue between its sources and its module in `verify`.
 
 mod output;
+mod robot;
 mod slice;
+mod xacro;
 
 use super::sources::Sources;
 use crate::case::Spec;

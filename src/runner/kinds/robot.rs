@@ -1,0 +1,38 @@
+//! Loads a case's robot.
+
+use super::xacro;
+use crate::case::robot::{self, Format};
+use crate::case::source::Source;
+use crate::kinematics::{Robot, Tree, Xml, dh, urdf};
+use crate::problem::Result;
+use crate::runner::sources::{Placeholders, Sources};
+use crate::yaml::At;
+
+/// Its files are pinned as fixtures.
+pub fn load(keys: &At<robot::Robot>, sources: &mut Sources, with: &Placeholders) -> Result<Robot> {
+    let tree = match keys.format()? {
+        Format::Urdf(source) => load_urdf(keys, source, sources, with),
+        Format::Dh(table) => table.tree().map_err(|it| it.at_key(&table.key)),
+        Format::BuiltIn(name) => dh::built_in(name).map_err(|it| it.at_key(&name.key)),
+    };
+    keys.around(tree.map_err(|it| it.at_key(&keys.key))?)
+}
+
+fn load_urdf(
+    keys: &robot::Robot,
+    source: &Source,
+    sources: &mut Sources,
+    with: &Placeholders,
+) -> Result<Tree> {
+    let file = sources.fixture(source, "urdf", with)?;
+    let text = file.input.read_text("a robot", urdf::MAX_MIB)?;
+    Xml::new(&text)
+        .and_then(|xml| match xacro::is_xacro(&xml) {
+            true => xacro::read(&file, keys, sources, with),
+            false => urdf::read(&xml),
+        })
+        .map_err(|problem| match problem.key {
+            Some(_) => problem,
+            None => problem.in_file(file.input.name()),
+        })
+}
