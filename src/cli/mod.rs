@@ -7,6 +7,7 @@ pub mod harness;
 mod list;
 mod reports;
 mod run;
+mod scaffold;
 
 use std::process::ExitCode;
 
@@ -44,6 +45,10 @@ enum Command {
     List(list::Args),
     /// Compare two G-code files as toolpaths
     Diff(diff::Args),
+    /// Start a project, with two example cases
+    Init(scaffold::InitArgs),
+    /// Write a commented case to start from
+    New(scaffold::NewArgs),
     /// Print the JSON Schema of a case, for completion in editors
     Schema,
     /// Print a completion script for a shell
@@ -65,6 +70,8 @@ fn dispatch(command: Command) -> Result<Exit> {
         Command::Reject(args) => approve::reject(&args),
         Command::List(args) => list::run(args),
         Command::Diff(args) => diff::run(&args),
+        Command::Init(args) => scaffold::init(args),
+        Command::New(args) => scaffold::new(&args),
         Command::Schema => {
             print(&format!("{:#}\n", crate::case::schema::json_schema())).map(|()| Exit::Success)
         }

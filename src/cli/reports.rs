@@ -22,9 +22,8 @@ impl ReportArgs {
 
     pub fn write(&self, run: &Run) -> Result<()> {
         self.html.iter().try_for_each(|path| {
-            atomic::write(path, html::page(run).as_bytes()).map_err(|error| {
-                Problem::new(format!("cannot write {}: {error}", path.display()))
-            })
+            atomic::write(path, html::page(run).as_bytes())
+                .map_err(|error| Problem::new(format!("cannot write {}: {error}", path.display())))
         })
     }
 }

@@ -2,6 +2,16 @@
 
 #![allow(dead_code)]
 
+#[cfg(unix)]
+mod commands;
+#[cfg(unix)]
+mod faults;
+mod gate;
 mod project;
+mod scaffold;
+mod square;
+mod suite;
+#[cfg(unix)]
+mod terminal;
 #[path = "../../src/testing.rs"]
 mod testing;

@@ -1,0 +1,215 @@
+//! `goldpath init` and `goldpath new`. Neither overwrites anything.
+
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use clap::builder::PossibleValuesParser;
+
+use super::common::{Exit, RootArg, print};
+use crate::case::KINDS;
+use crate::problem::{Problem, Result};
+use crate::runner::project::{CASES, Project};
+use crate::snapshot::store::unwritable;
+use crate::text::{printable, shell_words};
+
+const EXAMPLE: [(&str, &str); 4] = [
+    (
+        "cases/example/wall.yaml",
+        include_str!("templates/init/wall.yaml"),
+    ),
+    (
+        "cases/example/arm.yaml",
+        include_str!("templates/init/arm.yaml"),
+    ),
+    (
+        "fixtures/example/wall.gcode",
+        include_str!("templates/init/wall.gcode"),
+    ),
+    (
+        "fixtures/example/box.stl",
+        include_str!("templates/init/box.stl"),
+    ),
+];
+const WORKFLOW: (&str, &str) = (
+    ".github/workflows/goldpath.yml",
+    include_str!("templates/init/workflow.yml"),
+);
+const MANIFEST: (&str, &str) = ("Cargo.toml", include_str!("templates/init/manifest.toml"));
+const GIT_LINES: [(&str, &[&str]); 2] = [
+    (".gitignore", &["*.snap.new", ".goldpath-*.tmp"]),
+    (
+        ".gitattributes",
+        &["*.snap text eol=lf", "snapshots/goldens/** -text -diff"],
+    ),
+];
+
+const NEW_CASES: [(&str, &str); 5] = [
+    ("slice", include_str!("templates/new/slice.yaml")),
+    ("fk", include_str!("templates/new/fk.yaml")),
+    ("ik", include_str!("templates/new/ik.yaml")),
+    ("assembly", include_str!("templates/new/assembly.yaml")),
+    ("output", include_str!("templates/new/output.yaml")),
+];
+
+#[derive(clap::Args)]
+#[command(after_help = "Examples:\n  goldpath init\n  goldpath init --workflow --cargo-insta")]
+pub struct InitArgs {
+    /// Where the project goes [default: this folder]
+    #[arg(value_name = "DIR")]
+    folder: Option<PathBuf>,
+    /// The same as DIR
+    #[arg(long, value_name = "DIR", conflicts_with = "folder")]
+    root: Option<PathBuf>,
+    /// Also write a GitHub Actions workflow that runs the gate
+    #[arg(long, visible_alias = "ci")]
+    workflow: bool,
+    /// Also write the stub Cargo.toml that `cargo insta review` needs
+    #[arg(long)]
+    cargo_insta: bool,
+}
+
+#[derive(clap::Args)]
+#[command(after_help = "Examples:\n  goldpath new slice walls/box\n  goldpath new ik torch")]
+pub struct NewArgs {
+    #[arg(value_parser = PossibleValuesParser::new(KINDS))]
+    kind: String,
+    /// Its path below cases/, less the extension
+    name: String,
+    #[command(flatten)]
+    root: RootArg,
+}
+
+pub fn init(args: InitArgs) -> Result<Exit> {
+    let folder = args.folder.or(args.root);
+    let root = folder.as_deref().unwrap_or(Path::new("."));
+    let has_cases = Project::open(Some(root)).is_ok_and(|project| !project.entries.is_empty());
+    let examples = EXAMPLE.into_iter().filter(|_| !has_cases);
+    let extras = [
+        args.workflow.then_some(WORKFLOW),
+        args.cargo_insta.then_some(MANIFEST),
+    ];
+    for (file, text) in examples.chain(extras.into_iter().flatten()) {
+        let done = if create(root, file, text)? {
+            "wrote"
+        } else {
+            "kept "
+        };
+        print(&format!("{done} {file}\n"))?;
+    }
+    for (file, lines) in GIT_LINES {
+        if append_missing(&root.join(file), lines).map_err(|error| unwritable(file, &error))? {
+            print(&format!("added lines to {file}\n"))?;
+        }
+    }
+    let enter = |folder: PathBuf| {
+        format!(
+            "`{}`, ",
+            printable(&shell_words(["cd", &folder.to_string_lossy()]))
+        )
+    };
+    print(&format!(
+        "Next: {}`goldpath run`, then `goldpath review`.\n",
+        folder.map(enter).unwrap_or_default()
+    ))?;
+    Ok(Exit::Success)
+}
+
+pub fn new(args: &NewArgs) -> Result<Exit> {
+    let project = args.root.open()?;
+    let name = case_name(&args.name)?;
+    let template = NEW_CASES.iter().find(|(kind, _)| *kind == args.kind);
+    let (_, text) = template.ok_or_else(|| Problem::unknown("kind", &args.kind, KINDS))?;
+    let file = format!("{CASES}/{name}.yaml");
+    if project.entry(&name).is_some() || !create(&project.root, &file, text)? {
+        return Err(
+            Problem::new(format!("there is a case `{name}` already")).help("choose another name")
+        );
+    }
+    let run = shell_words(["goldpath", "run", &name]);
+    print(&format!(
+        "wrote {file}\nNext: put your own files and commands in it, then `{run}`.\n"
+    ))?;
+    Ok(Exit::Success)
+}
+
+/// A name that stays below `cases/`, and is a file name on every system.
+fn case_name(given: &str) -> Result<String> {
+    let name = given.replace('\\', "/");
+    let name = name.strip_prefix("cases/").unwrap_or(&name);
+    let name = name
+        .strip_suffix(".yaml")
+        .or(name.strip_suffix(".yml"))
+        .unwrap_or(name);
+    let is_fit = |part: &str| {
+        !part.is_empty()
+            && !part.starts_with(['.', '-'])
+            && printable(part) == part
+            && !part.contains(['<', '>', ':', '"', '|', '?', '*'])
+    };
+    match name.split('/').all(is_fit) {
+        true => Ok(name.to_owned()),
+        false => Err(
+            Problem::new(format!("`{given}` cannot be the name of a case"))
+                .help("use a path below cases/, such as `walls/box`"),
+        ),
+    }
+}
+
+/// Whether the file was written; one that exists is left alone.
+fn create(root: &Path, file: &str, text: &str) -> Result<bool> {
+    let path = root.join(file);
+    let failed = |error| unwritable(file, &error);
+    fs::create_dir_all(path.parent().unwrap_or(root)).map_err(failed)?;
+    match File::create_new(&path) {
+        Err(error) if error.kind() == io::ErrorKind::AlreadyExists => Ok(false),
+        created => {
+            let written = created.map_err(failed)?.write_all(text.as_bytes());
+            written
+                .inspect_err(|_| drop(fs::remove_file(&path)))
+                .map(|()| true)
+                .map_err(failed)
+        }
+    }
+}
+
+fn append_missing(path: &Path, lines: &[&str]) -> io::Result<bool> {
+    let old = match fs::read(path) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => String::new(),
+        bytes => String::from_utf8_lossy(&bytes?).into_owned(),
+    };
+    let missing = lines
+        .iter()
+        .filter(|line| !old.lines().any(|old| old.trim() == **line));
+    let added: String = missing.map(|line| format!("{line}\n")).collect();
+    if !added.is_empty() {
+        let gap = if old.is_empty() || old.ends_with('\n') {
+            ""
+        } else {
+            "\n"
+        };
+        write!(
+            File::options().create(true).append(true).open(path)?,
+            "{gap}{added}"
+        )?;
+    }
+    Ok(!added.is_empty())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::yaml::Document;
+
+    #[test]
+    fn each_kind_has_a_template_that_is_a_valid_case() {
+        for kind in KINDS {
+            let (_, text) = NEW_CASES.iter().find(|(name, _)| name == kind).unwrap();
+            let case = crate::case::load(&Document::new(kind, text))
+                .unwrap()
+                .remove(0)
+                .case;
+            assert_eq!(case.unwrap().spec.name(), *kind);
+        }
+    }
+}

@@ -1,0 +1,21 @@
+# Paths start at the folder that holds cases/. Any edit but to comments and `description` needs approval.
+description: What this case is for
+provenance: How the fixtures were made (program, version, settings, by whom)
+units: {length: mm, angle: deg}
+assembly:
+  models: # differences are each minus the first
+    motion: {urdf: "fixtures/motion-{variant}.urdf"}
+    collision: {urdf: "fixtures/collision-{variant}.urdf"}
+  variants: {short: [U1], full: [U1, U2]} # name: installed modules
+  poses: # joints that are not named are 0
+    zero: {}
+    folded: {u1_yaw: 90, u1_pitch: 45}
+  motions: [[zero, folded]]
+  capsules:
+    - {name: base, link: base_link, from: [0, 0, 0], to: [0, 0, 200], radius: 60}
+    - {name: u1, link: u1_link, from: [100, 0, 0], to: [300, 0, 0], radius: 30}
+  checks:
+    frame_position: 0.1
+    frame_orientation: 0.01
+    clearance: 10
+    swept_clearance: 10

@@ -1,0 +1,148 @@
+//! Kills, full disks and closed pipes: nothing that was approved is lost.
+
+use std::process::Stdio;
+
+use crate::project::{GOLDPATH, Project, Ran};
+use crate::square::{self, PENDING, SNAPSHOT, shift};
+use crate::testing;
+
+const SHIFT_MM: f64 = 0.05;
+
+/// Whether the shifted output is the approved one. Either it or the first must be, whole.
+fn shifted_is_approved(project: &Project) -> bool {
+    let passes = |by_mm| {
+        shift(project, by_mm);
+        // With `--pending-dir`, the look leaves no pending file of its own.
+        let ran = project.goldpath(&["run", "--format", "json", "--pending-dir", "scratch"]);
+        let status = ran.json()["cases"][0]["status"].take();
+        assert!(status == "passed" || status == "changed", "{ran}");
+        status == "passed"
+    };
+    let (first, shifted) = (passes(0.0), passes(SHIFT_MM));
+    assert_ne!(first, shifted);
+    shifted
+}
+
+#[test]
+fn a_kill_at_any_step_of_any_write_loses_nothing() {
+    let Some(strace) = testing::program("strace") else {
+        return;
+    };
+    let mut kills = 0;
+    for args in [&["run"][..], &["accept", "square"]] {
+        for call in ["write", "fsync", "/^rename", "/^unlink"] {
+            for nth in 1.. {
+                let project = square::approved();
+                shift(&project, SHIFT_MM);
+                if args[0] == "accept" {
+                    project.expect("changed");
+                }
+                let inject = format!("inject={call}:signal=KILL:when={nth}");
+                let mut traced = project.command(&strace);
+                let ran = Ran::of(
+                    traced
+                        .args(["-f", "-o", "trace", "-e", &inject, GOLDPATH])
+                        .args(args),
+                );
+                if !shifted_is_approved(&project) {
+                    project.approve();
+                } else {
+                    assert_eq!(args[0], "accept");
+                }
+                if ran.code.is_some() {
+                    break;
+                }
+                kills += 1;
+            }
+        }
+    }
+    // A golden, a pending and an approved snapshot are each written, flushed and renamed.
+    assert!(kills >= 9, "only {kills} kills");
+}
+
+/// A limit on the size of files stands in for a full disk.
+fn with_room_for(project: &Project, blocks: u32, args: &[&str]) -> Ran {
+    let script = format!("trap '' XFSZ; ulimit -f {blocks}; exec \"$@\"");
+    Ran::of(
+        project
+            .command("sh")
+            .args(["-c", &script, "sh", GOLDPATH])
+            .args(args),
+    )
+}
+
+#[test]
+fn a_full_disk_is_named_and_loses_nothing() {
+    let project = square::approved();
+    let before = project.read(SNAPSHOT);
+    shift(&project, SHIFT_MM);
+    for blocks in [0, 1] {
+        with_room_for(&project, blocks, &["run"])
+            .exits(2)
+            .says("free some space");
+        assert!(!project.has(PENDING));
+    }
+    project.expect("changed");
+    with_room_for(&project, 0, &["accept", "square"])
+        .exits(2)
+        .says("cannot be written");
+    assert_eq!(project.read(SNAPSHOT), before);
+    assert_eq!(
+        std::fs::read_dir(project.path("snapshots"))
+            .unwrap()
+            .count(),
+        3
+    );
+    project.goldpath(&["accept", "square"]).exits(0);
+    assert!(shifted_is_approved(&project));
+}
+
+#[test]
+fn the_gate_needs_no_write() {
+    let project = square::approved();
+    with_room_for(&project, 0, &["run", "--ci"]).exits(0);
+    shift(&project, SHIFT_MM);
+    with_room_for(&project, 0, &["run", "--ci"])
+        .exits(1)
+        .says("changed");
+}
+
+#[test]
+fn a_closed_pipe_keeps_the_verdict() {
+    let project = square::project();
+    for (args, code) in [
+        (&["run"][..], 1),
+        (&["list"], 0),
+        (&["schema"], 0),
+        (&["moves", square::GCODE], 0),
+    ] {
+        let (reader, writer) = std::io::pipe().unwrap();
+        drop(reader);
+        let ran = Ran::of(project.command(GOLDPATH).args(args).stdout(writer));
+        assert_eq!((ran.code, ran.stderr.as_str()), (Some(code), ""));
+    }
+}
+
+#[test]
+fn runs_at_once_do_not_disturb_each_other() {
+    let project = square::project();
+    let start = |_| {
+        project
+            .command(GOLDPATH)
+            .arg("run")
+            .stdout(Stdio::null())
+            .spawn()
+            .unwrap()
+    };
+    for mut run in (0..8).map(start).collect::<Vec<_>>() {
+        assert_eq!(run.wait().unwrap().code(), Some(1));
+    }
+    project.goldpath(&["accept", "square"]).exits(0);
+    project.expect("passed");
+    assert_eq!(
+        std::fs::read_dir(project.path("snapshots/goldens"))
+            .unwrap()
+            .count(),
+        1
+    );
+}
