@@ -4,6 +4,7 @@
 
 #[cfg(unix)]
 mod commands;
+mod docs;
 #[cfg(unix)]
 mod faults;
 mod gate;
