@@ -1,7 +1,9 @@
 //! `goldpath accept` and `goldpath reject`.
 
 use super::common::{Exit, ProgramArgs, RootArg, print, report_problem};
+use super::signer::SignerArgs;
 use crate::problem::{Problem, Result};
+use crate::runner::approval::submission::Submission;
 use crate::runner::proposal::Proposal;
 use crate::snapshot::store::State;
 use crate::text::{counted, printable};
@@ -33,12 +35,16 @@ impl Names {
 }
 
 #[derive(clap::Args)]
-#[command(after_help = "Examples:\n  goldpath accept slice/box\n  goldpath accept --all")]
+#[command(
+    after_help = "Examples:\n  goldpath accept slice/box\n  goldpath accept --all --key ~/.ssh/id_ed25519 --reason \"new seam\""
+)]
 pub struct AcceptArgs {
     #[command(flatten)]
     names: Names,
     #[command(flatten)]
     root: RootArg,
+    #[command(flatten)]
+    signer: SignerArgs,
     #[command(flatten)]
     programs: ProgramArgs,
 }
@@ -56,30 +62,44 @@ pub const PENDING: &str = "pending snapshot";
 
 pub fn accept(args: &AcceptArgs) -> Result<Exit> {
     let (project, programs) = (args.root.open()?, args.programs.programs());
-    let (mut exit, mut accepted) = (Exit::Success, 0);
-    for name in args
+    let names = args
         .names
-        .among(project.store.names(State::Pending), PENDING)?
-    {
-        match Proposal::pending(&project, &programs, None, &name)
-            .and_then(|proposal| proposal.accept())
-        {
-            Ok(()) => {
-                accepted += 1;
-                print(&format!("accepted {}\n", printable(&name)))?;
-            }
-            Err(problem) => {
-                exit = report_problem(&problem.context(format!("cannot accept `{name}`")))
-            }
+        .among(project.store.names(State::Pending), PENDING)?;
+    if names.is_empty() {
+        return print("Nothing is pending.\n").map(|()| Exit::Success);
+    }
+    let signer = args.signer.signer(&project)?;
+    let (mut exit, mut submissions) = (Exit::Success, Vec::new());
+    let mut refuse = |name: &str, problem: Problem| {
+        exit = report_problem(&problem.context(format!("cannot accept `{name}`")));
+    };
+    for name in &names {
+        let submission = Proposal::pending(&project, &programs, None, name).and_then(|proposal| {
+            Submission::new(&project, signer.approvals(), name, Some(proposal))
+        });
+        match submission {
+            Ok(submission) => submissions.push(submission),
+            Err(problem) => refuse(name, problem),
         }
     }
-    match accepted {
-        0 if exit == Exit::Success => print("Nothing is pending.\n")?,
-        0 => {}
-        count => print(&format!(
-            "Approved {}. Next: commit snapshots/.\n",
-            counted(count, "snapshot")
-        ))?,
+    // First, so that a wrong passphrase leaves everything pending.
+    signer.sign(&mut submissions)?;
+    let mut accepted = 0;
+    for submission in &submissions {
+        match submission.accept(&project) {
+            Ok(()) => {
+                accepted += 1;
+                print(&format!("accepted {}\n", printable(&submission.name)))?;
+            }
+            Err(problem) => refuse(&submission.name, problem),
+        }
+    }
+    if accepted > 0 {
+        print(&format!(
+            "Approved {}. {}\n",
+            counted(accepted, "snapshot"),
+            signer.next_step()
+        ))?;
     }
     Ok(exit)
 }

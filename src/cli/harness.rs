@@ -10,6 +10,7 @@ use libtest_mimic::{Arguments, Completion, Failed, Trial};
 use super::common::{Exit, in_ci, report_problem};
 use crate::problem::{Problem, Result};
 use crate::report::terminal;
+use crate::runner::approval::{Approvals, Trust};
 use crate::runner::outcome::{Outcome, Status};
 use crate::runner::programs::Programs;
 use crate::runner::project::Project;
@@ -31,7 +32,8 @@ pub fn main(root: &Path) -> ExitCode {
 
 fn trials(root: &Path, listing: bool) -> Result<Vec<Trial>> {
     let project = Arc::new(Project::open(Some(root))?);
-    let items = Selection::default().apply(&project)?;
+    let approvals = Approvals::load(&project, &trust())?.map(Arc::new);
+    let items = Selection::default().apply(&project, approvals.as_deref())?;
     tell_insta_what_is_in_use(&project, &items)?;
     let cannot_run = |item: &Item| match item {
         Item::Case(entry) => entry.case.as_ref().is_ok_and(|case| {
@@ -49,17 +51,31 @@ fn trials(root: &Path, listing: bool) -> Result<Vec<Trial>> {
     }
     let trial = |item: &Item| {
         let (project, name) = (project.clone(), item.name().to_owned());
+        let approvals = approvals.clone();
         // nextest learns what is skipped from the list alone.
-        Trial::ignorable_test(item.name(), move || completion(&judge(&project, name)))
-            .with_ignored_flag(listing && !in_ci() && cannot_run(item))
+        Trial::ignorable_test(item.name(), move || {
+            completion(&judge(&project, approvals.as_deref(), name))
+        })
+        .with_ignored_flag(listing && !in_ci() && cannot_run(item))
     };
     Ok(items.iter().map(trial).collect())
 }
 
-fn judge(project: &Project, name: String) -> Outcome {
+/// A test binary takes no flags of ours.
+fn trust() -> Trust {
+    let variable = |name| std::env::var_os(name).filter(|value| !value.is_empty());
+    Trust {
+        signers: variable("GOLDPATH_SIGNERS").map(Into::into),
+        base: variable("GOLDPATH_BASE").map(|name| name.to_string_lossy().into_owned()),
+        strict: in_ci(),
+    }
+}
+
+fn judge(project: &Project, approvals: Option<&Approvals>, name: String) -> Outcome {
     let judge = Judge {
         project,
         programs: &Programs::default(),
+        approvals,
         pending: if in_ci() {
             Pending::Nowhere
         } else {

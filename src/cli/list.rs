@@ -1,8 +1,12 @@
 //! `goldpath list`.
 
 use super::common::{Exit, RootArg, print};
+use super::signer::TrustArgs;
 use crate::problem::Result;
 use crate::report::terminal::Page;
+use crate::report::wording::moment;
+use crate::runner::approval::Approvals;
+use crate::runner::outcome::Approval;
 use crate::runner::selection::{Item, Selection};
 use crate::snapshot::store::{State, Store};
 use crate::verify::findings::Table;
@@ -18,6 +22,11 @@ pub struct Args {
     /// Only cases with this tag; repeat it for any of several
     #[arg(long = "tag", value_name = "T")]
     tags: Vec<String>,
+    #[command(flatten)]
+    trust: TrustArgs,
+    /// Add the cases that signers have retired
+    #[arg(long)]
+    retired: bool,
 }
 
 pub fn run(args: Args) -> Result<Exit> {
@@ -27,6 +36,13 @@ pub fn run(args: Args) -> Result<Exit> {
         tags: args.tags,
         shard: None,
     };
+    let approvals = args.trust.load(&project, false)?;
+    let mut columns = vec!["case", "kind", "snapshot", "tags"];
+    columns.extend(
+        approvals
+            .iter()
+            .flat_map(|_| ["signed by", "when", "reason"]),
+    );
     let row = |item: &Item| {
         let (kind, tags) = match item {
             Item::Case(entry) => match &entry.case {
@@ -35,34 +51,66 @@ pub fn run(args: Args) -> Result<Exit> {
             },
             Item::Orphan(_) => ("(no case)", String::new()),
         };
-        vec![
-            item.name().to_owned(),
-            kind.to_owned(),
-            snapshot_state(&project.store, item.name()),
-            tags,
-        ]
+        let (state, approval) = snapshot_state(&project.store, approvals.as_ref(), item.name());
+        let row = [item.name().to_owned(), kind.to_owned(), state, tags];
+        row.into_iter()
+            .chain(approval.into_iter().flat_map(cells))
+            .collect()
     };
+    let mut rows: Vec<_> = selection
+        .apply(&project, approvals.as_ref())?
+        .iter()
+        .map(row)
+        .collect();
+    if let Some(approvals) = approvals.as_ref().filter(|_| args.retired) {
+        let retired = |name: String| {
+            let approval = approvals.of_retirement(&name).ok()?;
+            let row = [name, String::new(), "retired".to_owned(), String::new()];
+            Some(row.into_iter().chain(cells(approval)).collect())
+        };
+        rows.extend(
+            approvals
+                .without_case(&project)
+                .into_iter()
+                .filter_map(retired),
+        );
+    }
     let table = Table {
         title: String::new(),
-        columns: ["case", "kind", "snapshot", "tags"]
-            .map(String::from)
-            .into(),
-        rows: selection.apply(&project)?.iter().map(row).collect(),
+        columns: columns.into_iter().map(String::from).collect(),
+        rows,
     };
     let mut page = Page::default();
     page.rows(&table, usize::MAX);
     print(&page.text).map(|()| Exit::Success)
 }
 
-fn snapshot_state(store: &Store, name: &str) -> String {
-    let approved = match store.read(name, State::Approved) {
-        Ok(Some(_)) => Some("approved"),
-        Ok(None) => None,
-        Err(_) => Some("damaged"),
+fn cells(approval: Approval) -> [String; 3] {
+    [
+        approval.by,
+        moment(approval.time),
+        approval.reason.unwrap_or_default(),
+    ]
+}
+
+fn snapshot_state(
+    store: &Store,
+    approvals: Option<&Approvals>,
+    name: &str,
+) -> (String, Option<Approval>) {
+    let (approved, approval) = match (store.read(name, State::Approved), approvals) {
+        (Ok(Some(body)), Some(approvals)) => match approvals.of_snapshot(name, &body) {
+            Ok(approval) => (Some("approved"), Some(approval)),
+            Err(_) => (Some("unsigned"), None),
+        },
+        (Ok(Some(_)), None) => (Some("approved"), None),
+        (Ok(None), _) => (None, None),
+        (Err(_), _) => (Some("damaged"), None),
     };
-    match (approved, store.path(name, State::Pending).exists()) {
+    let state = match (approved, store.path(name, State::Pending).exists()) {
         (Some(approved), true) => format!("{approved}, change pending"),
         (None, true) => "pending".to_owned(),
         (approved, false) => approved.unwrap_or("none").to_owned(),
-    }
+    };
+    (state, approval)
 }

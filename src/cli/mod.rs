@@ -2,11 +2,16 @@
 
 mod approve;
 mod common;
+mod dialogue;
 mod diff;
 pub mod harness;
 mod list;
+mod prune;
 mod reports;
+mod review;
 mod run;
+mod sign;
+mod signer;
 mod scaffold;
 
 use std::process::ExitCode;
@@ -37,12 +42,18 @@ struct Cli {
 enum Command {
     /// Run cases, check their output, and compare it with what was approved
     Run(run::Args),
+    /// See what is new or changed, and approve or reject each case
+    Review(review::Args),
     /// Approve pending snapshots
     Accept(approve::AcceptArgs),
     /// Discard pending snapshots
     Reject(approve::RejectArgs),
-    /// List the cases and the state of their snapshots
+    /// Sign snapshots that were accepted without a key, and retire deleted cases
+    Sign(sign::Args),
+    /// List the cases, the state of their snapshots, and who signed each
     List(list::Args),
+    /// Remove snapshots that have no case, and goldens that nothing uses
+    Prune(prune::Args),
     /// Compare two G-code files as toolpaths
     Diff(diff::Args),
     /// Start a project, with two example cases
@@ -68,6 +79,9 @@ fn dispatch(command: Command) -> Result<Exit> {
         Command::Run(args) => run::run(args),
         Command::Accept(args) => approve::accept(&args),
         Command::Reject(args) => approve::reject(&args),
+        Command::Review(args) => review::run(&args),
+        Command::Sign(args) => sign::run(&args),
+        Command::Prune(args) => prune::run(&args),
         Command::List(args) => list::run(args),
         Command::Diff(args) => diff::run(&args),
         Command::Init(args) => scaffold::init(args),

@@ -6,6 +6,7 @@ use std::time::Instant;
 
 use super::common::{Exit, Format, ProgramArgs, RootArg, in_ci, print};
 use super::reports::ReportArgs;
+use super::signer::TrustArgs;
 use crate::problem::Result;
 use crate::report::progress::Progress;
 use crate::report::{json, terminal};
@@ -18,6 +19,8 @@ const EXAMPLES: &str = "\
 Examples:
   goldpath run                        every case
   goldpath run ik/ --verbose          the cases with `ik/` in their name, with all measurements
+  goldpath run --ci --base origin/main
+                                      the gate for a pull request, with signed approvals
   goldpath run --ci --shard 2/4 --pending-dir pending
                                       one job of four in CI, keeping what needs review";
 
@@ -44,6 +47,8 @@ pub struct Args {
     /// Put pending snapshots and their goldens here, for `goldpath review --from DIR`
     #[arg(long, value_name = "DIR")]
     pending_dir: Option<PathBuf>,
+    #[command(flatten)]
+    trust: TrustArgs,
     #[command(flatten)]
     programs: ProgramArgs,
     /// Show every measurement, for passing cases too
@@ -79,10 +84,12 @@ fn judge_all(args: &Args) -> Result<Run> {
         tags: args.tags.clone(),
         shard: args.shard,
     };
-    let items = selection.apply(&project)?;
+    let approvals = args.trust.load(&project, ci)?;
+    let items = selection.apply(&project, approvals.as_ref())?;
     let judge = Judge {
         project: &project,
         programs: &args.programs.programs(),
+        approvals: approvals.as_ref(),
         pending: match &args.pending_dir {
             Some(folder) => {
                 Pending::Elsewhere(Store::new(folder.clone(), &folder.to_string_lossy()))
@@ -110,6 +117,7 @@ fn judge_all(args: &Args) -> Result<Run> {
     Ok(Run {
         outcomes,
         ci,
+        signers: approvals.and_then(|approvals| approvals.source()),
         partial: args.shard.is_some(),
         duration: started.elapsed(),
     })

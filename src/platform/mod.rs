@@ -1,6 +1,7 @@
 //! The operating system: process groups, temporary files and clean-up on Ctrl-C. All code for one
 //! system only is in here.
 
+pub mod browser;
 pub mod cleanup;
 #[cfg(unix)]
 mod unix;

@@ -47,3 +47,10 @@ pub fn ending_signal(status: ExitStatus) -> Option<String> {
         },
     )
 }
+
+/// The program that opens a file as a double click would.
+pub const OPENER: &str = if cfg!(target_os = "macos") {
+    "open"
+} else {
+    "xdg-open"
+};

@@ -26,3 +26,6 @@ pub fn kill_stragglers(_leader: u32) {}
 pub fn ending_signal(_status: ExitStatus) -> Option<String> {
     None
 }
+
+/// The program that opens a file as a double click would.
+pub const OPENER: &str = "explorer";

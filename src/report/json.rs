@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::wording::next_step;
 use crate::problem::Problem;
-use crate::runner::outcome::{Change, Outcome, Run};
+use crate::runner::outcome::{Approval, Change, Outcome, Run};
 use crate::verify::findings::{Check, Table};
 
 pub const FORMAT: u32 = 1;
@@ -13,6 +13,7 @@ pub fn run(run: &Run) -> Value {
     json!({
         "format": FORMAT,
         "cases": run.outcomes.iter().map(case).collect::<Vec<_>>(),
+        "signers": run.signers,
         "next": next_step(run),
     })
 }
@@ -38,6 +39,7 @@ fn case(outcome: &Outcome) -> Value {
         "line": outcome.line,
         "error": outcome.problem.as_ref().map(problem),
         "change": outcome.change.as_ref().map(change),
+        "approval": outcome.approval.as_ref().map(approval),
         "pending": outcome.pending,
         "detected": detected.collect::<serde_json::Map<_, _>>(),
         "not_verified": findings.not_verified,
@@ -58,6 +60,15 @@ fn check(outcome: &Outcome, check: &Check) -> Value {
         "message": check.message,
         "places": check.places,
         "expected_to_fail": outcome.expects_to_fail(check),
+    })
+}
+
+fn approval(approval: &Approval) -> Value {
+    json!({
+        "by": approval.by,
+        "key": approval.key,
+        "time": approval.time.to_string(),
+        "reason": approval.reason,
     })
 }
 

@@ -4,5 +4,6 @@ pub mod html;
 pub mod json;
 pub mod problem;
 pub mod progress;
+pub mod submission;
 pub mod terminal;
 pub mod wording;

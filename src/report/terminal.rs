@@ -5,7 +5,7 @@ use std::fmt::Write;
 
 use anstyle::{AnsiColor, Style};
 
-use super::wording::{check_verdict, measurement, next_step, tally};
+use super::wording::{check_verdict, measurement, moment, next_step, signing, tally};
 use crate::runner::outcome::{Change, Outcome, Run, Status};
 use crate::text::{counted, printable, shortened};
 use crate::verify::findings::{Check, Difference, Table};
@@ -185,6 +185,13 @@ pub fn outcome(outcome: &Outcome, verbose: bool) -> String {
             findings.tables.iter().for_each(|table| page.table(table));
         }
         outcome.change.iter().for_each(|change| page.change(change));
+        if let Some(approval) = &outcome.approval {
+            page.aside(&format!(
+                "last signed by {}, {}",
+                approval.by,
+                moment(approval.time)
+            ));
+        }
         findings
             .not_verified
             .iter()
@@ -231,6 +238,7 @@ pub fn ending(run: &Run, verbose: bool) -> String {
             open.len() - MOST_OPEN_POINTS
         ));
     }
+    page.aside(&signing(run));
     page.title(&format!(
         "{} ({:.1} s)",
         tally(run),

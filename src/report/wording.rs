@@ -46,6 +46,19 @@ pub fn tally(run: &Run) -> String {
     }
 }
 
+/// Whether approvals had to be signed, and by whom.
+pub fn signing(run: &Run) -> String {
+    match &run.signers {
+        Some(source) => format!("Approvals must be signed by a key in {source}."),
+        None => "Approvals are unsigned: there is no snapshots/allowed_signers.".to_owned(),
+    }
+}
+
+/// `2026-04-30 14:05 UTC`.
+pub fn moment(time: jiff::Timestamp) -> String {
+    time.strftime("%Y-%m-%d %H:%M UTC").to_string()
+}
+
 /// What the user should do now: the worst status decides.
 pub fn next_step(run: &Run) -> &'static str {
     let worst = run.outcomes.iter().map(|outcome| outcome.status).max();

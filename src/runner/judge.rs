@@ -3,6 +3,7 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::Instant;
 
+use super::approval::Approvals;
 use super::kinds::{self, Kind};
 use super::outcome::{Change, Outcome, Status};
 use super::programs::Programs;
@@ -15,7 +16,7 @@ use crate::problem::{Problem, Result};
 use crate::snapshot::body::{Body, KnownFailure, clean_lines};
 use crate::snapshot::hash::Hash;
 use crate::snapshot::store::{State, Store};
-use crate::verify::findings::{Check, Difference, Draw};
+use crate::verify::findings::{Check, Difference, Draw, Findings};
 
 pub const APPROVED: &str = "approved golden";
 
@@ -29,6 +30,8 @@ pub enum Pending {
 pub struct Judge<'a> {
     pub project: &'a Project,
     pub programs: &'a Programs,
+    /// `None` if the project does not sign.
+    pub approvals: Option<&'a Approvals>,
     pub pending: Pending,
     pub draw: Draw,
 }
@@ -51,7 +54,8 @@ impl Judge<'_> {
                 outcome.file = self.project.store.shown(name, State::Approved);
                 let problem = Problem::new("the snapshot has no case")
                     .help("restore the case, or remove the snapshot with `goldpath prune`");
-                let problem = problem.in_file(&outcome.file);
+                let unretired = self.approvals.and_then(|all| all.of_retirement(name).err());
+                let problem = unretired.unwrap_or(problem).in_file(&outcome.file);
                 outcome.blame(Status::Unapproved, problem);
             }
             Item::Case(entry) => self.judge_entry(entry, &mut outcome),
@@ -112,6 +116,10 @@ impl Judge<'_> {
                 Status::Skipped,
                 format!("needs {}, not found here", missing.join(" and ")),
             );
+            if let Some(Err(problem)) = self.approvals.map(|all| all.allow_skip(&entry.name, case))
+            {
+                outcome.blame(Status::Unapproved, problem.in_file(&entry.document.file));
+            }
             return Ok(());
         }
 
@@ -145,15 +153,43 @@ impl Judge<'_> {
                             self.change_from(&approved, &mut offer, kind, &mut sources, outcome)?;
                         if change.is_empty() {
                             outcome.conclude(Status::Passed, pass_message(outcome, &offer.body));
+                            self.demand_signature(&approved, outcome);
                             return Ok(());
                         }
                         outcome.conclude(Status::Changed, change.headline());
+                        self.demand_signature(&approved, outcome);
                         outcome.change = Some(change);
                     }
                 }
             }
         }
         self.leave_pending(entry, case, &offer, outcome)
+    }
+
+    fn demand_signature(&self, approved: &Body, outcome: &mut Outcome) {
+        match self
+            .approvals
+            .map(|all| all.of_snapshot(&outcome.name, approved))
+        {
+            None => {}
+            Some(Ok(approval)) => {
+                if approval.time_unproven {
+                    let what =
+                        "that it was signed before its key expired (`--base REF` shows that)";
+                    outcome.findings.not_verified.push(what.to_owned());
+                }
+                outcome.approval = Some(approval);
+            }
+            Some(Err(mut problem)) => {
+                if outcome.status == Status::Changed {
+                    problem = problem
+                        .note(format!("and the case has changed: {}", outcome.message))
+                        .help("a signer can see and approve both with `goldpath review`");
+                }
+                let file = self.project.store.shown(&outcome.name, State::Approved);
+                outcome.blame(Status::Unapproved, problem.in_file(file));
+            }
+        }
     }
 
     /// Why `approved` cannot be trusted to say what its golden holds.
@@ -370,6 +406,13 @@ pub fn failure_without_commands(project: &Project, case: &Case) -> Option<String
     failure_message(&outcome)
 }
 
+/// The checks and figures of `body`, if the files here give just that without running a command.
+pub fn findings_without_commands(project: &Project, case: &Case, body: &Body) -> Option<Findings> {
+    let (mut outcome, mut sources) = (Outcome::default(), Sources::new(&project.root, None));
+    let offer = examine(case, &mut sources, Draw::Figures, &mut outcome).ok()?;
+    (offer.body.golden == body.golden).then_some(outcome.findings)
+}
+
 /// Works the summary out afresh from the golden, which the caller has verified.
 pub fn check_summary(
     body: &Body,
@@ -464,7 +507,7 @@ fn line_of_interest(entry: &Entry, outcome: &Outcome) -> Option<u64> {
 }
 
 impl Outcome {
-    fn describe(&mut self, case: &Case) {
+    pub(super) fn describe(&mut self, case: &Case) {
         self.kind = Some(case.spec.name());
         self.description.clone_from(&case.description);
         self.provenance.clone_from(&case.provenance);

@@ -1,5 +1,6 @@
 //! Finds cases, resolves their sources, runs their commands, and reaches verdicts.
 
+pub mod approval;
 mod change;
 mod child;
 mod judge;
@@ -8,6 +9,7 @@ pub mod outcome;
 pub mod programs;
 pub mod project;
 pub mod proposal;
+pub mod prune;
 mod schedule;
 pub mod selection;
 pub mod sources;

@@ -84,6 +84,8 @@ pub struct Outcome {
     pub body: Option<Body>,
     /// The argv of each command that ran, as written.
     pub commands: Vec<Vec<String>>,
+    /// Who signed the approved snapshot, if signers are set and it is signed.
+    pub approval: Option<Approval>,
     /// Whether a pending snapshot now waits for review.
     pub pending: bool,
     pub duration: Duration,
@@ -99,6 +101,19 @@ impl Outcome {
         let checks = self.findings.checks.iter();
         checks.filter(|check| check.passed == self.expects_to_fail(check))
     }
+}
+
+/// A signature that counts.
+#[derive(Debug, Clone)]
+pub struct Approval {
+    /// As the list of signers names the key.
+    pub by: String,
+    /// Its fingerprint.
+    pub key: String,
+    pub time: jiff::Timestamp,
+    pub reason: Option<String>,
+    /// The key has expired since `time`, and only the signer says that `time` is true.
+    pub time_unproven: bool,
 }
 
 /// The differences between two snapshots of one case.
@@ -122,11 +137,14 @@ impl Change {
 }
 
 /// A whole run.
+#[derive(Default)]
 pub struct Run {
     pub outcomes: Vec<Outcome>,
     pub ci: bool,
     /// Whether this is one shard of several.
     pub partial: bool,
+    /// Where the signers came from; `None` if approvals are unsigned.
+    pub signers: Option<String>,
     pub duration: Duration,
 }
 

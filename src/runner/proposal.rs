@@ -21,6 +21,7 @@ pub struct Proposal<'a> {
     origin: &'a Store,
     pub entry: &'a Entry,
     pub case: &'a Case,
+    pub state: State,
     pub body: Body,
 }
 
@@ -79,6 +80,7 @@ impl<'a> Proposal<'a> {
             origin,
             entry,
             case,
+            state,
             body,
         })
     }

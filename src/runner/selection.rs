@@ -2,6 +2,7 @@
 
 use std::str::FromStr;
 
+use super::approval::Approvals;
 use super::project::{CASES, Entry, Project};
 use crate::problem::{Problem, Result};
 use crate::snapshot::hash::Hash;
@@ -67,6 +68,7 @@ impl Item<'_> {
             .and_then(|rest| rest.strip_prefix('/'));
         let filter = filter.filter(|_| !name.contains(path)).unwrap_or(path);
         matches!(self, Self::Case(entry) if entry.document.file == path)
+            || matches!(self, Self::Orphan(_) if may_have_come_from(name, path))
             || name.contains(filter)
             || glob::Pattern::new(filter).is_ok_and(|pattern| pattern.matches(name))
     }
@@ -79,16 +81,36 @@ impl Item<'_> {
             Self::Orphan(_) => false,
         }
     }
+
+    fn may_have_lost(&self, tag: &str, approvals: Option<&Approvals>) -> bool {
+        approvals.is_some_and(|approvals| match self {
+            Self::Case(Entry {
+                name,
+                case: Ok(case),
+                ..
+            }) => approvals.may_have_lost(name, case, tag),
+            _ => true,
+        })
+    }
+}
+
+/// Whether the case file at `path` would give `name`, as itself or as a cell of its matrix.
+fn may_have_come_from(name: &str, path: &str) -> bool {
+    let stem = path.rsplit_once('.').map_or(path, |(stem, _)| stem);
+    format!("{CASES}/{name}/").starts_with(&format!("{stem}/"))
 }
 
 impl Selection {
     /// The selected cases and orphans, in order. A filter or tag that matches nothing is an error,
     /// even beside one that does; an empty shard is not.
-    pub fn apply<'a>(&self, project: &'a Project) -> Result<Vec<Item<'a>>> {
-        let orphans = project
-            .orphans(State::Approved)
-            .into_iter()
-            .map(Item::Orphan);
+    pub fn apply<'a>(
+        &self,
+        project: &'a Project,
+        approvals: Option<&Approvals>,
+    ) -> Result<Vec<Item<'a>>> {
+        let orphans =
+            approvals.map_or_else(|| project.orphans(State::Approved), |all| all.gone(project));
+        let orphans = orphans.into_iter().map(Item::Orphan);
         let mut items: Vec<_> = project
             .entries
             .iter()
@@ -113,7 +135,11 @@ impl Selection {
         }
         items.retain(|item| {
             (self.filters.is_empty() || self.filters.iter().any(|filter| item.matches(filter)))
-                && (self.tags.is_empty() || self.tags.iter().any(|tag| item.may_have(tag)))
+                && (self.tags.is_empty()
+                    || self
+                        .tags
+                        .iter()
+                        .any(|tag| item.may_have(tag) || item.may_have_lost(tag, approvals)))
         });
         if items.is_empty() {
             return Err(Problem::new(

@@ -4,4 +4,5 @@ pub mod atomic;
 pub mod body;
 pub mod goldens;
 pub mod hash;
+pub mod signing;
 pub mod store;

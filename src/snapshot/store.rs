@@ -22,7 +22,7 @@ pub enum State {
 }
 
 impl State {
-    fn suffix(self) -> &'static str {
+    pub fn suffix(self) -> &'static str {
         match self {
             Self::Approved => ".snap",
             Self::Pending => ".snap.new",

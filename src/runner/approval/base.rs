@@ -1,0 +1,171 @@
+//! What `--base REF` knows: the signers at the ref, and the approvals where this branch left it.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Component, Path, PathBuf};
+
+use super::git::{File, Git};
+use crate::problem::{Problem, Result};
+use crate::snapshot::signing::chain::Chain;
+use crate::snapshot::signing::ledger::{CHAIN_SUFFIX, shown, shown_chain};
+use crate::snapshot::signing::signers::{self, Signers};
+use crate::snapshot::store::{FOLDER, State};
+use crate::text::{decode, slashed};
+
+const FETCH: &str = "fetch the branch with its history (on GitHub Actions, `fetch-depth: 0`), \
+                     and name it as this clone does, such as `origin/main`";
+
+pub struct Base {
+    /// As the user gave it.
+    pub name: String,
+    tip: String,
+    /// Each case at the merge base. One that was not signed has an empty chain.
+    pub chains: BTreeMap<String, Result<Chain>>,
+    /// The cases that the ref has signed again since the merge base.
+    pub superseded: BTreeSet<String>,
+}
+
+fn case_name<'a>(file: &'a File, suffix: &str) -> Option<&'a str> {
+    file.path
+        .strip_prefix(FOLDER)?
+        .strip_prefix('/')?
+        .strip_suffix(suffix)
+}
+
+impl Base {
+    pub fn read(root: &Path, name: &str) -> Result<Self> {
+        Self::read_with(&Git(root), name)
+            .map_err(|problem| problem.context(format!("cannot read the base `{name}`")))
+    }
+
+    fn read_with(git: &Git, name: &str) -> Result<Self> {
+        let commit = format!("{name}^{{commit}}");
+        let tip = git.text(&["rev-parse", "--verify", "--end-of-options", &commit]);
+        let mut base = Self {
+            name: name.to_owned(),
+            tip: tip.map_err(|problem| problem.help(FETCH))?,
+            chains: BTreeMap::new(),
+            superseded: BTreeSet::new(),
+        };
+        let mut inherited = BTreeSet::new();
+        for commit in base.merge_bases(git)? {
+            let files = git.files(&commit, FOLDER)?;
+            base.inherit(git, &files)?;
+            inherited.extend(files.into_iter().map(|file| file.object));
+        }
+        for file in git.files(&base.tip, FOLDER)? {
+            let name = case_name(&file, CHAIN_SUFFIX).filter(|_| !inherited.contains(&file.object));
+            base.superseded.extend(name.map(str::to_owned));
+        }
+        Ok(base)
+    }
+
+    /// There are several after branches have been merged into each other.
+    fn merge_bases(&self, git: &Git) -> Result<Vec<String>> {
+        let is_shallow = git.text(&["rev-parse", "--is-shallow-repository"])? == "true";
+        match git.text(&["merge-base", "--all", &self.tip, "HEAD"]) {
+            Ok(commits) if !is_shallow || commits == self.tip => {
+                Ok(commits.lines().map(str::to_owned).collect())
+            }
+            // What it finds in a part of the history may be too old.
+            _ if is_shallow => Err(Problem::new("the clone is shallow").help(FETCH)),
+            _ => Err(Problem::new("it has no history in common with HEAD").help(FETCH)),
+        }
+    }
+
+    fn inherit(&mut self, git: &Git, files: &[File]) -> Result<()> {
+        let hides_cases = |file: &&File| !file.is_plain && file.path != shown(signers::FILE);
+        if let Some(file) = files.iter().find(hides_cases) {
+            return Err(
+                Problem::new(format!("{} is a link or a submodule there", file.path))
+                    .help("keep snapshots as plain files in the repository"),
+            );
+        }
+        for name in files
+            .iter()
+            .filter_map(|file| case_name(file, State::Approved.suffix()))
+        {
+            self.chains
+                .entry(name.to_owned())
+                .or_insert_with(|| Ok(Chain::default()));
+        }
+        let (names, files): (Vec<_>, Vec<_>) = files
+            .iter()
+            .filter_map(|file| Some((case_name(file, CHAIN_SUFFIX)?, file)))
+            .unzip();
+        for (name, bytes) in names.into_iter().zip(git.contents(&files)?) {
+            let chain = decode(bytes)
+                .and_then(|text| Chain::parse(&text))
+                .map_err(|problem| problem.in_file(format!("{}:{}", self.name, shown_chain(name))));
+            let length = |chain: &Result<Chain>| {
+                chain
+                    .as_ref()
+                    .map_or(usize::MAX, |chain| chain.reviews.len())
+            };
+            if self
+                .chains
+                .get(name)
+                .is_none_or(|known| length(known) < length(&chain))
+            {
+                self.chains.insert(name.to_owned(), chain);
+            }
+        }
+        Ok(())
+    }
+
+    /// The project's own list, as the ref has it.
+    pub fn signers(&self, root: &Path) -> Result<Signers> {
+        let path = shown(signers::FILE);
+        self.signers_at(&Git(root), &path)?
+            .ok_or_else(|| self.lacks(&path))
+    }
+
+    /// `file` as the ref has it. `None` if it is no part of the repository, so that the branch
+    /// under test cannot have written it.
+    pub fn signers_in(&self, root: &Path, file: &Path) -> Result<Option<Signers>> {
+        let top = PathBuf::from(Git(root).text(&["rev-parse", "--show-toplevel"])?);
+        let Some(path) = path_below(&top, file) else {
+            return Ok(None);
+        };
+        let git = Git(&top);
+        match self.signers_at(&git, &path)? {
+            None if git.text(&["ls-files", "--others", "--", &path])?.is_empty() => {
+                Err(self.lacks(&path))
+            }
+            signers => Ok(signers),
+        }
+    }
+
+    fn signers_at(&self, git: &Git, path: &str) -> Result<Option<Signers>> {
+        let source = format!("{}:{path}", self.name);
+        let files = git.files(&self.tip, path)?;
+        let Some(file) = files.iter().find(|file| file.path == path) else {
+            return Ok(None);
+        };
+        if !file.is_plain {
+            return Err(Problem::new("the list of signers is a link")
+                .help("name the file that it leads to with `--signers FILE`")
+                .in_file(source));
+        }
+        let text = decode(git.contents(&[file])?.concat());
+        Signers::parse(&source, &text.map_err(|problem| problem.in_file(&source))?).map(Some)
+    }
+
+    fn lacks(&self, path: &str) -> Problem {
+        Problem::new(format!("the base `{}` has no {path}, so no one may approve", self.name))
+            .help("commit the list to that branch first, or pass `--signers` a file from outside the repository")
+    }
+}
+
+/// Follows no link below `top`, since the branch under test decides where those lead.
+fn path_below(top: &Path, file: &Path) -> Option<String> {
+    let (top, mut plain) = (top.canonicalize().ok()?, PathBuf::new());
+    for part in std::path::absolute(file).ok()?.components() {
+        match part {
+            Component::ParentDir => drop(plain.pop()),
+            part => plain.push(part),
+        }
+    }
+    let is_top = |folder: &&Path| folder.canonicalize().is_ok_and(|folder| folder == top);
+    let folder = plain.ancestors().skip(1).filter(is_top).last()?;
+    plain.strip_prefix(folder).ok().map(slashed)
+}

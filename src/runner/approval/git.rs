@@ -1,0 +1,94 @@
+//! Reads commits with the user's own `git`.
+
+use std::io::Write;
+use std::path::Path;
+use std::process::{Command, Output, Stdio};
+
+use crate::problem::{Problem, Result};
+
+/// Git, run in a folder that paths are relative to.
+pub struct Git<'a>(pub &'a Path);
+
+/// An entry of a commit.
+pub struct File {
+    pub path: String,
+    pub object: String,
+    /// Not a link or a submodule.
+    pub is_plain: bool,
+}
+
+impl Git<'_> {
+    fn run(&self, args: &[&str], input: &str) -> Result<Output> {
+        let mut command = Command::new("git");
+        // A hook's GIT_DIR would make this folder pass for the top of the repository.
+        command.env_remove("GIT_DIR").env_remove("GIT_WORK_TREE");
+        command
+            .current_dir(self.0)
+            .env("LC_ALL", "C")
+            .args(["--no-replace-objects", "--literal-pathspecs"])
+            .args(["-c", "core.warnAmbiguousRefs=true"])
+            .args(args);
+        let (stdin, stdout, stderr) = (Stdio::piped(), Stdio::piped(), Stdio::piped());
+        let child = command.stdin(stdin).stdout(stdout).stderr(stderr).spawn();
+        let output = child.and_then(|mut child| {
+            let stdin = child.stdin.take();
+            std::thread::scope(|scope| {
+                // If git stops reading, its exit status says why.
+                scope.spawn(|| stdin.map(|mut stdin| stdin.write_all(input.as_bytes())));
+                child.wait_with_output()
+            })
+        });
+        let output = output.map_err(|error| Problem::new(format!("cannot run git: {error}")))?;
+        let complaint = String::from_utf8_lossy(&output.stderr);
+        // Git only warns when a tag, which anyone may be able to push, has a branch's name.
+        if output.status.success() && !complaint.contains("is ambiguous") {
+            return Ok(output);
+        }
+        let problem = Problem::new(format!("`git {}` failed", args[0]));
+        Err(complaint.lines().take(8).fold(problem, Problem::note))
+    }
+
+    pub fn text(&self, args: &[&str]) -> Result<String> {
+        let output = self.run(args, "")?;
+        Ok(String::from_utf8_lossy(&output.stdout)
+            .trim_end_matches(['\n', '\r'])
+            .to_owned())
+    }
+
+    /// What `commit` has at `path` and below it.
+    pub fn files(&self, commit: &str, path: &str) -> Result<Vec<File>> {
+        let file = |entry: &str| {
+            let (fields, path) = entry.split_once('\t')?;
+            Some(File {
+                path: path.to_owned(),
+                object: fields.rsplit(' ').next()?.to_owned(),
+                is_plain: fields.starts_with("100"),
+            })
+        };
+        let listing = self.text(&["ls-tree", "-r", "-z", commit, "--", path])?;
+        let files: Option<_> = listing.split_terminator('\0').map(file).collect();
+        files.ok_or_else(|| Problem::new("cannot make sense of `git ls-tree`"))
+    }
+
+    /// The content of each of `files`, from one process.
+    pub fn contents(&self, files: &[&File]) -> Result<Vec<Vec<u8>>> {
+        let request: String = files
+            .iter()
+            .map(|file| format!("{}\n", file.object))
+            .collect();
+        let output = self.run(&["cat-file", "--batch=%(objectsize)"], &request)?;
+        let mut rest = output.stdout.as_slice();
+        let mut next = || {
+            let (size, after) = rest.split_at(memchr::memchr(b'\n', rest)? + 1);
+            let size = str::from_utf8(size).ok()?.trim().parse().ok()?;
+            let (content, after) = after.split_at_checked(size)?;
+            rest = after.get(1..)?;
+            Some(content.to_vec())
+        };
+        let missing = |file: &File| Problem::new(format!("this clone lacks {}", file.path));
+        files
+            .iter()
+            .map(|file| next().ok_or_else(|| missing(file)))
+            .collect()
+    }
+}

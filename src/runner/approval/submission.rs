@@ -1,0 +1,124 @@
+//! One question for a reviewer, with the state that they should judge it against.
+
+use super::Approvals;
+use super::signing::{Decision, Footing};
+use crate::problem::Result;
+use crate::runner::judge::findings_without_commands;
+use crate::runner::outcome::{Change, Outcome, Status};
+use crate::runner::programs::Programs;
+use crate::runner::project::Project;
+use crate::runner::proposal::Proposal;
+use crate::snapshot::body::Body;
+use crate::snapshot::store::State;
+use crate::verify::findings::Draw;
+
+pub struct Submission<'a> {
+    pub name: String,
+    /// `None` asks to retire a case that is gone.
+    pub proposal: Option<Proposal<'a>>,
+    /// Where signers are set this is what was last signed, since anyone can write a `.snap`.
+    pub before: Option<Body>,
+    /// Why `before` may not be what a person approved.
+    pub doubt: Option<String>,
+    footing: Option<Footing>,
+}
+
+impl<'a> Submission<'a> {
+    pub fn new(
+        project: &Project,
+        approvals: Option<&Approvals>,
+        name: &str,
+        proposal: Option<Proposal<'a>>,
+    ) -> Result<Self> {
+        let footing = approvals
+            .map(|approvals| approvals.footing(name))
+            .transpose()?;
+        let approved = || project.store.read(name, State::Approved).ok().flatten();
+        let (before, doubt) = match &footing {
+            None => (approved(), None),
+            Some(Footing { chain, doubt: None }) if chain.signed.is_some() => {
+                (chain.signed.clone(), None)
+            }
+            Some(Footing { chain, doubt }) => {
+                let before = chain.signed.clone().or_else(approved);
+                let cause = doubt
+                    .as_ref()
+                    .map_or("nothing was signed before", |doubt| &doubt.message);
+                let doubt = before.as_ref().map(|_| cause.to_owned());
+                (before, doubt)
+            }
+        };
+        Ok(Self {
+            name: name.to_owned(),
+            proposal,
+            before,
+            doubt,
+            footing,
+        })
+    }
+
+    /// One of [`Approvals::unsigned`].
+    pub fn unsigned(
+        project: &'a Project,
+        programs: &'a Programs,
+        approvals: Option<&Approvals>,
+        name: &str,
+    ) -> Result<Self> {
+        let open = |_| Proposal::open(project, programs, &project.store, name, State::Approved);
+        let proposal = project.entry(name).map(open).transpose()?;
+        Self::new(project, approvals, name, proposal)
+    }
+
+    pub fn change(&self, draw: Draw) -> Option<Change> {
+        let change = self
+            .proposal
+            .as_ref()?
+            .change_from(self.before.as_ref()?, draw);
+        Some(change).filter(|change| !change.is_empty())
+    }
+
+    /// All that a report may say of it, with figures.
+    pub fn outcome(&self, project: &Project) -> Outcome {
+        let mut outcome = Outcome {
+            name: self.name.clone(),
+            status: Status::New,
+            message: "no approved snapshot yet".to_owned(),
+            ..Outcome::default()
+        };
+        if let Some(Proposal {
+            entry, case, body, ..
+        }) = &self.proposal
+        {
+            outcome.describe(case);
+            outcome.file.clone_from(&entry.document.file);
+            outcome.findings = findings_without_commands(project, case, body).unwrap_or_default();
+            outcome.body = Some(body.clone());
+        }
+        if let Some(change) = self.change(Draw::Figures) {
+            (outcome.status, outcome.message) = (Status::Changed, change.headline());
+            outcome.change = Some(change);
+        }
+        outcome
+    }
+
+    /// Makes the snapshot the approved one, or removes those of a retired case.
+    pub fn accept(&self, project: &Project) -> Result<()> {
+        match &self.proposal {
+            Some(proposal) if proposal.state == State::Pending => proposal.accept(),
+            Some(_) => Ok(()),
+            None => {
+                project.store.remove(&self.name, State::Approved)?;
+                project.store.remove(&self.name, State::Pending)
+            }
+        }
+    }
+
+    /// What to sign, if the project signs.
+    pub fn decision(&mut self) -> Option<Decision> {
+        Some(Decision {
+            name: self.name.clone(),
+            body: self.proposal.as_ref().map(|proposal| proposal.body.clone()),
+            footing: self.footing.take()?,
+        })
+    }
+}
