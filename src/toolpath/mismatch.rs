@@ -32,6 +32,14 @@ pub enum Cause {
     Position {
         mm: f64,
     },
+    /// Under `moves`: how far two moves are apart, though the curves may be the same.
+    Moves {
+        mm: f64,
+    },
+    /// The same ground is covered in another order, in which the tools get this far apart.
+    Route {
+        mm: f64,
+    },
     Rotary {
         deg: f64,
     },

@@ -4,7 +4,7 @@ use super::step::{Command, CommandRole};
 use crate::problem::{Problem, Result};
 
 /// From the strictest to the most forgiving.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Default)]
 pub enum Mode {
     Moves,
     #[default]

@@ -17,6 +17,10 @@ impl Segment {
         self.from + (self.to - self.from) * t
     }
 
+    pub fn length_mm(&self) -> f64 {
+        (self.to - self.from).norm()
+    }
+
     pub fn distance_to(&self, point: &Point3<f64>) -> f64 {
         let (along, offset) = (self.to - self.from, point - self.from);
         let squared = along.norm_squared();

@@ -1,5 +1,6 @@
 //! Measures two jobs against each other layer by layer, whatever the order within a layer.
 
+use std::cell::LazyCell;
 use std::collections::BTreeMap;
 
 use nalgebra::Point3;
@@ -104,19 +105,28 @@ fn measure(mut layers: [Layer; 2], rules: &Rules) -> Result<Measured> {
             measured.mismatch = shape::judge(layers.each_ref(), rules)?.mismatch;
         }
         if measured.mismatch.is_some() {
-            measured.add_deviations(beads, rules.reach_mm());
+            measured.add_deviations(beads, rules);
         }
     } else if measured.is_measured {
-        measured.add_deviations(beads, rules.reach_mm());
-        measured.add_deviations([&travels[0], &travels[1]], rules.reach_mm());
+        measured.add_deviations(beads, rules);
+        measured.add_deviations([&travels[0], &travels[1]], rules);
     }
     Ok(measured)
 }
 
 impl Measured {
-    fn add_deviations(&mut self, pieces: [&[Piece]; 2], reach_mm: f64) {
+    fn add_deviations(&mut self, pieces: [&[Piece]; 2], rules: &Rules) {
+        let reach_mm = rules.reach_mm();
         for (own, others) in [(pieces[0], pieces[1]), (pieces[1], pieces[0])] {
-            let index = std::cell::LazyCell::new(|| Index::new(others.iter().map(Piece::segment)));
+            let index = LazyCell::new(|| {
+                let gaps = (rules.mode == Mode::Shape).then(|| shape::seam_gaps(others));
+                Index::new(
+                    others
+                        .iter()
+                        .map(Piece::segment)
+                        .chain(gaps.into_iter().flatten()),
+                )
+            });
             for (number, piece) in own.iter().enumerate() {
                 let feature = match piece.deposit {
                     true => piece.feature,

@@ -10,7 +10,7 @@ use self::track::Track;
 use self::walk::{Outcome, Stuck, Walk};
 use super::Agreement;
 use super::index::Index;
-use super::mismatch::{Cause, Mismatch, Place};
+use super::mismatch::{Cause, Mismatch};
 use super::piece::pieces;
 use super::rules::{Mode, Rules};
 use super::stream::{Steps, read_ahead};
@@ -47,8 +47,7 @@ fn start(jobs: [Steps; 2], rules: &Rules) -> Walk {
 
 /// Describes the stretch that starts at `stuck`, and gives the pieces that follow it.
 fn get_past(walk: &mut Walk, stuck: Stuck) -> Result<(Mismatch, [usize; 2])> {
-    let pair = walk.pair(stuck.pieces);
-    let (mut cause, places) = (stuck.obstacle.cause(pair), pair.map(Place::of));
+    let mut cause = stuck.obstacle.cause(walk.pair(stuck.pieces));
     let mut from = stuck.pieces;
     let end = loop {
         match rejoin::search(walk, from)? {
@@ -59,8 +58,14 @@ fn get_past(walk: &mut Walk, stuck: Stuck) -> Result<(Mismatch, [usize; 2])> {
     };
     let last = [0, 1].map(|side| end[side].saturating_sub(1).max(from[side]));
     match &mut cause {
-        Cause::Position { mm } if from == stuck.pieces && walk.rules.mode == Mode::Path => {
-            *mm = widest_gap(walk, from, end).unwrap_or(*mm);
+        &mut Cause::Position { mm } if walk.rules.mode == Mode::Moves => {
+            cause = Cause::Moves { mm }
+        }
+        &mut Cause::Position { mm } if from == stuck.pieces => {
+            cause = match widest_gap(walk, from, end) {
+                Some(mm) => Cause::Position { mm },
+                None => Cause::Route { mm },
+            };
         }
         // A command that is put in or left out pushes the next one against it.
         Cause::Commands(commands) if from == stuck.pieces => {
@@ -74,7 +79,7 @@ fn get_past(walk: &mut Walk, stuck: Stuck) -> Result<(Mismatch, [usize; 2])> {
     }
     let mismatch = Mismatch {
         cause,
-        places,
+        places: stuck.places,
         last_lines: walk.pair(last).map(|piece| piece.line),
     };
     Ok((mismatch, end))

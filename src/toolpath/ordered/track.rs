@@ -35,6 +35,11 @@ impl Track {
         Ok(true)
     }
 
+    /// The piece before piece `number`, unless it is forgotten.
+    pub fn before(&self, number: usize) -> Option<&Piece> {
+        self.window.get(number.checked_sub(self.start + 1)?)
+    }
+
     pub fn forget_before(&mut self, number: usize) {
         let count = number.saturating_sub(self.start);
         self.window.drain(..count);

@@ -9,6 +9,7 @@ use super::stride::{Obstacle, STRIDES, Stance, Stride};
 use super::track::Track;
 use crate::problem::Result;
 use crate::toolpath::Agreement;
+use crate::toolpath::mismatch::Place;
 use crate::toolpath::piece::{Kind, Piece};
 use crate::toolpath::rules::Rules;
 
@@ -28,6 +29,7 @@ pub struct Walk {
 pub struct Stuck {
     pub pieces: [usize; 2],
     pub obstacle: Obstacle,
+    pub places: [Place; 2],
 }
 
 pub enum Outcome {
@@ -134,9 +136,20 @@ impl Walk {
                 best
             }
         });
+        let obstacle = obstacle.unwrap_or(Obstacle::Kinds);
+        // Where one piece runs on past a corner, its counterpart is the piece before that corner.
+        let places = [0, 1].map(|side| {
+            let (done, other) = (stance.done[1 - side], pair[1 - side]);
+            let overruns = matches!(obstacle, Obstacle::Apart { .. })
+                && done > 0.0
+                && other.length() * (1.0 - done) < pair[side].length();
+            let earlier = self.tracks[side].before(stance.pieces[side]);
+            Place::of(earlier.filter(|_| overruns).unwrap_or(pair[side]))
+        });
         Stuck {
             pieces: stance.pieces,
-            obstacle: obstacle.unwrap_or(Obstacle::Kinds),
+            obstacle,
+            places,
         }
     }
 }

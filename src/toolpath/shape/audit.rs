@@ -3,6 +3,7 @@
 use std::cell::OnceCell;
 
 use super::pairing::Share;
+use super::seams::Seams;
 use crate::toolpath::flow::Balance;
 use crate::toolpath::index::Index;
 use crate::toolpath::mismatch::{Cause, Mismatch, Place};
@@ -20,7 +21,12 @@ pub struct Verdict {
     pub widest_mm: f64,
 }
 
-pub fn audit(beads: [&[Piece]; 2], shares: &[Share], rules: &Rules) -> Verdict {
+pub fn audit(
+    beads: [&[Piece]; 2],
+    shares: &[Share],
+    mut seams: Option<&mut Seams>,
+    rules: &Rules,
+) -> Verdict {
     let gaps = shares.iter().flat_map(|share| {
         [0, 1].map(|end| {
             let [a, b] = [0, 1].map(|side| {
@@ -42,6 +48,7 @@ pub fn audit(beads: [&[Piece]; 2], shares: &[Share], rules: &Rules) -> Verdict {
             own: beads[side],
             others: beads[1 - side],
             index: OnceCell::new(),
+            seams: seams.as_deref_mut(),
             rules,
             extrusion: Balance::default(),
             unpaired_mm: 0.0,
@@ -63,6 +70,7 @@ struct Audit<'a> {
     others: &'a [Piece],
     /// Of `others`.
     index: OnceCell<Index>,
+    seams: Option<&'a mut Seams>,
     rules: &'a Rules,
     extrusion: Balance,
     /// How much bead has lacked a partner of late.
@@ -82,11 +90,11 @@ impl Audit<'_> {
             let mut reached = 0.0;
             while let Some(share) = shares.next_if(|share| share.beads[side] == number) {
                 let [start, end] = share.span(side);
-                self.unpaired(bead, reached, start);
+                self.unpaired(number, reached, start);
                 self.paired(bead, share);
                 reached = end;
             }
-            self.unpaired(bead, reached, 1.0);
+            self.unpaired(number, reached, 1.0);
         }
     }
 
@@ -107,18 +115,24 @@ impl Audit<'_> {
         }
     }
 
-    fn unpaired(&mut self, bead: &Piece, start: f64, end: f64) {
+    fn unpaired(&mut self, number: usize, start: f64, end: f64) {
         if end - start <= 1e-9 {
             return;
         }
         let (side, others, reach) = (self.side, self.others, self.rules.reach_mm());
-        let index = self
-            .index
-            .get_or_init(|| Index::new(others.iter().map(Piece::segment)));
+        let bead = &self.own[number];
         let stretch = Segment {
             from: position(&bead.at(start)),
             to: position(&bead.at(end)),
         };
+        if let Some(seams) = &mut self.seams
+            && seams.excuse(side, number, &stretch, bead.e * (end - start), reach)
+        {
+            return;
+        }
+        let index = self
+            .index
+            .get_or_init(|| Index::new(others.iter().map(Piece::segment)));
         if let Some(farthest) = index.farthest(&stretch, self.widest_mm) {
             let (mm, nearest) = (farthest.distance_mm, &others[farthest.nearest]);
             self.widest_mm = mm;

@@ -3,8 +3,11 @@
 
 mod audit;
 mod pairing;
+mod seams;
 
-use self::audit::Verdict;
+use self::audit::{Verdict, audit};
+use self::seams::Seams;
+pub use self::seams::seam_gaps;
 use super::Agreement;
 use super::layer::{Layer, layers};
 use super::piece::{Piece, pieces};
@@ -59,5 +62,14 @@ pub fn judge(layers: [&Layer; 2], rules: &Rules) -> Result<Verdict> {
     }
     let shares = pairing::pair_up(beads, rules)
         .map_err(|problem| problem.context(format!("layer {number}")))?;
-    Ok(audit::audit(beads, &shares, rules))
+    let strict = audit(beads, &shares, None, rules);
+    let Some(mut seams) = strict.mismatch.as_ref().and_then(|_| Seams::of(beads)) else {
+        return Ok(strict);
+    };
+    let lenient = audit(beads, &shares, Some(&mut seams), rules);
+    Ok(if lenient.mismatch.is_some() || seams.are_even(rules) {
+        lenient
+    } else {
+        strict
+    })
 }

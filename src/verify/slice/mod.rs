@@ -18,7 +18,6 @@ use self::job::Job;
 use self::layers::{LayerHeight, layer_count};
 use crate::mesh::Part;
 use crate::problem::Result;
-use crate::text::number;
 use crate::toolpath::profile::Profile;
 use crate::toolpath::rules::{Mode, Rules};
 use crate::toolpath::segment::Bounds;
@@ -134,7 +133,7 @@ fn hold_against(
 pub fn sameness(mode: Mode, within_mm: f64) -> String {
     let same = format!("the same under `{}`", mode.name());
     match within_mm > 1e-9 {
-        true => format!("{same}, to within {} mm", number(within_mm)),
+        true => format!("{same}, to within {} mm", places::length(within_mm)),
         false => same,
     }
 }

@@ -2,7 +2,7 @@
 
 use nalgebra::Vector3;
 
-use crate::text::fixed;
+use crate::text::{fixed, number};
 
 pub fn layer_name(number: u32) -> String {
     match number {
@@ -39,6 +39,11 @@ pub fn listed(items: &[String]) -> String {
         0..=SHOWN => items.join(", "),
         count => format!("{} and {} more", items[..SHOWN].join(", "), count - SHOWN),
     }
+}
+
+/// To a tenth of a micrometre, unless that would hide it.
+pub fn length(mm: f64) -> String {
+    if mm < 0.001 { number(mm) } else { fixed(mm, 4) }
 }
 
 pub fn vector(vector: &Vector3<f64>) -> String {

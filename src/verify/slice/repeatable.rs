@@ -37,7 +37,8 @@ pub fn repeatable(runs: &[Job], rules: &Rules) -> Result<Check> {
     let mut findings = Vec::new();
     for mode in Mode::ALL {
         let least = least_tolerance(first, later, &rules.under(mode))?;
-        if mode == rules.mode || (least == Some(0.0) && check.value.is_none()) {
+        // What a stricter mode calls identical is so in the case's own mode too.
+        if mode <= rules.mode {
             check.value = least;
         }
         findings.extend(least.map(|mm| format!("under `{}` at {} mm", mode.name(), number(mm))));

@@ -81,7 +81,10 @@ impl<'a> Evidence<'a> {
 
     pub fn deviation_mm(&self) -> Option<f64> {
         let surveyed = self.worst_deviation().map(|(_, deviation)| deviation.mm);
-        surveyed.or(Some(distance_mm(&self.chief)).filter(|mm| *mm > 0.0))
+        match self.chief.cause {
+            Cause::Stray { mm, .. } => Some(mm.max(surveyed.unwrap_or(0.0))),
+            _ => surveyed.or(Some(distance_mm(&self.chief)).filter(|mm| *mm > 0.0)),
+        }
     }
 }
 
@@ -90,9 +93,12 @@ pub fn is_larger(a: f64, b: f64) -> bool {
     a > b * 1.001
 }
 
-fn distance_mm(mismatch: &Mismatch) -> f64 {
+pub fn distance_mm(mismatch: &Mismatch) -> f64 {
     match mismatch.cause {
-        Cause::Position { mm } | Cause::Stray { mm, .. } => mm,
+        Cause::Position { mm }
+        | Cause::Moves { mm }
+        | Cause::Route { mm }
+        | Cause::Stray { mm, .. } => mm,
         _ => 0.0,
     }
 }

@@ -5,12 +5,12 @@ mod story;
 mod table;
 mod wording;
 
-use self::evidence::Evidence;
+use self::evidence::{Evidence, distance_mm, is_larger};
 use super::drawing::{Scene, Sections, Subject};
 use super::job::{Job, steps_of};
-use super::places::layer_runs;
+use super::places::{layer_and_line, layer_name, layer_runs, length, listed, vector};
 use crate::problem::Result;
-use crate::text::{counted, fixed};
+use crate::text::counted;
 use crate::toolpath::rules::Rules;
 use crate::toolpath::{Agreement, agree};
 use crate::verify::figure::Figure;
@@ -62,7 +62,7 @@ pub fn compare(
     Ok(Comparison::Different(Box::new(Explained {
         difference,
         deviation_mm: evidence.deviation_mm(),
-        at: super::places::layer_and_line(place.layer, place.line),
+        at: layer_and_line(place.layer, place.line),
         places: layer_runs(evidence.layers.iter().copied()),
         count: evidence.count,
     })))
@@ -71,27 +71,31 @@ pub fn compare(
 fn describe(evidence: &Evidence) -> Result<Difference> {
     let names = evidence.jobs.map(Job::quoted);
     let names = names.each_ref().map(String::as_str);
-    let chief = wording::sentence(&evidence.chief, names);
-    let mut headline = match story::tell(evidence)? {
-        Some(story) => format!("{story}; {chief}"),
-        None => chief,
-    };
-    if evidence.count > 1 {
-        headline += &format!("; {}", counted(evidence.count - 1, "more difference"));
+    let mut clauses = Vec::from_iter(story::tell(evidence)?);
+    clauses.push(wording::sentence(&evidence.chief, names));
+    // A stretch that starts with one kind of mismatch may hold a worse one further on.
+    let chief_mm = distance_mm(&evidence.chief);
+    if let Some((layer, worst)) = evidence.worst_deviation()
+        && is_larger(worst.mm, chief_mm)
+    {
+        let (mm, at) = (length(worst.mm), vector(&worst.at.coords));
+        clauses.push(format!(
+            "up to {mm} mm apart at {at}, {}",
+            layer_name(layer)
+        ));
+    }
+    if evidence.count > 1 || evidence.layers.len() > 1 {
+        let places = listed(&layer_runs(evidence.layers.iter().copied()));
+        clauses.push(format!(
+            "{} ({places})",
+            counted(evidence.count, "difference")
+        ));
     }
     let mut details = wording::excerpt(evidence.jobs, &evidence.chief)?;
     let others = evidence.others.iter();
     details.extend(others.map(|other| format!("also {}", wording::sentence(other, names))));
-    if let Some((layer, deviation)) = evidence.worst_deviation().filter(|_| evidence.count > 1) {
-        let (mm, at) = (
-            fixed(deviation.mm, 4),
-            super::places::vector(&deviation.at.coords),
-        );
-        let layer = super::places::layer_name(layer);
-        details.push(format!("farthest apart: {mm} mm at {at}, {layer}"));
-    }
     Ok(Difference {
-        headline,
+        headline: clauses.join("; "),
         details,
         ..Difference::default()
     })

@@ -52,7 +52,7 @@ fn only_cut(evidence: &Evidence) -> Result<Option<String>> {
 fn only_order(evidence: &Evidence) -> Result<Option<String>> {
     let is_so = evidence.rules.mode != Mode::Shape
         && holds(steps_of(evidence.jobs)?, &evidence.rules.under(Mode::Shape));
-    let story = "the same under `shape`: each layer gets the same beads, in another order or way";
+    let story = "the same under `shape`: each layer gets the same beads";
     Ok(is_so.then(|| story.to_owned()))
 }
 

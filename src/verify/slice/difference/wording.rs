@@ -4,13 +4,15 @@ use similar::{Algorithm, ChangeTag, capture_diff_slices};
 
 use crate::gcode::lines_around;
 use crate::problem::Result;
-use crate::text::{counted, fixed, number, shortened};
+use crate::text::{counted, number, shortened};
 use crate::toolpath::mismatch::{Cause, Mismatch};
 use crate::verify::slice::job::{Job, for_both};
-use crate::verify::slice::places::layer_and_line;
+use crate::verify::slice::places::{layer_and_line, length};
 
 /// How many lines are shown on each side of a mismatch.
 const RADIUS: u64 = 2;
+/// How many are compared, so that the edge of what is shown does not look like a change.
+const COMPARED_RADIUS: u64 = 10;
 const LINE_WIDTH: usize = 100;
 
 pub fn sentence(mismatch: &Mismatch, names: [&str; 2]) -> String {
@@ -30,6 +32,8 @@ fn cause(cause: &Cause, names: [&str; 2]) -> String {
     let command = |text: &String| format!("`{}`", shortened(text, 60));
     match cause {
         Cause::Position { mm } => format!("the path is {} mm off", length(*mm)),
+        Cause::Moves { mm } => format!("a move is {} mm off", length(*mm)),
+        Cause::Route { mm } => format!("the path takes another turn, {} mm off", length(*mm)),
         Cause::Rotary { deg } => format!("a rotary axis is {} deg off", number(*deg)),
         Cause::Steps([before, after]) if before == after => format!("{after} is added or lost"),
         Cause::Steps([before, after]) => format!("{after} instead of {before}"),
@@ -58,10 +62,6 @@ fn cause(cause: &Cause, names: [&str; 2]) -> String {
     }
 }
 
-fn length(mm: f64) -> String {
-    if mm < 0.001 { number(mm) } else { fixed(mm, 4) }
-}
-
 /// `is 110, not 100 (+10%)`.
 fn changed([before, after]: [f64; 2], unit: &str) -> String {
     let text = format!("is {}{unit}, not {}", number(after), number(before));
@@ -73,7 +73,13 @@ fn changed([before, after]: [f64; 2], unit: &str) -> String {
 
 /// A short text diff of the lines around `mismatch`, each with its number.
 pub fn excerpt(jobs: [&Job; 2], mismatch: &Mismatch) -> Result<Vec<String>> {
-    let around = |side: usize| lines_around(&jobs[side].input, mismatch.places[side].line, RADIUS);
+    let around = |side: usize| {
+        lines_around(
+            &jobs[side].input,
+            mismatch.places[side].line,
+            COMPARED_RADIUS,
+        )
+    };
     let numbered = for_both(around)?;
     let [before, after] = numbered.each_ref().map(|lines| {
         let texts = lines.iter().map(|(_, text)| text.trim_end());
@@ -86,10 +92,18 @@ pub fn excerpt(jobs: [&Job; 2], mismatch: &Mismatch) -> Result<Vec<String>> {
         .iter()
         .flat_map(|it| it.iter_changes(&before, &after));
     let lines = changes.filter_map(|change| {
+        let line = |side: usize| {
+            let place = [change.old_index(), change.new_index()][side]?;
+            Some(numbered[side][place].0)
+        };
+        let is_near = |side: usize| {
+            line(side).is_some_and(|line| line.abs_diff(mismatch.places[side].line) <= RADIUS)
+        };
         let (sign, line) = match change.tag() {
-            ChangeTag::Delete => ('-', numbered[0][change.old_index()?].0),
-            ChangeTag::Insert => ('+', numbered[1][change.new_index()?].0),
-            ChangeTag::Equal => (' ', numbered[1][change.new_index()?].0),
+            _ if !is_near(0) && !is_near(1) => return None,
+            ChangeTag::Delete => ('-', line(0)?),
+            ChangeTag::Insert => ('+', line(1)?),
+            ChangeTag::Equal => (' ', line(1)?),
         };
         let text = shortened(change.value(), LINE_WIDTH).replace(char::is_control, " ");
         Some(
