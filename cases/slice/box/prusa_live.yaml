@@ -13,3 +13,4 @@ slice:
     layer_count: 5
     layer_height: {height: 2, first: 2}
     envelope: {min: [-10, -10, 0], max: [10, 10, 15]}
+    follows_mesh: {bead_width: 6, within: 0.05}

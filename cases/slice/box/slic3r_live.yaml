@@ -15,3 +15,4 @@ slice:
   checks:
     layer_height: {height: 2, first: 2}
     envelope: {min: [-10, -10, 0], max: [10, 10, 15]}
+    follows_mesh: {bead_width: 6, within: 0.1}

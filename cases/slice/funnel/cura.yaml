@@ -8,3 +8,4 @@ slice:
     layer_count: 20
     layer_height: {height: 2, first: 2}
     envelope: {min: [-70, -70, 0], max: [70, 70, 45]}
+    follows_mesh: {bead_width: 6, within: 0.05}

@@ -62,7 +62,7 @@ impl Fault {
             }
             Kind::InThinAir => "a layer is laid at a height where the part has nothing".to_owned(),
             Kind::OffLevel => format!("a bead is {size} above or below the rest of its layer"),
-            Kind::Bare => format!("a contour lacks its wall; the nearest is {size} away"),
+            Kind::Bare => format!("a contour lacks its wall; there is none within {size}"),
             Kind::Unfilled { from, to } => {
                 format!(
                     "no layer fills the part from Z = {} to {} mm",

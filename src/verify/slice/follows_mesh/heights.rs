@@ -173,7 +173,7 @@ impl<'a> Stack<'a> {
         let mut found = Vec::new();
         for (index, Tier { number, slab, .. }) in tiers.iter().enumerate() {
             if let Some(real) = self.real_thickness(&tiers, index, usual) {
-                let fault = self.lost([slab.bottom, slab.top - real], real);
+                let fault = self.lost([slab.bottom, slab.top - real], real.min(slab.thickness() - real));
                 found.extend(fault.map(|fault| (Some(*number), fault)));
             }
         }
@@ -248,9 +248,12 @@ impl<'a> Stack<'a> {
     }
 }
 
-/// The median thickness, and the median flow of the layers that have it.
+/// The thickness that a quarter of the layers do not exceed, since lost layers only add to it,
+/// and the median flow of the layers that have it.
 fn usual(tiers: &[Tier]) -> [f64; 2] {
-    let thickness = median(tiers.iter().map(|tier| (tier.slab.thickness(), 1.0))).unwrap_or(0.0);
+    let mut all: Vec<f64> = tiers.iter().map(|tier| tier.slab.thickness()).collect();
+    all.sort_unstable_by(f64::total_cmp);
+    let thickness = all.get(all.len() / 4).copied().unwrap_or(0.0);
     let alike = tiers
         .iter()
         .filter(|tier| (tier.slab.thickness() - thickness).abs() <= thickness / 10.0);

@@ -25,6 +25,7 @@ pub struct Stories {
     cause: Option<Cause>,
     explained: Vec<u32>,
     misses: usize,
+    failing: usize,
     /// Around all the walls, and the highest of them.
     reach: Option<(Bounds, f64)>,
 }
@@ -44,7 +45,11 @@ impl Stories {
             max: all.max.sup(&walls.max),
         };
         self.reach = Some((all, top.max(judge.level.top)));
-        if self.misses >= MOST_MISSES || !judge.fails(judged) || !judged.outline.needs_wall() {
+        if !judge.fails(judged) || !judged.outline.needs_wall() {
+            return;
+        }
+        self.failing += 1;
+        if self.misses >= MOST_MISSES {
             return;
         }
         let causes = self
@@ -74,7 +79,8 @@ impl Stories {
                 vector(&by)
             )
         };
-        match (self.cause, rise) {
+        let explains_most = self.explained.len() * 2 >= self.failing;
+        match (self.cause.filter(|_| explains_most), rise) {
             (Some(Cause::Shift(by)), _) => {
                 Some(shifted(by, &format!("the toolpath of {layers} is")))
             }

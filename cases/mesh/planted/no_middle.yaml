@@ -1,0 +1,9 @@
+description: The third of five layers is lost.
+provenance: Written by fixtures/mesh/generate.py.
+expect_failure: [follows_mesh]
+units: {length: mm}
+slice:
+  stl: fixtures/mesh/frame.stl
+  gcode: fixtures/mesh/frame_no_middle.gcode
+  checks:
+    follows_mesh: {bead_width: 6, within: 0.05}

@@ -1,0 +1,125 @@
+//! Jobs are laid out by formula here, so that no expected number comes from the oracle.
+
+mod heights;
+mod mutation;
+mod walls;
+
+use nalgebra::Point3;
+
+use super::{Options, Oracle};
+use crate::mesh::Triangle;
+use crate::mesh::shapes::{Ring, cuboid, part, rectangle};
+use crate::problem::Result;
+use crate::toolpath::step::{Feature, Motion, Move};
+use crate::verify::findings::{Check, Findings};
+
+const OPTIONS: Options = Options {
+    bead_width: 6.0,
+    within: 0.05,
+    seam_gap: 3.0,
+    first_layer_bead_width: None,
+    first_layer_height: None,
+    max_layer_height: None,
+    unnamed_support: false,
+};
+
+const FIVE_LAYERS: [f64; 5] = [2.0, 4.0, 6.0, 8.0, 10.0];
+
+#[derive(Clone, Default)]
+struct Job {
+    moves: Vec<Move>,
+    layer: u32,
+    z: f64,
+    flow: f64,
+}
+
+impl Job {
+    /// A layer at each of `tops`, with a flow that fits its thickness.
+    fn layers(tops: &[f64], lay: impl Fn(&mut Self)) -> Self {
+        let mut job = Self::default();
+        for &z in tops {
+            (job.layer, job.flow, job.z) = (job.layer + 1, (z - job.z).abs(), z);
+            lay(&mut job);
+        }
+        job
+    }
+
+    fn walls(rings: &[Ring]) -> Self {
+        Self::layers(&FIVE_LAYERS, |job| rings.iter().for_each(|it| job.ring(Feature::OuterWall, it)))
+    }
+
+    fn ring(&mut self, feature: Feature, ring: &Ring) {
+        self.stroke(feature, &[&ring[..], &ring[..1]].concat());
+    }
+
+    fn stroke(&mut self, feature: Feature, points: &[[f64; 2]]) {
+        for pair in points.windows(2) {
+            let [from, to] = [pair[0], pair[1]].map(|[x, y]| Point3::new(x, y, self.z));
+            self.moves.push(Move {
+                line: self.moves.len() as u64 + 1,
+                motion: Motion::Linear,
+                from,
+                to,
+                rotary_deg: [0.0; 3],
+                e: (to - from).norm() * self.flow,
+                feed_mm_min: 3000.0,
+                layer: self.layer,
+                feature,
+                deposit: true,
+            });
+        }
+    }
+
+    fn edited(mut self, edit: impl FnMut(&mut Move)) -> Self {
+        self.moves.iter_mut().for_each(edit);
+        self
+    }
+
+    fn unnamed(self) -> Self {
+        self.edited(|step| step.feature = Feature::Unknown)
+    }
+
+    fn without_layer(self, layer: u32) -> Self {
+        self.edited(|step| step.deposit &= step.layer != layer)
+    }
+
+    fn examine(&self, mesh: &[Triangle], options: Options) -> Result<Findings> {
+        let part = part(mesh.to_vec());
+        let (mut oracle, mut findings) = (Oracle::new(&part, options), Findings::default());
+        self.moves.iter().for_each(|step| oracle.observe(step));
+        oracle.finish(&mut findings)?;
+        Ok(findings)
+    }
+
+    fn check(&self, mesh: &[Triangle], options: Options) -> Check {
+        self.examine(mesh, options).unwrap().checks.remove(0)
+    }
+
+    #[track_caller]
+    fn passes(&self, mesh: &[Triangle]) {
+        let check = self.check(mesh, OPTIONS);
+        assert!(check.passed && check.value.unwrap() < 0.002, "{check:#?}");
+    }
+
+    /// Gives the value.
+    #[track_caller]
+    fn fails(&self, mesh: &[Triangle], saying: &str) -> f64 {
+        let check = self.check(mesh, OPTIONS);
+        assert!(!check.passed && check.message.contains(saying), "{check:#?}");
+        check.value.unwrap()
+    }
+}
+
+fn square(half: f64) -> Ring {
+    rectangle([-half; 2], [half; 2])
+}
+
+/// 60 × 60 × 10 mm; its wall is `square(27.0)`.
+fn block() -> Vec<Triangle> {
+    cuboid([-30.0, -30.0, 0.0], [30.0, 30.0, 10.0])
+}
+
+#[track_caller]
+fn assert_near(value: f64, expected: f64) {
+    assert!((value - expected).abs() <= 0.002 + expected * 0.01, "{value} is not {expected}");
+}
