@@ -8,6 +8,7 @@ mod docs;
 #[cfg(unix)]
 mod faults;
 mod gate;
+mod mesh;
 mod project;
 mod scaffold;
 mod square;

@@ -9,13 +9,19 @@ const CHECK: &str = "  checks: {follows_mesh: {bead_width: 6 mm, within: 0.05 mm
 
 /// `keys` are lines under `slice`.
 fn write_case(project: &Project, keys: &str) {
-    project.write("cases/a.yaml", format!("golden: false\nslice:\n{keys}{CHECK}"));
+    project.write(
+        "cases/a.yaml",
+        format!("golden: false\nslice:\n{keys}{CHECK}"),
+    );
 }
 
 fn frame(job: &str, keys: &str) -> Project {
     let project = Project::new();
     project.copy(bundled("fixtures/mesh/frame.stl"), "frame.stl");
-    project.copy(bundled(&format!("fixtures/mesh/frame_{job}.gcode")), "job.gcode");
+    project.copy(
+        bundled(&format!("fixtures/mesh/frame_{job}.gcode")),
+        "job.gcode",
+    );
     write_case(&project, &format!("  gcode: job.gcode\n{keys}"));
     project
 }
@@ -28,18 +34,40 @@ fn value(case: &Value) -> f64 {
 fn a_fault_is_reported_with_its_size_and_place() {
     let case = frame("spike", "  stl: frame.stl\n").expect("failed");
     assert!((value(&case) - 0.5).abs() < 1e-6);
-    assert_eq!(check(&case, "follows_mesh")["at"], "layer 2, line 20, at (0, 27.5, 4)");
+    assert_eq!(
+        check(&case, "follows_mesh")["at"],
+        "layer 2, line 20, at (0, 27.5, 4)"
+    );
 }
 
 #[test]
 fn the_placement_is_what_the_case_says() {
-    let placed = |placement| frame("right", &format!("  stl: frame.stl\n  placement: {placement}\n"));
-    for right in ["on_bed", "as_is", "{rpy: [0, 0, 90 deg]}", "{xyz: [0, 0, 1 cm], rpy: [180 deg, 0, 0]}"] {
+    let placed = |placement| {
+        frame(
+            "right",
+            &format!("  stl: frame.stl\n  placement: {placement}\n"),
+        )
+    };
+    for right in [
+        "on_bed",
+        "as_is",
+        "{rpy: [0, 0, 90 deg]}",
+        "{xyz: [0, 0, 1 cm], rpy: [180 deg, 0, 0]}",
+    ] {
         placed(right).expect("new");
     }
-    placed("centered").goldpath(&["run"]).exits(1).says("shifted by (0, 0, 5) mm");
-    placed("{xyz: [1 mm, 0, 0]}").goldpath(&["run"]).exits(1).says("shifted by (-1, 0, 0) mm");
-    placed("centred").goldpath(&["run"]).exits(2).says("did you mean `centered`?");
+    placed("centered")
+        .goldpath(&["run"])
+        .exits(1)
+        .says("shifted by (0, 0, 5) mm");
+    placed("{xyz: [1 mm, 0, 0]}")
+        .goldpath(&["run"])
+        .exits(1)
+        .says("shifted by (-1, 0, 0) mm");
+    placed("centred")
+        .goldpath(&["run"])
+        .exits(2)
+        .says("did you mean `centered`?");
 }
 
 #[test]
@@ -47,16 +75,26 @@ fn only_its_own_units_scale_an_stl() {
     frame("right", "  units: {length: m}\n  stl: frame.stl\n").expect("new");
     frame("right", "  units: {length: m}\n  stl: {file: frame.stl}\n").expect("new");
     let in_cm = frame("right", "  stl: {file: frame.stl, units: {length: cm}}\n");
-    in_cm.goldpath(&["run"]).exits(1).says("about 10 times the size");
+    in_cm
+        .goldpath(&["run"])
+        .exits(1)
+        .says("about 10 times the size");
 }
 
 #[test]
 fn a_missing_or_damaged_mesh_is_an_error() {
-    frame("right", "").goldpath(&["run"]).exits(2).says("`follows_mesh` needs the part's mesh");
+    frame("right", "")
+        .goldpath(&["run"])
+        .exits(2)
+        .says("`follows_mesh` needs the part's mesh");
     let project = frame("right", "  stl: frame.stl\n");
     let whole = std::fs::read(project.path("frame.stl")).unwrap();
     project.write("frame.stl", &whole[..900]);
-    project.goldpath(&["run"]).exits(2).says("frame.stl").says("cut short");
+    project
+        .goldpath(&["run"])
+        .exits(2)
+        .says("frame.stl")
+        .says("cut short");
 }
 
 #[test]
@@ -78,11 +116,20 @@ fn ornl_boxes_follow_the_mesh_in_every_form() {
         if name.starts_with("gkn") {
             continue;
         }
-        let bead = if name.contains("_regions") { "bead_width: 1 mm" } else { "bead_width: 6 mm" };
+        let bead = if name.contains("_regions") {
+            "bead_width: 1 mm"
+        } else {
+            "bead_width: 6 mm"
+        };
         write_case(&project, "  stl: box.stl\n  gcode: job.gcode\n");
-        project.edit("cases/a.yaml", "bead_width: 6 mm", bead).copy(&path, "job.gcode");
+        project
+            .edit("cases/a.yaml", "bead_width: 6 mm", bead)
+            .copy(&path, "job.gcode");
         let case = project.run_case();
-        assert!(case["status"] == "new" && value(&case) < 0.005, "{name}: {case:#}");
+        assert!(
+            case["status"] == "new" && value(&case) < 0.005,
+            "{name}: {case:#}"
+        );
     }
 }
 
@@ -92,8 +139,14 @@ fn ornl_follows_the_nozzle_but_zigzags_on_the_wing_mould() {
     let judged = |part: &str, status: &str| {
         let project = Project::new();
         project.copy(parts.join(format!("{part}.stl")), "part.stl");
-        project.copy(parts.join(format!("{part}_ornl_50mm_layers.gcode")), "job.gcode");
-        write_case(&project, "  stl: part.stl\n  placement: as_is\n  gcode: job.gcode\n");
+        project.copy(
+            parts.join(format!("{part}_ornl_50mm_layers.gcode")),
+            "job.gcode",
+        );
+        write_case(
+            &project,
+            "  stl: part.stl\n  placement: as_is\n  gcode: job.gcode\n",
+        );
         value(&project.expect(status))
     };
     assert!(judged("nozzle", "new") < 0.01);
@@ -109,7 +162,8 @@ fn prusa_slicer_follows_the_funnel_with_all_its_features() {
     let project = Project::new();
     project.copy(bundled("fixtures/slice/funnel.stl"), "funnel.stl");
     project.copy(bundled("fixtures/slice/prusa.ini"), "prusa.ini");
-    let slicer = "prusa-slicer, --export-gcode, --dont-arrange, --load, prusa.ini, -o, '{out}', '{stl}'";
+    let slicer =
+        "prusa-slicer, --export-gcode, --dont-arrange, --load, prusa.ini, -o, '{out}', '{stl}'";
     let features = "--raft-layers=2, --skirts=2, --fill-density=30%, --top-solid-layers=2";
     let gcode = format!("{{run: [{slicer}, {features}], isolate_home: true}}");
     write_case(&project, &format!("  stl: funnel.stl\n  gcode: {gcode}\n"));

@@ -173,7 +173,10 @@ impl<'a> Stack<'a> {
         let mut found = Vec::new();
         for (index, Tier { number, slab, .. }) in tiers.iter().enumerate() {
             if let Some(real) = self.real_thickness(&tiers, index, usual) {
-                let fault = self.lost([slab.bottom, slab.top - real], real.min(slab.thickness() - real));
+                let fault = self.lost(
+                    [slab.bottom, slab.top - real],
+                    real.min(slab.thickness() - real),
+                );
                 found.extend(fault.map(|fault| (Some(*number), fault)));
             }
         }

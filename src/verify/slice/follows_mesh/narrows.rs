@@ -62,12 +62,20 @@ impl Narrows {
     pub fn at(&self, point: Point) -> Option<Room> {
         // Far enough that the middle of a rib's end sees the rib's sides.
         let reach = |width: f64| (self.bead * 1.1).max(width * 0.6);
-        let mut room = Room { least: f64::INFINITY, most: 0.0, bead: self.bead };
-        self.widths.near(&Segment::at_point(point), reach(self.bead * WIDE_BEADS), |sample, &width| {
-            if (sample.from - point).norm() <= reach(width) {
-                (room.least, room.most) = (room.least.min(width), room.most.max(width));
-            }
-        });
+        let mut room = Room {
+            least: f64::INFINITY,
+            most: 0.0,
+            bead: self.bead,
+        };
+        self.widths.near(
+            &Segment::at_point(point),
+            reach(self.bead * WIDE_BEADS),
+            |sample, &width| {
+                if (sample.from - point).norm() <= reach(width) {
+                    (room.least, room.most) = (room.least.min(width), room.most.max(width));
+                }
+            },
+        );
         room.least.is_finite().then_some(room)
     }
 }

@@ -35,8 +35,10 @@ pub struct Entry {
 impl Entry {
     fn place(&self) -> String {
         let name = match (self.fault.kind, self.layer, self.fault.line) {
-            (Kind::Unfilled { .. }, Some(layer), _) => format!("below layer {layer}"),
-            (Kind::Unfilled { from, .. }, None, _) => format!("above Z = {} mm", fixed(from, 3)),
+            (Kind::Unfilled { .. }, Some(layer), _) => format!("the slab below layer {layer}"),
+            (Kind::Unfilled { from, .. }, None, _) => {
+                format!("the slab above Z = {} mm", fixed(from, 3))
+            }
             (_, layer, Some(line)) => layer_and_line(layer.unwrap_or(0), line),
             (_, layer, None) => layer_name(layer.unwrap_or(0)),
         };

@@ -14,7 +14,9 @@ fn cone_wall(cut_z: f64) -> Ring {
 }
 
 fn cone_job(tops: &[f64]) -> Job {
-    Job::layers(tops, |job| job.ring(OuterWall, &cone_wall(job.z - job.flow / 2.0)))
+    Job::layers(tops, |job| {
+        job.ring(OuterWall, &cone_wall(job.z - job.flow / 2.0))
+    })
 }
 
 #[test]
@@ -27,25 +29,52 @@ fn each_layer_is_cut_at_its_own_mid_height() {
 #[test]
 fn any_lost_layer_is_found_with_or_without_extrusion() {
     for (layer, flow) in (1..=5).flat_map(|layer| [(layer, 0.0), (layer, 1.0)]) {
-        let job = Job::walls(&[square(27.0)]).edited(|step| step.e *= flow).without_layer(layer);
-        let story = format!("no layer fills the part from Z = {} to {} mm", layer * 2 - 2, layer * 2);
+        let job = Job::walls(&[square(27.0)])
+            .edited(|step| step.e *= flow)
+            .without_layer(layer);
+        let story = format!(
+            "no layer fills the part from Z = {} to {} mm",
+            layer * 2 - 2,
+            layer * 2
+        );
         assert_near(job.fails(&block(), &story), 2.0);
     }
-    Job::walls(&[square(27.0)]).without_layer(2).without_layer(4).fails(&block(), "no layer fills");
-    Job::layers(&[10.0], |job| job.ring(OuterWall, &square(27.0))).fails(&block(), "no layer fills");
+    Job::walls(&[square(27.0)])
+        .without_layer(2)
+        .without_layer(4)
+        .fails(&block(), "no layer fills");
+    Job::layers(&[10.0], |job| job.ring(OuterWall, &square(27.0)))
+        .fails(&block(), "no layer fills");
 }
 
 #[test]
 fn a_lost_layer_fails_even_if_it_is_thinner_than_the_limit() {
     let job = Job::walls(&[square(27.0)]).without_layer(5);
-    assert!(!job.check(&block(), Options { within: 2.5, ..OPTIONS }).passed);
+    assert!(
+        !job.check(
+            &block(),
+            Options {
+                within: 2.5,
+                ..OPTIONS
+            }
+        )
+        .passed
+    );
 }
 
 #[test]
 fn max_layer_height_replaces_the_guess() {
     let job = cone_job(&[2.0, 4.0, 8.0, 10.0]).edited(|step| step.e = 0.0);
     job.fails(&cone(), "give `max_layer_height`");
-    let limited = |mm| job.check(&cone(), Options { max_layer_height: Some(mm), ..OPTIONS });
+    let limited = |mm| {
+        job.check(
+            &cone(),
+            Options {
+                max_layer_height: Some(mm),
+                ..OPTIONS
+            },
+        )
+    };
     assert!(limited(4.0).passed && !limited(3.9).passed);
 }
 
@@ -53,16 +82,26 @@ fn max_layer_height_replaces_the_guess() {
 fn the_last_layer_is_the_last_whose_middle_is_in_the_part() {
     let height = |top: f64| cuboid([-30.0, -30.0, 0.0], [30.0, 30.0, top]);
     let job = Job::walls(&[square(27.0)]);
-    [9.0, 9.1, 10.9, 11.0].into_iter().for_each(|top| job.passes(&height(top)));
+    [9.0, 9.1, 10.9, 11.0]
+        .into_iter()
+        .for_each(|top| job.passes(&height(top)));
     job.fails(&height(8.9), "where the part has nothing");
     job.fails(&height(11.1), "no layer fills");
 }
 
 #[test]
 fn a_flat_face_at_mid_height_counts_as_above_or_below() {
-    let stepped = [cuboid([-30.0, -30.0, 0.0], [30.0, 30.0, 5.0]), cuboid([-20.0, -20.0, 5.0], [20.0, 20.0, 10.0])];
+    let stepped = [
+        cuboid([-30.0, -30.0, 0.0], [30.0, 30.0, 5.0]),
+        cuboid([-20.0, -20.0, 5.0], [20.0, 20.0, 10.0]),
+    ];
     let wide_until = |last: u32| {
-        Job::layers(&FIVE_LAYERS, |job| job.ring(OuterWall, &square(if job.layer <= last { 27.0 } else { 17.0 })))
+        Job::layers(&FIVE_LAYERS, |job| {
+            job.ring(
+                OuterWall,
+                &square(if job.layer <= last { 27.0 } else { 17.0 }),
+            )
+        })
     };
     wide_until(2).passes(&stepped.concat());
     wide_until(3).passes(&stepped.concat());
@@ -71,13 +110,19 @@ fn a_flat_face_at_mid_height_counts_as_above_or_below() {
 
 #[test]
 fn a_body_in_mid_air_needs_its_layers_and_the_air_below_it_none() {
-    let both = [block(), loft(&regular(24, 30.0), &regular(24, 32.0), [19.5, 23.5])].concat();
+    let both = [
+        block(),
+        loft(&regular(24, 30.0), &regular(24, 32.0), [19.5, 23.5]),
+    ]
+    .concat();
     let job = Job::layers(&[2.0, 4.0, 6.0, 8.0, 10.0, 22.0, 24.0], |job| match job.z {
         ..11.0 => job.ring(OuterWall, &square(27.0)),
         z => job.ring(OuterWall, &cone_wall(z - 20.5)),
     });
     job.passes(&both);
-    job.without_layer(6).without_layer(7).fails(&both, "from Z = 19.5 to 23.5");
+    job.without_layer(6)
+        .without_layer(7)
+        .fails(&both, "from Z = 19.5 to 23.5");
 }
 
 #[test]
@@ -94,16 +139,21 @@ fn a_raft_lifts_the_part() {
     job.clone().without_layer(3).fails(&cone(), "");
     job.without_layer(7).fails(&cone(), "no layer fills");
     let sunk_into_the_gap = on_raft(&[1.0, 2.0, 4.8, 6.6, 8.6, 10.6, 12.6], 2.5);
-    let options = Options { first_layer_height: Some(2.5), ..OPTIONS };
+    let options = Options {
+        first_layer_height: Some(2.5),
+        ..OPTIONS
+    };
     assert!(sunk_into_the_gap.check(&cone(), options).passed);
 }
 
 #[test]
 fn objects_may_be_printed_one_after_the_other() {
     let two = [block(), cuboid([50.0, 0.0, 0.0], [80.0, 30.0, 10.0])].concat();
-    let job = Job::layers(&[FIVE_LAYERS, FIVE_LAYERS].concat(), |job| match job.layer {
-        ..=5 => job.ring(OuterWall, &square(27.0)),
-        _ => job.ring(OuterWall, &rectangle([53.0, 3.0], [77.0, 27.0])),
+    let job = Job::layers(&[FIVE_LAYERS, FIVE_LAYERS].concat(), |job| {
+        match job.layer {
+            ..=5 => job.ring(OuterWall, &square(27.0)),
+            _ => job.ring(OuterWall, &rectangle([53.0, 3.0], [77.0, 27.0])),
+        }
     });
     job.passes(&two);
     job.without_layer(8).fails(&two, "lacks its wall");
@@ -114,7 +164,9 @@ fn objects_may_be_printed_one_after_the_other() {
 fn spiral(cut_z: impl Fn(f64, f64) -> f64) -> Job {
     Job::layers(&FIVE_LAYERS, |job| {
         let (first, around) = (job.moves.len(), |corner: usize| corner as f64 / 24.0);
-        let points: Ring = (0..=24).map(|i| cone_wall(cut_z(job.z, around(i)).max(1.0))[i % 24]).collect();
+        let points: Ring = (0..=24)
+            .map(|i| cone_wall(cut_z(job.z, around(i)).max(1.0))[i % 24])
+            .collect();
         job.stroke(OuterWall, &points);
         for (index, step) in job.moves[first..].iter_mut().enumerate() {
             step.from.z -= 2.0 - 2.0 * around(index);
@@ -129,7 +181,9 @@ fn a_spiral_follows_its_own_section_or_passes_from_the_one_below() {
     spiral(|top, around| top - 3.0 + 2.0 * around).passes(&cone());
     spiral(|top, _| top - 0.5).fails(&cone(), "");
     spiral(|top, _| top - 6.0).fails(&cone(), "");
-    spiral(|top, _| top - 1.0).without_layer(3).fails(&cone(), "no layer fills");
+    spiral(|top, _| top - 1.0)
+        .without_layer(3)
+        .fails(&cone(), "no layer fills");
 }
 
 #[test]
@@ -140,7 +194,10 @@ fn a_bead_may_not_leave_its_layer() {
             31 => step.from.z += by,
             _ => {}
         });
-        assert_near(job.fails(&cone(), "above or below the rest of its layer"), 0.5);
+        assert_near(
+            job.fails(&cone(), "above or below the rest of its layer"),
+            0.5,
+        );
     }
 }
 

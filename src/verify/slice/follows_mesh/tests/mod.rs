@@ -45,7 +45,9 @@ impl Job {
     }
 
     fn walls(rings: &[Ring]) -> Self {
-        Self::layers(&FIVE_LAYERS, |job| rings.iter().for_each(|it| job.ring(Feature::OuterWall, it)))
+        Self::layers(&FIVE_LAYERS, |job| {
+            rings.iter().for_each(|it| job.ring(Feature::OuterWall, it))
+        })
     }
 
     fn ring(&mut self, feature: Feature, ring: &Ring) {
@@ -105,7 +107,10 @@ impl Job {
     #[track_caller]
     fn fails(&self, mesh: &[Triangle], saying: &str) -> f64 {
         let check = self.check(mesh, OPTIONS);
-        assert!(!check.passed && check.message.contains(saying), "{check:#?}");
+        assert!(
+            !check.passed && check.message.contains(saying),
+            "{check:#?}"
+        );
         check.value.unwrap()
     }
 }
@@ -121,5 +126,8 @@ fn block() -> Vec<Triangle> {
 
 #[track_caller]
 fn assert_near(value: f64, expected: f64) {
-    assert!((value - expected).abs() <= 0.002 + expected * 0.01, "{value} is not {expected}");
+    assert!(
+        (value - expected).abs() <= 0.002 + expected * 0.01,
+        "{value} is not {expected}"
+    );
 }

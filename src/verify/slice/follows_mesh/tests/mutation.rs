@@ -51,7 +51,9 @@ fn sideways(random: &mut Random, least: f64, most: f64) -> Vector3<f64> {
 }
 
 fn shift(moves: &mut [Move], by: Vector3<f64>) {
-    moves.iter_mut().for_each(|step| (step.from, step.to) = (step.from + by, step.to + by));
+    moves
+        .iter_mut()
+        .for_each(|step| (step.from, step.to) = (step.from + by, step.to + by));
 }
 
 /// Replaces a bead by several, through `points`.
@@ -60,7 +62,12 @@ fn reroute(moves: &mut Vec<Move>, index: usize, points: &[Point3<f64>]) {
     let corners = [&[step.from], points, &[step.to]].concat();
     let piece = |pair: &[Point3<f64>]| {
         let e = step.e * (pair[1] - pair[0]).norm() / step.length_mm();
-        Move { from: pair[0], to: pair[1], e, ..step }
+        Move {
+            from: pair[0],
+            to: pair[1],
+            e,
+            ..step
+        }
     };
     moves.splice(index..=index, corners.windows(2).map(piece));
 }
@@ -91,15 +98,28 @@ const FAULTS: [(&str, Mutation); 8] = [
         let across = (step.to - step.from).cross(&Vector3::z()).normalize();
         let height = random.between(0.08, 1.0) * [1.0, -1.0][random.below(2)];
         let tip = step.point_at(t) + across * height;
-        reroute(moves, index, &[step.point_at(t - 0.001), tip, step.point_at(t + 0.001)]);
+        reroute(
+            moves,
+            index,
+            &[step.point_at(t - 0.001), tip, step.point_at(t + 0.001)],
+        );
     }),
     ("a stray bead", |moves, random| {
         let index = long_bead(moves, random).max(1);
         let (near, far) = [(0.0, 25.0), (75.0, 200.0)][random.below(2)];
         let from = Point3::new(0.0, 0.0, moves[index].to.z) + sideways(random, near, far);
-        moves.insert(index, Move { from, to: from + sideways(random, 0.1, 2.0), ..moves[index] });
+        moves.insert(
+            index,
+            Move {
+                from,
+                to: from + sideways(random, 0.1, 2.0),
+                ..moves[index]
+            },
+        );
     }),
-    ("a shift", |moves, random| shift(moves, sideways(random, 0.07, 0.5))),
+    ("a shift", |moves, random| {
+        shift(moves, sideways(random, 0.07, 0.5))
+    }),
 ];
 
 const HARMLESS: [(&str, Mutation); 4] = [
@@ -115,15 +135,24 @@ const HARMLESS: [(&str, Mutation); 4] = [
         let mut layers = moves.chunk_by_mut(|a, b| a.layer == b.layer);
         let beads = layers.find(|beads| beads[0].layer == layer).unwrap();
         beads.reverse();
-        beads.iter_mut().for_each(|step| (step.from, step.to) = (step.to, step.from));
+        beads
+            .iter_mut()
+            .for_each(|step| (step.from, step.to) = (step.to, step.from));
     }),
-    ("no extrusion values", |moves, _| moves.iter_mut().for_each(|step| step.e = 0.0)),
-    ("a shift within the limit", |moves, random| shift(moves, sideways(random, 0.0, 0.03))),
+    ("no extrusion values", |moves, _| {
+        moves.iter_mut().for_each(|step| step.e = 0.0)
+    }),
+    ("a shift within the limit", |moves, random| {
+        shift(moves, sideways(random, 0.0, 0.03))
+    }),
 ];
 
 #[test]
 fn every_fault_is_found_and_no_harmless_change_is() {
-    let part = Part::new(stl::read(&fixture("funnel.stl"), 1.0).unwrap(), Placement::OnBed);
+    let part = Part::new(
+        stl::read(&fixture("funnel.stl"), 1.0).unwrap(),
+        Placement::OnBed,
+    );
     let mut random = Random(6);
     for slicer in ["ornl", "cura", "prusa"] {
         let sliced = beads(&format!("funnel_{slicer}.gcode"));
@@ -132,14 +161,19 @@ fn every_fault_is_found_and_no_harmless_change_is() {
             for trial in 0..TRIALS_OF_EACH {
                 let mut moves = sliced.clone();
                 if trial % 2 == 1 {
-                    moves.iter_mut().for_each(|step| step.feature = Feature::Unknown);
+                    moves
+                        .iter_mut()
+                        .for_each(|step| step.feature = Feature::Unknown);
                 }
                 mutate(&mut moves, &mut random);
                 let (mut oracle, mut findings) = (Oracle::new(&part, OPTIONS), Findings::default());
                 moves.iter().for_each(|step| oracle.observe(step));
                 oracle.finish(&mut findings).unwrap();
                 let check = &findings.checks[0];
-                assert_eq!(check.passed, is_right, "{slicer}, {name}, trial {trial}: {check:#?}");
+                assert_eq!(
+                    check.passed, is_right,
+                    "{slicer}, {name}, trial {trial}: {check:#?}"
+                );
             }
         }
     }
