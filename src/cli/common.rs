@@ -86,10 +86,11 @@ pub fn named_file(path: &Path) -> Input {
     file_input(&path.to_string_lossy(), path.to_owned())
 }
 
-/// Writes to standard output, with colour only on a terminal and not under `NO_COLOR`.
+/// Writes to standard output, with colour only on a terminal and not under `NO_COLOR`, and with
+/// nothing that a CI service would take for a command.
 pub fn print(text: &str) -> Result<()> {
     let mut out = anstream::stdout().lock();
-    out.write_all(text.as_bytes())
+    out.write_all(report::github::inert(text).as_bytes())
         .and_then(|()| out.flush())
         .or_else(unless_closed_pipe)
 }
@@ -106,7 +107,7 @@ pub fn unless_closed_pipe(error: io::Error) -> Result<()> {
 
 /// Writes to standard error, where a failure has nowhere left to be told.
 pub fn print_aside(text: &str) {
-    let _ = anstream::stderr().write_all(text.as_bytes());
+    let _ = anstream::stderr().write_all(report::github::inert(text).as_bytes());
 }
 
 pub fn report_problem(problem: &Problem) -> Exit {

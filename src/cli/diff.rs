@@ -6,13 +6,13 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use serde_json::{Value, json};
 
 use super::common::{Exit, Format, named_file, print};
+use super::reports::HtmlArg;
 use crate::gcode::Options;
 use crate::problem::{Problem, Result};
-use crate::report::json;
 use crate::report::terminal::Page;
+use crate::report::{html, json};
 use crate::toolpath::rules::{Mode, Rules};
 use crate::units::{Dimension, Quantity, Units};
-use crate::verify::findings::Draw;
 use crate::verify::slice::difference::{Comparison, compare};
 use crate::verify::slice::job::Job;
 use crate::verify::slice::sameness;
@@ -20,6 +20,7 @@ use crate::verify::slice::sameness;
 const EXAMPLES: &str = "\
 Examples:
   goldpath diff old.gcode new.gcode
+  goldpath diff old.gcode new.gcode --html diff.html
   goldpath diff old.gcode new.gcode --compare shape --tolerance 0.05mm
   goldpath diff old.gcode new.gcode --ignore feed --ignore M106
 
@@ -45,6 +46,8 @@ pub struct Args {
     ignore: Vec<String>,
     #[arg(long, value_enum, default_value = "human")]
     format: Format,
+    #[command(flatten)]
+    page: HtmlArg,
 }
 
 fn modes() -> impl TypedValueParser<Value = Mode> {
@@ -55,9 +58,13 @@ fn modes() -> impl TypedValueParser<Value = Mode> {
 }
 
 pub fn run(args: &Args) -> Result<Exit> {
-    let outcome = args
-        .rules()
-        .and_then(|rules| Ok((args.compare(&rules)?, rules)));
+    let files = args.page.files();
+    let outcome = files.around(|| {
+        let rules = args.rules()?;
+        let comparison = args.compare(&rules)?;
+        files.write(|| as_html(args, &comparison, &rules))?;
+        Ok((comparison, rules))
+    });
     let (comparison, rules) = match (outcome, args.format) {
         (Ok(outcome), _) => outcome,
         (Err(problem), Format::Human) => return Err(problem),
@@ -93,7 +100,7 @@ impl Args {
             let input = named_file(path);
             Job::new(input.name(), &input, &Options::default())
         });
-        compare([&before, &after], rules, Draw::Nothing, None)
+        compare([&before, &after], rules, self.page.draw(), None)
     }
 }
 
@@ -117,6 +124,23 @@ fn as_text(comparison: &Comparison, rules: &Rules) -> String {
         }
     }
     page.text
+}
+
+fn as_html(args: &Args, comparison: &Comparison, rules: &Rules) -> String {
+    let (before, after) = (args.before.display(), args.after.display());
+    let (mode, mm) = (rules.mode.name(), rules.tolerance.position_mm);
+    let mut lead = format!("`{after}` against `{before}`, compared as `{mode}` within {mm} mm");
+    if !args.ignore.is_empty() {
+        lead += &format!(", ignoring {}", args.ignore.join(", "));
+    }
+    match comparison {
+        Comparison::Same(same) => {
+            html::comparison(&lead, &sameness(rules.mode, same.within_mm), None)
+        }
+        Comparison::Different(found) => {
+            html::comparison(&lead, &found.difference.headline, Some(&found.difference))
+        }
+    }
 }
 
 fn as_json(comparison: &Comparison, rules: &Rules) -> Value {

@@ -9,7 +9,7 @@ use libtest_mimic::{Arguments, Completion, Failed, Trial};
 
 use super::common::{Exit, in_ci, report_problem};
 use crate::problem::{Problem, Result};
-use crate::report::terminal;
+use crate::report::{github, terminal};
 use crate::runner::approval::{Approvals, Trust};
 use crate::runner::outcome::{Outcome, Status};
 use crate::runner::programs::Programs;
@@ -95,12 +95,14 @@ fn completion(outcome: &Outcome) -> Result<Completion, Failed> {
         is_set("INSTA_CARGO_INSTA") && is_set("INSTA_FORCE_PASS") && !is_set("NEXTEST");
     match outcome.status {
         Status::Passed => Ok(Completion::Completed),
-        Status::Skipped if !in_ci() => Ok(Completion::ignored_with(&outcome.message)),
+        Status::Skipped if !in_ci() => Ok(Completion::ignored_with(github::inert(
+            &crate::text::printable(&outcome.message),
+        ))),
         Status::New | Status::Changed if outcome.pending && insta_follows => Ok(
             Completion::ignored_with(format!("{}: waits for review", outcome.status.name())),
         ),
         _ => {
-            let report = terminal::outcome(outcome, false);
+            let report = github::inert(&terminal::outcome(outcome, false));
             let next = if outcome.pending {
                 "Next: `cargo insta review` or `goldpath review`.\n"
             } else {

@@ -10,9 +10,9 @@ mod prune;
 mod reports;
 mod review;
 mod run;
+mod scaffold;
 mod sign;
 mod signer;
-mod scaffold;
 
 use std::process::ExitCode;
 
@@ -70,7 +70,13 @@ enum Command {
 }
 
 pub fn main() -> ExitCode {
-    let exit = dispatch(Cli::parse().command).unwrap_or_else(|problem| report_problem(&problem));
+    let cli = Cli::try_parse().unwrap_or_else(|error| {
+        if error.use_stderr() {
+            reports::withdraw_earlier_reports(&error);
+        }
+        error.exit()
+    });
+    let exit = dispatch(cli.command).unwrap_or_else(|problem| report_problem(&problem));
     ExitCode::from(exit as u8)
 }
 

@@ -1,29 +1,233 @@
 //! The flags that ask for report files, and the writing of those files.
+//!
+//! Before any work, each file is made to say that nothing was verified. However the run then ends,
+//! no earlier report is left to be taken for this one.
 
-use std::path::PathBuf;
+use std::fs::{self, File};
+use std::io::{self, Read, Write};
+use std::path::{Path, PathBuf};
 
+use super::common::{Format, unless_closed_pipe};
 use crate::problem::{Problem, Result};
-use crate::report::html;
+use crate::report::{MARK, github, html, junit, markdown};
 use crate::runner::outcome::Run;
 use crate::snapshot::atomic;
+use crate::text::slashed;
 use crate::verify::findings::Draw;
 
+struct FileFormat {
+    flag: &'static str,
+    extensions: &'static [&'static str],
+    of_run: fn(&Run) -> String,
+    of_trouble: fn(&Problem) -> String,
+}
+
+const HTML: FileFormat = FileFormat {
+    flag: "--html",
+    extensions: &["html", "htm"],
+    of_run: html::page,
+    of_trouble: html::trouble,
+};
+const MARKDOWN: FileFormat = FileFormat {
+    flag: "--markdown",
+    extensions: &["md", "markdown"],
+    of_run: markdown::report,
+    of_trouble: markdown::trouble,
+};
+const JUNIT: FileFormat = FileFormat {
+    flag: "--junit",
+    extensions: &["xml", "junit"],
+    of_run: junit::report,
+    of_trouble: junit::trouble,
+};
+
 #[derive(clap::Args)]
-pub struct ReportArgs {
+pub struct HtmlArg {
     /// Write a page with pictures, which works offline
     #[arg(long, value_name = "FILE")]
     html: Option<PathBuf>,
 }
 
-impl ReportArgs {
+impl HtmlArg {
     pub fn draw(&self) -> Draw {
         self.html.as_ref().map_or(Draw::Nothing, |_| Draw::Figures)
     }
 
-    pub fn write(&self, run: &Run) -> Result<()> {
-        self.html.iter().try_for_each(|path| {
-            atomic::write(path, html::page(run).as_bytes())
-                .map_err(|error| Problem::new(format!("cannot write {}: {error}", path.display())))
+    pub fn files(&self) -> ReportFiles<'_> {
+        ReportFiles::of([(&HTML, &self.html)])
+    }
+}
+
+#[derive(clap::Args)]
+pub struct ReportArgs {
+    #[command(flatten)]
+    pub page: HtmlArg,
+    /// Write a summary for a pull request, and a verification record of each case
+    #[arg(long, value_name = "FILE")]
+    markdown: Option<PathBuf>,
+    /// Write JUnit XML, for a CI service's list of tests
+    #[arg(long, value_name = "FILE")]
+    junit: Option<PathBuf>,
+}
+
+impl ReportArgs {
+    pub fn files(&self) -> ReportFiles<'_> {
+        ReportFiles::of([
+            (&HTML, &self.page.html),
+            (&MARKDOWN, &self.markdown),
+            (&JUNIT, &self.junit),
+        ])
+    }
+}
+
+pub struct ReportFiles<'a>(Vec<ReportFile<'a>>);
+
+impl<'a> ReportFiles<'a> {
+    fn of<const N: usize>(flags: [(&'static FileFormat, &'a Option<PathBuf>); N]) -> Self {
+        let file = |(format, path): (_, &'a Option<PathBuf>)| {
+            path.as_deref().map(|path| ReportFile { format, path })
+        };
+        Self(flags.into_iter().filter_map(file).collect())
+    }
+
+    /// Does `work` unless a file cannot be written. If it fails, the files say why.
+    pub fn around<T>(&self, work: impl FnOnce() -> Result<T>) -> Result<T> {
+        let unfinished = Problem::new("goldpath was stopped, or is still running");
+        let begun = self.each(|file| match file.is_stream() {
+            true => Ok(()),
+            false => file.write(&(file.format.of_trouble)(&unfinished)),
+        });
+        let result = begun.and_then(|()| self.differ()).and_then(|()| work());
+        result.inspect_err(|problem| {
+            let _ = self.each(|file| file.write(&(file.format.of_trouble)(problem)));
         })
     }
+
+    pub fn write_run(&self, run: &Run) -> Result<()> {
+        self.each(|file| file.write(&(file.format.of_run)(run)))
+    }
+
+    pub fn write(&self, content: impl Fn() -> String) -> Result<()> {
+        self.each(|file| file.write(&content()))
+    }
+
+    /// Goes on after a failure, and gives the first.
+    fn each(&self, action: impl Fn(&ReportFile) -> Result<()>) -> Result<()> {
+        let results: Vec<_> = self.0.iter().map(action).collect();
+        results.into_iter().collect()
+    }
+
+    fn differ(&self) -> Result<()> {
+        let real = |file: &ReportFile| fs::canonicalize(file.path).ok().filter(|it| it.is_file());
+        for (place, file) in self.0.iter().enumerate() {
+            let is_same = |other: &&ReportFile| real(other).is_some() && real(other) == real(file);
+            if let Some(other) = self.0[..place].iter().find(is_same) {
+                let (first, second) = (other.format.flag, file.format.flag);
+                let message = format!("{first} and {second} both name {}", file.path.display());
+                return Err(Problem::new(message).help("give each report a file of its own"));
+            }
+        }
+        Ok(())
+    }
+}
+
+struct ReportFile<'a> {
+    format: &'static FileFormat,
+    path: &'a Path,
+}
+
+impl ReportFile<'_> {
+    /// A pipe or a device, which takes one report and keeps none.
+    fn is_stream(&self) -> bool {
+        fs::metadata(self.path).is_ok_and(|it| !it.is_file() && !it.is_dir())
+    }
+
+    /// As in `goldpath run --html cases/box.yaml`, where `--html` was taken for a switch.
+    fn holds_something_else(&self) -> bool {
+        let extension = self.path.extension().unwrap_or_default();
+        let mut fitting = self.format.extensions.iter();
+        fs::metadata(self.path).is_ok_and(|it| it.is_file() && it.len() > 0)
+            && !fitting.any(|it| extension.eq_ignore_ascii_case(it))
+            && !is_report(self.path)
+    }
+
+    fn write(&self, content: &str) -> Result<()> {
+        let (flag, shown) = (self.format.flag, self.path.display());
+        let refusal = |cause: &dyn std::fmt::Display| {
+            Problem::new(format!(
+                "cannot write the {flag} report to {shown}: {cause}"
+            ))
+        };
+        let example = format!("{flag} report.{}", self.format.extensions[0]);
+        let help = format!("name the report's own file, as in `{example}`");
+        if self.path.is_dir() {
+            return Err(refusal(&"it is a folder").help(help));
+        }
+        if self.holds_something_else() {
+            return Err(refusal(&"that file holds something else").help(help));
+        }
+        // Renaming would replace a link or a pipe, not write to it.
+        let result = match self.path.is_symlink() || self.is_stream() {
+            true => fs::write(self.path, content),
+            false => atomic::write(self.path, content.as_bytes()),
+        };
+        result.map_err(|error| {
+            // With a full disk or a closed folder, the earlier report can still be emptied.
+            if is_report(self.path) {
+                let _ = File::create(self.path);
+            }
+            refusal(&error)
+        })
+    }
+}
+
+fn is_report(path: &Path) -> bool {
+    let mut start = Vec::new();
+    let read = |file: File| file.take(100).read_to_end(&mut start);
+    path.is_file()
+        && File::open(path).and_then(read).is_ok()
+        && String::from_utf8_lossy(&start).contains(MARK)
+}
+
+/// For a command line that cannot be parsed. As its meaning is in doubt, only our own files are touched.
+pub fn withdraw_earlier_reports(error: &clap::Error) {
+    let arguments: Vec<_> = std::env::args_os().collect();
+    let problem = &Problem::new("goldpath did not start").note(error.to_string());
+    for format in [&HTML, &MARKDOWN, &JUNIT] {
+        let apart = arguments.windows(2).filter(|pair| pair[0] == format.flag);
+        let joined = arguments.iter().filter_map(|argument| {
+            let rest = argument.to_str()?.strip_prefix(format.flag)?;
+            rest.strip_prefix('=').map(Path::new)
+        });
+        let paths = apart.map(|pair| Path::new(&pair[1])).chain(joined);
+        for path in paths.filter(|path| is_report(path)) {
+            let _ = ReportFile { format, path }.write(&(format.of_trouble)(problem));
+        }
+    }
+}
+
+/// On GitHub Actions, marks the lines of the cases that did not pass.
+pub fn annotate(result: Result<(&Run, &Path), &Problem>, format: Format) -> Result<()> {
+    if std::env::var_os("GITHUB_ACTIONS").is_none_or(|value| value != "true") {
+        return Ok(());
+    }
+    let commands = match result {
+        Ok((run, root)) => github::annotations(run, &folder_in_workspace(root).unwrap_or_default()),
+        Err(problem) => github::trouble(problem),
+    };
+    // Not through `print`, which disarms commands. The runner reads both streams.
+    let written = match format {
+        Format::Human => io::stdout().write_all(commands.as_bytes()),
+        Format::Json => io::stderr().write_all(commands.as_bytes()),
+    };
+    written.or_else(unless_closed_pipe)
+}
+
+/// From the top of the repository, which need not be the top of the workspace.
+fn folder_in_workspace(root: &Path) -> Option<String> {
+    let root = fs::canonicalize(root).ok()?;
+    let workspace = std::env::var_os("GITHUB_WORKSPACE").and_then(|it| fs::canonicalize(it).ok());
+    let is_top = |it: &&Path| it.join(".git").is_dir() || Some(*it) == workspace.as_deref();
+    let folder = slashed(root.strip_prefix(root.ancestors().find(is_top)?).ok()?);
+    (!folder.is_empty()).then(|| format!("{folder}/"))
 }

@@ -5,9 +5,10 @@ use std::path::PathBuf;
 use std::time::Instant;
 
 use super::common::{Exit, Format, ProgramArgs, RootArg, in_ci, print};
-use super::reports::ReportArgs;
+use super::reports::{ReportArgs, annotate};
 use super::signer::TrustArgs;
 use crate::problem::Result;
+use crate::report::html::budget::FigureSieve;
 use crate::report::progress::Progress;
 use crate::report::{json, terminal};
 use crate::runner::outcome::Run;
@@ -21,6 +22,7 @@ Examples:
   goldpath run ik/ --verbose          the cases with `ik/` in their name, with all measurements
   goldpath run --ci --base origin/main
                                       the gate for a pull request, with signed approvals
+  goldpath run --html report.html     and a page with pictures of what changed
   goldpath run --ci --shard 2/4 --pending-dir pending
                                       one job of four in CI, keeping what needs review";
 
@@ -62,20 +64,24 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<Exit> {
-    let run = judge_all(&args).inspect_err(|problem| {
+    let files = args.reports.files();
+    let (run, root) = files.around(|| judge_all(&args)).inspect_err(|problem| {
+        let _ = annotate(Err(problem), args.format);
         if args.format == Format::Json {
             let _ = print(&format!("{:#}\n", json::trouble(problem)));
         }
     })?;
+    let written = files.write_run(&run);
+    annotate(Ok((&run, &root)), args.format)?;
     match args.format {
         Format::Human => print(&terminal::ending(&run, args.verbose))?,
         Format::Json => print(&format!("{:#}\n", json::run(&run)))?,
     }
-    args.reports.write(&run)?;
-    Ok(run.gate().into())
+    written.map(|()| run.gate().into())
 }
 
-fn judge_all(args: &Args) -> Result<Run> {
+/// Also gives the project's root.
+fn judge_all(args: &Args) -> Result<(Run, PathBuf)> {
     let started = Instant::now();
     let ci = args.ci || in_ci();
     let project = args.root.open()?;
@@ -97,28 +103,31 @@ fn judge_all(args: &Args) -> Result<Run> {
             None if ci => Pending::Nowhere,
             None => Pending::InProject,
         },
-        draw: args.reports.draw(),
+        draw: args.reports.page.draw(),
     };
-    let mut progress = Progress::new();
+    let (mut progress, mut sieve) = (Progress::new(), FigureSieve::default());
     let outcomes = runner::run(&judge, &items, args.jobs, |event| match event {
         Event::Working {
             done,
             total,
             running,
         } => progress.show(done, total, running),
-        Event::Finished(outcome) if args.format == Format::Human => {
-            progress.clear();
-            // If this fails, so does printing the ending, which reports it.
-            let _ = print(&terminal::outcome(outcome, args.verbose));
+        Event::Finished(outcome) => {
+            sieve.sift(outcome);
+            if args.format == Format::Human {
+                progress.clear();
+                // If this fails, so does printing the ending, which reports it.
+                let _ = print(&terminal::outcome(outcome, args.verbose));
+            }
         }
-        Event::Finished(_) => {}
     });
     progress.clear();
-    Ok(Run {
+    let run = Run {
         outcomes,
         ci,
         signers: approvals.and_then(|approvals| approvals.source()),
         partial: args.shard.is_some(),
         duration: started.elapsed(),
-    })
+    };
+    Ok((run, project.root.clone()))
 }

@@ -1,9 +1,22 @@
 //! Results as people and programs read them. Each format escapes users' text for itself.
 
+pub mod github;
 pub mod html;
 pub mod json;
+pub mod junit;
+pub mod markdown;
 pub mod problem;
 pub mod progress;
+mod record;
 pub mod submission;
 pub mod terminal;
 pub mod wording;
+
+/// Near the start of every report file; a comment in HTML, XML and Markdown alike.
+pub const MARK: &str = "<!-- goldpath report -->";
+
+/// For the content of an element, or an attribute in double quotes, in HTML or XML.
+fn markup_escaped(text: &str) -> String {
+    let text = text.replace('&', "&amp;").replace('"', "&quot;");
+    text.replace('<', "&lt;").replace('>', "&gt;")
+}

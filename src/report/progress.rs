@@ -36,7 +36,7 @@ impl Progress {
             let _ = write!(stderr(), "{line}");
         } else if self.last_logged.elapsed() >= LOG_EVERY {
             self.last_logged = Instant::now();
-            let _ = writeln!(stderr(), "{line}");
+            let _ = writeln!(stderr(), "{}", super::github::inert(&line));
         }
     }
 

@@ -1,6 +1,6 @@
 //! Phrases that every format shares.
 
-use crate::runner::outcome::{Outcome, Run, Status};
+use crate::runner::outcome::{Gate, Outcome, Run, Status};
 use crate::text::{counted, number};
 use crate::verify::findings::Check;
 
@@ -29,6 +29,20 @@ pub fn check_verdict(outcome: &Outcome, check: &Check) -> &'static str {
         (true, true) => "holds, but should fail",
         (false, true) => "fails as expected",
         (false, false) => "fails",
+    }
+}
+
+pub const NOTHING_VERIFIED: &str = "nothing was verified";
+
+/// The whole run in a word or three, for a title, with the status whose colour it takes.
+pub fn verdict(run: &Run) -> (&'static str, Status) {
+    match run.gate() {
+        Gate::Trouble if run.verified_nothing() => (NOTHING_VERIFIED, Status::Error),
+        Gate::Trouble => ("error", Status::Error),
+        Gate::Closed if run.count(Status::Failed) > 0 => ("failed", Status::Failed),
+        Gate::Closed => ("needs approval", Status::Changed),
+        Gate::Open if run.outcomes.is_empty() => ("no cases", Status::Skipped),
+        Gate::Open => ("passed", Status::Passed),
     }
 }
 
@@ -64,7 +78,7 @@ pub fn next_step(run: &Run) -> &'static str {
     let worst = run.outcomes.iter().map(|outcome| outcome.status).max();
     let pending = run.outcomes.iter().any(|outcome| outcome.pending);
     match worst.unwrap_or(Status::Passed) {
-        Status::Error => "Next: mend the errors above, then run again.",
+        Status::Error => "Next: mend the errors, then run again.",
         Status::Failed => "Next: mend the program or the case. A failed check cannot be approved.",
         Status::Unapproved => "Next: follow the help given for each unapproved case.",
         Status::New | Status::Changed if !run.ci => {

@@ -88,6 +88,8 @@ pub struct Outcome {
     pub approval: Option<Approval>,
     /// Whether a pending snapshot now waits for review.
     pub pending: bool,
+    /// Whether it had figures that no report would have room for.
+    pub figures_dropped: bool,
     pub duration: Duration,
 }
 
@@ -149,6 +151,21 @@ pub struct Run {
 }
 
 impl Run {
+    #[cfg(test)]
+    pub fn of(outcomes: impl IntoIterator<Item = Outcome>) -> Self {
+        Self {
+            outcomes: outcomes.into_iter().collect(),
+            ..Self::default()
+        }
+    }
+
+    /// Those of one status stay in their order.
+    pub fn worst_first(&self) -> Vec<&Outcome> {
+        let mut outcomes: Vec<_> = self.outcomes.iter().collect();
+        outcomes.sort_by_key(|outcome| std::cmp::Reverse(outcome.status));
+        outcomes
+    }
+
     pub fn count(&self, status: Status) -> usize {
         self.outcomes
             .iter()

@@ -15,7 +15,7 @@ const TICK: Duration = Duration::from_millis(250);
 
 pub enum Event<'a> {
     /// In the order of the items, whatever order they finish in.
-    Finished(&'a Outcome),
+    Finished(&'a mut Outcome),
     /// Some work is taking a while.
     Working {
         done: usize,
@@ -58,8 +58,8 @@ pub fn run(
                 Err(RecvTimeoutError::Timeout) => {}
                 Err(RecvTimeoutError::Disconnected) => break,
             }
-            while let Some(outcome) = early.remove(&outcomes.len()) {
-                observe(Event::Finished(&outcome));
+            while let Some(mut outcome) = early.remove(&outcomes.len()) {
+                observe(Event::Finished(&mut outcome));
                 outcomes.push(outcome);
             }
             if last_tick.elapsed() >= TICK {

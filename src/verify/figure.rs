@@ -7,8 +7,7 @@ pub const POINT_BUDGET: usize = 120_000;
 
 pub type Polyline = Vec<[f64; 2]>;
 
-#[derive(Debug, Clone, Serialize)]
-#[serde(tag = "type", rename_all = "snake_case")]
+#[derive(Debug, Clone)]
 pub enum Figure {
     Layers(Layers),
     Chart(Chart),
@@ -16,7 +15,7 @@ pub enum Figure {
 }
 
 /// Toolpaths seen from above, a layer at a time.
-#[derive(Debug, Clone, Default, Serialize)]
+#[derive(Debug, Clone, Default)]
 pub struct Layers {
     pub title: String,
     /// What `before` and `after` are: `approved` and `new`, `reference` and `output`, two files.
@@ -29,18 +28,20 @@ pub struct Layers {
     pub left_out: Option<String>,
 }
 
-#[derive(Debug, Clone, Default, Serialize)]
+#[derive(Debug, Clone, Default)]
 pub struct Layer {
     pub number: u32,
     pub z: f64,
     /// The worst in this layer; `None` where nothing was measured.
     pub deviation: Option<f64>,
     pub worst_at: Option<[f64; 2]>,
+    /// The page opens at the highest, and leaves the lowest out first.
+    pub urgency: f64,
     /// `None` where the layer was left out.
     pub drawing: Option<LayerDrawing>,
 }
 
-#[derive(Debug, Clone, Default, Serialize)]
+#[derive(Debug, Clone, Default)]
 pub struct LayerDrawing {
     pub before: Paths,
     pub after: Paths,
@@ -48,7 +49,7 @@ pub struct LayerDrawing {
     pub section: Vec<Polyline>,
 }
 
-#[derive(Debug, Clone, Default, Serialize)]
+#[derive(Debug, Clone, Default)]
 pub struct Paths {
     pub deposit: Vec<Polyline>,
     pub travel: Vec<Polyline>,

@@ -1,14 +1,240 @@
-//! `--html`: one page that needs nothing but itself.
+//! `--html`: one page that needs nothing but itself, and stays under 5 MB.
+//!
+//! Text is written here as markup, so that it can be read where scripts are blocked. Figures are
+//! data, which the scripts draw when their case is opened.
 
-use anstream::adapter::strip_str;
+mod blocks;
+pub mod budget;
+mod figures;
+#[cfg(test)]
+mod tests;
 
-use super::terminal;
-use crate::runner::outcome::Run;
+use std::fmt::Write;
+
+use self::blocks::prose;
+use self::budget::{FIGURE_BYTES, RECORD_BYTES, ROW_BYTES};
+use self::figures::Gallery;
+use super::record::{self, Block, VERSION};
+use super::wording::{NOTHING_VERIFIED, next_step, signing, tally, verdict};
+use super::{MARK, github, markup_escaped};
+use crate::problem::Problem;
+use crate::runner::outcome::{Outcome, Run, Status};
+use crate::text::counted;
+use crate::verify::findings::Difference;
+
+const STYLE: &str = include_str!("page.css");
+const SCRIPT: &str = concat!(
+    "'use strict';\n",
+    include_str!("scripts/widgets.js"),
+    include_str!("scripts/view.js"),
+    include_str!("scripts/layers.js"),
+    include_str!("scripts/chart.js"),
+    include_str!("scripts/bodies.js"),
+    include_str!("scripts/page.js"),
+);
+/// The browser itself then refuses to fetch anything.
+const POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'";
 
 pub fn page(run: &Run) -> String {
-    let cases = run.outcomes.iter().map(|it| terminal::outcome(it, true));
-    let text = cases.collect::<String>() + &terminal::ending(run, true);
-    let text = strip_str(&text).to_string();
-    let text = text.replace('&', "&amp;").replace('<', "&lt;");
-    format!("<!doctype html>\n<meta charset=\"utf-8\"><title>goldpath</title><pre>{text}</pre>\n")
+    let (verdict, tone) = verdict(run);
+    let lead = format!("{}. {}", tally(run), next_step(run));
+    let mut cases = Cases::new();
+    let outcomes = run.worst_first();
+    for (place, outcome) in outcomes.iter().enumerate() {
+        let is_open = place == 0 && (outcome.status != Status::Passed || outcomes.len() == 1);
+        cases.add(outcome, is_open);
+    }
+    let filter = if outcomes.len() > 1 {
+        filter(run)
+    } else {
+        String::new()
+    };
+    let (left_out, signing) = (cases.left_out(), prose(&record::line(&signing(run))));
+    let content = format!(
+        "{left_out}{filter}{}<p class=\"aside\">{signing}</p>\n",
+        cases.html
+    );
+    document(verdict, tone, &lead, &content)
+}
+
+/// For `goldpath diff`: `lead` says what was compared, `message` what was found.
+pub fn comparison(lead: &str, message: &str, difference: Option<&Difference>) -> String {
+    let mut blocks = vec![Block::Text(record::line(message))];
+    blocks.extend(difference.into_iter().flat_map(record::difference));
+    match difference {
+        Some(_) => single("different", Status::Changed, lead, &blocks),
+        None => single("the same", Status::Passed, lead, &blocks),
+    }
+}
+
+/// For a run or a comparison that reached no verdict.
+pub fn trouble(problem: &Problem) -> String {
+    single(
+        NOTHING_VERIFIED,
+        Status::Error,
+        "",
+        &[record::problem(problem)],
+    )
+}
+
+fn single(verdict: &str, tone: Status, lead: &str, blocks: &[Block]) -> String {
+    let content = blocks::render(blocks, &mut Gallery::new(FIGURE_BYTES));
+    let content = format!("<div class=\"sheet\">\n{content}</div>\n");
+    document(verdict, tone, lead, &content)
+}
+
+fn document(verdict: &str, tone: Status, lead: &str, content: &str) -> String {
+    let (tone, lead) = (tone.name(), prose(&record::line(lead)));
+    github::inert(&format!(
+        r#"<!doctype html>
+{MARK}
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="Content-Security-Policy" content="{POLICY}">
+<title>goldpath: {verdict}</title>
+<style>
+{STYLE}</style>
+</head>
+<body>
+<header class="{tone}">
+<h1>goldpath: <strong>{verdict}</strong></h1>
+<button id="theme" class="scripted" type="button">light / dark</button>
+<p>{lead}</p>
+</header>
+<main>
+<noscript><p class="notice">Pictures need scripts, which are blocked here. Save the page and open the file.</p></noscript>
+{content}</main>
+<footer>{VERSION}<span class="scripted"> · <kbd>/</kbd> filter · <kbd>j</kbd> <kbd>k</kbd> next and previous case ·
+in a picture: drag or arrows to pan, <kbd>Ctrl</kbd>+wheel or <kbd>+</kbd> <kbd>-</kbd> to zoom, <kbd>0</kbd> fit,
+<kbd>[</kbd> <kbd>]</kbd> layer, <kbd>w</kbd> worst</span></footer>
+<script>
+{SCRIPT}</script>
+</body>
+</html>
+"#
+    ))
+}
+
+fn filter(run: &Run) -> String {
+    let button = |status: Status| {
+        let (name, count) = (status.name(), run.count(status));
+        (count > 0).then(|| {
+            format!(r#"<button type="button" class="{name}" value="{name}" aria-pressed="false">{name} <b>{count}</b></button>"#)
+        })
+    };
+    let buttons: String = Status::ALL.into_iter().rev().filter_map(button).collect();
+    format!(
+        "<div id=\"filter\" class=\"scripted\" role=\"search\"><input type=\"search\" \
+         placeholder=\"Filter by name or message\" aria-label=\"Filter\">{buttons}<output></output></div>\n"
+    )
+}
+
+/// The list of cases. Each gets what room those before it have left: a record, a line, or nothing.
+struct Cases {
+    html: String,
+    gallery: Gallery,
+    record_bytes: usize,
+    row_bytes: usize,
+    only_listed: usize,
+    unlisted: usize,
+}
+
+impl Cases {
+    fn new() -> Self {
+        Self {
+            html: String::new(),
+            gallery: Gallery::new(FIGURE_BYTES),
+            record_bytes: RECORD_BYTES,
+            row_bytes: ROW_BYTES,
+            only_listed: 0,
+            unlisted: 0,
+        }
+    }
+
+    fn add(&mut self, outcome: &Outcome, is_open: bool) {
+        let status = outcome.status.name();
+        let head = |message: String| {
+            let name = markup_escaped(&record::cell(&outcome.name));
+            format!(
+                "<b>{status}</b> <h2>{name}</h2> <span>{}</span>",
+                prose(&message)
+            )
+        };
+        if self.only_listed + self.unlisted == 0 {
+            let mut gallery = self.gallery.clone();
+            let (open, sheet) = (
+                if is_open { " open" } else { "" },
+                sheet(outcome, &mut gallery),
+            );
+            let html = format!(
+                "<details class=\"case {status}\"{open}><summary class=\"head\">{}</summary>\n\
+                 <div class=\"sheet\">\n{sheet}</div></details>\n",
+                head(record::line(&outcome.message))
+            );
+            let text_bytes = html.len() - (self.gallery.bytes - gallery.bytes);
+            if let Some(left) = self.record_bytes.checked_sub(text_bytes) {
+                (self.record_bytes, self.gallery) = (left, gallery);
+                return self.html.push_str(&html);
+            }
+        }
+        let head = head(record::cell(&outcome.message));
+        let html = format!("<div class=\"case head {status}\">{head}</div>\n");
+        match self.row_bytes.checked_sub(html.len()) {
+            Some(left) if self.unlisted == 0 => {
+                self.html.push_str(&html);
+                (self.row_bytes, self.only_listed) = (left, self.only_listed + 1);
+            }
+            _ => self.unlisted += 1,
+        }
+    }
+
+    fn left_out(&self) -> String {
+        let phrases = [
+            (self.gallery.left_out, "the pictures of"),
+            (self.only_listed, "the details of"),
+            (self.unlisted, "all about the last"),
+        ];
+        let phrases = phrases.iter().filter(|(count, _)| *count > 0);
+        let phrases: Vec<_> = phrases
+            .map(|(count, what)| format!("{what} {}", counted(*count, "case")))
+            .collect();
+        match phrases.is_empty() {
+            true => String::new(),
+            false => format!(
+                "<p class=\"notice\">The worst cases are here in full. To keep the page small, it leaves out {}. \
+                 For a page of fewer cases, give <code>goldpath run</code> a filter.</p>\n",
+                phrases.join("; ")
+            ),
+        }
+    }
+}
+
+fn sheet(outcome: &Outcome, gallery: &mut Gallery) -> String {
+    let mut html = String::new();
+    let line = outcome.line.map(|line| format!(":{line}"));
+    let place = format!("{}{}", outcome.file, line.unwrap_or_default());
+    let _ = writeln!(
+        html,
+        "<p class=\"place\">{}</p>",
+        markup_escaped(&record::cell(&place))
+    );
+    let left_out_before = gallery.left_out;
+    if outcome.figures_dropped {
+        html.push_str(gallery.leave_out());
+    }
+    for section in record::of(outcome) {
+        let (title, content) = (section.title, blocks::render(&section.blocks, gallery));
+        let _ = match section.is_background {
+            true => writeln!(
+                html,
+                "<details><summary>{title}</summary>\n{content}</details>"
+            ),
+            false => writeln!(html, "<section><h3>{title}</h3>\n{content}</section>"),
+        };
+    }
+    // It counts cases, not figures.
+    gallery.left_out = gallery.left_out.min(left_out_before + 1);
+    html
 }

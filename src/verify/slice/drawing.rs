@@ -84,6 +84,7 @@ impl<'a> Scene<'a> {
             z: run.map_or(0.0, |run| run.z()),
             deviation: subject.deviation_mm,
             worst_at: subject.worst_at.as_ref().map(flat),
+            urgency: subject.urgency,
             drawing: None,
         }
     }

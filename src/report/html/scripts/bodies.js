@@ -1,0 +1,114 @@
+// Models of a robot from the top and from the side, with their capsules and the nearest pair.
+
+/** A capsule looks the same from every side: two half circles and the lines between them. */
+function stadium(from, to, radius) {
+  const angle = Math.atan2(to[1] - from[1], to[0] - from[0]);
+  const path = new Path2D();
+  path.arc(...from, radius, angle + Math.PI / 2, angle - Math.PI / 2);
+  path.arc(...to, radius, angle - Math.PI / 2, angle + Math.PI / 2);
+  path.closePath();
+  return path;
+}
+
+class BodiesFigure {
+  constructor(figure, { title, models, nearest }) {
+    this.nearest = nearest;
+    this.models = models.map((model, index) => (
+      { ...model, index, colourName: seriesColour(index), shown: toggle(model.name, seriesColour(index)) }
+    ));
+    this.capsules = toggle('capsules', 'both');
+    this.names = toggle('frame names', 'both', models.every(({ frames }) => frames.length <= 16));
+    const [wide, deep] = this.bounds('XY').size;
+    this.plans = [this.makePlan('From the top', 'XY'), this.makePlan('From the side', deep > wide ? 'YZ' : 'XZ')];
+    const turn = button('turn', 'Look from the other side', () => {
+      this.plans[1].axes = this.plans[1].axes === 'XZ' ? 'YZ' : 'XZ';
+      this.plans.forEach((plan) => plan.fit());
+    });
+    const entries = this.models.map((model) => model.shown);
+    entries.push(models.some(({ capsules }) => capsules.length) && this.capsules, this.names);
+    const draw = () => this.plans.forEach((plan) => plan.draw());
+    figure.append(
+      make('figcaption', {}, title),
+      legend(entries, [turn, ...zoomButtons(...this.plans)], draw),
+      make('div', { className: 'panes' }, ...this.plans.map((plan) => plan.element)),
+    );
+    if (nearest) {
+      const facts = ` · ${nearest.names.join(' and ')} · clearance ${number(nearest.clearance)} mm`;
+      figure.append(make('p', { className: 'reading' }, make('b', {}, 'Nearest pair'), facts));
+    }
+    draw();
+  }
+
+  makePlan(label, axes) {
+    // Both views are to one scale.
+    const home = () => {
+      const sizes = this.plans.map((other) => this.bounds(other.axes).size);
+      return { centre: this.bounds(plan.axes).centre, size: [0, 1].map((axis) => Math.max(sizes[0][axis], sizes[1][axis])) };
+    };
+    const plan = new Plan(label, home, (pen) => {
+      this.paint(pen, plan);
+      write(pen, label, 10, 14);
+    });
+    return Object.assign(plan, { axes });
+  }
+
+  static flat(point, axes) { return [...axes].map((axis) => point['XYZ'.indexOf(axis)]); }
+
+  bounds(axes) {
+    const bounds = new Bounds();
+    const add = (point, margin) => bounds.add(...BodiesFigure.flat(point, axes), margin);
+    for (const { frames, capsules } of this.models) {
+      frames.forEach(({ origin }) => add(origin));
+      capsules.forEach(({ from, to, radius }) => [from, to].forEach((end) => add(end, radius)));
+    }
+    return bounds;
+  }
+
+  paint(pen, plan) {
+    const at = (point) => plan.toScreen(...BodiesFigure.flat(point, plan.axes));
+    const models = this.models.filter(({ shown }) => shown.control.checked);
+    const tone = this.nearest?.clearance < 0 ? 'bad' : 'ink';
+    const labels = [];
+    for (const { capsules, colourName } of this.capsules.control.checked ? models : []) {
+      for (const { name, from, to, radius } of capsules) {
+        const isNearest = this.nearest?.names.includes(name);
+        const path = stadium(at(from), at(to), radius * plan.camera.scale);
+        fill(pen, path, isNearest && tone === 'bad' ? tone : colourName, isNearest ? 0.22 : 0.1);
+        pen.globalAlpha = isNearest ? 1 : 0.5;
+        stroke(pen, path, isNearest ? tone : colourName, isNearest ? 1.5 : 1);
+        pen.globalAlpha = 1;
+        if (isNearest) labels.push([name, at(from.map((mm, axis) => (mm + to[axis]) / 2)), tone]);
+      }
+    }
+    // Each model is thinner than the one under it, so that both show where they agree.
+    models.forEach(({ frames, colourName }, place) => {
+      const width = 1.5 + 2.5 * Math.min(models.length - 1 - place, 2);
+      for (const { name, origin, parent } of frames) {
+        if (frames[parent]) stroke(pen, segment(at(frames[parent].origin), at(origin)), colourName, width);
+        fill(pen, circle(at(origin), width / 2 + 2), colourName);
+        if (this.names.control.checked && place === 0) labels.push([name, at(origin), 'faint']);
+      }
+    });
+    if (this.nearest) {
+      const ends = this.nearest.points.map(at);
+      stroke(pen, segment(...ends), tone, 1.5, [2, 3]);
+      ends.forEach((end) => fill(pen, circle(end, 3), tone));
+      labels.unshift([`${number(this.nearest.clearance, 4)} mm`, [0, 1].map((axis) => (ends[0][axis] + ends[1][axis]) / 2), tone]);
+    }
+    writeApart(pen, plan, labels);
+  }
+}
+
+/** Each label above or below its point. One that would cover an earlier one waits for a closer zoom. */
+function writeApart(pen, plan, labels) {
+  const taken = [];
+  for (const [text, [x, y], colourName] of labels) {
+    const { width } = pen.measureText(text);
+    const left = x + 7 + width > plan.width ? x - 7 - width : x + 7;
+    const isFree = (top) => taken.every((box) => Math.abs(box.top - top) > 12 || box.left > left + width + 4 || box.right < left - 4);
+    const top = [y - 11, y + 12].find(isFree);
+    if (top === undefined) continue;
+    taken.push({ left, right: left + width, top });
+    write(pen, text, left, top, 'left', colourName);
+  }
+}

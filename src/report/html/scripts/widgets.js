@@ -1,0 +1,68 @@
+// Elements, numbers and colours. Users' text only ever becomes a text node.
+
+function make(tag, properties = {}, ...children) {
+  const element = Object.assign(document.createElement(tag), properties);
+  element.append(...children.filter(Boolean));
+  return element;
+}
+
+function button(text, title, onclick) {
+  return make('button', { type: 'button', title, onclick }, text);
+}
+
+function swatch(colourName) {
+  const element = make('i');
+  element.style.background = `var(--${colourName})`;
+  return element;
+}
+
+/** A checkbox of a legend; `.control.checked` is its state. */
+function toggle(text, colourName, checked = true) {
+  const box = make('input', { type: 'checkbox', checked });
+  box.style.accentColor = `var(--${colourName})`;
+  return make('label', {}, box, text);
+}
+
+function legend(entries, buttons, onchange) {
+  const row = make('span', { className: 'buttons' }, ...buttons);
+  return make('div', { className: 'tools', onchange }, ...entries, row);
+}
+
+function leftOut(text) {
+  return text && make('p', { className: 'aside' }, `Left out: ${text}.`);
+}
+
+function number(value, digits = 5) {
+  const size = Math.abs(value);
+  if (size >= 1e4 && size < 1e9) return String(Number(value.toFixed(Math.max(0, digits - 5))));
+  const rounded = Number(value.toPrecision(digits));
+  return size > 0 && (size < 1e-4 || size >= 1e9) ? rounded.toExponential() : String(rounded);
+}
+
+const clamp = (value, low, high) => Math.min(high, Math.max(low, value));
+
+/** The smallest of 1, 2, 5, 10, … that is no less than `least`. */
+function roundStep(least) {
+  const power = 10 ** Math.floor(Math.log10(least));
+  return power * ([1, 2, 5].find((factor) => factor * power >= least) ?? 10);
+}
+
+function ticks(low, high, step) {
+  const first = Math.ceil(low / step);
+  const length = clamp(Math.floor(high / step) - first + 1, 0, 200) || 0;
+  return Array.from({ length }, (_, index) => (first + index) * step);
+}
+
+const resolvedColours = new Map();
+
+/** A colour of the style sheet, in the form that a canvas takes. */
+function colour(name) {
+  if (!resolvedColours.has(name)) {
+    const probe = document.body.appendChild(swatch(name));
+    resolvedColours.set(name, getComputedStyle(probe).backgroundColor);
+    probe.remove();
+  }
+  return resolvedColours.get(name);
+}
+
+const seriesColour = (index) => `series-${index % 8}`;

@@ -1,0 +1,206 @@
+//! `--markdown`: a summary that fits a pull-request comment, then a record of every case.
+
+use std::fmt::Write;
+
+use super::record::{self, Block, Section};
+use super::wording::{NOTHING_VERIFIED, next_step, signing, tally, verdict};
+use super::{MARK, github};
+use crate::problem::Problem;
+use crate::runner::outcome::{Outcome, Run, Status};
+use crate::text::counted;
+use crate::verify::findings::Table;
+
+/// A line of its own between the summary and the records, for scripts to cut at.
+const END_OF_SUMMARY: &str = "<!-- end of summary -->";
+const MOST_SUMMARY_ROWS: usize = 25;
+/// Well below the 65,536 characters of a comment on GitHub.
+const MOST_SUMMARY_BYTES: usize = 30_000;
+
+pub fn report(run: &Run) -> String {
+    let mut text = heading(verdict(run).0);
+    let _ = writeln!(text, "**{}.** {}\n", tally(run), next_step(run));
+    let outcomes = run.worst_first();
+    summary(&mut text, &outcomes);
+    let _ = writeln!(text, "{}\n", inline(&record::line(&signing(run))));
+    let _ = writeln!(text, "{END_OF_SUMMARY}\n");
+    for outcome in outcomes {
+        let name = inline(&record::line(&outcome.name));
+        let _ = writeln!(text, "## {name}\n");
+        let message = inline(&record::line(&outcome.message));
+        let _ = writeln!(text, "**{}**: {message}\n", outcome.status.name());
+        for Section { title, blocks, .. } in record::of(outcome) {
+            let _ = writeln!(text, "### {title}\n");
+            blocks.iter().for_each(|it| block(&mut text, it));
+        }
+    }
+    github::inert(&text)
+}
+
+/// For a run that reached no verdicts.
+pub fn trouble(problem: &Problem) -> String {
+    let mut text = heading(NOTHING_VERIFIED);
+    block(&mut text, &record::problem(problem));
+    github::inert(&text)
+}
+
+fn heading(verdict: &str) -> String {
+    format!("{MARK}\n# goldpath: {verdict}\n\n")
+}
+
+fn summary(text: &mut String, worst_first: &[&Outcome]) {
+    let open = &worst_first[..worst_first.partition_point(|it| it.status != Status::Passed)];
+    if open.is_empty() {
+        return;
+    }
+    text.push_str("| status | case | why |\n|---|---|---|\n");
+    let mut listed = 0;
+    for outcome in open.iter().take(MOST_SUMMARY_ROWS) {
+        let cells = [outcome.status.name(), &outcome.name, &outcome.message].map(record::cell);
+        let row = row(&cells);
+        if text.len() + row.len() > MOST_SUMMARY_BYTES {
+            break;
+        }
+        text.push_str(&row);
+        listed += 1;
+    }
+    text.push('\n');
+    if listed < open.len() {
+        let more = counted(open.len() - listed, "more case");
+        let _ = writeln!(text, "… and {more} that did not pass.\n");
+    }
+}
+
+fn block(text: &mut String, block: &Block) {
+    text.push_str(&match block {
+        Block::Text(line) => format!("{}\n", inline(line)),
+        Block::List(items) => {
+            let item = |item: &String| format!("- {}\n", inline(item));
+            items.iter().map(item).collect()
+        }
+        Block::Verbatim(lines) => fenced("text", lines),
+        Block::Diff(lines) => fenced("diff", lines),
+        Block::Table(rows) | Block::Checks(rows, _) => table(rows),
+        Block::Figures(_) => return,
+    });
+    text.push('\n');
+}
+
+fn table(table: &Table) -> String {
+    let mut text = match table.title.is_empty() {
+        true => String::new(),
+        false => format!("{}\n\n", inline(&table.title)),
+    };
+    text += &row(&table.columns);
+    text += &format!("|{}\n", "---|".repeat(table.columns.len()));
+    text.extend(table.rows.iter().map(|cells| row(cells)));
+    text
+}
+
+fn row(cells: &[String]) -> String {
+    let cells: Vec<_> = cells.iter().map(|cell| inline(cell)).collect();
+    format!("| {} |\n", cells.join(" | "))
+}
+
+/// In a fence longer than any run of backticks inside it.
+fn fenced(language: &str, lines: &[String]) -> String {
+    let content = lines.join("\n");
+    let longest = content.split(|c| c != '`').map(str::len).max();
+    let fence = "`".repeat(longest.unwrap_or(0).max(2) + 1);
+    format!("{fence}{language}\n{content}\n{fence}\n")
+}
+
+/// One printable line as plain text, at the start of a paragraph or in a table's cell.
+fn inline(text: &str) -> String {
+    let piece = |(is_quoted, piece): (bool, &str)| match is_quoted {
+        // A table is cut into cells before its code spans are found.
+        true if piece.contains(['|', '<']) => escaped(&format!("`{piece}`")),
+        true => format!("`{piece}`"),
+        false => escaped(piece),
+    };
+    let pieces = record::quotations(text.trim()).into_iter();
+    pieces.map(piece).collect()
+}
+
+fn escaped(text: &str) -> String {
+    // GitHub finds mentions, issue numbers and emoji after it has removed the backslashes.
+    const BREAK: &str = "<!-- -->";
+    let mut out = String::with_capacity(text.len());
+    for (place, c) in text.char_indices() {
+        let (before, after) = (&text[..place], &text[place + c.len_utf8()..]);
+        let in_word = before.ends_with(char::is_alphanumeric);
+        let word_follows = after.starts_with(char::is_alphanumeric);
+        let starts_block = || {
+            before.bytes().all(|byte| byte.is_ascii_digit())
+                && !after.starts_with(|c: char| c.is_ascii_digit())
+        };
+        let is_markup = match c {
+            '\\' | '`' | '*' | '[' | ']' | '|' | '~' | '$' | '#' => true,
+            '_' => !(in_word && word_follows),
+            ':' => after.starts_with("//"),
+            '.' if before.to_lowercase().ends_with("www") => true,
+            '.' | ')' | '-' | '+' => starts_block(),
+            _ => false,
+        };
+        match c {
+            '<' => out.push_str("&lt;"),
+            '>' => out.push_str("&gt;"),
+            '&' => out.push_str("&amp;"),
+            _ if is_markup => out.extend(['\\', c]),
+            _ => out.push(c),
+        }
+        if word_follows && (matches!(c, '@' | '#') || (c == ':' && !in_word)) {
+            out.push_str(BREAK);
+        }
+    }
+    out
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn markup_in_users_text_stays_text() {
+        for (text, expected) in [
+            (
+                "layer_count: -0.5 mm (limit 2)",
+                "layer_count: -0.5 mm (limit 2)",
+            ),
+            ("use `a*b`, not a*b", r"use `a*b`, not a\*b"),
+            ("`a|b` | c", r"\`a\|b\` \| c"),
+            ("`open", r"\`open"),
+            ("<img src=x> &amp;", "&lt;img src=x&gt; &amp;amp;"),
+            ("![a](http://b) www.c", r"!\[a\](http\://b) www\.c"),
+            ("    # title", r"\# title"),
+            ("- item", r"\- item"),
+            ("12. item", r"12\. item"),
+            ("_a_ ~b~ $c$", r"\_a\_ \~b\~ \$c\$"),
+            ("@team #12", r"@<!-- -->team \#<!-- -->12"),
+        ] {
+            assert_eq!(inline(text), expected);
+        }
+    }
+
+    #[test]
+    fn a_fence_cannot_be_closed_from_inside() {
+        let lines = ["````".to_owned(), "# out".to_owned()];
+        assert_eq!(fenced("text", &lines), "`````text\n````\n# out\n`````\n");
+    }
+
+    #[test]
+    fn the_summary_fits_a_comment_and_every_case_has_a_record() {
+        let outcome = |index: usize| Outcome {
+            name: format!("{index}{}", "&".repeat(400)),
+            message: "@a".repeat(2000),
+            status: [Status::Changed, Status::Error][index / 299],
+            ..Outcome::default()
+        };
+        let text = report(&Run::of((0..300).map(outcome)));
+        let (summary, records) = text.split_once(END_OF_SUMMARY).unwrap();
+        assert!(summary.len() < 65_536, "{}", summary.len());
+        assert!(summary.contains("|---|\n| error | 299&amp;"));
+        let listed = summary.matches("\n| changed").count() + 1;
+        assert!(summary.contains(&format!("and {} more cases", 300 - listed)));
+        assert_eq!(records.matches("\n## ").count(), 300);
+    }
+}
