@@ -26,6 +26,7 @@ pub struct Stories {
     explained: Vec<u32>,
     misses: usize,
     failing: usize,
+    layers: usize,
     /// Around all the walls, and the highest of them.
     reach: Option<(Bounds, f64)>,
 }
@@ -45,6 +46,7 @@ impl Stories {
             max: all.max.sup(&walls.max),
         };
         self.reach = Some((all, top.max(judge.level.top)));
+        self.layers += 1;
         if !judge.fails(judged) || !judged.outline.needs_wall() {
             return;
         }
@@ -69,7 +71,10 @@ impl Stories {
 
     pub fn tell(&self, part: &Part, stack: &Stack, within: f64) -> Option<String> {
         let layers = listed(&layer_runs(self.explained.iter().copied()));
-        let rise = rise(part, stack, within);
+        // Less than half a layer is no cause unless most layers show it.
+        let most_fail = self.failing * 2 > self.layers;
+        let rise = rise(part, stack, within)
+            .filter(|mm| most_fail || mm.abs() >= stack.usual_thickness() / 2.0);
         let shifted = |by: Vector2<f64>, subject: &str| {
             let by = by
                 .push(rise.unwrap_or(0.0))
