@@ -1,5 +1,7 @@
 //! Case files: YAML to validated, unit-free values that know their place.
 
+pub mod fk;
+pub mod ik;
 mod matrix;
 pub mod mesh;
 pub mod output;
@@ -61,6 +63,10 @@ macro_rules! kinds {
 kinds! {
     /// G-code from a slicer.
     slice: Slice(slice::Slice),
+    /// A robot's forward kinematics, against a formula, recorded poses or a second model.
+    fk: Fk(fk::Fk),
+    /// A solver's joints, against the targets that they should reach.
+    ik: Ik(ik::Ik),
     /// Any text, JSON or CSV, as a plain golden.
     output: Output(output::Output),
 }

@@ -116,10 +116,6 @@ impl At<Robot> {
 }
 
 impl Robot {
-    pub fn needs_command(&self) -> bool {
-        self.urdf.as_ref().is_some_and(Source::is_command)
-    }
-
     /// `tree` with this robot's coupling, base, tip and tool.
     pub fn around(&self, mut tree: Tree) -> Result<kinematics::Robot> {
         let mut couplings = Vec::new();

@@ -125,6 +125,16 @@ impl Chain {
         &self.joints
     }
 
+    /// The same chain, with a frame that is fixed to its base for a base.
+    pub fn seen_from(mut self, base_from_frame: &Pose) -> Self {
+        let first = self
+            .steps
+            .first_mut()
+            .map_or(&mut self.last, |step| &mut step.before);
+        *first = base_from_frame.inv_mul(first);
+        self
+    }
+
     /// The tool in the base's frame.
     pub fn pose(&self, configuration: &[f64]) -> Pose {
         self.walk(configuration, |_, _| {})

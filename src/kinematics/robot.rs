@@ -1,5 +1,7 @@
 //! A tree with the frames that a case cares about.
 
+use nalgebra::Vector3;
+
 use super::{Chain, Pose, Tree};
 use crate::problem::{Problem, Result};
 use crate::text::shortened;
@@ -67,6 +69,11 @@ impl Robot {
         }
         let variables = self.tree.variables_moving(self.base, &[tip, link]);
         Ok(self.tree.chain(link, tip, self.tip_from_tool, &variables))
+    }
+
+    /// From the tip to the tool, in the tool's own axes.
+    pub fn tool_offset_mm(&self) -> Vector3<f64> {
+        -self.tip_from_tool.inverse().translation.vector
     }
 
     /// The tool as seen from the base.

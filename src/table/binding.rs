@@ -1,7 +1,7 @@
 //! Which column holds which field. Case, blanks and punctuation in a name do not count.
 
 use super::cells::Cells;
-use super::{Columns, Table};
+use super::{Columns, Layout, Table};
 use crate::problem::{Problem, Result};
 use crate::text::{counted, shortened};
 use crate::units::Unit;
@@ -41,7 +41,7 @@ fn split_unit(header: &str) -> Option<(String, Unit)> {
     let (header, index) = member.unwrap_or((header, ""));
     let (name, unit) = match header.strip_suffix([')', ']']) {
         Some(inner) => inner.rsplit_once(['(', '['])?,
-        None => header.rsplit_once(['_', ' ', '/'])?,
+        None => header.rsplit_once(['_', ' ']).or(header.split_once('/'))?,
     };
     Some((format!("{name}{index}"), Unit::named(unit.trim())?))
 }
@@ -221,10 +221,12 @@ impl Table<'_> {
         };
         problem.in_file(self.file)
     }
+}
 
+impl Layout {
     /// Refuses a key of `columns` that is none of the `fields` that will be looked for.
     pub fn expect_fields<S: AsRef<str>>(&self, fields: &[S]) -> Result<()> {
-        let Columns::Mapped(pairs) = &self.layout.columns else {
+        let Columns::Mapped(pairs) = &self.columns else {
             return Ok(());
         };
         let is_known = |name: &str| fields.iter().any(|field| alike(field.as_ref(), name));

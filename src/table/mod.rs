@@ -104,6 +104,11 @@ impl<'a> Table<'a> {
         self.cells.named
     }
 
+    /// Whether nothing but their places tells the columns apart.
+    pub fn is_bare(&self) -> bool {
+        !self.is_named() && self.mapped.is_empty()
+    }
+
     /// All of them in order. One with no name is called `[0]`, `[1]` and so on.
     pub fn columns(&self) -> impl Iterator<Item = Bound> + use<> {
         (0..self.width()).map(Bound::plain)

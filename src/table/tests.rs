@@ -25,7 +25,7 @@ fn mapped(pairs: &[(&str, &str)]) -> Layout {
 
 fn points(text: &str, layout: &Layout) -> Result<Vec<f64>> {
     read(&Input::from_bytes("t", text), layout, |table| {
-        table.expect_fields(&["x", "y", "z", "position"])?;
+        layout.expect_fields(&["x", "y", "z", "position"])?;
         let columns = match table.find_vector(&["x", "y", "z"], &["position"])? {
             Some(columns) => columns,
             None if !table.is_named() && table.width() == 3 => table.columns().collect(),

@@ -1,6 +1,9 @@
 //! One module per kind of case: loaded data in, findings out. No files, no processes.
 
+pub mod arm;
 pub mod figure;
 pub mod findings;
+pub mod fk;
+pub mod ik;
 pub mod output;
 pub mod slice;

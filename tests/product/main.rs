@@ -7,7 +7,9 @@ mod commands;
 mod docs;
 #[cfg(unix)]
 mod faults;
+mod fk;
 mod gate;
+mod ik;
 mod mesh;
 mod project;
 mod scaffold;

@@ -1,5 +1,7 @@
 //! For each kind of case, the glue between its sources and its module in `verify`.
 
+mod fk;
+mod ik;
 mod output;
 mod robot;
 mod slice;
@@ -42,6 +44,8 @@ pub struct Examination {
 pub fn of(spec: &Spec) -> &dyn Kind {
     match spec {
         Spec::Slice(spec) => spec.as_ref(),
+        Spec::Fk(spec) => spec.as_ref(),
+        Spec::Ik(spec) => spec.as_ref(),
         Spec::Output(spec) => spec.as_ref(),
     }
 }

@@ -3,7 +3,7 @@
 use super::xacro;
 use crate::case::robot::{self, Format};
 use crate::case::source::Source;
-use crate::kinematics::{Robot, Tree, Xml, dh, urdf};
+use crate::kinematics::{Chain, Robot, Tree, Xml, dh, urdf};
 use crate::problem::Result;
 use crate::runner::sources::{Placeholders, Sources};
 use crate::yaml::At;
@@ -35,4 +35,20 @@ fn load_urdf(
             Some(_) => problem,
             None => problem.in_file(file.input.name()),
         })
+}
+
+/// The frames and the order of the joints, which a case may leave unsaid.
+pub fn detected(robot: &Robot, chain: &Chain) -> Result<Vec<(String, String)>> {
+    let name = |link: usize| robot.tree.links()[link].name.clone();
+    let joints: Vec<_> = chain
+        .joints()
+        .iter()
+        .map(|it| it.variable.name.as_str())
+        .collect();
+    let lines = [
+        ("base", name(robot.base)),
+        ("tip", name(robot.tip()?)),
+        ("joints", joints.join(", ")),
+    ];
+    Ok(lines.map(|(key, value)| (key.to_owned(), value)).into())
 }

@@ -1,0 +1,15 @@
+description: A planted fault. The wrist flips half way, though every waypoint is met.
+requires: [python3]
+expect_failure: [joint_step, midpoint]
+golden: false
+units: {length: mm, angle: deg}
+ik:
+  robot: {builtin: abb-irb6700-200-260, tool: {xyz: [0, 0, 150]}}
+  targets: {file: fixtures/slice/funnel_ornl.gcode, only: deposit}
+  placement: {scene: {build_plate: [1.8 m, 0.5 m, 0], robot: [0, 0, 0]}}
+  joints:
+    run: [python3, "{solver}", "{targets}", "{out}", --fault, flip]
+    inputs: {solver: fixtures/ik/solver.py}
+    at: trajectory
+    units: {angle: rad}
+  checks: {position: 2, tool_axis: 1, joint_step: 20, midpoint: 1}

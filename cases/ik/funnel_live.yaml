@@ -1,0 +1,13 @@
+description: The same chain through a solver that runs now, with its own scene transform.
+requires: [python3]
+units: {length: mm, angle: deg}
+ik:
+  robot: {builtin: abb-irb6700-200-260, tool: {xyz: [0, 0, 150]}}
+  targets: {file: fixtures/slice/funnel_ornl.gcode, only: deposit}
+  placement: {scene: {build_plate: [1.8 m, 0.5 m, 0], robot: [0, 0, 0]}}
+  joints:
+    run: [python3, "{solver}", "{targets}", "{out}"]
+    inputs: {solver: fixtures/ik/solver.py}
+    at: trajectory
+    units: {angle: rad}
+  checks: {position: 0.001, tool_axis: 0.001, joint_step: 20, midpoint: 1, reachable: true}

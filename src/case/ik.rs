@@ -1,0 +1,304 @@
+//! `ik` cases: a solver's joints, held against its targets by forward kinematics.
+
+use std::collections::BTreeMap;
+
+use nalgebra::{Isometry3, Quaternion, UnitQuaternion, Vector3};
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::pose::{Pose, PoseKeys};
+use super::robot::Robot;
+use super::source::Source;
+use super::table::{ColumnKeys, TableOptions, TableSource, UnitKey};
+use crate::problem::{KeyPath, Problem, Result};
+use crate::units::Dimension;
+use crate::yaml::{Amount, Angle, At, Length, NonNegative};
+
+const DEFAULT_POSITION_MM: f64 = 2.0;
+const DEFAULT_TOLERANCE_DEG: f64 = 0.001;
+const DEFAULT_TOLERANCE_MM: f64 = 0.01;
+
+#[derive(Debug, Deserialize, JsonSchema)]
+pub struct Ik {
+    pub robot: At<Robot>,
+    /// G-code, or a table of x, y and z, in the build plate's frame.
+    pub targets: Source<TargetOptions>,
+    /// Where the build plate is; at the robot's base by default.
+    pub placement: Option<At<PlatePlacement>>,
+    /// The output under test: one row of joint values for each target. A command gets the targets
+    /// as `{targets}` or `{targets_in_base}`.
+    pub joints: TableSource,
+    #[serde(default)]
+    pub checks: IkChecks,
+    /// How far a joint may be from its approved value; 0.001 deg and 0.01 mm by default.
+    tolerance: Option<PerJointKind>,
+}
+
+#[derive(Debug, Clone, Default, Deserialize, JsonSchema)]
+pub struct TargetOptions {
+    /// Told from the file by default.
+    pub format: Option<TargetFormat>,
+    /// For G-code: `deposit` leaves out the moves that lay no material.
+    pub only: Option<Only>,
+    /// For G-code: cuts each move, arcs too, into equal parts no longer than this.
+    pub max_step: Option<At<Length>>,
+    /// For a table: where the rows are in a JSON document.
+    at: Option<String>,
+    /// For a table: the column that holds each field, or a name for each column in turn.
+    columns: Option<ColumnKeys>,
+    #[schemars(skip)]
+    units: Option<BTreeMap<UnitKey, String>>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum TargetFormat {
+    Gcode,
+    Table,
+}
+
+#[derive(Debug, Clone, Copy, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Only {
+    Deposit,
+}
+
+/// A `scene`, or the plate's pose in the base frame or on a `link`.
+#[derive(Debug, Deserialize, JsonSchema)]
+pub struct PlatePlacement {
+    /// Positions or poses in a scene whose Y is up.
+    scene: Option<YUpScene>,
+    /// The link that carries the plate, such as a positioner's table.
+    pub link: Option<At<String>>,
+    #[serde(rename = "$rest")]
+    #[schemars(flatten)]
+    pose: PoseKeys,
+}
+
+#[derive(Debug, Deserialize, JsonSchema)]
+struct YUpScene {
+    build_plate: InScene,
+    /// At the scene's origin by default.
+    robot: Option<InScene>,
+}
+
+#[derive(Debug, Clone, Copy, Deserialize, JsonSchema)]
+#[schemars(untagged, inline)]
+enum InScene {
+    List([Length; 3]),
+    Map(Pose),
+}
+
+#[derive(Debug, Default, Deserialize, JsonSchema)]
+pub struct IkChecks {
+    /// The distance from the tool to its target; 2 mm by default. Always runs.
+    position: Option<NonNegative<Length>>,
+    /// Always runs.
+    joint_limits: Option<At<bool>>,
+    /// One row of joints for each target. Always runs.
+    count: Option<At<bool>>,
+    /// The angle by which the tool's +Z fails to oppose the target's normal.
+    pub tool_axis: Option<NonNegative<Angle>>,
+    /// The angle to the orientation that the targets' table gives, or to one for the whole path.
+    pub orientation: Option<At<OrientationCheck>>,
+    /// How far one joint may move from a waypoint to the next.
+    pub joint_step: Option<At<PerJointKind>>,
+    /// How far the tool may leave the straight line half way between two waypoints.
+    pub midpoint: Option<NonNegative<Length>>,
+    /// A share of the robot's own limits such as `100%`, one speed, or a speed for each joint.
+    pub joint_speed: Option<At<SpeedCheck>>,
+    /// How near the arm may come to a singularity. Near a straight wrist this is about its bend.
+    pub singularity: Option<NonNegative<Angle>>,
+    /// The solver's own flags must all be true.
+    #[serde(default)]
+    pub reachable: bool,
+}
+
+#[derive(Debug, Deserialize, JsonSchema)]
+#[schemars(untagged, inline)]
+pub enum OrientationCheck {
+    Scalar(NonNegative<Angle>),
+    Map(FixedOrientation),
+}
+
+/// The tool's orientation in the plate's frame, by `rpy` or `wxyz`.
+#[derive(Debug, Deserialize, JsonSchema)]
+#[schemars(inline)]
+pub struct FixedOrientation {
+    within: NonNegative<Angle>,
+    rpy: Option<[Angle; 3]>,
+    wxyz: Option<[f64; 4]>,
+}
+
+#[derive(Debug, Deserialize, JsonSchema)]
+#[schemars(untagged, inline)]
+pub enum SpeedCheck {
+    Scalar(Amount),
+    Map(BTreeMap<String, Amount>),
+}
+
+/// An angle for joints that turn, a length for joints that slide, or both.
+#[derive(Debug, Deserialize, JsonSchema)]
+#[schemars(untagged, inline)]
+pub enum PerJointKind {
+    Scalar(Amount),
+    Map(AngleAndLength),
+}
+
+#[derive(Debug, Deserialize, JsonSchema)]
+#[schemars(inline)]
+pub struct AngleAndLength {
+    angle: Option<NonNegative<Angle>>,
+    length: Option<NonNegative<Length>>,
+}
+
+impl Ik {
+    pub fn validate(&self, _: &KeyPath) -> Result<()> {
+        self.robot.format()?;
+        self.holder_from_plate()?;
+        self.tolerance()?;
+        if let Some(step) = self
+            .targets
+            .options
+            .max_step
+            .as_ref()
+            .filter(|step| step.value.0 <= 0.0)
+        {
+            return Err(step.problem("`max_step` must be above zero"));
+        }
+        match [&self.checks.joint_limits, &self.checks.count]
+            .into_iter()
+            .flatten()
+            .find(|it| !it.value)
+        {
+            Some(off) => Err(off
+                .problem("this check always runs")
+                .help("for a known fault, name it under `expect_failure`")),
+            None => Ok(()),
+        }
+    }
+
+    pub fn position_limit_mm(&self) -> f64 {
+        self.checks
+            .position
+            .map_or(DEFAULT_POSITION_MM, NonNegative::get)
+    }
+
+    /// In radians and mm.
+    pub fn tolerance(&self) -> Result<(f64, f64)> {
+        let (angle, length) = self
+            .tolerance
+            .as_ref()
+            .map_or(Ok((None, None)), PerJointKind::resolve)?;
+        Ok((
+            angle.unwrap_or(DEFAULT_TOLERANCE_DEG.to_radians()),
+            length.unwrap_or(DEFAULT_TOLERANCE_MM),
+        ))
+    }
+
+    /// The plate in the frame of the placement's `link`, or else of the base.
+    pub fn holder_from_plate(&self) -> Result<Isometry3<f64>> {
+        let Some(placement) = &self.placement else {
+            return Ok(Isometry3::identity());
+        };
+        let PlatePlacement { scene, link, pose } = &placement.value;
+        let has_pose =
+            link.is_some() || pose.xyz.is_some() || pose.rpy.is_some() || pose.wxyz.is_some();
+        match scene {
+            Some(_) if has_pose => Err(placement
+                .problem("`scene` places the plate by itself")
+                .help("remove the other keys")),
+            Some(scene) => Ok(scene
+                .robot
+                .map_or_else(Isometry3::identity, InScene::z_up)
+                .inv_mul(&scene.build_plate.z_up())),
+            None => Ok(Pose::try_from(pose.clone())
+                .map_err(|it| it.at_key(&placement.key))?
+                .0),
+        }
+    }
+}
+
+impl InScene {
+    /// The same pose with the axes of both scene and object relabelled, so that Z is up.
+    fn z_up(self) -> Isometry3<f64> {
+        let Isometry3 {
+            translation,
+            rotation,
+        } = match self {
+            Self::List([x, y, z]) => Isometry3::translation(x.0, y.0, z.0),
+            Self::Map(pose) => pose.0,
+        };
+        let relabelled = |v: Vector3<f64>| Vector3::new(v.x, -v.z, v.y);
+        let rotation = Quaternion::from_parts(rotation.w, relabelled(rotation.imag()));
+        Isometry3::from_parts(
+            relabelled(translation.vector).into(),
+            UnitQuaternion::new_unchecked(rotation),
+        )
+    }
+}
+
+impl TargetOptions {
+    pub fn table(&self) -> TableOptions {
+        TableOptions {
+            at: self.at.clone(),
+            columns: self.columns.clone(),
+            units: self.units.clone(),
+        }
+    }
+
+    /// A key that is given and applies to `format` alone.
+    pub fn key_for(&self, format: TargetFormat) -> Option<&'static str> {
+        let keys = match format {
+            TargetFormat::Gcode => [
+                ("only", self.only.is_some()),
+                ("max_step", self.max_step.is_some()),
+            ],
+            TargetFormat::Table => [
+                ("at", self.at.is_some()),
+                ("columns", self.columns.is_some()),
+            ],
+        };
+        keys.iter().find(|key| key.1).map(|key| key.0)
+    }
+}
+
+impl At<OrientationCheck> {
+    /// The limit in radians, and the orientation if the check gives it.
+    pub fn resolve(&self) -> Result<(f64, Option<UnitQuaternion<f64>>)> {
+        match self.value {
+            OrientationCheck::Scalar(within) => Ok((within.get(), None)),
+            OrientationCheck::Map(FixedOrientation { within, rpy, wxyz }) => {
+                let pose = Pose::try_from(PoseKeys {
+                    xyz: None,
+                    rpy,
+                    wxyz,
+                })
+                .map_err(|it| it.at_key(&self.key))?;
+                Ok((
+                    within.get(),
+                    (rpy.is_some() || wxyz.is_some()).then_some(pose.0.rotation),
+                ))
+            }
+        }
+    }
+}
+
+impl PerJointKind {
+    /// The angle and the length. A bare number is an angle.
+    pub fn resolve(&self) -> Result<(Option<f64>, Option<f64>)> {
+        match self {
+            Self::Map(both) => Ok((
+                both.angle.map(NonNegative::get),
+                both.length.map(NonNegative::get),
+            )),
+            Self::Scalar(one) if one.0.number < 0.0 => {
+                Err(Problem::new("this cannot be negative").at_key(&one.0.key))
+            }
+            Self::Scalar(one) => match one.0.unit.map(|unit| unit.dimension) {
+                Some(Dimension::Length) => Ok((None, Some(one.resolve(Dimension::Length)?))),
+                _ => Ok((Some(one.resolve(Dimension::Angle)?), None)),
+            },
+        }
+    }
+}

@@ -1,0 +1,88 @@
+//! Points, joint values and rows of numbers, in words.
+
+use nalgebra::Vector3;
+
+use crate::kinematics::{ChainJoint, JointKind};
+use crate::text::fixed;
+
+/// A summary lists this many rows in full; of more, it lists this many, evenly spaced.
+const LISTED_ROWS: usize = 24;
+const LISTED_OF_MANY: usize = 12;
+
+pub fn point_mm(point: &Vector3<f64>) -> String {
+    let [x, y, z] = [point.x, point.y, point.z].map(|mm| fixed(mm, 3));
+    format!("({x}, {y}, {z}) mm")
+}
+
+pub fn joint_value(kind: JointKind, value: f64) -> String {
+    format!("{} {}", fixed(kind.shown(value), 3), kind.shown_unit())
+}
+
+pub fn configuration(joints: &[ChainJoint], values: &[f64]) -> String {
+    let one = |(joint, &value): (&ChainJoint, &f64)| {
+        format!(
+            "{} {}",
+            joint.variable.name,
+            joint_value(joint.variable.kind, value)
+        )
+    };
+    joints
+        .iter()
+        .zip(values)
+        .map(one)
+        .collect::<Vec<_>>()
+        .join(", ")
+}
+
+/// With all its places, as a snapshot needs, and no negative zero.
+pub fn places(value: f64, decimals: usize) -> String {
+    let text = format!("{value:.decimals$}");
+    match text.strip_prefix('-') {
+        _ if value.is_nan() => "none".to_owned(),
+        Some(digits) if digits.chars().all(|c| c == '0' || c == '.') => digits.to_owned(),
+        _ => text,
+    }
+}
+
+/// `lowest to highest` of the values that there are.
+pub fn span(values: impl Iterator<Item = f64>, decimals: usize) -> String {
+    let (low, high) = values.fold((f64::NAN, f64::NAN), |(low, high), it| {
+        (low.min(it), high.max(it))
+    });
+    format!("{} to {}", places(low, decimals), places(high, decimals))
+}
+
+/// Some or all of `count` rows under `header`, numbered from 1 and aligned.
+pub fn listing(
+    header: Vec<String>,
+    count: usize,
+    cells: impl Fn(usize) -> Vec<String>,
+) -> Vec<String> {
+    let listed = if count > LISTED_ROWS {
+        LISTED_OF_MANY
+    } else {
+        count
+    };
+    let rows = (0..listed).map(|index| index * (count - 1) / (listed - 1).max(1));
+    let rows = rows.map(|row| [vec![(row + 1).to_string()], cells(row)].concat());
+    let lines: Vec<_> = [header].into_iter().chain(rows).collect();
+    let width = |column: usize| {
+        lines
+            .iter()
+            .map(|line| line[column].chars().count())
+            .max()
+            .unwrap_or(0)
+    };
+    let aligned = |line: &Vec<String>| {
+        let cell = |(column, cell): (usize, &String)| match column {
+            0 => format!("{cell:<0$}", width(column)),
+            _ => format!("{cell:>0$}", width(column)),
+        };
+        line.iter()
+            .enumerate()
+            .map(cell)
+            .collect::<Vec<_>>()
+            .join("  ")
+    };
+    lines.iter().map(aligned).collect()
+}

@@ -1,0 +1,147 @@
+//! Poses as a golden: reading, summing up and comparing them.
+
+use nalgebra::{Point3, UnitQuaternion};
+
+use crate::input::Input;
+use crate::kinematics::{Pose, angle_between};
+use crate::problem::Result;
+use crate::table::Table;
+use crate::text::{counted, number};
+use crate::verify::arm::series::Series;
+use crate::verify::arm::tables::{self, Csv};
+use crate::verify::arm::wording::{listing, places, point_mm, span};
+use crate::verify::findings::{Difference, Draw};
+
+/// Of the robot's own poses, a golden holds no more than this.
+const KEPT: usize = 1000;
+const ROW: &str = "pose";
+
+#[derive(Debug, Clone)]
+pub struct Poses {
+    pub points: Vec<Point3<f64>>,
+    pub rotations: Option<Vec<UnitQuaternion<f64>>>,
+}
+
+/// The golden of a case with no `poses`. Its header gives its unit.
+pub fn golden(poses: &[Pose]) -> Input {
+    let mut csv = Csv::new(&["x_mm", "y_mm", "z_mm", "qw", "qx", "qy", "qz"]);
+    for Pose {
+        translation: t,
+        rotation: q,
+    } in poses.iter().take(KEPT)
+    {
+        csv.row([t.x, t.y, t.z, q.w, q.i, q.j, q.k]);
+    }
+    Input::from_bytes("the robot's poses", csv.0)
+}
+
+impl Poses {
+    pub fn of(poses: &[Pose]) -> Self {
+        Self {
+            points: poses
+                .iter()
+                .map(|pose| pose.translation.vector.into())
+                .collect(),
+            rotations: Some(poses.iter().map(|pose| pose.rotation).collect()),
+        }
+    }
+
+    pub fn read(table: &Table) -> Result<Self> {
+        Ok(Self {
+            points: tables::points(table, &[3, 7])?,
+            rotations: tables::rotations(table)?,
+        })
+    }
+
+    /// An orientation is listed as the tool's axes, which unlike angles have no seam for noise to cross.
+    pub fn summary(&self) -> Vec<String> {
+        let mut lines = vec![format!("poses: {}", self.points.len())];
+        for (axis, name) in ["x", "y", "z"].iter().enumerate() {
+            lines.push(format!(
+                "{name}: {} mm",
+                span(self.points.iter().map(|point| point[axis]), 4)
+            ));
+        }
+        let mut header = vec![ROW, "x mm", "y mm", "z mm"];
+        header.extend(self.rotations.iter().flat_map(|_| ["tool Z", "tool X"]));
+        lines.extend(listing(
+            header.into_iter().map(String::from).collect(),
+            self.points.len(),
+            |row| {
+                let mut cells: Vec<_> = self.points[row].iter().map(|&mm| places(mm, 4)).collect();
+                for matrix in self
+                    .rotations
+                    .iter()
+                    .map(|all| all[row].to_rotation_matrix().into_inner())
+                {
+                    let axis = |column: usize| {
+                        [0, 1, 2].map(|it| format!("{:>7}", places(matrix[(it, column)], 4)))
+                    };
+                    cells.extend([2, 0].map(|column| format!("({})", axis(column).join(" "))));
+                }
+                cells
+            },
+        ));
+        lines
+    }
+
+    /// `None` within the tolerances.
+    pub fn difference_from(
+        &self,
+        approved: &Self,
+        (position_mm, angle_rad): (f64, f64),
+        draw: Draw,
+    ) -> Option<Difference> {
+        let (before, now) = (approved.points.len(), self.points.len());
+        let rows = before.min(now);
+        let (mut headlines, mut difference) = (Vec::new(), Difference::default());
+        if before != now {
+            headlines.push(format!("there are {}, not {before}", counted(now, ROW)));
+        }
+        let mut measures = vec![(
+            "moved",
+            "mm",
+            position_mm,
+            Series::of(rows, |row| (self.points[row] - approved.points[row]).norm()),
+        )];
+        match (&approved.rotations, &self.rotations) {
+            (Some(old), Some(new)) => {
+                let angles =
+                    Series::of(rows, |row| angle_between(&old[row], &new[row]).to_degrees());
+                measures.push(("turned", "deg", angle_rad.to_degrees(), angles));
+            }
+            (Some(_), None) => headlines.push("the orientations are gone".to_owned()),
+            (None, Some(_)) => headlines.push("orientations are added".to_owned()),
+            (None, None) => {}
+        }
+        for (verb, unit, tolerance, changes) in measures {
+            let Some(standing) = changes.against(tolerance).filter(|it| it.failing > 0) else {
+                continue;
+            };
+            let (share, value, row) = (standing.share(ROW), number(standing.value), standing.row);
+            headlines.push(format!(
+                "{share} {verb}, by up to {value} {unit} at {ROW} {}",
+                row + 1
+            ));
+            if unit == "mm" {
+                for (sign, poses) in [('-', approved), ('+', self)] {
+                    difference.details.push(format!(
+                        "{sign} {ROW} {}: {}",
+                        row + 1,
+                        point_mm(&poses.points[row].coords)
+                    ));
+                }
+            }
+            if draw == Draw::Figures {
+                difference.figures.push(changes.chart(
+                    &format!("how far each pose {verb}"),
+                    ROW,
+                    unit,
+                    vec![tolerance],
+                ));
+            }
+        }
+        difference.headline = headlines.join("; ");
+        (!headlines.is_empty()).then_some(difference)
+    }
+}

@@ -1,0 +1,229 @@
+//! What the solver gave: reading it, summing it up, and comparing it with the approved one.
+
+use super::targets::durations;
+use super::{PerKind, ROW};
+use crate::kinematics::ChainJoint;
+use crate::problem::Result;
+use crate::table::Table;
+use crate::text::{counted, number};
+use crate::verify::arm::series::Series;
+use crate::verify::arm::wording::{configuration, listing, places, span};
+use crate::verify::arm::{Configurations, tables};
+use crate::verify::findings::{self, Difference, Draw};
+
+/// What `columns` may name beside the joints.
+pub const FIELDS: [&str; 2] = ["time", "reachable"];
+const FLAG_NAMES: [&str; 4] = ["reachable", "reachability", "success", "solved"];
+const TIME_TOLERANCE_S: f64 = 0.001;
+const SUMMED_UP_JOINTS: usize = 40;
+
+pub struct Solution {
+    /// A row that the solver calls unreachable may be NaN throughout.
+    pub configurations: Configurations,
+    pub reachable: Option<Vec<bool>>,
+    /// Seconds from the row before.
+    pub durations: Option<Vec<f64>>,
+}
+
+/// What the case's checks cannot do without. The rest is read where it can be.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Needs {
+    pub flags: bool,
+    pub times: bool,
+}
+
+impl Solution {
+    pub fn read(table: &Table, joints: &[ChainJoint], needs: Needs) -> Result<Self> {
+        // Without this, a list that holds no joints at all would be blamed for its flags.
+        tables::joint_columns(table, &tables::variables(joints))?;
+        let reachable = match table
+            .require(&FLAG_NAMES)
+            .and_then(|column| table.flags(column))
+        {
+            Err(problem) if needs.flags => {
+                return Err(
+                    problem.note("a list of flags beside the rows must have one for each row")
+                );
+            }
+            flags => flags.ok(),
+        };
+        let excused =
+            |row: usize| needs.flags && reachable.as_ref().is_some_and(|flags| !flags[row]);
+        let mut configurations = tables::configurations(table, joints, excused).map_err(|problem| {
+            match !needs.flags && reachable.as_ref().is_some_and(|flags| flags.contains(&false)) && problem.help.is_none() {
+                true => problem.help("with the check `reachable: true`, rows that the solver gave up on may be empty"),
+                false => problem,
+            }
+        })?;
+        for row in configurations.values.chunks_exact_mut(joints.len()) {
+            if row.iter().any(|value| value.is_nan()) {
+                row.fill(f64::NAN);
+            }
+        }
+        let durations =
+            durations(table).or_else(|it| if needs.times { Err(it) } else { Ok(None) })?;
+        Ok(Self {
+            configurations,
+            reachable,
+            durations,
+        })
+    }
+
+    pub fn is_solved(&self, row: usize) -> bool {
+        !self.configurations.row(row)[0].is_nan()
+    }
+
+    pub fn unreachable(&self) -> usize {
+        self.reachable
+            .iter()
+            .flatten()
+            .filter(|flag| !**flag)
+            .count()
+    }
+
+    pub fn summary(&self, joints: &[ChainJoint]) -> Vec<String> {
+        let rows = self.configurations.len();
+        let mut lines = vec![format!("waypoints: {rows}")];
+        lines.extend(
+            self.reachable
+                .iter()
+                .map(|_| format!("flagged unreachable: {}", self.unreachable())),
+        );
+        lines.extend(
+            self.durations
+                .iter()
+                .map(|all| format!("time: {} s", places(all.iter().skip(1).sum(), 3))),
+        );
+        let joints = || {
+            joints
+                .iter()
+                .map(|joint| &joint.variable)
+                .enumerate()
+                .take(SUMMED_UP_JOINTS)
+        };
+        for (index, joint) in joints() {
+            let values = self
+                .configurations
+                .column(index)
+                .map(|value| joint.kind.shown(value));
+            lines.push(format!(
+                "{}: {} {}",
+                joint.name,
+                span(values, 3),
+                joint.kind.shown_unit()
+            ));
+        }
+        let header = [ROW.to_owned()]
+            .into_iter()
+            .chain(joints().map(|it| it.1.name.clone()));
+        lines.extend(listing(header.collect(), rows, |row| {
+            joints()
+                .map(|(index, joint)| {
+                    places(joint.kind.shown(self.configurations.row(row)[index]), 3)
+                })
+                .collect()
+        }));
+        lines
+    }
+
+    /// `None` within the tolerance.
+    pub fn difference_from(
+        &self,
+        approved: &Self,
+        joints: &[ChainJoint],
+        tolerance: PerKind<f64>,
+        draw: Draw,
+    ) -> Option<Difference> {
+        let (old, new) = (&approved.configurations, &self.configurations);
+        let rows = old.len().min(new.len());
+        let mut headlines = self.other_changes(approved, rows);
+        let mut difference = Difference::default();
+        let mut table = findings::Table {
+            title: "Joints that moved".to_owned(),
+            columns: ["joint", "waypoints", "by up to", "at waypoint"]
+                .map(String::from)
+                .into(),
+            rows: Vec::new(),
+        };
+        let mut worst: Option<(f64, usize, String)> = None;
+        for (index, ChainJoint { variable, .. }) in joints.iter().enumerate() {
+            let (name, kind, unit) = (&variable.name, variable.kind, variable.kind.shown_unit());
+            let changes = Series::of(rows, |row| {
+                kind.shown(new.row(row)[index] - old.row(row)[index]).abs()
+            });
+            let tolerance = kind.shown(tolerance.of(kind));
+            let Some(standing) = changes.against(tolerance).filter(|it| it.failing > 0) else {
+                continue;
+            };
+            let (by, at) = (
+                format!("{} {unit}", number(standing.value)),
+                standing.row + 1,
+            );
+            if worst.as_ref().is_none_or(|it| standing.value > it.0) {
+                let headline = format!(
+                    "{name} moved by up to {by} at {ROW} {at}, and in {}",
+                    standing.share(ROW)
+                );
+                worst = Some((standing.value, standing.row, headline));
+            }
+            table.rows.push(vec![
+                name.clone(),
+                standing.failing.to_string(),
+                by,
+                at.to_string(),
+            ]);
+            if draw == Draw::Figures {
+                difference.figures.push(changes.chart(
+                    &format!("how far {name} moved"),
+                    ROW,
+                    unit,
+                    vec![tolerance],
+                ));
+            }
+        }
+        if let Some((_, row, headline)) = worst {
+            headlines.push(headline);
+            let line = |(sign, all): (char, &Configurations)| {
+                format!(
+                    "{sign} {ROW} {}: {}",
+                    row + 1,
+                    configuration(joints, all.row(row))
+                )
+            };
+            difference.details = [('-', old), ('+', new)].map(line).into();
+            difference.tables.push(table);
+        }
+        difference.headline = headlines.join("; ");
+        (!headlines.is_empty()).then_some(difference)
+    }
+
+    fn other_changes(&self, approved: &Self, rows: usize) -> Vec<String> {
+        let mut changes = Vec::new();
+        let (before, now) = (approved.configurations.len(), self.configurations.len());
+        if before != now {
+            changes.push(format!("there are {}, not {before}", counted(now, ROW)));
+        }
+        let flag = |it: &Self, row| {
+            (
+                it.is_solved(row),
+                it.reachable.as_ref().map(|flags| flags[row]),
+            )
+        };
+        if let Some(row) = (0..rows).find(|&row| flag(self, row) != flag(approved, row)) {
+            changes.push(format!(
+                "the solver's flags differ, first at {ROW} {}",
+                row + 1
+            ));
+        }
+        let is_retimed = |row: &usize| match (&self.durations, &approved.durations) {
+            (Some(new), Some(old)) => (new[*row] - old[*row]).abs() > TIME_TOLERANCE_S,
+            (new, old) => new.is_some() != old.is_some(),
+        };
+        changes.extend(
+            (0..rows)
+                .find(is_retimed)
+                .map(|row| format!("the times differ, first at {ROW} {}", row + 1)),
+        );
+        changes
+    }
+}
