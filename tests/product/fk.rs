@@ -26,9 +26,9 @@ fn each_route_can_fail_alone() {
         "{FORMULA}, poses: samples.csv, robot: {{urdf: other.urdf, tool: {{xyz: [500 mm, 0, 0]}}}}"
     );
     for (file, old, new, route) in [
-        (CASE, "z: 0", "z: 0.002", "`formula`"),
-        ("samples.csv", ",0.0\n", ",0.002\n", "`poses`"),
-        ("other.urdf", "1.0 0 0", "1.0 0 0.001", "`robot`"),
+        (CASE, "z: 0", "z: 0.002", "`against.formula`"),
+        ("samples.csv", ",0.0\n", ",0.002\n", "`against.poses`"),
+        ("other.urdf", "1.0 0 0", "1.0 0 0.001", "`against.robot`"),
     ] {
         let project = planar(DRAWS, &against, "checks: {position: 1e-10 m}");
         project

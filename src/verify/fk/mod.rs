@@ -53,7 +53,7 @@ impl Subject<'_> {
                 counted(poses.points.len(), "row"),
                 counted(self.poses.len(), ROW),
             );
-            return Err(Problem::new(format!("`{name}` has {found} for {needed}")));
+            return Err(Problem::new(format!("`against.{name}` has {found} for {needed}")));
         }
         let mut findings = Findings::default();
         let distances = self.measure(position_mm, |poses, row| {
@@ -165,7 +165,7 @@ impl Subject<'_> {
     ) -> String {
         let (value, share) = (number(standing.value), standing.share(ROW));
         format!(
-            "The robot and `{}` are up to {value} {unit} apart; {share} beyond the limit.",
+            "`against.{}` is up to {value} {unit} from the robot's FK; this fails at {share}.",
             route.0
         )
     }
@@ -195,7 +195,7 @@ impl Subject<'_> {
                 ["X", "Y", "Z"][axis]
             ),
             self.joints_at(standing.row),
-            format!("There the robot's FK gives {ours}, and `{name}` {theirs}."),
+            format!("There the robot's FK gives {ours}, and `against.{name}` {theirs}."),
         ];
         if standing.failing > 0 {
             let evidence = Evidence {
@@ -203,7 +203,7 @@ impl Subject<'_> {
                 configurations: self.configurations,
                 poses: self.poses,
                 points: &poses.points,
-                noun: &format!("the positions of `{name}`"),
+                noun: &format!("the positions of `against.{name}`"),
                 base_from_frame: Some(Pose::identity()),
                 tool_mm: self.tool_mm,
                 worst_mm: standing.value,

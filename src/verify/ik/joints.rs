@@ -170,7 +170,7 @@ impl<'a> Audit<'a> {
             let other = describe(joint, own.row).filter(|_| joint != worst);
             lines.extend(other.map(|it| {
                 format!(
-                    "Also, {} at {}; {} fail.",
+                    "Also, {} at {}; this fails at {}.",
                     it.1,
                     self.place(own.row),
                     own.share(ROW)

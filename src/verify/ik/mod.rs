@@ -148,7 +148,7 @@ impl Audit<'_> {
     fn report(&mut self, check: Check, standing: &Standing, noise: f64, mut lines: Vec<String>) {
         let (row, place) = (standing.row, self.place(standing.row));
         if let Some(first) = lines.first_mut() {
-            *first = format!("{first} at {place}; {} fail.", standing.share(ROW));
+            *first = format!("{first} at {place}; this fails at {}.", standing.share(ROW));
         }
         let tool = self.solution.is_solved(row).then(|| {
             format!(

@@ -38,7 +38,7 @@ pub struct Selection {
     pub max_step_mm: Option<f64>,
 }
 
-/// A table's first lines hold no G or M word at their start, and are not binary.
+/// A table is text, and none of its lines starts with a G word.
 pub fn looks_like_gcode(input: &Input) -> Result<bool> {
     let mut start = Vec::new();
     let read = input.open()?.take(1 << 20).read_to_end(&mut start);
