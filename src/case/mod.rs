@@ -1,6 +1,7 @@
 //! Case files: YAML to validated, unit-free values that know their place.
 
 pub mod fk;
+pub mod gcode;
 pub mod ik;
 mod matrix;
 pub mod mesh;

@@ -4,8 +4,9 @@ use nalgebra::Point3;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use super::gcode::{self, Gcode};
 use super::mesh::{self, FollowsMesh, Placement, Stl};
-use super::source::Source;
+use crate::gcode::Code;
 use crate::problem::{KeyPath, Problem, Result};
 use crate::toolpath::rules::{self, Ignore, Mode, Rules};
 use crate::toolpath::segment::Bounds;
@@ -20,9 +21,9 @@ pub struct Slice {
     /// Where the slicer puts the part; `on_bed` by default.
     pub placement: Option<At<Placement>>,
     /// The output under test.
-    pub gcode: Source,
+    pub gcode: Gcode,
     /// G-code that the output must equal. Adds the check `reference`.
-    pub reference: Option<Source>,
+    pub reference: Option<Gcode>,
     /// What counts as the same toolpath; `path` by default.
     compare: Option<Compare>,
     /// A length, or a tolerance for each quantity.
@@ -75,6 +76,8 @@ pub struct SliceChecks {
     pub envelope: Option<At<Envelope>>,
     /// The outer wall must lie half a bead inside the sections of `stl`.
     pub follows_mesh: Option<At<FollowsMesh>>,
+    /// Every G, M and T code and every macro must be on this list. `T*` stands for all tools.
+    allowed_commands: Option<At<OneOrMore<At<String>>>>,
     /// Runs the command this often; the results must compare equal.
     pub repeatable: Option<At<u32>>,
 }
@@ -107,6 +110,9 @@ pub struct Envelope {
 impl Slice {
     pub fn validate(&self, _: &KeyPath) -> Result<()> {
         self.rules()?;
+        for source in self.reference.iter().chain([&self.gcode]) {
+            source.options.resolve()?;
+        }
         let follows_mesh = self.checks.follows_mesh.as_ref();
         mesh::validate(self.stl.as_ref(), self.placement.as_ref(), follows_mesh)?;
         if let Some(reference) = &self.reference
@@ -164,7 +170,12 @@ impl Slice {
 }
 
 impl SliceChecks {
+    pub fn allowed_commands(&self) -> Result<Option<Vec<Code>>> {
+        self.allowed_commands.as_ref().map(gcode::codes).transpose()
+    }
+
     fn validate(&self, runs_a_command: bool) -> Result<()> {
+        self.allowed_commands()?;
         if let Some(count) = self.layer_count.as_ref().filter(|count| count.value == 0) {
             return Err(count.problem("`layer_count` must be at least 1"));
         }

@@ -3,6 +3,7 @@
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
+use crate::gcode::{self, Description, Waiver};
 use crate::input::Input;
 use crate::problem::{Problem, Result};
 use crate::report;
@@ -10,6 +11,7 @@ use crate::runner::outcome::Gate;
 use crate::runner::programs::Programs;
 use crate::runner::project::Project;
 use crate::runner::sources::file_input;
+use crate::units::{Dimension, Unit};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Exit {
@@ -60,6 +62,37 @@ impl ProgramArgs {
         Programs {
             given: self.programs.iter().cloned().collect(),
         }
+    }
+}
+
+#[derive(clap::Args)]
+pub struct GcodeArgs {
+    /// How to read the G-code, such as klipper, rs274 or ornl-cincinnati [default: detected]
+    #[arg(long, value_name = "D")]
+    dialect: Option<String>,
+    /// The unit of length of the G-code, whatever it declares: mm or in
+    #[arg(long, value_name = "UNIT")]
+    units: Option<String>,
+    /// Allow what is not modelled, such as subroutine or M98; may be repeated
+    #[arg(long, value_name = "WHAT", value_delimiter = ',')]
+    waive: Vec<String>,
+}
+
+impl GcodeArgs {
+    pub fn options(&self) -> Result<gcode::Options> {
+        let mut dialect = self
+            .dialect
+            .as_deref()
+            .map_or(Ok(Description::default()), Description::named)?;
+        if let Some(name) = &self.units {
+            dialect.mm_per_unit = Some(Unit::of(Dimension::Length, name)?.factor);
+        }
+        let waivers = self
+            .waive
+            .iter()
+            .map(|name| Waiver::named(name))
+            .collect::<Result<_>>()?;
+        Ok(gcode::Options { dialect, waivers })
     }
 }
 

@@ -5,9 +5,8 @@ use std::path::PathBuf;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use serde_json::{Value, json};
 
-use super::common::{Exit, Format, named_file, print};
+use super::common::{Exit, Format, GcodeArgs, named_file, print};
 use super::reports::HtmlArg;
-use crate::gcode::Options;
 use crate::problem::{Problem, Result};
 use crate::report::terminal::Page;
 use crate::report::{html, json};
@@ -44,6 +43,8 @@ pub struct Args {
     /// Leave out feed, extrusion, rotary, commands, or one command such as M106; may be repeated
     #[arg(long, value_name = "WHAT", value_delimiter = ',')]
     ignore: Vec<String>,
+    #[command(flatten)]
+    reading: GcodeArgs,
     #[arg(long, value_enum, default_value = "human")]
     format: Format,
     #[command(flatten)]
@@ -96,9 +97,10 @@ impl Args {
     }
 
     fn compare(&self, rules: &Rules) -> Result<Comparison> {
+        let options = self.reading.options()?;
         let [before, after] = [&self.before, &self.after].map(|path| {
             let input = named_file(path);
-            Job::new(input.name(), &input, &Options::default())
+            Job::new(input.name(), &input, &options)
         });
         compare([&before, &after], rules, self.page.draw(), None)
     }

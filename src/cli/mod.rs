@@ -7,6 +7,7 @@ mod diff;
 pub mod harness;
 mod list;
 mod prune;
+mod moves;
 mod reports;
 mod review;
 mod run;
@@ -54,6 +55,8 @@ enum Command {
     List(list::Args),
     /// Remove snapshots that have no case, and goldens that nothing uses
     Prune(prune::Args),
+    /// Print the moves of a G-code file as CSV
+    Moves(moves::Args),
     /// Compare two G-code files as toolpaths
     Diff(diff::Args),
     /// Start a project, with two example cases
@@ -89,6 +92,7 @@ fn dispatch(command: Command) -> Result<Exit> {
         Command::Sign(args) => sign::run(&args),
         Command::Prune(args) => prune::run(&args),
         Command::List(args) => list::run(args),
+        Command::Moves(args) => moves::run(&args),
         Command::Diff(args) => diff::run(&args),
         Command::Init(args) => scaffold::init(args),
         Command::New(args) => scaffold::new(&args),

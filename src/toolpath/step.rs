@@ -20,10 +20,18 @@ pub struct Move {
     pub rotary_deg: [f64; 3],
     /// This move's own extrusion; negative for a retraction.
     pub e: f64,
+    /// Zero for homing, for a CNC control's rapids, and before the first F.
     pub feed_mm_min: f64,
-    /// Counts from 1 in the order of the file; 0 is the start and end code.
+    /// Counts from 1 in the order of the file and never goes back, except to 0. Layer 0 is the start
+    /// code (purge lines too) and the end code, which starts after the last layer's last deposition.
+    ///
+    /// Where comments mark layers, each mark starts one, even if it deposits nothing. Otherwise each
+    /// new height of deposition or turn of a spiral does, also in a milling program, whose cutting
+    /// counts as deposition. With neither marks nor deposition, everything is in layer 0.
     pub layer: u32,
+    /// `Travel` exactly when `deposit` is false.
     pub feature: Feature,
+    /// Never true for a move that stays in place, such as a retraction or its undoing.
     pub deposit: bool,
 }
 
@@ -116,7 +124,8 @@ impl Feature {
 pub struct Command {
     pub line: u64,
     pub layer: u32,
-    /// Upper case with no leading zeros: `M104`, `T1`, `PRINT_START`.
+    /// Upper case with no leading zeros: `M104`, `T1`, `PRINT_START`. A word that no command or
+    /// move has a place for is one too: `S`, `#100=`, `A_P=`.
     pub name: String,
     /// The rest, spelled one way: two commands that mean the same have equal arguments.
     pub arguments: String,
@@ -131,6 +140,16 @@ pub enum CommandRole {
     Progress,
     /// Only says how to read the moves (G21, G90, M83, G92), so the moves already show its effect.
     Notation,
+}
+
+impl Command {
+    /// The name for a line that does not run where it stands, such as one after M30.
+    pub const NOT_RUN: &str = "(not run)";
+
+    /// Whether this is a code or a macro, rather than a loose word or a line that does not run.
+    pub fn is_code(&self) -> bool {
+        self.name.len() > 1 && !self.name.ends_with('=') && self.name != Self::NOT_RUN
+    }
 }
 
 impl Move {

@@ -11,6 +11,7 @@ mod fk;
 mod gate;
 mod ik;
 mod mesh;
+mod gcode;
 mod project;
 mod scaffold;
 mod square;

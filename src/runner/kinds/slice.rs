@@ -1,10 +1,9 @@
 //! `slice` cases: resolves the part and the G-code, and hands them to `verify::slice`.
 
 use super::{Examination, Kind};
+use crate::case::gcode::Gcode;
 use crate::case::mesh::{FollowsMesh, Stl};
 use crate::case::slice::Slice;
-use crate::case::source::Source;
-use crate::gcode::Options;
 use crate::input::Input;
 use crate::mesh::{Part, stl};
 use crate::problem::Result;
@@ -89,8 +88,8 @@ impl Kind for Slice {
     }
 }
 
-fn job(name: &str, input: &Input, _source: &Source) -> Result<Job> {
-    Ok(Job::new(name, input, &Options::default()))
+fn job(name: &str, input: &Input, source: &Gcode) -> Result<Job> {
+    Ok(Job::new(name, input, &source.options.resolve()?))
 }
 
 fn place(case: &Slice, source: &Stl, input: &Input) -> Result<Part> {
@@ -125,6 +124,7 @@ fn checks_of<'a>(case: &Slice) -> Result<Checks<'a>> {
                 .map_or(rules.tolerance.position_mm, |it| it.get()),
         }),
         envelope: given.envelope.as_ref().map(|envelope| envelope.bounds()),
+        allowed_commands: given.allowed_commands()?,
         rules,
         ..Checks::default()
     })

@@ -1,5 +1,6 @@
 //! `slice` cases: checks on a toolpath, its summary, and how it differs from another.
 
+mod allowed_commands;
 pub mod difference;
 pub mod drawing;
 mod envelope;
@@ -10,12 +11,14 @@ mod places;
 mod repeatable;
 pub mod summary;
 
+use self::allowed_commands::AllowedCommands;
 use self::difference::{Comparison, compare};
 use self::drawing::{Scene, Sections};
 use self::envelope::Envelope;
 use self::follows_mesh::Oracle;
 use self::job::Job;
 use self::layers::{LayerHeight, layer_count};
+use crate::gcode::Code;
 use crate::mesh::Part;
 use crate::problem::Result;
 use crate::toolpath::profile::Profile;
@@ -33,6 +36,7 @@ pub struct Checks<'a> {
     pub layer_height: Option<LayerHeight>,
     pub envelope: Option<Bounds>,
     pub follows_mesh: Option<(&'a Part, follows_mesh::Options)>,
+    pub allowed_commands: Option<Vec<Code>>,
     pub reference: Option<Job>,
     /// For `repeatable`: every run of the command, the output first.
     pub runs: Vec<Job>,
@@ -46,7 +50,11 @@ pub fn examine(output: &Job, checks: &Checks, draw: Draw) -> Result<(Findings, P
     let mut oracle = checks
         .follows_mesh
         .map(|(part, options)| Oracle::new(part, options));
+    let mut allowed = checks.allowed_commands.as_deref().map(AllowedCommands::new);
     let (profile, reader) = output.read(|step| {
+        if let Some(allowed) = &mut allowed {
+            allowed.observe(step);
+        }
         if let (Step::Move(step), Some(envelope)) = (step, &mut envelope) {
             envelope.observe(step);
         }
@@ -60,6 +68,11 @@ pub fn examine(output: &Job, checks: &Checks, draw: Draw) -> Result<(Findings, P
         not_verified: not_verified(checks, &profile),
         ..Findings::default()
     };
+    for waiver in reader.waivers_used() {
+        findings
+            .not_verified
+            .push(format!("where `{waiver}` takes the tool (`waive`)"));
+    }
     if let Some(reference) = &checks.reference {
         hold_against(reference, output, checks, draw, &mut findings)?;
     }
@@ -80,6 +93,7 @@ pub fn examine(output: &Job, checks: &Checks, draw: Draw) -> Result<(Findings, P
             findings.figures.push(deviations.draw(output, &profile)?);
         }
     }
+    findings.checks.extend(allowed.map(AllowedCommands::check));
     if !checks.runs.is_empty() {
         findings
             .checks

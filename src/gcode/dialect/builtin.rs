@@ -1,0 +1,139 @@
+//! The dialects that have names. A new machine is one more row.
+
+use super::{Deposition, Dialect, Firmware};
+use crate::problem::{Problem, Result};
+use crate::units::Unit;
+
+const MM: f64 = 1.0;
+const INCH: f64 = 25.4;
+
+const AEROBASIC_KEYWORDS: &[(&str, f64)] = &[
+    ("RAPID", 0.0),
+    ("LINEAR", 1.0),
+    ("CW", 2.0),
+    ("CCW", 3.0),
+    ("ABSOLUTE", 90.0),
+    ("INCREMENTAL", 91.0),
+];
+
+fn all() -> Vec<Dialect> {
+    let printer = |name, firmware| Dialect {
+        firmware: Some(firmware),
+        ..Dialect::control(name)
+    };
+    let ornl = |name, unit| Dialect {
+        fixed_mm_per_unit: Some(unit),
+        ..Dialect::ornl(name)
+    };
+    let ornl_printer = |name, firmware| Dialect {
+        firmware: Some(firmware),
+        ..ornl(name, MM)
+    };
+    let with_table = |name| Dialect {
+        table_axis: Some(b'W'),
+        ..ornl(name, INCH)
+    };
+    let with_feed = |name, unit| Dialect {
+        feed_unit: Unit::named(unit),
+        ..ornl(name, MM)
+    };
+    vec![
+        printer("generic", Firmware::Unnamed),
+        printer("marlin", Firmware::Marlin),
+        printer("klipper", Firmware::Klipper),
+        printer("reprapfirmware", Firmware::RepRap),
+        printer("bambu", Firmware::Klipper),
+        Dialect::control("rs274"),
+        ornl_printer("ornl-marlin", Firmware::Marlin),
+        ornl_printer("ornl-marlin-pellet", Firmware::Marlin),
+        ornl_printer("ornl-5axismarlin", Firmware::Marlin),
+        ornl_printer("ornl-kraussmaffei", Firmware::Marlin),
+        ornl_printer("ornl-mach4", Firmware::Marlin),
+        ornl_printer("ornl-reprap", Firmware::RepRap),
+        with_table("ornl-cincinnati"),
+        with_table("ornl-beam"),
+        with_table("ornl-skybaam"),
+        with_feed("ornl-sandia", "m/s"),
+        with_feed("ornl-aml3d", "mm/s"),
+        Dialect {
+            comment: '\'',
+            keywords: AEROBASIC_KEYWORDS,
+            ..with_feed("ornl-aerobasic", "mm/s")
+        },
+        Dialect {
+            negate_z: true,
+            ..ornl("ornl-mvp", MM)
+        },
+        ornl("ornl-haas-inch", INCH),
+        ornl("ornl-meld", INCH),
+        ornl("ornl-siemens", INCH),
+        ornl("ornl-thermwood", INCH),
+        ornl("ornl-dmg-dmu", MM),
+        ornl("ornl-gudel", MM),
+        ornl("ornl-haas-metric", MM),
+        ornl("ornl-haas-metric-no-comments", MM),
+        ornl("ornl-hurco", MM),
+        ornl("ornl-ingersoll", MM),
+        ornl("ornl-mazak", MM),
+        ornl("ornl-meltio", MM),
+        ornl("ornl-okuma", MM),
+        ornl("ornl-romi-fanuc", MM),
+        ornl("ornl-tormach", MM),
+        ornl("ornl-metric", MM),
+        // Its unit goes by the slicer's version.
+        Dialect::ornl("ornl"),
+    ]
+}
+
+impl Dialect {
+    pub(super) fn control(name: &'static str) -> Self {
+        Self {
+            name,
+            firmware: None,
+            comment: ';',
+            keywords: &[],
+            fixed_mm_per_unit: None,
+            feed_unit: None,
+            extrusion_letter: None,
+            relative_extrusion: false,
+            deposition: Deposition::Extrusion,
+            layer_mark: None,
+            negate_z: false,
+            table_axis: None,
+            base_offset_mm: 0.0,
+            block_delete: false,
+            has_regions: false,
+            flavor_in_footer: false,
+            start_code_lines: 0,
+            facts: Vec::new(),
+            warnings: Vec::new(),
+        }
+    }
+
+    pub(super) fn ornl(name: &'static str) -> Self {
+        Self {
+            has_regions: true,
+            deposition: Deposition::Regions,
+            ..Self::control(name)
+        }
+    }
+
+    /// In any case. An ORNL Slicer syntax may go without `ornl-` unless a firmware has its name.
+    pub fn named(name: &str) -> Result<Self> {
+        let plain = name.trim().to_lowercase().replace([' ', '_'], "-");
+        let wanted = match plain.as_str() {
+            "rrf" | "reprap" | "duet" => "reprapfirmware",
+            "cnc" | "fanuc" | "linuxcnc" | "rs274ngc" | "grbl" | "haas" => "rs274",
+            other => other,
+        };
+        let all = all();
+        let exact = all.iter().find(|dialect| dialect.name == wanted);
+        let found = exact.or_else(|| {
+            all.iter()
+                .find(|dialect| dialect.name.strip_prefix("ornl-") == Some(wanted))
+        });
+        found.cloned().ok_or_else(|| {
+            Problem::unknown("dialect", name, all.iter().map(|dialect| dialect.name))
+        })
+    }
+}

@@ -1,0 +1,188 @@
+//! A survey and a description → the dialect.
+
+use super::{Deposition, Description, Dialect, Survey};
+use crate::gcode::comments::LayerMark;
+use crate::gcode::source;
+use crate::gcode::syntax::bit;
+use crate::input::Input;
+use crate::problem::{Problem, Result};
+use crate::text;
+
+pub fn detect(mut survey: Survey, description: &Description, input: &Input) -> Result<Dialect> {
+    if let Some(problem) = survey.foreign.take() {
+        return Err(problem);
+    }
+    let mut dialect = match (&description.base, &survey.ornl_syntax) {
+        (Some(base), _) => base.clone(),
+        (None, Some(syntax)) => ornl_syntax(syntax),
+        (None, None) => family(&survey)?,
+    };
+    // A machine that a case names says nothing against who wrote the file.
+    dialect.has_regions |= survey.ornl_syntax.is_some();
+    dialect.table_axis = description.table_axis.or(dialect.table_axis);
+    dialect.feed_unit = description.feed_unit.or(dialect.feed_unit);
+    dialect.comment = description.comment.unwrap_or(dialect.comment);
+    dialect.negate_z = description.negate_z.unwrap_or(dialect.negate_z);
+    dialect.block_delete = description.block_delete;
+    dialect.layer_mark = description
+        .layer_comment
+        .clone()
+        .map(LayerMark::Prefix)
+        .or(survey.layer_mark.take());
+    dialect.start_code_lines = survey.preamble_line;
+    if let (Some(_), Some(offset)) = (dialect.table_axis, survey.base_offset_mm) {
+        dialect.base_offset_mm = offset;
+        dialect
+            .facts
+            .push(("base offset", format!("{} mm", text::fixed(offset, 2))));
+    }
+    settle_units(&mut dialect, &survey, description)?;
+    settle_deposition(&mut dialect, &survey, description);
+    settle_extrusion_mode(&mut dialect, &survey, description, input)?;
+    Ok(dialect)
+}
+
+fn ornl_syntax(syntax: &str) -> Dialect {
+    let named = |name: &str| {
+        Dialect::named(name)
+            .ok()
+            .filter(|dialect| dialect.has_regions)
+    };
+    named(&format!("ornl-{syntax}"))
+        .or_else(|| named(syntax))
+        .unwrap_or_else(|| Dialect {
+            facts: vec![("syntax", syntax.to_owned())],
+            ..Dialect::ornl("ornl-unknown")
+        })
+}
+
+/// The dialect's name for a slicer's `gcode_flavor`.
+pub fn firmware_of_flavor(flavor: &str) -> &'static str {
+    match flavor {
+        "klipper" => "klipper",
+        _ if flavor.starts_with("reprapfirmware") && !flavor.contains("marlin") => "reprapfirmware",
+        _ if flavor.contains("marlin") || flavor == "reprap" => "marlin",
+        _ => "generic",
+    }
+}
+
+fn family(survey: &Survey) -> Result<Dialect> {
+    let is_bambu = survey.generator.contains("bambu")
+        || survey.layer_mark == Some(LayerMark::Prefix("CHANGE_LAYER".into()));
+    let is_printer = survey.has_printer_codes
+        || !survey.generator.is_empty()
+        || survey.move_letters & bit(b'E') != 0;
+    let name = match &survey.flavor {
+        _ if is_bambu => "bambu",
+        Some(flavor) => firmware_of_flavor(flavor),
+        None if survey.has_klipper_macros => "klipper",
+        None if survey.has_control_codes && !is_printer => "rs274",
+        None => "generic",
+    };
+    let flavor_in_footer =
+        survey.flavor.is_none() && name == "generic" && survey.generator.contains("slic");
+    Ok(Dialect {
+        flavor_in_footer,
+        ..Dialect::named(name)?
+    })
+}
+
+fn settle_units(dialect: &mut Dialect, survey: &Survey, description: &Description) -> Result<()> {
+    if description.mm_per_unit.is_some() {
+        dialect.fixed_mm_per_unit = description.mm_per_unit;
+        return Ok(());
+    }
+    if dialect.name == "ornl" {
+        // `ORNL Slicer 2 1.3.000`, and then `ORNLSlicer 2.0.0`.
+        let version = survey
+            .generator
+            .split_whitespace()
+            .find(|word| word.contains('.'));
+        let major = version.and_then(|version| version.split('.').next()?.parse::<u32>().ok());
+        dialect.fixed_mm_per_unit = major.map(|major| if major >= 2 { 25.4 } else { 1.0 });
+    }
+    match (dialect.fixed_mm_per_unit, survey.weight_in_pounds) {
+        (None, _) if dialect.name.starts_with("ornl") && !survey.declares_units => {
+            let syntax = survey.ornl_syntax.as_deref().unwrap_or("ORNL");
+            let message = format!("does not declare its units, and those of the ORNL Slicer syntax `{syntax}` are not known");
+            return Err(Problem::new(message).help("give them on the G-code source, as in `dialect: {units: mm}` or `dialect: {units: in}` (`--units` on the command line)"));
+        }
+        (Some(unit), Some(pounds)) if pounds != (unit > 1.0) => dialect.warnings.push(
+            "the weight in the header hints at other units of length than this syntax is known for; check `units`".into(),
+        ),
+        _ => {}
+    }
+    Ok(())
+}
+
+fn settle_deposition(dialect: &mut Dialect, survey: &Survey, description: &Description) {
+    let is_sliced = !survey.generator.is_empty() || survey.flavor.is_some() || dialect.has_regions;
+    let moves = |letter: &u8| survey.move_letters & bit(*letter) != 0;
+    // Slicers for CNC controls extrude with a rotary axis, and keep resetting it.
+    let is_extruder = |letter: &u8| {
+        is_sliced && (survey.reset_letters & bit(*letter) != 0 || dialect.name == "ornl-mach4")
+    };
+    let seen = Some(b'E')
+        .filter(moves)
+        .or_else(|| b"AB".iter().copied().filter(moves).find(is_extruder));
+    let is_printer = is_sliced || survey.has_printer_codes || survey.reset_letters & bit(b'E') != 0;
+    let expected =
+        (dialect.firmware.is_some() && !dialect.has_regions && is_printer).then_some(b'E');
+    dialect.extrusion_letter = description.extrusion_letter.or(seen).or(expected);
+    dialect.deposition = match description.deposition.clone() {
+        Some((on, off)) => Deposition::Switched { on, off },
+        None if dialect.extrusion_letter.is_some() => Deposition::Extrusion,
+        None if dialect.has_regions => Deposition::Regions,
+        None => Deposition::Feed {
+            needs_spindle: survey.has_spindle,
+        },
+    };
+}
+
+/// ORNL Slicer declares the mode only in its optional start code, and in its footer.
+fn settle_extrusion_mode(
+    dialect: &mut Dialect,
+    survey: &Survey,
+    description: &Description,
+    input: &Input,
+) -> Result<()> {
+    if let Some(relative) = description.relative_extrusion {
+        dialect.relative_extrusion = relative;
+    } else if dialect.has_regions
+        && dialect.extrusion_letter.is_some()
+        && !survey.declares_extrusion_mode
+    {
+        let written = setting(input, "\"filament_relative_distance\":")?;
+        dialect.relative_extrusion = !matches!(written.as_deref(), Some("false" | "0"));
+        let mode = if dialect.relative_extrusion {
+            "relative"
+        } else {
+            "absolute"
+        };
+        dialect
+            .facts
+            .push(("extrusion mode", format!("{mode}, with no M82 or M83")));
+        dialect.warnings.push(format!(
+            "neither M82 nor M83 is given; extrusion is read as {mode}, as the slicer means it"
+        ));
+    }
+    Ok(())
+}
+
+/// The word after the first `key` in the file. It reads the whole file, so it is for rare cases.
+pub fn setting(input: &Input, key: &str) -> Result<Option<String>> {
+    let mut lines = source::open(input)?;
+    while let Some((_, line)) = lines.next()? {
+        if line.starts_with(b"G") {
+            continue;
+        }
+        if let Some(at) = memchr::memmem::find(line, key.as_bytes()) {
+            let word = line[at + key.len()..]
+                .trim_ascii()
+                .iter()
+                .take_while(|byte| byte.is_ascii_alphanumeric());
+            return Ok(Some(word.map(|byte| char::from(*byte)).collect()));
+        }
+    }
+    Ok(None)
+}

@@ -1,0 +1,160 @@
+//! What differs between machines, as data.
+
+mod builtin;
+mod detection;
+mod survey;
+
+pub use self::detection::{detect, firmware_of_flavor, setting};
+pub use self::survey::Survey;
+use super::comments::LayerMark;
+use super::syntax::{self, Grammar, Parameters, Statement};
+use crate::problem::{Problem, Result};
+use crate::units::Unit;
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Dialect {
+    pub name: &'static str,
+    /// `None` for an RS274 control, where G28, G10 and M30 mean other things than on a printer.
+    pub firmware: Option<Firmware>,
+    pub comment: char,
+    pub keywords: &'static [(&'static str, f64)],
+    /// The unit that the generator is known to write, whatever G20 and G21 say.
+    pub fixed_mm_per_unit: Option<f64>,
+    /// Where F is not in the unit of length per minute.
+    pub feed_unit: Option<Unit>,
+    pub extrusion_letter: Option<u8>,
+    /// Until the file says otherwise.
+    pub relative_extrusion: bool,
+    pub deposition: Deposition,
+    pub layer_mark: Option<LayerMark>,
+    /// The height is ±Z − table − base offset.
+    pub negate_z: bool,
+    pub table_axis: Option<u8>,
+    pub base_offset_mm: f64,
+    pub block_delete: bool,
+    /// From ORNL Slicer, whose moves with a region are always absolute.
+    pub has_regions: bool,
+    /// The firmware is named by a `gcode_flavor` further on.
+    pub flavor_in_footer: bool,
+    /// Deposition up to this line makes no layer.
+    pub start_code_lines: u64,
+    /// What detection had to assume, for the snapshot and for a warning.
+    pub facts: Vec<(&'static str, String)>,
+    pub warnings: Vec<String>,
+}
+
+/// Printer firmwares differ in how G90 and G91 bear on the extruder.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Firmware {
+    /// G91 makes it relative, and G90 hands it back to M82 and M83. Most firmwares agree with each.
+    Unnamed,
+    /// The last of the four codes decides.
+    Marlin,
+    /// Relative if either G91 or M83 holds.
+    Klipper,
+    /// Only M82 and M83 count.
+    RepRap,
+}
+
+/// Which moves lay material.
+#[derive(Debug, Clone, PartialEq)]
+pub enum Deposition {
+    /// Those that extrude.
+    Extrusion,
+    /// Those whose comment names a region; with no comment, those between M3 and M5.
+    Regions,
+    /// Feed moves between two codes.
+    Switched { on: Vec<Code>, off: Vec<Code> },
+    /// For want of any sign, feed moves in X or Y; between M3 or M4 and M5, if the file has those.
+    Feed { needs_spindle: bool },
+}
+
+/// A command to look out for: `M3`, `M64 P8`, `EXTRUDER(0)`, or `T*` for all that start alike.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Code {
+    pub name: String,
+    pub arguments: String,
+}
+
+impl Code {
+    pub fn parse(text: &str) -> Result<Self> {
+        let grammar = Grammar {
+            comment: ';',
+            free_text: true,
+            keywords: &[],
+        };
+        if text.len() > 1 && text.ends_with('*') {
+            return Ok(Self {
+                name: text.to_ascii_uppercase(),
+                arguments: String::new(),
+            });
+        }
+        let code = match syntax::parse(text, &grammar, &Parameters::default())
+            .map(|line| line.statement)
+        {
+            Ok(Statement::Named { name, rest }) => Some((name, syntax::spelled_text(rest))),
+            Ok(Statement::Block(words)) => words
+                .split_first()
+                .map(|(first, rest)| (first.spelled(), syntax::spelled(rest))),
+            _ => None,
+        };
+        let not_one = || {
+            Problem::new(format!("`{text}` is not a command"))
+                .help("write it as in the file, such as `M3` or `M64 P8`")
+        };
+        code.map(|(name, arguments)| Self { name, arguments })
+            .ok_or_else(not_one)
+    }
+
+    /// The command may have more arguments than the code.
+    pub fn matches(&self, name: &str, arguments: &str) -> bool {
+        let has = |wanted| arguments.split(' ').any(|argument| argument == wanted);
+        let is_named = self
+            .name
+            .strip_suffix('*')
+            .map_or(self.name == name, |start| name.starts_with(start));
+        is_named && self.arguments.split_whitespace().all(has)
+    }
+}
+
+impl std::fmt::Display for Code {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(format!("{} {}", self.name, self.arguments).trim_end())
+    }
+}
+
+/// What a case says about a machine. The rest is detected.
+#[derive(Debug, Clone, Default)]
+pub struct Description {
+    pub base: Option<Dialect>,
+    pub mm_per_unit: Option<f64>,
+    pub feed_unit: Option<Unit>,
+    pub extrusion_letter: Option<u8>,
+    pub relative_extrusion: Option<bool>,
+    /// The codes that turn deposition on, and those that turn it off.
+    pub deposition: Option<(Vec<Code>, Vec<Code>)>,
+    pub layer_comment: Option<String>,
+    pub comment: Option<char>,
+    pub negate_z: Option<bool>,
+    pub table_axis: Option<u8>,
+    pub block_delete: bool,
+}
+
+impl Description {
+    pub fn named(name: &str) -> Result<Self> {
+        Ok(Self {
+            base: Some(Dialect::named(name)?),
+            ..Self::default()
+        })
+    }
+}
+
+impl Dialect {
+    pub fn grammar(&self) -> Grammar {
+        Grammar {
+            comment: self.comment,
+            free_text: self.firmware.is_some(),
+            keywords: self.keywords,
+        }
+    }
+}

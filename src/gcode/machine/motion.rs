@@ -1,0 +1,169 @@
+//! G0 to G3: the loaded numbers → a move.
+
+use nalgebra::Point3;
+
+use super::Machine;
+use super::codes::{FeedMode, Mode};
+use super::coordinates::Axes;
+use crate::gcode::comments::Remark;
+use crate::gcode::dialect::Deposition;
+use crate::gcode::syntax::{bit, bits};
+use crate::problem::Result;
+use crate::toolpath::step::{CommandRole, Feature, Motion, Move, Plane, Step};
+
+impl Machine {
+    /// The letters that a move in `mode` has a place for; `None` if it is not one of G0 to G3.
+    #[inline]
+    pub(super) fn letters_of(&self, mode: Mode) -> Option<u32> {
+        let straight =
+            self.coordinates.letter_bits | self.dialect.extrusion_letter.map_or(0, bit) | bit(b'F');
+        let curved = match self.modes.plane {
+            Plane::Xy => const { bits("IJRP") },
+            Plane::Zx => const { bits("KIRP") },
+            Plane::Yz => const { bits("JKRP") },
+        };
+        match mode {
+            Mode::Rapid | Mode::Linear => Some(straight),
+            Mode::Clockwise | Mode::Counterclockwise => Some(straight | curved),
+            Mode::Cycle(_) | Mode::Unmodelled(..) => None,
+        }
+    }
+
+    #[inline]
+    pub(super) fn take_feed(&mut self) {
+        if let Some(feed) = self.numbers.get(b'F') {
+            self.modes.feed = match (self.modes.feed_mode, self.dialect.feed_unit) {
+                (FeedMode::InverseTime, _) => feed,
+                (FeedMode::PerMinute, Some(unit)) => feed * unit.factor * 60.0,
+                _ => feed * self.modes.mm_per_unit,
+            };
+        }
+    }
+
+    #[inline]
+    pub(super) fn target(&self, in_machine_coordinates: bool) -> Axes {
+        let origin = match (in_machine_coordinates, self.modes.relative) {
+            (true, _) => &Axes::default(),
+            (false, true) => &self.coordinates.position,
+            (false, false) => &self.coordinates.offset,
+        };
+        self.coordinates
+            .target(&self.numbers, self.modes.mm_per_unit, origin)
+    }
+
+    #[inline]
+    pub(super) fn travel(&mut self, mode: Mode, in_machine_coordinates: bool) -> Result<()> {
+        self.take_feed();
+        if self.modes.relative
+            && self.dialect.has_regions
+            && matches!(self.remark.0, Remark::Region(_))
+        {
+            self.overrule_g91();
+        }
+        let e = match self
+            .dialect
+            .extrusion_letter
+            .and_then(|letter| self.numbers.get(letter))
+        {
+            Some(value) => self.extrude(value)?,
+            None => 0.0,
+        };
+        let target = self.target(in_machine_coordinates);
+        let has_axes = self.numbers.given & self.coordinates.letter_bits != 0;
+        let motion = match mode {
+            Mode::Rapid => Motion::Rapid,
+            Mode::Clockwise | Mode::Counterclockwise
+                if has_axes || self.numbers.given & const { bits("IJKR") } != 0 =>
+            {
+                Motion::Arc(self.arc(&target, mode == Mode::Clockwise)?)
+            }
+            _ => Motion::Linear,
+        };
+        if has_axes || e != 0.0 || matches!(motion, Motion::Arc(_)) {
+            self.go(motion, target, e);
+        }
+        Ok(())
+    }
+
+    /// The moves will not show the G91, so it goes in as a command that is compared.
+    #[cold]
+    fn overrule_g91(&mut self) {
+        self.modes.relative = false;
+        self.notes.warn_once(
+            self.line,
+            "G91 is passed over for X, Y and Z: ORNL Slicer writes them absolute".into(),
+        );
+        self.command("G91".into(), String::new(), CommandRole::Process);
+    }
+
+    #[inline]
+    pub(super) fn go(&mut self, motion: Motion, target: Axes, e: f64) {
+        let start = std::mem::replace(&mut self.coordinates.position, target);
+        let (from, to) = (
+            self.coordinates.point(&start),
+            self.coordinates.point(&target),
+        );
+        let deposit = self.deposits(motion, from, to, e);
+        let mut step = Move {
+            line: self.line,
+            motion,
+            from,
+            to,
+            rotary_deg: [target[4], target[5], target[6]],
+            e,
+            feed_mm_min: self.modes.feed,
+            layer: 0,
+            feature: match self.remark.0 {
+                _ if !deposit => Feature::Travel,
+                Remark::Region(feature) if feature != Feature::Travel => feature,
+                Remark::Feature(feature) if self.feature == Feature::Unknown => feature,
+                _ => self.feature,
+            },
+            deposit,
+        };
+        match (motion, self.modes.feed_mode) {
+            (Motion::Home, _) => step.feed_mm_min = 0.0,
+            // A printer's G0 goes at F; a control's as fast as it can.
+            (Motion::Rapid, _) if self.dialect.firmware.is_none() => step.feed_mm_min = 0.0,
+            (_, FeedMode::PerMinute) => {}
+            (_, FeedMode::PerRevolution) => step.feed_mm_min *= self.modes.spindle_rpm,
+            (_, FeedMode::InverseTime) => {
+                let turned = (4..7)
+                    .map(|axis| (target[axis] - start[axis]).powi(2))
+                    .sum::<f64>()
+                    .sqrt();
+                step.feed_mm_min *= Some(step.length_mm())
+                    .filter(|length| *length > 0.0)
+                    .unwrap_or(turned);
+            }
+        }
+        if e != 0.0 {
+            self.extruder.is_retracted = e < 0.0;
+        }
+        if deposit {
+            for doubt in self.flow.in_force() {
+                self.judge.submit(self.layers.pushed(), doubt);
+            }
+        }
+        self.notes.count_move(self.modes.mm_per_unit, deposit);
+        self.layers.push(Step::Move(step));
+    }
+
+    #[inline]
+    fn deposits(&self, motion: Motion, from: Point3<f64>, to: Point3<f64>, e: f64) -> bool {
+        let goes_across = from.xy() != to.xy() || matches!(motion, Motion::Arc(_));
+        let goes = goes_across || from.z != to.z;
+        let feeds = self.switched_on && !matches!(motion, Motion::Rapid | Motion::Home);
+        match (&self.dialect.deposition, self.remark.0) {
+            // Straight up or down after a retraction, the filament only comes back.
+            (Deposition::Extrusion, _) => {
+                e > 0.0 && (goes_across || goes && !self.extruder.is_retracted)
+            }
+            (Deposition::Switched { .. }, _) => feeds && goes,
+            (_, Remark::Region(Feature::Travel)) => false,
+            (Deposition::Regions, Remark::Region(_)) => goes,
+            (Deposition::Regions, Remark::Other) => false,
+            _ => feeds && goes_across && !self.has_zero_speed,
+        }
+    }
+}

@@ -1,0 +1,157 @@
+//! What there is to say about a file besides its steps.
+
+use super::Machine;
+use crate::gcode::comments::LayerMark;
+use crate::gcode::dialect::{Code, Deposition};
+use crate::text;
+
+const MOST_WARNINGS: usize = 20;
+
+#[derive(Default)]
+pub struct Notes {
+    warnings: Vec<(u64, String)>,
+    left_out: usize,
+    /// In mm, each one that a move was written in.
+    units: Vec<f64>,
+    has_deposited: bool,
+    pub has_deletable_lines: bool,
+    pub has_warned_of_m83: bool,
+}
+
+impl Notes {
+    pub fn warn(&mut self, line: u64, text: String) {
+        let warning = (line, text);
+        if self.warnings.len() == MOST_WARNINGS {
+            self.left_out += 1;
+        } else if !self.warnings.contains(&warning) {
+            self.warnings.push(warning);
+        }
+    }
+
+    /// Only for the first line that gives cause.
+    pub fn warn_once(&mut self, line: u64, text: String) {
+        if self.warnings.iter().all(|(_, said)| *said != text) {
+            self.warn(line, text);
+        }
+    }
+
+    #[inline]
+    pub fn count_move(&mut self, mm_per_unit: f64, deposit: bool) {
+        self.has_deposited |= deposit;
+        if self.units.last() != Some(&mm_per_unit) && !self.units.contains(&mm_per_unit) {
+            self.units.push(mm_per_unit);
+        }
+    }
+
+    pub fn has_moves(&self) -> bool {
+        !self.units.is_empty()
+    }
+}
+
+pub fn unit_name(mm_per_unit: f64) -> String {
+    match mm_per_unit {
+        1.0 => "mm".into(),
+        25.4 => "in".into(),
+        other => format!("{} mm", text::number(other)),
+    }
+}
+
+fn listed<T>(items: &[T], show: impl Fn(&T) -> String) -> String {
+    items.iter().map(show).collect::<Vec<_>>().join(", ")
+}
+
+impl Machine {
+    pub fn detected(&self) -> Vec<(String, String)> {
+        let dialect = &self.dialect;
+        let units = match self.notes.has_moves() {
+            true => listed(&self.notes.units, |unit| unit_name(*unit)),
+            false => unit_name(self.modes.mm_per_unit),
+        };
+        let mut facts = vec![("dialect", dialect.name.to_owned()), ("units", units)];
+        facts.extend(
+            dialect
+                .feed_unit
+                .map(|unit| ("feed units", unit.symbol.to_owned())),
+        );
+        let deposition = match &dialect.deposition {
+            Deposition::Extrusion => format!(
+                "by {}",
+                char::from(dialect.extrusion_letter.unwrap_or(b'E'))
+            ),
+            Deposition::Regions => "by region".into(),
+            Deposition::Switched { on, off } => format!(
+                "from {} to {}",
+                listed(on, Code::to_string),
+                listed(off, Code::to_string)
+            ),
+            Deposition::Feed {
+                needs_spindle: true,
+            } => "feed moves from M3 to M5".into(),
+            Deposition::Feed {
+                needs_spindle: false,
+            } => "feed moves".into(),
+        };
+        facts.push(("deposition", deposition));
+        facts.extend(dialect.facts.iter().cloned());
+        if self.notes.has_deletable_lines {
+            facts.push((
+                "block delete",
+                if dialect.block_delete { "on" } else { "off" }.into(),
+            ));
+        }
+        facts.extend(
+            self.unset_parameters()
+                .map(|names| ("taken as zero", names)),
+        );
+        let waived = self.judge.used();
+        facts.extend((!waived.is_empty()).then(|| ("waived", waived.join(", "))));
+        facts
+            .into_iter()
+            .map(|(key, value)| (key.to_owned(), value))
+            .collect()
+    }
+
+    fn unset_parameters(&self) -> Option<String> {
+        let numbers = self.parameters.taken_as_zero();
+        (!numbers.is_empty()).then(|| listed(&numbers, |number| format!("#{number}")))
+    }
+
+    pub fn warnings(&self) -> Vec<String> {
+        let mut of_file = self.dialect.warnings.clone();
+        of_file.extend(
+            self.unset_parameters()
+                .map(|names| format!("read before being set, and taken as zero: {names}")),
+        );
+        of_file.extend(
+            self.judge
+                .unused()
+                .map(|waiver| format!("nothing needs the waiver `{waiver}`")),
+        );
+        if let (Some(LayerMark::Prefix(prefix)), 0) =
+            (&self.dialect.layer_mark, self.layers.count())
+        {
+            of_file.push(format!(
+                "no comment starts with `{prefix}`, so there are no layers"
+            ));
+        }
+        if !self.notes.has_deposited && self.dialect.deposition != Deposition::Extrusion {
+            of_file.push("no move deposits".into());
+        }
+        if self.notes.left_out > 0 {
+            of_file.push(text::counted(self.notes.left_out, "further warning"));
+        }
+        let name = self.input.name();
+        let on_lines = self
+            .notes
+            .warnings
+            .iter()
+            .map(|(line, text)| format!("{name}:{line}: {text}"));
+        on_lines
+            .chain(of_file.iter().map(|text| format!("{name}: {text}")))
+            .collect()
+    }
+
+    pub fn waivers_used(&self) -> Vec<String> {
+        self.judge.used()
+    }
+}

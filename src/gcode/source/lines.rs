@@ -1,0 +1,131 @@
+//! Lines ended by LF, CRLF or CR, lent from one buffer.
+
+use std::io::{self, Read};
+
+use crate::input::Reader;
+use crate::problem::{Problem, Result};
+
+const LONGEST_LINE_MIB: usize = 16;
+const READ_SIZE: usize = 64 << 10;
+const BOM: &[u8] = b"\xEF\xBB\xBF";
+
+pub struct Lines {
+    name: String,
+    reader: Reader,
+    buffer: Vec<u8>,
+    /// `buffer[start..end]` is yet to be lent.
+    start: usize,
+    end: usize,
+    exhausted: bool,
+    after_cr: bool,
+    number: u64,
+    /// Whether the buffer must keep the file's first byte, for [`Self::preview`].
+    keeps_head: bool,
+}
+
+impl Lines {
+    pub fn new(name: &str, reader: Reader) -> Self {
+        Self {
+            name: name.to_owned(),
+            reader,
+            buffer: Vec::new(),
+            start: 0,
+            end: 0,
+            exhausted: false,
+            after_cr: false,
+            number: 0,
+            keeps_head: false,
+        }
+    }
+
+    /// Shows `look` the first lines until it returns false or `most_bytes` have passed, and then
+    /// starts over. Only for use before [`Self::next`].
+    pub fn preview(
+        &mut self,
+        most_bytes: usize,
+        mut look: impl FnMut(u64, &[u8]) -> bool,
+    ) -> Result<()> {
+        self.keeps_head = true;
+        while self.start < most_bytes
+            && let Some((number, line)) = self.next()?
+            && look(number, line)
+        {}
+        (self.keeps_head, self.after_cr, self.start, self.number) = (false, false, 0, 0);
+        Ok(())
+    }
+
+    /// The next line and its 1-based number.
+    #[inline]
+    pub fn next(&mut self) -> Result<Option<(u64, &[u8])>> {
+        let mut searched = 0;
+        let (from, to) = loop {
+            let rest = &self.buffer[self.start..self.end];
+            if self.after_cr && !rest.is_empty() {
+                self.after_cr = false;
+                self.start += usize::from(rest[0] == b'\n');
+                continue;
+            }
+            let from = self.start;
+            if let Some(found) = memchr::memchr3(b'\n', b'\r', 0, &rest[searched..]) {
+                let length = searched + found;
+                match rest[length] {
+                    0 => return Err(self.zero_byte(length)),
+                    end => self.after_cr = end == b'\r',
+                }
+                self.start += length + 1;
+                break (from, from + length);
+            }
+            searched = rest.len();
+            if !self.exhausted {
+                self.fill()?;
+            } else if searched == 0 {
+                return Ok(None);
+            } else {
+                self.start = self.end;
+                break (from, self.end);
+            }
+        };
+        self.number += 1;
+        let line = &self.buffer[from..to];
+        // On any line, since files get joined.
+        Ok(Some((self.number, line.strip_prefix(BOM).unwrap_or(line))))
+    }
+
+    #[cold]
+    fn fill(&mut self) -> Result<()> {
+        if self.end - self.start > LONGEST_LINE_MIB << 20 {
+            let message =
+                format!("longer than {LONGEST_LINE_MIB} MiB, the limit for a line of G-code");
+            return Err(self.placed(Problem::new(message)));
+        }
+        if !self.keeps_head && self.start > 0 {
+            self.buffer.copy_within(self.start..self.end, 0);
+            (self.start, self.end) = (0, self.end - self.start);
+        }
+        if self.buffer.len() < self.end + READ_SIZE {
+            self.buffer.resize(self.end + READ_SIZE, 0);
+        }
+        match self
+            .reader
+            .read(&mut self.buffer[self.end..self.end + READ_SIZE])
+        {
+            Ok(0) => self.exhausted = true,
+            Ok(count) => self.end += count,
+            Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
+            Err(error) => {
+                return Err(Problem::new(format!("cannot be read: {error}")).in_file(&self.name));
+            }
+        }
+        Ok(())
+    }
+
+    #[cold]
+    fn zero_byte(&self, offset: usize) -> Problem {
+        let problem = Problem::new("a zero byte: the file is damaged, or is not G-code");
+        self.placed(problem.at_column(offset as u64 + 1))
+    }
+
+    fn placed(&self, problem: Problem) -> Problem {
+        problem.in_file(&self.name).on_line(self.number + 1)
+    }
+}

@@ -1,0 +1,196 @@
+//! What moves the tool in ways that are not worked out, and the policy on it: an error within the
+//! layers, a warning in the start and end code, and neither if the case waives it.
+
+use std::collections::{BTreeSet, VecDeque};
+
+use crate::problem::{Problem, Result};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Kind {
+    Subroutine,
+    Loop,
+    Branch,
+    CutterCompensation,
+    Rotation,
+    Transform,
+    Cycle,
+    Variable,
+    ExtraAxis,
+    UnknownMotion,
+}
+
+/// Each kind's name in a waiver, and what it does.
+const KINDS: [(Kind, &str, &str); 10] = [
+    (Kind::Subroutine, "subroutine", "belongs to a subroutine"),
+    (Kind::Loop, "loop", "belongs to a loop"),
+    (Kind::Branch, "branch", "is a branch or a jump"),
+    (
+        Kind::CutterCompensation,
+        "cutter_compensation",
+        "turns on cutter compensation",
+    ),
+    (
+        Kind::Rotation,
+        "rotation",
+        "turns on a rotation of the coordinates",
+    ),
+    (
+        Kind::Transform,
+        "transform",
+        "shifts, scales, mirrors or remaps the coordinates",
+    ),
+    (Kind::Cycle, "cycle", "runs a canned cycle"),
+    (
+        Kind::Variable,
+        "variable",
+        "takes a value that only the machine knows",
+    ),
+    (
+        Kind::ExtraAxis,
+        "extra_axis",
+        "moves an axis other than X, Y, Z, A, B and C",
+    ),
+    (
+        Kind::UnknownMotion,
+        "unknown_motion",
+        "may move the tool along a path of its own",
+    ),
+];
+
+impl Kind {
+    fn name_and_effect(self) -> (&'static str, &'static str) {
+        let (_, name, effect) = KINDS[self as usize];
+        (name, effect)
+    }
+}
+
+/// The name of a [`Kind`], or one code such as `M98`.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Waiver(String);
+
+impl Waiver {
+    pub fn named(name: &str) -> Result<Self> {
+        let kinds = KINDS.map(|(_, name, _)| name);
+        if kinds.contains(&name) {
+            return Ok(Self(name.to_owned()));
+        }
+        let is_code = name.chars().all(|character| !character.is_lowercase())
+            || name.contains(|c: char| c.is_ascii_digit());
+        match super::Code::parse(name) {
+            Ok(code) if is_code && code.arguments.is_empty() && !name.ends_with('*') => {
+                Ok(Self(code.name))
+            }
+            _ => Err(Problem::unknown("waiver", name, kinds)),
+        }
+    }
+}
+
+/// One use of something unmodelled.
+#[derive(Debug, Clone)]
+pub struct Doubt {
+    pub kind: Kind,
+    pub code: String,
+    pub line: u64,
+    pub column: u64,
+    pub excerpt: String,
+}
+
+impl Doubt {
+    fn sentence(&self) -> String {
+        format!(
+            "`{}` {}, which goldpath does not model",
+            self.code,
+            self.kind.name_and_effect().1
+        )
+    }
+
+    fn problem(&self) -> Problem {
+        let (kind, code) = (self.kind.name_and_effect().0, &self.code);
+        let or_code = match Waiver::named(code) {
+            Ok(_) if self.kind != Kind::Variable => format!(" or `waive: [{code}]`"),
+            _ => String::new(),
+        };
+        Problem::new(self.sentence())
+            .help(format!("to compare its text and read the moves as written, add `waive: [{kind}]`{or_code} to the G-code source (`--waive` on the command line)"))
+            .on_line(self.line)
+            .at_column(self.column)
+            .excerpt(&self.excerpt)
+    }
+}
+
+/// A doubt is judged when its step comes out, since only then is the step's layer known.
+pub struct Judge {
+    waivers: Vec<Waiver>,
+    used: BTreeSet<Waiver>,
+    /// With the count of steps before each one's own.
+    waiting: VecDeque<(u64, Doubt)>,
+    /// Whether the file can have start and end code at all.
+    lenient: bool,
+    first_excused: Option<Doubt>,
+}
+
+impl Judge {
+    pub fn new(waivers: &[Waiver], lenient: bool) -> Self {
+        Self {
+            waivers: waivers.to_vec(),
+            used: BTreeSet::new(),
+            waiting: VecDeque::new(),
+            lenient,
+            first_excused: None,
+        }
+    }
+
+    pub fn submit(&mut self, step: u64, doubt: &Doubt) {
+        let covers =
+            |waiver: &&Waiver| waiver.0 == doubt.code || waiver.0 == doubt.kind.name_and_effect().0;
+        match self.waivers.iter().find(covers) {
+            Some(waiver) if self.used.contains(waiver) => {}
+            Some(waiver) => _ = self.used.insert(waiver.clone()),
+            None => self.waiting.push_back((step, doubt.clone())),
+        }
+    }
+
+    #[inline]
+    pub fn waits_for(&self, step: u64) -> bool {
+        self.waiting
+            .front()
+            .is_some_and(|(waited, _)| *waited <= step)
+    }
+
+    /// The next doubt's line and warning, or its error.
+    pub fn judge(&mut self, in_layer: bool) -> Result<Option<(u64, String)>> {
+        let Some((_, doubt)) = self.waiting.pop_front() else {
+            return Ok(None);
+        };
+        if in_layer || !self.lenient {
+            return Err(doubt.problem());
+        }
+        let warning = (
+            doubt.line,
+            format!(
+                "{}; outside the layers, only its text is compared",
+                doubt.sentence()
+            ),
+        );
+        self.first_excused.get_or_insert(doubt);
+        Ok(Some(warning))
+    }
+
+    /// For a file that turned out to have no layers, and so no start or end code.
+    pub fn excuse_nothing(&self) -> Result<()> {
+        self.first_excused
+            .as_ref()
+            .map_or(Ok(()), |doubt| Err(doubt.problem()))
+    }
+
+    pub fn used(&self) -> Vec<String> {
+        self.used.iter().map(|waiver| waiver.0.clone()).collect()
+    }
+
+    pub fn unused(&self) -> impl Iterator<Item = &str> {
+        self.waivers
+            .iter()
+            .filter(|waiver| !self.used.contains(waiver))
+            .map(|waiver| waiver.0.as_str())
+    }
+}
