@@ -134,3 +134,40 @@ fn tell_insta_what_is_in_use(project: &Project, items: &[Item]) -> Result<()> {
             ))
         })
 }
+
+#[cfg(test)]
+mod tests {
+    use std::fs;
+
+    use super::*;
+    use crate::input::Input;
+
+    #[test]
+    fn an_unsigned_snapshot_fails_once_there_are_signers() {
+        let folder = tempfile::tempdir().unwrap();
+        let root = folder.path();
+        fs::create_dir(root.join("cases")).unwrap();
+        fs::write(root.join("cases/a.yaml"), "output: {of: a.txt}").unwrap();
+        fs::write(root.join("a.txt"), "1").unwrap();
+        let project = Project::open(Some(root)).unwrap();
+        let body = judge(&project, None, "a".to_owned()).body.unwrap();
+        let (store, output) = (&project.store, Input::from_bytes("a", "1"));
+        store.goldens.store(body.golden.unwrap(), &output).unwrap();
+        store.approve("a", "cases/a.yaml", &body).unwrap();
+
+        let arguments = Arguments {
+            logfile: Some(root.join("log").to_string_lossy().into_owned()),
+            ..Arguments::default()
+        };
+        let passed = || libtest_mimic::run(&arguments, trials(root, false).unwrap()).num_passed;
+        assert_eq!(passed(), 1);
+        let key = format!("ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAI{}", "A".repeat(43));
+        fs::write(root.join("snapshots/allowed_signers"), format!("me {key}")).unwrap();
+        assert_eq!(passed(), 0);
+        assert!(
+            fs::read_to_string(root.join("log"))
+                .unwrap()
+                .contains("not signed")
+        );
+    }
+}

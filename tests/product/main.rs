@@ -14,6 +14,7 @@ mod mesh;
 mod gcode;
 mod project;
 mod scaffold;
+mod signing;
 mod square;
 mod suite;
 #[cfg(unix)]

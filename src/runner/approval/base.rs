@@ -5,6 +5,7 @@ use std::path::{Component, Path, PathBuf};
 
 use super::git::{File, Git};
 use crate::problem::{Problem, Result};
+use crate::runner::project::CASES;
 use crate::snapshot::signing::chain::Chain;
 use crate::snapshot::signing::ledger::{CHAIN_SUFFIX, shown, shown_chain};
 use crate::snapshot::signing::signers::{self, Signers};
@@ -112,11 +113,30 @@ impl Base {
         Ok(())
     }
 
-    /// The project's own list, as the ref has it.
-    pub fn signers(&self, root: &Path) -> Result<Signers> {
-        let path = shown(signers::FILE);
-        self.signers_at(&Git(root), &path)?
-            .ok_or_else(|| self.lacks(&path))
+    /// The project's own list, as the ref has it. `None` only if nothing hints that the project is
+    /// meant to be signed.
+    pub fn signers(&self, root: &Path) -> Result<Option<Signers>> {
+        let (git, path) = (Git(root), shown(signers::FILE));
+        match self.signers_at(&git, &path)? {
+            None if root.join(&path).symlink_metadata().is_ok() || self.shows_signing(&git)? => {
+                Err(self.lacks(&path))
+            }
+            signers => Ok(signers),
+        }
+    }
+
+    /// Whether this project has signatures at the ref, or may be a signed one that was moved.
+    fn shows_signing(&self, git: &Git) -> Result<bool> {
+        let is_new_here = git.files(&self.tip, CASES)?.is_empty();
+        let scope = match is_new_here {
+            true => ["--full-tree", &self.tip],
+            false => [&self.tip, FOLDER],
+        };
+        let listing = git.text(&[&["ls-tree", "-r", "-z", "--name-only"], &scope[..]].concat())?;
+        Ok(listing.split('\0').any(|path| {
+            path.ends_with(&shown(signers::FILE))
+                || path.ends_with(CHAIN_SUFFIX) && path.contains(&shown(""))
+        }))
     }
 
     /// `file` as the ref has it. `None` if it is no part of the repository, so that the branch

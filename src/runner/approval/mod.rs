@@ -61,7 +61,10 @@ impl Approvals {
                 None => read_signers(&file.to_string_lossy(), file)?,
             },
             (Some(file), None) => read_signers(&file.to_string_lossy(), file)?,
-            (None, Some(base)) => base.signers(root)?,
+            (None, Some(base)) => match base.signers(root)? {
+                Some(signers) => signers,
+                None => return Ok(None),
+            },
             (None, None) if own.symlink_metadata().is_err() => return Ok(None),
             (None, None) => read_signers(&shown(signers::FILE), &own)?,
         };

@@ -9,6 +9,8 @@ pub mod review;
 mod rsa;
 pub mod seal;
 pub mod signers;
+#[cfg(test)]
+mod tests;
 
 use super::body::Body;
 use super::hash::Hash;

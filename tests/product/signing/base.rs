@@ -1,0 +1,120 @@
+//! Finding the base and its signers, in repositories of every shape.
+
+use super::team::{SIGNERS, Team};
+
+#[test]
+fn a_base_that_cannot_be_read_is_an_error() {
+    let team = or_skip!(Team::signed());
+    for name in [
+        "--base=nowhere",
+        "--base=",
+        "--base=--all",
+        "--base=main:cases",
+    ] {
+        team.goldpath(&["run", name])
+            .exits(2)
+            .says("cannot read the base");
+    }
+    team.git(&["tag", "main"]);
+    team.gate().exits(2).says("ambiguous");
+    team.git(&["tag", "-d", "main"]);
+    team.git(&["checkout", "-q", "--orphan", "unrelated"]);
+    team.write("more", "");
+    team.gate().exits(2).says("no history in common");
+}
+
+#[test]
+fn a_shallow_clone_is_an_error_unless_it_reaches_the_base() {
+    let team = or_skip!(Team::signed());
+    team.commit().commit();
+    let (origin, clone) = (team.root().to_str().unwrap(), team.outside("clone"));
+    team.git(&["clone", "-q", "--no-local", "--depth=1", origin, &clone]);
+    let gate = || team.goldpath(&["run", "--ci", "--root", &clone, "--base", "main"]);
+    gate().exits(2).says("fetch-depth: 0");
+    team.git(&[
+        "-C",
+        &clone,
+        "fetch",
+        "-q",
+        "--depth=1",
+        "origin",
+        "main:main",
+    ]);
+    gate().exits(2).says("the clone is shallow");
+    team.git(&["-C", &clone, "fetch", "-q", "--deepen=2"]);
+    gate().exits(0);
+}
+
+#[test]
+fn a_base_without_signers_serves_only_a_project_that_does_not_sign() {
+    let team = or_skip!(Team::unsigned());
+    team.accept_without_key()
+        .commit()
+        .git(&["checkout", "-qb", "work"]);
+    team.gate().exits(0).says("Approvals are unsigned");
+    team.write(SIGNERS, team.line("other", ""));
+    team.sign("other", &["--all"]).exits(0);
+    team.gate()
+        .exits(2)
+        .says("has no snapshots/allowed_signers");
+    team.gate_with(&["--signers", SIGNERS]).exits(2);
+}
+
+#[test]
+fn signers_that_only_ci_has() {
+    let team = or_skip!(Team::unsigned());
+    team.accept("first").exits(0);
+    team.commit().git(&["checkout", "-qb", "work"]);
+    team.home.write("list", team.line("first", ""));
+    let signers = ["--signers", &team.outside("list")];
+    team.gate_with(&signers).exits(0);
+    team.gate().exits(2);
+    team.write("untracked", team.line("first", ""));
+    team.goldpath(&["run", "--base", "main", "--signers", "untracked"])
+        .exits(0);
+    team.output("a", 5).accept("other").exits(0);
+    team.gate_with(&signers).exits(1).says("is not in");
+    team.gate_with(&["--signers", &team.outside("missing")])
+        .exits(2);
+}
+
+#[test]
+fn a_project_in_a_subfolder() {
+    let team = or_skip!(Team::signed());
+    team.switch("main").write("cell 1/.keep", "");
+    team.git(&["mv", "cases", "build", "snapshots", "cell 1"]);
+    team.commit().git(&["checkout", "-qB", "work"]);
+    team.gate_with(&["--root", "cell 1"])
+        .exits(0)
+        .says("2 passed");
+    for file in ["cases/a.yaml", "snapshots/a.snap", "snapshots/a.approvals"] {
+        team.remove(&format!("cell 1/{file}"));
+    }
+    team.gate_with(&["--root", "cell 1"])
+        .exits(1)
+        .says("lost the approval");
+    team.git(&["mv", "cell 1", "cell 2"]);
+    team.gate_with(&["--root", "cell 2"])
+        .exits(2)
+        .says("no one may approve");
+}
+
+#[test]
+fn every_merge_base_counts() {
+    for (changed, other) in [("a", "b"), ("b", "a")] {
+        let team = or_skip!(Team::signed());
+        let start = team.git(&["rev-parse", "HEAD"]);
+        for name in ["a", "b"] {
+            team.git(&["checkout", "-qb", name, &start]);
+            team.output(name, 5).accept("first").exits(0);
+            team.commit();
+        }
+        for (branch, message) in [("main", "-mone"), ("work", "-manother")] {
+            team.switch(branch)
+                .git(&["merge", "-q", "--no-ff", message, changed, other]);
+        }
+        team.gate().exits(0);
+        team.git(&["checkout", &start, "--", &format!("*/{changed}.*")]);
+        team.gate().exits(1).says("lost the approval");
+    }
+}
