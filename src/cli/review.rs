@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::io::Write;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::common::{Exit, ProgramArgs, RootArg, print, report_problem};
 use super::dialogue::choose;
@@ -63,7 +63,11 @@ struct Session<'a> {
 
 pub fn run(args: &Args) -> Result<Exit> {
     let (project, programs) = (args.root.open()?, args.programs.programs());
-    let artifacts: Vec<_> = args.from.iter().map(artifact).collect::<Result<_>>()?;
+    let artifacts: Vec<_> = args
+        .from
+        .iter()
+        .map(|folder| artifact(folder))
+        .collect::<Result<_>>()?;
     let signer = args.signer.signer(&project)?;
     let mut agenda = agenda(&project, &artifacts, &signer);
     agenda.retain(|name, _| {
@@ -97,9 +101,9 @@ pub fn run(args: &Args) -> Result<Exit> {
     session.finish(agenda.len()).map(|()| exit)
 }
 
-fn artifact(folder: &PathBuf) -> Result<Store> {
+fn artifact(folder: &Path) -> Result<Store> {
     match folder.is_dir() {
-        true => Ok(Store::new(folder.clone(), &folder.to_string_lossy())),
+        true => Ok(Store::new(folder.to_owned(), &folder.to_string_lossy())),
         false => Err(
             Problem::new(format!("there is no folder {}", folder.display()))
                 .help("`--from` takes what `goldpath run --pending-dir DIR` wrote, unpacked"),

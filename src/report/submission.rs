@@ -30,6 +30,9 @@ pub fn render(submission: &Submission, position: usize, count: usize) -> String 
                 page.title("What will no longer be checked:");
                 page.text += &whole(body);
             }
+            if let Some(doubt) = &submission.doubt {
+                page.warning(&format!("this may not be what was approved: {doubt}"));
+            }
         }
     }
     format!("\n{}{}", head.text, page.text)

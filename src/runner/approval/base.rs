@@ -5,7 +5,6 @@ use std::path::{Component, Path, PathBuf};
 
 use super::git::{File, Git};
 use crate::problem::{Problem, Result};
-use crate::runner::project::CASES;
 use crate::snapshot::signing::chain::Chain;
 use crate::snapshot::signing::ledger::{CHAIN_SUFFIX, shown, shown_chain};
 use crate::snapshot::signing::signers::{self, Signers};
@@ -40,6 +39,7 @@ impl Base {
 
     fn read_with(git: &Git, name: &str) -> Result<Self> {
         let commit = format!("{name}^{{commit}}");
+        refuse_new_submodule(git, &commit)?;
         let tip = git.text(&["rev-parse", "--verify", "--end-of-options", &commit]);
         let mut base = Self {
             name: name.to_owned(),
@@ -125,18 +125,23 @@ impl Base {
         }
     }
 
-    /// Whether this project has signatures at the ref, or may be a signed one that was moved.
+    /// Whether this project has signatures, or the branch has moved or replaced a project that had.
     fn shows_signing(&self, git: &Git) -> Result<bool> {
-        let is_new_here = git.files(&self.tip, CASES)?.is_empty();
-        let scope = match is_new_here {
-            true => ["--full-tree", &self.tip],
-            false => [&self.tip, FOLDER],
+        let marks = |commit: &str| -> Result<BTreeSet<String>> {
+            let listing =
+                git.text(&["ls-tree", "-r", "-z", "--name-only", "--full-tree", commit])?;
+            let list = shown(signers::FILE);
+            let is_mark = |path: &&str| {
+                path.ends_with(&list) || path.ends_with(CHAIN_SUFFIX) && path.contains(FOLDER)
+            };
+            Ok(listing
+                .split('\0')
+                .filter(is_mark)
+                .map(str::to_owned)
+                .collect())
         };
-        let listing = git.text(&[&["ls-tree", "-r", "-z", "--name-only"], &scope[..]].concat())?;
-        Ok(listing.split('\0').any(|path| {
-            path.ends_with(&shown(signers::FILE))
-                || path.ends_with(CHAIN_SUFFIX) && path.contains(&shown(""))
-        }))
+        let is_signed = |chain: &Result<Chain>| *chain != Ok(Chain::default());
+        Ok(self.chains.values().any(is_signed) || !marks(&self.tip)?.is_subset(&marks("HEAD")?))
     }
 
     /// `file` as the ref has it. `None` if it is no part of the repository, so that the branch
@@ -173,6 +178,22 @@ impl Base {
     fn lacks(&self, path: &str) -> Problem {
         Problem::new(format!("the base `{}` has no {path}, so no one may approve", self.name))
             .help("commit the list to that branch first, or pass `--signers` a file from outside the repository")
+    }
+}
+
+/// A branch could swap the project's folder for a submodule with a "protected" branch of its own.
+fn refuse_new_submodule(git: &Git, commit: &str) -> Result<()> {
+    let outer = PathBuf::from(git.text(&["rev-parse", "--show-superproject-working-tree"])?);
+    let files = path_below(&outer, &git.0.join(FOLDER)).and_then(|path| {
+        let outer = Git(&outer);
+        let commit = outer.text(&["rev-parse", "--verify", "--end-of-options", commit]);
+        outer.files(&commit.ok()?, &path).ok()
+    });
+    match files.is_some_and(|files| !files.is_empty()) {
+        true => Err(Problem::new(
+            "the project is in a submodule here, and was not there",
+        )),
+        false => Ok(()),
     }
 }
 

@@ -118,3 +118,28 @@ fn every_merge_base_counts() {
         team.gate().exits(1).says("lost the approval");
     }
 }
+
+#[test]
+fn a_project_that_is_swapped_for_a_submodule() {
+    let team = or_skip!(Team::signed());
+    team.switch("main").write("cell/.keep", "");
+    team.git(&["mv", "cases", "build", "snapshots", "cell"]);
+    team.commit().git(&["checkout", "-qB", "work"]);
+    team.git(&["rm", "-qr", "cell"]);
+    let other = or_skip!(Team::signed());
+    let source = other.switch("main").root().to_str().unwrap();
+    team.git(&[
+        "-c",
+        "protocol.file.allow=always",
+        "submodule",
+        "add",
+        source,
+        "cell",
+    ]);
+    team.gate_with(&["--root", "cell"])
+        .exits(2)
+        .says("in a submodule");
+    // Once the protected branch has it so, the submodule's own history counts.
+    team.git(&["branch", "-f", "main"]);
+    team.gate_with(&["--root", "cell"]).exits(0);
+}
