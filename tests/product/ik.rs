@@ -472,3 +472,11 @@ fn a_real_result_that_claims_success_is_shown_wrong() {
         assert_eq!(check(&case, "count")["limit"], 3.0);
     }
 }
+
+#[test]
+fn the_html_report_charts_the_error_and_the_joints() {
+    let project = project(TARGETS, &JOINTS.replace("30,20,5,0", "30,20,5,-120"), "");
+    project.goldpath(&["run", "--html", "report.html"]).exits(1);
+    let page = project.read("report.html");
+    assert!(page.contains("position error") && page.contains("\"spin\""));
+}
