@@ -67,7 +67,7 @@ pub struct Draws {
 #[derive(Debug, Deserialize, JsonSchema)]
 #[schemars(untagged, inline)]
 pub enum DrawRange {
-    List([Amount; 2]),
+    List(Box<[Amount; 2]>),
     Map(BTreeMap<String, [Amount; 2]>),
 }
 

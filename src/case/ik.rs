@@ -6,6 +6,7 @@ use nalgebra::{Isometry3, Quaternion, UnitQuaternion, Vector3};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use super::gcode::GcodeOptions;
 use super::pose::{Pose, PoseKeys};
 use super::robot::Robot;
 use super::source::Source;
@@ -48,6 +49,9 @@ pub struct TargetOptions {
     columns: Option<ColumnKeys>,
     #[schemars(skip)]
     units: Option<BTreeMap<UnitKey, String>>,
+    #[serde(rename = "$rest")]
+    #[schemars(flatten)]
+    pub gcode: GcodeOptions,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, JsonSchema)]
@@ -157,6 +161,7 @@ impl Ik {
         self.robot.format()?;
         self.holder_from_plate()?;
         self.tolerance()?;
+        self.targets.options.gcode.resolve()?;
         if let Some(step) = self
             .targets
             .options

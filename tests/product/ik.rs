@@ -334,6 +334,8 @@ fn gcode_targets_can_be_refined() {
             .expect("new");
     };
     refined(GCODE, "30,20,5,0,0\n30,60,8,0,0", "only: deposit");
+    let inches = "254,0,0,0,0";
+    refined("G90\nG1 X10 F60\n", inches, "dialect: {units: in}");
     let circle = "G21\nG90\nG1 X10 F600\nG3 I-10 J0\n";
     refined(
         circle,

@@ -176,12 +176,15 @@ fn targets(case: &Ik, sources: &mut Sources) -> Result<(Targets, Findings)> {
         only_deposit: keys.only.is_some(),
         max_step_mm: keys.max_step.as_ref().map(|it| it.value.0),
     };
-    let mut reader = gcode::Reader::open(&input, &gcode::Options::default())?;
+    let mut reader = gcode::Reader::open(&input, &keys.gcode.resolve()?)?;
     let targets =
         Targets::from_steps(&mut reader, selection).map_err(|it| it.in_file(input.name()))?;
+    let waived = reader.waivers_used().into_iter();
+    let waived = waived.map(|waiver| format!("where `{waiver}` takes the tool (`waive`)"));
     let reading = Findings {
         detected: reader.detected(),
         warnings: reader.warnings(),
+        not_verified: waived.collect(),
         ..Findings::default()
     };
     Ok((targets, reading))

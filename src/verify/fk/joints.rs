@@ -78,7 +78,7 @@ pub fn drawn(draws: &Draws, joints: &[ChainJoint]) -> Result<Configurations> {
     }
     let range = |ChainJoint { variable, .. }: &ChainJoint| {
         let given = match &draws.range {
-            Some(DrawRange::List(ends)) => Some(ends),
+            Some(DrawRange::List(ends)) => Some(&**ends),
             Some(DrawRange::Map(named)) => named.get(&variable.name),
             None => None,
         };
