@@ -13,6 +13,7 @@ mod ik;
 mod mesh;
 mod gcode;
 mod project;
+mod reports;
 mod scaffold;
 mod signing;
 mod square;

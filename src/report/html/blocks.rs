@@ -15,7 +15,7 @@ pub fn render(blocks: &[Block], gallery: &mut Gallery) -> String {
         Block::Verbatim(lines) => format!("<pre>{}</pre>\n", markup_escaped(&lines.join("\n"))),
         Block::Diff(lines) => {
             let lines: Vec<_> = lines.iter().map(|line| diff_line(line)).collect();
-            format!("<pre>{}</pre>\n", lines.join("\n"))
+            format!("<pre class=\"wrapped\">{}</pre>\n", lines.join("\n"))
         }
         Block::Table(rows) => table("data", rows, &[]),
         Block::Checks(rows, marks) => table("checks", rows, marks),

@@ -232,7 +232,7 @@ class LayersFigure {
       this.layers.forEach((layer, place) => {
         if (layer.deviation === null || this.toneOf(layer) !== tone) return;
         const bar = Math.max(tall(layer.deviation), tone === 'bad' ? 4 : 2);
-        pen.globalAlpha = layer.isDrawn ? 1 : 0.45;
+        pen.globalAlpha = place === this.place ? 1 : [0.3, 0.6][Number(layer.isDrawn)];
         pen.fillRect(this.stripX(place) - barWidth / 2, height - bar, barWidth, bar);
       });
     }

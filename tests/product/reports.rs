@@ -1,0 +1,204 @@
+//! Report files and annotations.
+
+use crate::project::{GOLDPATH, Project, Ran, bundled};
+
+const ALL: [&str; 7] = [
+    "run",
+    "--html",
+    "out/r.html",
+    "--markdown",
+    "out/r.md",
+    "--junit",
+    "out/r.xml",
+];
+const FILES: [&str; 3] = ["out/r.html", "out/r.md", "out/r.xml"];
+const CASE: &str = "\
+description: The box has five layers.
+slice:
+  gcode: box.gcode
+  checks:
+    layer_count: 5
+";
+
+fn approved_box() -> Project {
+    let project = Project::new();
+    project.copy(bundled("fixtures/slice/box_cura.gcode"), "box.gcode");
+    project.write("cases/box.yaml", CASE).approve();
+    project
+}
+
+fn run_all(project: &Project, more: &[&str]) -> Ran {
+    project.goldpath(&[&ALL, more].concat())
+}
+
+fn on_github(project: &Project, args: &[&str]) -> Ran {
+    let mut command = project.command(GOLDPATH);
+    command.env("GITHUB_WORKSPACE", project.root());
+    Ran::of(command.env("GITHUB_ACTIONS", "true").args(args))
+}
+
+#[track_caller]
+fn assert_nothing_verified(project: &Project, files: &[&str], cause: &str) {
+    for file in files {
+        let report = project.read(file);
+        let alarm = match file.ends_with(".xml") {
+            true => "errors=\"1\"",
+            false => "goldpath: nothing was verified",
+        };
+        assert!(
+            report.contains(alarm) && report.contains(cause),
+            "{file}: {report}"
+        );
+    }
+}
+
+#[test]
+fn a_record_says_what_was_measured_and_how_to_do_it_again() {
+    let project = approved_box();
+    project.copy(bundled("fixtures/slice/box.stl"), "box.stl");
+    project.edit("cases/box.yaml", "count: 5\n", "count: 6\n  stl: box.stl\n");
+    run_all(&project, &[]).exits(1);
+    let record = project.read("out/r.md");
+    for part in [
+        "# goldpath: failed",
+        "| failed | box | layer_count: ",
+        "### Goal\n\nThe box has five layers.",
+        "| layer_count | fails | 5 layers | 6 layers |",
+        "### Not verified",
+        "slice.checks.layer_count: 6",
+        "### Procedure",
+        "command: goldpath run --verbose cases/box.yaml",
+        concat!("version: goldpath ", env!("CARGO_PKG_VERSION")),
+        "fixture: box.stl sha256:",
+    ] {
+        assert!(record.contains(part), "no {part} in {record}");
+    }
+    project
+        .goldpath(&["run", "--verbose", "cases/box.yaml"])
+        .exits(1);
+    assert!(
+        project
+            .read("out/r.xml")
+            .contains("<failure type=\"failed\"")
+    );
+    assert!(
+        project
+            .read("out/r.html")
+            .contains("<figure class=\"layers\">")
+    );
+}
+
+#[test]
+fn a_run_that_verifies_nothing_leaves_no_green_report() {
+    let project = approved_box();
+    for (args, cause) in [
+        (["nothing", "like-it"], "no case matches"),
+        (["--root", "missing"], "missing"),
+        (["--shard", "9/4"], "did not start"),
+    ] {
+        run_all(&project, &[]).exits(0);
+        assert!(project.read("out/r.md").contains("# goldpath: passed"));
+        run_all(&project, &args).exits(2);
+        assert_nothing_verified(&project, &FILES, cause);
+    }
+    project.write(
+        "cases/box.yaml",
+        format!("requires: [no-such-slicer]\n{CASE}"),
+    );
+    run_all(&project, &[]).exits(2);
+    assert_nothing_verified(&project, &FILES, "no-such-slicer");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_run_that_is_killed_leaves_no_green_report() {
+    let project = approved_box();
+    run_all(&project, &[]).exits(0);
+    let killer = "gcode: {run: [sh, -c, 'kill -KILL $PPID']}";
+    project.edit("cases/box.yaml", "gcode: box.gcode", killer);
+    assert_eq!(run_all(&project, &[]).code, None);
+    assert_nothing_verified(&project, &FILES, "was stopped");
+}
+
+#[test]
+fn a_report_that_cannot_be_written_is_an_error_and_destroys_nothing() {
+    let project = approved_box();
+    for (file, cause) in [
+        ("cases", "it is a folder"),
+        (
+            "box.gcode/r.xml",
+            "cannot write the --junit report to box.gcode/r.xml",
+        ),
+        ("cases/box.yaml", "holds something else"),
+        ("out/../out/r.md", "--markdown and --junit both name"),
+    ] {
+        run_all(&project, &[]).exits(0);
+        project
+            .goldpath(&[&ALL[..6], &[file]].concat())
+            .exits(2)
+            .says(cause);
+        assert_nothing_verified(&project, &FILES[..1], cause);
+    }
+    project
+        .goldpath(&["diff", "--html", "box.gcode", "box.gcode"])
+        .exits(2);
+    project.expect("passed");
+}
+
+#[test]
+fn diff_draws_both_files_and_replaces_its_page() {
+    let project = Project::new();
+    project.copy(bundled("fixtures/slice/box_cura.gcode"), "a.gcode");
+    project.copy(bundled("fixtures/slice/box_prusa.gcode"), "b.gcode");
+    let diff = |other| project.goldpath(&["diff", "a.gcode", other, "--html", "d.html"]);
+    diff("b.gcode").exits(1);
+    let page = project.read("d.html");
+    assert!(
+        page.contains("goldpath: different") && page.contains(r#""names":["a.gcode","b.gcode"]"#)
+    );
+    diff("a.gcode").exits(0);
+    assert!(project.read("d.html").contains("goldpath: the same"));
+    diff("missing.gcode").exits(2);
+    assert_nothing_verified(&project, &["d.html"], "missing.gcode");
+}
+
+#[test]
+fn annotations_are_on_the_line_of_the_check_and_leave_json_whole() {
+    let project = Project::new();
+    project.copy(bundled("fixtures/slice/box_cura.gcode"), "gate/box.gcode");
+    project.write("gate/cases/box.yaml", CASE.replace('5', "6"));
+    let annotation = "::error file=gate/cases/box.yaml,line=5,title=failed%3A box::layer_count";
+    on_github(&project, &["run", "--root", "gate"])
+        .exits(1)
+        .says(annotation);
+    let ran = on_github(&project, &["run", "--root", "gate", "--format", "json"]);
+    assert_eq!(ran.says(annotation).json()["cases"][0]["status"], "failed");
+    let elsewhere = project.goldpath(&["run", "--root", "gate"]);
+    assert!(!elsewhere.stdout.contains("::error"), "{elsewhere}");
+}
+
+#[test]
+fn users_text_starts_no_workflow_command() {
+    let project = Project::new();
+    project.write("out.txt", "::notice::a\n##[notice]b\n");
+    let case = "provenance: \"x\\n::notice::c\"\noutput: {of: out.txt}\n";
+    project.write("cases/##[notice]d.yaml", case).approve();
+    project.write("out.txt", "::notice::a\n##[notice]b\n::notice::e\n");
+    project.write("cases/bad.yaml", "\"\\n::notice::f ##[notice]g\": 1\n");
+    let mut texts = Vec::new();
+    for args in [
+        &ALL[..],
+        &["run", "--format", "json"],
+        &["list"],
+        &["run", "##[notice]h"],
+    ] {
+        let ran = on_github(&project, args);
+        assert!(ran.to_string().contains("notice"), "{ran}");
+        texts.extend([ran.stdout, ran.stderr]);
+    }
+    texts.extend(FILES.map(|file| project.read(file)));
+    for line in texts.iter().flat_map(|text| text.lines()) {
+        let is_obeyed = line.trim_start().starts_with("::notice") || line.contains("##[");
+        assert!(!is_obeyed, "{line}");
+    }
+}
