@@ -129,16 +129,14 @@ fn escaped(text: &str) -> String {
         let (before, after) = (&text[..place], &text[place + c.len_utf8()..]);
         let in_word = before.ends_with(char::is_alphanumeric);
         let word_follows = after.starts_with(char::is_alphanumeric);
-        let starts_block = || {
-            before.bytes().all(|byte| byte.is_ascii_digit())
-                && !after.starts_with(|c: char| c.is_ascii_digit())
-        };
+        let follows_number = || !before.is_empty() && before.bytes().all(|it| it.is_ascii_digit());
         let is_markup = match c {
             '\\' | '`' | '*' | '[' | ']' | '|' | '~' | '$' | '#' => true,
             '_' => !(in_word && word_follows),
             ':' => after.starts_with("//"),
             '.' if before.to_lowercase().ends_with("www") => true,
-            '.' | ')' | '-' | '+' => starts_block(),
+            '.' | ')' => follows_number() && (after.is_empty() || after.starts_with(' ')),
+            '-' | '+' => before.is_empty() && !word_follows,
             _ => false,
         };
         match c {
@@ -168,6 +166,7 @@ mod tests {
             ),
             ("use `a*b`, not a*b", r"use `a*b`, not a\*b"),
             ("`a|b` | c", r"\`a\|b\` \| c"),
+            ("(no `a`).", "(no `a`)."),
             ("`open", r"\`open"),
             ("<img src=x> &amp;", "&lt;img src=x&gt; &amp;amp;"),
             ("![a](http://b) www.c", r"!\[a\](http\://b) www\.c"),
