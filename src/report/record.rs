@@ -151,14 +151,14 @@ fn results(outcome: &Outcome) -> Vec<Block<'_>> {
     };
     let marks = findings.checks.iter().map(mark).collect();
     let mut blocks = vec![Block::Checks(table(&checks), marks)];
-    blocks.push(Block::Figures(&findings.figures));
-    for check in &findings.checks {
+    for check in findings.checks.iter().filter(|check| !check.passed) {
         if check.message.lines().nth(1).is_some() || check.message.len() > LONGEST_CELL {
             let in_full = format!("{}: {}", check.name, check.message);
             blocks.push(Block::Verbatim(lines([in_full])));
         }
     }
     blocks.extend(tables(&findings.tables));
+    blocks.push(Block::Figures(&findings.figures));
     blocks
 }
 

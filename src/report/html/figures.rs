@@ -168,7 +168,7 @@ fn thinned(chart: &Chart) -> Chart {
                 .points
                 .chunks(series.points.len().div_ceil(MOST_STRETCHES));
             series.points = stretches.flat_map(extremes).collect();
-            let note = "points between the lowest and highest of each stretch";
+            let note = "only the lowest and the highest value of each stretch are drawn";
             chart.left_out.get_or_insert_with(|| note.to_owned());
         }
     }

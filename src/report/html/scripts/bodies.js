@@ -28,7 +28,7 @@ class BodiesFigure {
     entries.push(models.some(({ capsules }) => capsules.length) && this.capsules, this.names);
     const draw = () => this.plans.forEach((plan) => plan.draw());
     figure.append(
-      make('figcaption', {}, title),
+      caption(title),
       legend(entries, [turn, ...zoomButtons(...this.plans)], draw),
       make('div', { className: 'panes' }, ...this.plans.map((plan) => plan.element)),
     );

@@ -1,6 +1,6 @@
 // Values along a path, against their limits. Zoom and pan are along the path; the height follows.
 
-const MARGIN = { left: 62, right: 14, top: 14, bottom: 36 };
+const MARGIN = { left: 56, right: 14, top: 14, bottom: 36 };
 
 class ChartFigure extends Pane {
   constructor(figure, data) {
@@ -16,9 +16,10 @@ class ChartFigure extends Pane {
     this.isCounted = data.series.every(({ points }) => points.every(([x]) => Number.isInteger(x)));
     this.limits = data.limits.filter((limit) => limit !== null);
     this.limitsShown = toggle(this.limits.length > 1 ? 'limits' : 'limit', 'bad');
-    const entries = [...this.series.map((series) => series.shown), this.limits.length && this.limitsShown];
+    const entries = this.series.length > 1 ? this.series.map((series) => series.shown) : [];
+    entries.push(this.limits.length && this.limitsShown);
     figure.append(...[
-      make('figcaption', {}, data.title, data.unit && ` (${data.unit})`),
+      caption(data.unit ? `${data.title} (${data.unit})` : data.title),
       legend(entries, zoomButtons(this), () => this.draw()),
       this.element,
       leftOut(data.left_out),
@@ -119,7 +120,7 @@ class ChartFigure extends Pane {
       const [x, y] = points.reduce(nearer);
       if (y === null) return;
       stroke(pen, circle(toScreen(x, y), 4.5), colourName, 1.5);
-      const text = `${name}: ${number(y)} ${this.data.unit} at ${number(x, 8)}`;
+      const text = `${series.length > 1 ? `${name}: ` : ''}${number(y)} ${this.data.unit} at ${number(x, 8)}`;
       write(pen, text, this.pointer[0] + (isLeft ? 14 : -14), MARGIN.top + 22 + 14 * index, isLeft ? 'left' : 'right', colourName);
     });
   }

@@ -93,7 +93,7 @@ class LayersFigure {
     this.layers = data.layers.map(readLayer);
     this.start = data.start;
     this.isMeasured = this.layers.some((layer) => layer.deviation !== null);
-    figure.append(make('figcaption', {}, data.title));
+    figure.append(caption(data.title));
     if (this.layers.length === 0) return;
 
     this.whole = boundsOfLayers(this.layers.filter((layer) => layer.number > 0));

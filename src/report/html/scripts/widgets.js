@@ -29,7 +29,13 @@ function legend(entries, buttons, onchange) {
 }
 
 function leftOut(text) {
-  return text && make('p', { className: 'aside' }, `Left out: ${text}.`);
+  return text && make('p', { className: 'aside' }, `${text[0].toUpperCase()}${text.slice(1)}.`);
+}
+
+/** With what it quotes in backticks set as code. */
+function caption(text) {
+  const pieces = text.split(/`([^`]+)`/).map((piece, index) => (index % 2 ? make('code', {}, piece) : piece));
+  return make('figcaption', {}, ...pieces);
 }
 
 function number(value, digits = 5) {
