@@ -12,9 +12,18 @@ fn not_gcode(what: &str, help: &str) -> Problem {
 
 /// What the first bytes of a file show it to be, if that is not text.
 pub fn binary_format(start: &[u8]) -> Option<Problem> {
-    // After an 80-byte header, a count of triangles below 2^24.
+    // After an 80-byte header: a count of triangles below 2^24, and a normal.
     let is_stl = || {
-        start.len() >= 134 && start[83] == 0 && start[80..83] != [0; 3] && start[132..134] == [0; 2]
+        let Some([count @ .., 0]) = start.get(80..84) else {
+            return false;
+        };
+        let normal = start.get(84..96).map(|bytes| bytes.as_chunks::<4>().0);
+        count != [0; 3]
+            && normal.is_some_and(|parts| {
+                parts
+                    .iter()
+                    .all(|part| f32::from_le_bytes(*part).abs() < 1.01)
+            })
     };
     Some(match start {
         [b'P', b'K', 3, 4, ..] => not_gcode("a ZIP archive (such as a 3MF or UFP)", UNPACK_IT),

@@ -115,3 +115,22 @@ fn allowed_commands_refuses_what_is_not_on_the_list() {
         "{message}"
     );
 }
+
+#[test]
+fn ik_targets_take_a_dialect_and_waivers() {
+    let case = "ik:\n  robot: {builtin: abb-irb6700-200-260}\n  targets: {file: part.gcode}\n  \
+                joints: {file: joints.csv, units: {angle: deg}}\n";
+    let project = project("G1 X1\nM98 P1\n", case);
+    project.write("joints.csv", "0,0,0,0,0,0\n");
+    project.goldpath(&["run"]).exits(2).says("M98");
+    project.edit(
+        "cases/part.yaml",
+        "gcode}",
+        "gcode, dialect: {units: m}, waive: M98}",
+    );
+    // The flange at zero is at (1662.5, 0, 2105) mm, and the target at (1000, 0, 0).
+    let missed = check(&project.expect("failed"), "position")["value"]
+        .as_f64()
+        .unwrap();
+    assert!((missed - 662.5f64.hypot(2105.0)).abs() < 0.01, "{missed}");
+}

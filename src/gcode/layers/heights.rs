@@ -28,21 +28,35 @@ pub struct Heights {
     turn: Option<Turn>,
     /// The undecided moves, as the turn that they may prove to start.
     drifting: Option<Turn>,
+    /// Slic3r restates the height before each turn. Where a file does, that is surer than geometry.
+    is_restated: bool,
+    goes_by_restating: bool,
 }
 
 impl Heights {
+    /// Takes each move that does not deposit.
+    pub fn observe_pause(&mut self, step: &Move) {
+        self.is_restated |= step.from == step.to && step.e == 0.0;
+    }
+
     /// Takes each move that deposits.
     pub fn observe(&mut self, step: &Move) -> Verdict {
+        let is_restated = std::mem::take(&mut self.is_restated);
         let is_near = |height: &f64| (step.from.z - height).abs() <= LEAST_STEP_MM;
         let Some(height) = self.height.filter(is_near) else {
             let climbs = (step.to.z - step.from.z).abs() > LEAST_STEP_MM;
             self.turn = climbs.then(|| Turn::starting(step, step.from.xy()));
             (self.height, self.drifting) = (Some(step.to.z), None);
+            self.goes_by_restating = false;
             return Verdict::Jump;
         };
         if let Some(turn) = &mut self.turn {
             self.height = Some(step.to.z);
-            if let Some(start) = turn.closes_at(step) {
+            let next_start = match self.goes_by_restating {
+                true => is_restated.then(|| step.from.xy()),
+                false => turn.closes_at(step),
+            };
+            if let Some(start) = next_start {
                 *turn = Turn::starting(step, start);
                 return Verdict::Turn;
             }
@@ -51,6 +65,9 @@ impl Heights {
                 self.turn = None;
             }
             return Verdict::Same;
+        }
+        if self.drifting.is_none() {
+            self.goes_by_restating = is_restated;
         }
         let drift = (step.to.z - height).abs();
         if drift < LEVEL_MM {

@@ -75,7 +75,12 @@ impl Layers {
             {
                 (Some(heights.observe(step)), 1)
             }
-            (Step::Move(_), _) => (None, 1),
+            (Step::Move(step), heights) => {
+                heights
+                    .iter_mut()
+                    .for_each(|heights| heights.observe_pause(step));
+                (None, 1)
+            }
             (Step::Command(command), _) => (None, 1 + command.arguments.len() / 128),
         };
         match verdict {

@@ -233,3 +233,29 @@ fn each_turn_of_an_unmarked_spiral_is_a_layer() {
         );
     }
 }
+
+#[test]
+fn a_restated_height_starts_each_turn_of_a_flaring_spiral() {
+    let mut job =
+        String::from("M83\nG0 X10 Y10 Z1\nG1 X-10 E1\nG1 Y-10 E1\nG1 X10 E1\nG1 Y10 E1\n");
+    for turn in 1..=4 {
+        let (side, z) = (10 + 4 * turn, f64::from(turn));
+        job += &format!("G1 Z{z}\n");
+        for (corner, rise) in [(1, 1), (-1, 1), (-1, -1), (1, -1), (1, 1)]
+            .into_iter()
+            .zip([0.003, 0.25, 0.5, 0.75, 1.0])
+        {
+            job += &format!(
+                "G1 X{} Y{} Z{} E1\n",
+                corner.0 * side,
+                corner.1 * side,
+                z + rise
+            );
+        }
+    }
+    let layers: Vec<u32> = read(job).deposits().map(|step| step.layer).collect();
+    assert_eq!(
+        layers,
+        [[1; 4].as_slice(), &[2; 5], &[3; 5], &[4; 5], &[5; 5]].concat()
+    );
+}
