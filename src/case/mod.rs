@@ -1,14 +1,17 @@
 //! Case files: YAML to validated, unit-free values that know their place.
 
+pub mod assembly;
 pub mod fk;
 pub mod gcode;
 pub mod ik;
+pub mod library;
 mod matrix;
 pub mod mesh;
 pub mod output;
 pub mod placeholder;
 pub mod pose;
 pub mod robot;
+pub mod scene;
 pub mod schema;
 mod settings;
 pub mod slice;
@@ -68,6 +71,8 @@ kinds! {
     fk: Fk(fk::Fk),
     /// A solver's joints, against the targets that they should reach.
     ik: Ik(ik::Ik),
+    /// The frames, clearances and labels of a modular robot.
+    assembly: Assembly(assembly::Assembly),
     /// Any text, JSON or CSV, as a plain golden.
     output: Output(output::Output),
 }

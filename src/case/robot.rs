@@ -11,13 +11,15 @@ use crate::kinematics::{self, JointKind, Limits, Tree, dh};
 use crate::problem::{Problem, Result};
 use crate::yaml::{Amount, Angle, At, Length, Text};
 
-/// One of `urdf`, `dh` and `builtin`, and the frames that matter.
+/// One of `urdf`, `dh`, `scene` and `builtin`, and the frames that matter.
 #[derive(Debug, Clone, Deserialize, JsonSchema)]
 pub struct Robot {
     /// A URDF or xacro file.
     pub urdf: Option<Source>,
     /// A Denavit-Hartenberg table.
     pub dh: Option<At<Dh>>,
+    /// An exported object hierarchy, in JSON or YAML.
+    pub scene: Option<Source>,
     /// `abb-irb6700-200-260`.
     pub builtin: Option<At<String>>,
     /// For xacro: folders that hold ROS packages, or each package's folder by its name.
@@ -89,6 +91,7 @@ enum DhKind {
 pub enum Format<'a> {
     Urdf(&'a Source),
     Dh(&'a At<Dh>),
+    Scene(&'a Source),
     BuiltIn(&'a At<String>),
 }
 
@@ -105,12 +108,15 @@ impl At<Robot> {
         let formats = [
             self.urdf.as_ref().map(Format::Urdf),
             self.dh.as_ref().map(Format::Dh),
+            self.scene.as_ref().map(Format::Scene),
             self.builtin.as_ref().map(Format::BuiltIn),
         ];
         let mut formats = formats.into_iter().flatten();
         match (formats.next(), formats.next()) {
             (Some(format), None) => Ok(format),
-            _ => Err(self.problem("a robot has exactly one of `urdf`, `dh` and `builtin`")),
+            _ => {
+                Err(self.problem("a robot has exactly one of `urdf`, `dh`, `scene` and `builtin`"))
+            }
         }
     }
 }

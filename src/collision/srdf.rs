@@ -1,5 +1,6 @@
 //! The pairs of links that an SRDF file takes out of collision checking.
 
+use crate::kinematics::Xml;
 use crate::problem::{Problem, Result};
 
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -19,9 +20,8 @@ pub struct Disabled {
 impl Srdf {
     /// A problem has the line; the caller adds the file.
     pub fn parse(text: &str) -> Result<Self> {
-        let document = roxmltree::Document::parse(text.trim_start()).map_err(|error| {
-            Problem::new(format!("is not valid XML: {error}")).on_line(error.pos().row.into())
-        })?;
+        let xml = Xml::new(text)?;
+        let document = xml.document()?;
         let root = document.root_element();
         if !root.has_tag_name("robot") {
             return Err(Problem::new("is not an SRDF file, whose root is `<robot>`"));

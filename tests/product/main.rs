@@ -3,6 +3,7 @@
 #![allow(dead_code)]
 
 #[cfg(unix)]
+mod assembly;
 mod commands;
 mod docs;
 #[cfg(unix)]

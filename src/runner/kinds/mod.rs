@@ -1,5 +1,6 @@
 //! For each kind of case, the glue between its sources and its module in `verify`.
 
+mod assembly;
 mod fk;
 mod ik;
 mod output;
@@ -46,6 +47,7 @@ pub fn of(spec: &Spec) -> &dyn Kind {
         Spec::Slice(spec) => spec.as_ref(),
         Spec::Fk(spec) => spec.as_ref(),
         Spec::Ik(spec) => spec.as_ref(),
+        Spec::Assembly(spec) => spec.as_ref(),
         Spec::Output(spec) => spec.as_ref(),
     }
 }

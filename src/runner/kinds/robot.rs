@@ -2,6 +2,7 @@
 
 use super::xacro;
 use crate::case::robot::{self, Format};
+use crate::case::scene;
 use crate::case::source::Source;
 use crate::kinematics::{Chain, Robot, Tree, Xml, dh, urdf};
 use crate::problem::Result;
@@ -13,6 +14,7 @@ pub fn load(keys: &At<robot::Robot>, sources: &mut Sources, with: &Placeholders)
     let tree = match keys.format()? {
         Format::Urdf(source) => load_urdf(keys, source, sources, with),
         Format::Dh(table) => table.tree().map_err(|it| it.at_key(&table.key)),
+        Format::Scene(source) => scene::read(&sources.fixture(source, "json", with)?.input),
         Format::BuiltIn(name) => dh::built_in(name).map_err(|it| it.at_key(&name.key)),
     };
     keys.around(tree.map_err(|it| it.at_key(&keys.key))?)

@@ -1,0 +1,108 @@
+//! `clearance_agreement`: where two models that both carry capsules see different gaps.
+
+use std::collections::BTreeMap;
+
+use super::bodies::Bodies;
+use super::model::Variant;
+use super::tally::{Measured, amount, table};
+use crate::text::fixed;
+use crate::verify::findings::Table;
+
+/// Smaller differences are not listed, unless the case sets a smaller limit. In mm.
+pub const NOTABLE: f64 = 0.05;
+
+/// The posture in which two models differ most about the gap between two links.
+pub struct Disagreement<'a> {
+    links: [&'a str; 2],
+    models: [&'a str; 2],
+    posture: &'a str,
+    clearances: [f64; 2],
+}
+
+impl Disagreement<'_> {
+    fn size(&self) -> f64 {
+        (self.clearances[1] - self.clearances[0]).abs()
+    }
+}
+
+/// By links, since each model may cover a link with capsules of its own. The largest first.
+pub fn compare<'a>(variant: &'a Variant, models: &'a [Bodies<'a>]) -> Vec<Disagreement<'a>> {
+    let mut equipped = models.iter().filter(|bodies| !bodies.pairs.is_empty());
+    let (first, mut found) = (equipped.next(), Vec::new());
+    for (first, other) in equipped.filter_map(|other| Some((first?, other))) {
+        let mut worst: BTreeMap<[&str; 2], Disagreement> = BTreeMap::new();
+        for (index, posture) in variant.postures.iter().enumerate() {
+            let theirs = by_links(other, index);
+            for (links, ours) in by_links(first, index) {
+                let Some(&theirs) = theirs.get(&links) else {
+                    continue;
+                };
+                let here = Disagreement {
+                    links,
+                    models: [&first.model.name, &other.model.name],
+                    posture: &posture.name,
+                    clearances: [ours, theirs],
+                };
+                if worst.get(&links).is_none_or(|it| here.size() > it.size()) {
+                    worst.insert(links, here);
+                }
+            }
+        }
+        found.extend(worst.into_values());
+    }
+    found.sort_by(|a, b| b.size().total_cmp(&a.size()));
+    found
+}
+
+fn by_links<'a>(bodies: &Bodies<'a>, posture: usize) -> BTreeMap<[&'a str; 2], f64> {
+    let mut least = BTreeMap::new();
+    for (pair, clearance) in bodies.pairs.iter().zip(bodies.clearances(posture)) {
+        let mut links = pair.map(|body| bodies.model.frames[bodies.list[body].link].name.as_str());
+        links.sort_unstable();
+        let entry = least.entry(links).or_insert(clearance);
+        *entry = clearance.min(*entry);
+    }
+    least
+}
+
+pub fn measure(found: &[Disagreement], limit: f64) -> Option<Measured> {
+    found.first().map(|it| {
+        let ([a, b], [first, other], posture) = (it.links, it.models, it.posture);
+        let [ours, theirs] = it.clearances.map(|gap| amount(gap, "mm"));
+        Measured {
+            passed: it.size() <= limit,
+            value: it.size(),
+            unit: "mm",
+            at: format!("{a} – {b} in pose {posture}"),
+            message: format!(
+                "between `{a}` and `{b}` in pose `{posture}`, `{first}` has {ours} and `{other}` has {theirs}"
+            ),
+            places: Vec::new(),
+        }
+    })
+}
+
+pub fn listing(variants: &[Variant], found: &[Vec<Disagreement>], beyond: f64) -> Table {
+    let mut rows = Vec::new();
+    for (variant, found) in variants.iter().zip(found) {
+        for it in found.iter().take(3).filter(|it| it.size() > beyond) {
+            let gap =
+                |side: usize| format!("{} {}", it.models[side], fixed(it.clearances[side], 3));
+            let difference = fixed(it.clearances[1] - it.clearances[0], 3);
+            let links = variant.place(&it.links.join(" – "));
+            rows.push(vec![
+                links,
+                it.posture.to_owned(),
+                gap(0),
+                gap(1),
+                difference,
+            ]);
+        }
+    }
+    let columns = ["links", "pose", "first", "second", "difference"];
+    table(
+        "Clearances on which the models disagree (mm)",
+        &columns,
+        rows,
+    )
+}

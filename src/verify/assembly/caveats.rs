@@ -1,0 +1,181 @@
+//! What an assembly case leaves open, and what in it looks like a mistake.
+
+use std::collections::BTreeMap;
+
+use super::bodies::Bodies;
+use super::clearance::Survey;
+use super::frames::Comparison;
+use super::labels::Labels;
+use super::model::Variant;
+use super::tally::{Remarks, amount, listed};
+use crate::case::assembly::Assembly;
+use crate::collision::capsule::ROUNDING;
+
+#[derive(Default)]
+pub struct Caveats {
+    pub not_verified: Remarks,
+    pub warnings: Remarks,
+}
+
+impl Caveats {
+    fn open(
+        &mut self,
+        variant: &Variant,
+        what: &str,
+        names: impl IntoIterator<Item = impl AsRef<str>>,
+    ) {
+        let names = listed(names);
+        if !names.is_empty() {
+            self.not_verified.add(variant, format!("{what}: {names}"));
+        }
+    }
+
+    pub fn of_variants(&mut self, variants: &[Variant]) {
+        let mut is_moved = BTreeMap::new();
+        for variant in variants {
+            for (index, joint) in variant.joints.iter().enumerate() {
+                let moves = variant.postures.iter().any(|it| it.values[index] != 0.0);
+                *is_moved.entry(&joint.name).or_insert(false) |= moves;
+            }
+        }
+        let is_alike = |[a, b]: &[Variant; 2]| {
+            let mut models = a.models.iter().zip(&b.models);
+            models.all(|(a, b)| a.world_from_frame == b.world_from_frame)
+        };
+        let are_alike = variants.len() > 1 && variants.array_windows().all(is_alike);
+        for variant in variants {
+            let idle = is_moved.iter().filter(|it| !it.1).map(|it| it.0);
+            self.open(variant, "joints that are 0 in every pose", idle);
+            if are_alike {
+                let warning =
+                    "all variants are alike: does a model use `{variant}` or `{modules}`?";
+                self.warnings.add(variant, warning.to_owned());
+            }
+        }
+    }
+
+    pub fn of_frames(&mut self, variant: &Variant, comparisons: &[Comparison]) {
+        let remark = match (variant.models.len(), comparisons.len()) {
+            (1, _) => "whether the model matches the hardware",
+            (_, 0) => {
+                "whether the models agree, since no frame check is set; nor which matches the hardware"
+            }
+            _ => "which model matches the hardware: agreement between models does not show that",
+        };
+        self.not_verified.add(variant, remark.to_owned());
+        for comparison in comparisons {
+            let [(first, only_first), (other, only_other)] = comparison.unshared();
+            for (model, rival, names) in [(first, other, only_first), (other, first, only_other)] {
+                let what = format!(
+                    "frames that `{}` has and `{}` lacks",
+                    model.name, rival.name
+                );
+                self.open(variant, &what, names);
+            }
+        }
+        for model in &variant.models {
+            let Some(mechanism) = &model.mechanism else {
+                continue;
+            };
+            let has = |name: &&String| {
+                mechanism
+                    .moving_joints()
+                    .any(|it| mechanism.names.common(&it.name) == *name)
+            };
+            let lacking = listed(
+                variant
+                    .joints
+                    .iter()
+                    .map(|it| &it.name)
+                    .filter(|it| !has(it)),
+            );
+            if !lacking.is_empty() {
+                let warning = format!(
+                    "`{}` lacks joints that another model has: {lacking}",
+                    model.name
+                );
+                self.warnings.add(variant, warning);
+            }
+        }
+    }
+
+    pub fn of_clearance(&mut self, case: &Assembly, survey: &Survey, models: &[Bodies]) {
+        let (variant, bodies, checks) = (survey.variant, survey.bodies, &case.checks);
+        let remarks: &[&str] = match (checks.clearance, checks.swept_clearance) {
+            (None, None) => {
+                return self.not_verified.add(
+                    variant,
+                    "clearances, since no check asks for them".to_owned(),
+                );
+            }
+            (_, None) => &["the clearance between poses: `swept_clearance` proves that"],
+            (None, _) => &["the clearance in poses that are on no motion", STRAIGHT],
+            _ => &[STRAIGHT],
+        };
+        for remark in [SURFACES].iter().chain(remarks) {
+            self.not_verified.add(variant, (*remark).to_owned());
+        }
+        let unused = bodies
+            .unused
+            .iter()
+            .map(|(link, what)| format!("{what} on {}", bodies.model.frames[*link].name));
+        self.open(variant, "shapes that are not used", unused);
+        let cylinders = bodies.list.iter().filter(|body| body.is_cylinder);
+        self.open(
+            variant,
+            "the flat ends of cylinders, which are capped and so longer",
+            cylinders.map(|it| &it.name),
+        );
+        let Some(limit) = checks.clearance else {
+            return;
+        };
+        for rival in models
+            .iter()
+            .filter(|it| it.model.name != bodies.model.name)
+        {
+            let rival = Survey::new(variant, rival, None);
+            if let Some(it) = rival
+                .approaches
+                .first()
+                .filter(|it| it.clearance < limit.0 - ROUNDING)
+            {
+                let (judged, name) = (&bodies.model.name, &rival.bodies.model.name);
+                let (pair, gap) = (rival.pair_name(it.pair), amount(it.clearance, "mm"));
+                self.warnings.add(
+                    variant,
+                    format!(
+                        "`clearance` judges `{judged}`, but in `{name}` {pair} is down to {gap}"
+                    ),
+                );
+            }
+        }
+    }
+
+    pub fn of_labels(&mut self, variant: &Variant, labels: &Labels) {
+        let unlabelled = labels.unlabelled(variant);
+        self.open(variant, "joints with no label", unlabelled);
+        self.not_verified.add(
+            variant,
+            "whether the motors are wired as the labels say".to_owned(),
+        );
+    }
+
+    /// Slots that count from 1 would drive each motor with its neighbour's value.
+    pub fn of_slots(&mut self, variants: &[Variant], tables: &[Labels]) {
+        let is_whole = variants
+            .iter()
+            .zip(tables)
+            .all(|(variant, it)| it.unlabelled(variant).is_empty());
+        if is_whole && tables.iter().filter_map(Labels::lowest_slot).min() == Some(1) {
+            for variant in variants {
+                self.warnings.add(
+                    variant,
+                    "no label has slot 0, but slots count from 0".to_owned(),
+                );
+            }
+        }
+    }
+}
+
+const SURFACES: &str = "gaps between real surfaces: a capsule gap is not a surface gap";
+const STRAIGHT: &str = "motions other than straight lines in joint space between the poses given";

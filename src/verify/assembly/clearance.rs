@@ -1,0 +1,157 @@
+//! `clearance`: the gap between each two capsules, in each pose.
+
+use super::bodies::Bodies;
+use super::labels::Labels;
+use super::model::Variant;
+use super::tally::{Measured, amount, table};
+use crate::collision::capsule::ROUNDING;
+use crate::text::{counted, fixed};
+use crate::verify::findings::Table;
+
+/// Rows that a variant gets in a table of pairs.
+const NEAREST: usize = 5;
+
+/// The least clearance of one pair, and the first posture that has it.
+#[derive(Debug, Clone, Copy)]
+pub struct Approach {
+    pub pair: usize,
+    pub posture: usize,
+    pub clearance: f64,
+}
+
+/// One variant's collision model, with all that findings about it need.
+pub struct Survey<'a> {
+    pub variant: &'a Variant,
+    pub bodies: &'a Bodies<'a>,
+    labels: Option<&'a Labels>,
+    /// Of every pair, the nearest first.
+    pub approaches: Vec<Approach>,
+}
+
+impl<'a> Survey<'a> {
+    pub fn new(variant: &'a Variant, bodies: &'a Bodies<'a>, labels: Option<&'a Labels>) -> Self {
+        let unseen = |pair| Approach {
+            pair,
+            posture: 0,
+            clearance: f64::INFINITY,
+        };
+        let mut approaches: Vec<_> = (0..bodies.pairs.len()).map(unseen).collect();
+        for posture in 0..variant.postures.len() {
+            for (least, clearance) in approaches.iter_mut().zip(bodies.clearances(posture)) {
+                if clearance < least.clearance - ROUNDING {
+                    least.posture = posture;
+                }
+                least.clearance = least.clearance.min(clearance);
+            }
+        }
+        approaches.sort_by(|a, b| a.clearance.total_cmp(&b.clearance));
+        Self {
+            variant,
+            bodies,
+            labels,
+            approaches,
+        }
+    }
+
+    pub fn pair_name(&self, pair: usize) -> String {
+        self.bodies.names(pair).join(" – ")
+    }
+
+    /// A line for each body of the pair that has a label.
+    pub fn label_lines(&self, pair: usize) -> String {
+        let line = |&body: &usize| {
+            let label = self.labels?.of_body(self.bodies, body)?;
+            Some(format!("\n`{}`: {label}", self.bodies.list[body].name))
+        };
+        self.bodies.pairs[pair].iter().filter_map(line).collect()
+    }
+
+    pub fn measure(&self, limit: f64) -> Option<Measured> {
+        let nearest = self.approaches.first()?;
+        let is_short = |it: &&Approach| it.clearance < limit - ROUNDING;
+        let mut short: Vec<_> = self.approaches.iter().filter(is_short).collect();
+        short.sort_by_key(|it| it.pair);
+        let posture = &self.variant.postures[nearest.posture].name;
+        let pairs = counted(self.approaches.len(), "pair");
+        let count = match short.len() {
+            0 => format!("the nearest of {pairs}"),
+            short => format!("{short} of {pairs} too near"),
+        };
+        let (gap, labels) = (
+            self.gap(nearest.pair, nearest.clearance),
+            self.label_lines(nearest.pair),
+        );
+        Some(Measured {
+            passed: short.is_empty(),
+            value: nearest.clearance,
+            unit: "mm",
+            at: format!("{} in pose {posture}", self.pair_name(nearest.pair)),
+            message: format!("{gap} in pose `{posture}` ({count}){labels}"),
+            places: short.iter().map(|it| self.pair_name(it.pair)).collect(),
+        })
+    }
+
+    pub fn gap(&self, pair: usize, clearance: f64) -> String {
+        let ([a, b], size) = (self.bodies.names(pair), amount(clearance.abs(), "mm"));
+        match clearance < -ROUNDING {
+            true => format!("`{a}` and `{b}` overlap by {size}"),
+            false => format!("`{a}` and `{b}` are {size} apart"),
+        }
+    }
+
+    fn row(&self, pair: usize, cells: impl IntoIterator<Item = String>) -> Vec<String> {
+        let motors = self.labels.map(|labels| {
+            let label = |body| {
+                labels
+                    .of_body(self.bodies, body)
+                    .map_or("–".to_owned(), |it| it.brief())
+            };
+            self.bodies.pairs[pair].map(label).join(" / ")
+        });
+        let name = self.variant.place(&self.pair_name(pair));
+        [name].into_iter().chain(cells).chain(motors).collect()
+    }
+}
+
+fn pair_table(title: &str, surveys: &[Survey], middle: &[&str], rows: Vec<Vec<String>>) -> Table {
+    let has_labels = surveys.iter().any(|survey| survey.labels.is_some());
+    let labels: &[&str] = if has_labels { &["labels"] } else { &[] };
+    table(title, &[&["pair"], middle, labels].concat(), rows)
+}
+
+pub fn nearest_pairs(surveys: &[Survey]) -> Table {
+    let mut rows = Vec::new();
+    for survey in surveys {
+        for it in survey.approaches.iter().take(NEAREST) {
+            let posture = survey.variant.postures[it.posture].name.clone();
+            rows.push(survey.row(it.pair, [fixed(it.clearance, 6), posture]));
+        }
+    }
+    pair_table("Nearest pairs", surveys, &["clearance (mm)", "pose"], rows)
+}
+
+/// The pairs that are nearest in either of two poses.
+pub fn side_by_side(surveys: &[Survey], names: [&str; 2]) -> Table {
+    let mut rows = Vec::new();
+    for survey in surveys {
+        let find = |name| {
+            survey
+                .variant
+                .postures
+                .iter()
+                .position(|it| it.name == name)
+        };
+        let [Some(a), Some(b)] = names.map(find) else {
+            continue;
+        };
+        let [a, b] = [a, b].map(|posture| survey.bodies.clearances(posture));
+        let mut pairs: Vec<usize> = (0..a.len()).collect();
+        pairs.sort_by(|&x, &y| a[x].min(b[x]).total_cmp(&a[y].min(b[y])));
+        for &pair in pairs.iter().take(NEAREST) {
+            let cells = [a[pair], b[pair], b[pair] - a[pair]];
+            rows.push(survey.row(pair, cells.map(|it| fixed(it, 6))));
+        }
+    }
+    let title = format!("Clearance in `{}` and in `{}` (mm)", names[0], names[1]);
+    pair_table(&title, surveys, &[names[0], names[1], "difference"], rows)
+}

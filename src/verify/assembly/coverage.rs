@@ -1,0 +1,143 @@
+//! `coverage`: each pair of bodies is checked by volume, by a rule only, or not at all.
+
+use super::bodies::{Bodies, Party};
+use super::model::Variant;
+use super::rules::Rules;
+use super::tally::{Measured, listed, table};
+use crate::text::counted;
+use crate::verify::findings::Table;
+
+/// A pair that is not checked by volume.
+struct Gap {
+    pair: String,
+    rules: Vec<String>,
+    reason: Option<String>,
+    /// Not by choice: one of the two has only shapes that are not used.
+    lacks_capsule: bool,
+}
+
+pub struct Coverage {
+    by_volume: usize,
+    gaps: Vec<Gap>,
+}
+
+impl Coverage {
+    pub fn of(variant: &Variant, bodies: &Bodies, rules: &Rules) -> Self {
+        let mut parties: Vec<_> = (0..bodies.list.len()).map(|it| bodies.party(it)).collect();
+        for &(link, _) in &bodies.unused {
+            if parties.iter().all(|party| party.link != link) {
+                let name = &bodies.model.frames[link].name;
+                parties.push(Party { name, link });
+            }
+        }
+        let active: Vec<_> = rules
+            .list
+            .iter()
+            .filter(|it| rules.applies(&it.1, variant))
+            .collect();
+        let mut gaps = Vec::new();
+        for (index, &b) in parties.iter().enumerate() {
+            let lacks_capsule = index >= bodies.list.len();
+            for &a in parties[..index].iter().filter(|a| a.link != b.link) {
+                let exclusion = bodies.exclusion([a, b]);
+                if exclusion.is_none() && !lacks_capsule {
+                    continue;
+                }
+                let covering = active.iter().map(|it| it.0).filter(|rule| {
+                    rule.covers
+                        .as_ref()
+                        .is_some_and(|names| bodies.is_pair([a, b], names))
+                });
+                gaps.push(Gap {
+                    pair: format!("{} – {}", a.name, b.name),
+                    rules: covering.map(|rule| rule.name.value.clone()).collect(),
+                    reason: exclusion.flatten().map(str::to_owned),
+                    lacks_capsule,
+                });
+            }
+        }
+        let by_volume = bodies.pairs.len();
+        Self { by_volume, gaps }
+    }
+
+    pub fn measure(&self) -> Option<Measured> {
+        let by_rule = self.gaps.iter().filter(|gap| !gap.rules.is_empty()).count();
+        let is_open = |gap: &&Gap| gap.rules.is_empty() && gap.reason.is_none();
+        let open: Vec<_> = self
+            .gaps
+            .iter()
+            .filter(is_open)
+            .map(|gap| gap.pair.clone())
+            .collect();
+        let (by_volume, unchecked) = (counted(self.by_volume, "pair"), self.gaps.len() - by_rule);
+        let mut message = format!(
+            "{by_volume} checked by volume, {by_rule} by a rule only, {unchecked} not at all"
+        );
+        if !open.is_empty() {
+            message = format!(
+                "left out with neither a rule nor a reason: {}\n{message}",
+                listed(&open)
+            );
+        }
+        (self.by_volume + self.gaps.len() > 0).then(|| Measured {
+            passed: open.is_empty(),
+            value: open.len() as f64,
+            unit: "pairs",
+            at: open.first().cloned().unwrap_or_default(),
+            message,
+            places: open,
+        })
+    }
+}
+
+/// Every pair that some variant does not check by volume.
+pub fn listing(variants: &[Variant], all: &[Coverage]) -> Table {
+    let mut rows: Vec<(Vec<String>, Vec<&str>)> = Vec::new();
+    let mut row_of = std::collections::HashMap::new();
+    for (variant, coverage) in variants.iter().zip(all) {
+        for gap in &coverage.gaps {
+            let (how, why) = match (&gap.reason, gap.lacks_capsule) {
+                _ if !gap.rules.is_empty() => ("by a rule only", gap.rules.join(", ")),
+                (Some(reason), _) => ("not at all", reason.clone()),
+                (None, true) => ("not at all", "no capsule, and no reason given".to_owned()),
+                (None, false) => ("not at all", "no reason given".to_owned()),
+            };
+            let cells = vec![gap.pair.clone(), how.to_owned(), why];
+            let row = *row_of.entry(cells.clone()).or_insert(rows.len());
+            if row == rows.len() {
+                rows.push((cells, Vec::new()));
+            }
+            rows[row].1.push(&variant.name);
+        }
+    }
+    let width = if variants.len() > 1 { 4 } else { 3 };
+    let finished = |(mut cells, names): (Vec<String>, Vec<&str>)| {
+        cells.push(if names.len() < variants.len() {
+            listed(names)
+        } else {
+            "all".to_owned()
+        });
+        cells.truncate(width);
+        cells
+    };
+    let columns = &["pair", "checked", "rule or reason", "variants"][..width];
+    table(
+        "Pairs not checked by volume",
+        columns,
+        rows.into_iter().map(finished).collect(),
+    )
+}
+
+/// The gist of [`listing`], for the list of what a case leaves open.
+pub fn remarks(all: &[Coverage]) -> impl Iterator<Item = String> {
+    let kinds = [
+        (false, "checked by a rule only"),
+        (true, "not checked at all"),
+    ];
+    kinds.into_iter().filter_map(|(has_no_rule, what)| {
+        let gaps = all.iter().flat_map(|coverage| &coverage.gaps);
+        let gaps = gaps.filter(|gap| gap.rules.is_empty() == has_no_rule);
+        let pairs: std::collections::BTreeSet<_> = gaps.map(|gap| &gap.pair).collect();
+        (!pairs.is_empty()).then(|| format!("pairs {what}: {}", listed(pairs)))
+    })
+}

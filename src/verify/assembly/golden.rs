@@ -1,0 +1,278 @@
+//! The golden: every model's link poses, and the capsules that its file gives it, as CSV.
+
+use std::collections::HashMap;
+
+use nalgebra::{Quaternion, UnitQuaternion, Vector3};
+use serde::{Deserialize, Serialize};
+
+use super::bodies::Bodies;
+use super::frames::Gap;
+use super::model::Variant;
+use super::tally::{amount, listed};
+use crate::input::Input;
+use crate::kinematics::Pose;
+use crate::problem::{Problem, Result};
+use crate::text::{counted, printable};
+use crate::verify::findings::Difference;
+
+const MOST_SUMMARY_LINES: usize = 60;
+const MOST_DETAILS: usize = 12;
+
+/// A link in a pose, in mm; or one end of a capsule, in its link's frame.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+pub struct Row {
+    variant: String,
+    model: String,
+    /// For a capsule, `from` or `to`.
+    pose: String,
+    link: String,
+    capsule: String,
+    x: f64,
+    y: f64,
+    z: f64,
+    qw: Option<f64>,
+    qx: Option<f64>,
+    qy: Option<f64>,
+    qz: Option<f64>,
+    radius: Option<f64>,
+}
+
+impl Row {
+    fn key(&self) -> [&str; 5] {
+        [
+            &self.variant,
+            &self.model,
+            &self.pose,
+            &self.link,
+            &self.capsule,
+        ]
+    }
+
+    fn owner(&self) -> String {
+        format!("{} {}", self.variant, self.model)
+            .trim_start()
+            .to_owned()
+    }
+
+    fn name(&self) -> String {
+        let Self {
+            pose,
+            link,
+            capsule,
+            ..
+        } = self;
+        match self.radius {
+            None => format!("{}: {link} in {pose}", self.owner()),
+            Some(_) => format!(
+                "{}: capsule {capsule} on {link}, end `{pose}`",
+                self.owner()
+            ),
+        }
+    }
+
+    fn placement(&self) -> Pose {
+        let [x, y, z] = [self.qx, self.qy, self.qz].map(Option::unwrap_or_default);
+        let rotation =
+            UnitQuaternion::from_quaternion(Quaternion::new(self.qw.unwrap_or(1.0), x, y, z));
+        Pose::from_parts([self.x, self.y, self.z].into(), rotation)
+    }
+
+    fn position(&self) -> String {
+        triple(&self.placement().translation.vector)
+    }
+}
+
+fn triple(vector: &Vector3<f64>) -> String {
+    let texts = [0, 1, 2].map(|axis| format!("{:.3}", vector[axis]).replace("-0.000", "0.000"));
+    format!("({})", texts.join(", "))
+}
+
+/// `models` has an entry for each of `variants`.
+pub fn rows(variants: &[Variant], models: &[Vec<Bodies>]) -> Vec<Row> {
+    let mut rows = Vec::new();
+    for (variant, bodies) in variants
+        .iter()
+        .zip(models)
+        .flat_map(|(a, b)| b.iter().map(move |b| (a, b)))
+    {
+        let model = bodies.model;
+        let row = |pose: &str, link: usize, at: &Vector3<f64>| Row {
+            variant: variant.name.clone(),
+            model: model.name.clone(),
+            pose: pose.to_owned(),
+            link: model.frames[link].name.clone(),
+            x: at.x,
+            y: at.y,
+            z: at.z,
+            ..Row::default()
+        };
+        for (index, posture) in variant.postures.iter().enumerate() {
+            for (link, _) in model.named_frames() {
+                let Pose {
+                    rotation,
+                    translation,
+                } = model.pose(index, link);
+                let parts = [rotation.w, rotation.i, rotation.j, rotation.k];
+                let [qw, qx, qy, qz] = parts.map(|part| model.is_oriented.then_some(part));
+                rows.push(Row {
+                    qw,
+                    qx,
+                    qy,
+                    qz,
+                    ..row(&posture.name, link, &translation.vector)
+                });
+            }
+        }
+        for body in bodies.list.iter().filter(|body| body.is_from_model) {
+            for (end, point) in ["from", "to"].into_iter().zip(body.capsule.axis) {
+                rows.push(Row {
+                    capsule: body.name.clone(),
+                    radius: Some(body.capsule.radius),
+                    ..row(end, body.link, &point.coords)
+                });
+            }
+        }
+    }
+    rows
+}
+
+pub fn write(rows: &[Row]) -> Result<Input> {
+    let trouble = |error: &dyn std::error::Error| {
+        Problem::new(format!("the golden cannot be written: {error}"))
+    };
+    let mut writer = csv::Writer::from_writer(Vec::new());
+    rows.iter()
+        .try_for_each(|row| writer.serialize(row))
+        .map_err(|it| trouble(&it))?;
+    let bytes = writer.into_inner().map_err(|it| trouble(&it))?;
+    Ok(Input::from_bytes("link poses", bytes))
+}
+
+pub fn read(golden: &Input) -> Result<Vec<Row>> {
+    let text = golden.read_text("an assembly's golden", 1024)?;
+    let rows = csv::Reader::from_reader(text.as_bytes()).into_deserialize();
+    rows.collect::<Result<_, _>>().map_err(|error| {
+        Problem::new(format!("is not the golden of an assembly: {error}")).in_file(golden.name())
+    })
+}
+
+/// A line for each model of each variant, and every position if there are few.
+pub fn summarize(rows: &[Row]) -> Vec<String> {
+    let groups: Vec<_> = rows.chunk_by(|a, b| a.key()[..2] == b.key()[..2]).collect();
+    let lists_all = groups.len() + rows.len() <= MOST_SUMMARY_LINES;
+    let mut lines = Vec::new();
+    for group in groups.iter().take(MOST_SUMMARY_LINES) {
+        let (links, ends) = group.split_at(group.partition_point(|row| row.radius.is_none()));
+        let Some(first) = links.chunk_by(|a, b| a.pose == b.pose).next() else {
+            continue;
+        };
+        let counts = [
+            (first.len(), "link"),
+            (links.len() / first.len(), "pose"),
+            (ends.len() / 2, "capsule"),
+        ];
+        let counts = counts
+            .iter()
+            .filter(|it| it.0 > 0)
+            .map(|it| counted(it.0, it.1));
+        let mut line = format!("{}: {}", group[0].owner(), listed(counts));
+        if !lists_all {
+            let last = &first[first.len() - 1];
+            let sum: Vector3<f64> = links
+                .iter()
+                .map(|row| Vector3::new(row.x, row.y, row.z))
+                .sum();
+            let mean = triple(&(sum / links.len() as f64));
+            line += &format!(
+                "; {} in {} at {} mm; mean {mean} mm",
+                last.link,
+                last.pose,
+                last.position()
+            );
+        }
+        lines.push(line);
+        let listing = links.iter().filter(|_| lists_all);
+        lines.extend(
+            listing.map(|row| format!("  {} in {} at {} mm", row.link, row.pose, row.position())),
+        );
+    }
+    if groups.len() > MOST_SUMMARY_LINES {
+        lines.push(format!("and {} more", groups.len() - MOST_SUMMARY_LINES));
+    }
+    lines.iter().map(|line| printable(line)).collect()
+}
+
+/// `None` if both have the same rows, in any order, each within `tolerance`.
+pub fn compare(approved: &[Row], new: &[Row], tolerance: Gap) -> Option<Difference> {
+    let mut unmatched: HashMap<_, _> = approved.iter().map(|row| (row.key(), row)).collect();
+    let (mut moved, mut added) = (Vec::new(), Vec::new());
+    for row in new {
+        let Some(old) = unmatched.remove(&row.key()) else {
+            added.push(row);
+            continue;
+        };
+        let mut gap = Gap::between(&old.placement(), &row.placement());
+        gap.mm += (row.radius.unwrap_or(0.0) - old.radius.unwrap_or(0.0)).abs();
+        let is_same = gap.mm <= tolerance.mm && gap.degrees <= tolerance.degrees;
+        if !is_same || old.qw.is_some() != row.qw.is_some() {
+            moved.push((gap, old, row));
+        }
+    }
+    let gone: Vec<_> = approved
+        .iter()
+        .filter(|row| unmatched.contains_key(&row.key()))
+        .collect();
+    moved.sort_by(|a, b| {
+        b.0.mm
+            .total_cmp(&a.0.mm)
+            .then(b.0.degrees.total_cmp(&a.0.degrees))
+    });
+
+    let by = |gap: &Gap| {
+        format!(
+            "{} and {}",
+            amount(gap.mm, "mm"),
+            amount(gap.degrees, "deg")
+        )
+    };
+    let (mut headlines, mut details) = (Vec::new(), Vec::new());
+    if let Some((gap, _, row)) = moved.first() {
+        let (count, all) = (moved.len(), new.len());
+        headlines.push(format!(
+            "{count} of {all} placements changed, most by {} ({})",
+            by(gap),
+            row.name()
+        ));
+    }
+    for (gap, old, row) in moved.iter().take(MOST_DETAILS) {
+        let radius = old.radius.zip(row.radius).filter(|(old, new)| old != new);
+        details.push(
+            match radius.map(|(old, new)| [old, new].map(|it| amount(it, "mm"))) {
+                Some([old, new]) => format!("{}: radius {old} → {new}", row.name()),
+                None => format!(
+                    "{}: {} → {}, by {}",
+                    row.name(),
+                    old.position(),
+                    row.position(),
+                    by(gap)
+                ),
+            },
+        );
+    }
+    for (rows, what, sign) in [(gone, "gone", '-'), (added, "new", '+')] {
+        let first = rows.first().map(|row| row.name());
+        headlines.extend(
+            first.map(|first| format!("{} {what} ({first})", counted(rows.len(), "placement"))),
+        );
+        details.extend(
+            rows.iter()
+                .take(MOST_DETAILS)
+                .map(|row| format!("{sign} {}", row.name())),
+        );
+    }
+    (!headlines.is_empty()).then(|| Difference {
+        headline: headlines.join("; "),
+        details,
+        ..Difference::default()
+    })
+}

@@ -1,0 +1,288 @@
+//! `labels`: shape → parent joint → wire slot → motor → CAN node, against the real parentage.
+
+use std::collections::HashMap;
+use std::fmt;
+
+use super::bodies::Bodies;
+use super::model::{Mechanism, Variant};
+use super::tally::{MOST_DETAILED, Measured};
+use crate::kinematics::Joint;
+use crate::problem::{Problem, Result};
+use crate::table::{Bound, Table};
+use crate::text::counted;
+
+#[derive(Debug, Clone)]
+pub struct Label {
+    /// A link or a capsule. Empty for a joint that carries none.
+    shape: String,
+    joint: String,
+    slot: u32,
+    motor: String,
+    node: u32,
+}
+
+impl fmt::Display for Label {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self {
+            joint,
+            slot,
+            motor,
+            node,
+            ..
+        } = self;
+        if !self.shape.is_empty() {
+            write!(f, "{} → ", self.shape)?;
+        }
+        write!(f, "{joint} → slot {slot} → {motor} → CAN node {node}")
+    }
+}
+
+impl Label {
+    pub fn brief(&self) -> String {
+        format!("{} (slot {}, node {})", self.motor, self.slot, self.node)
+    }
+
+    /// What belongs to one joint alone, in every variant.
+    fn wiring(&self) -> [String; 3] {
+        let Self {
+            slot, motor, node, ..
+        } = self;
+        [
+            format!("slot {slot}"),
+            format!("motor `{motor}`"),
+            format!("CAN node {node}"),
+        ]
+    }
+}
+
+/// The rows of one variant.
+#[derive(Debug, Clone)]
+pub struct Labels(Vec<Label>);
+
+impl Labels {
+    /// A row with a `variant` is for that one alone; it must be one of `variants`.
+    pub fn read(table: &Table, variant: &str, variants: &[&str]) -> Result<Self> {
+        table.expect_fields(&["shape", "joint", "slot", "motor", "node", "variant"])?;
+        let shape = table.require(&["shape", "link", "body"])?;
+        let joint = table.require(&["joint", "parent_joint"])?;
+        let slot = table.require(&["slot", "wire_slot"])?;
+        let motor = table.require(&["motor", "motor_identity", "identity"])?;
+        let node = table.require(&["node", "can_node", "node_id", "can_id"])?;
+        let only_in = table.find(&["variant"])?;
+        let mut labels = Vec::new();
+        for row in 0..table.rows() {
+            let text = |column: Bound| table.text(column, row).trim().to_owned();
+            let refusal = |column, what: &str| {
+                let message = format!(
+                    "`{}` in column `{}` is not {what}",
+                    text(column),
+                    table.name(column)
+                );
+                table.fault(row, Problem::new(message))
+            };
+            let name = |column| {
+                Some(text(column))
+                    .filter(|it| !it.is_empty())
+                    .ok_or_else(|| refusal(column, "a name"))
+            };
+            let count = |column| {
+                whole(&text(column)).ok_or_else(|| refusal(column, "a whole number from 0 up"))
+            };
+            let label = Label {
+                shape: text(shape),
+                joint: name(joint)?,
+                slot: count(slot)?,
+                motor: name(motor)?,
+                node: count(node)?,
+            };
+            match only_in.map(text).filter(|name| !name.is_empty()) {
+                Some(name) if !variants.contains(&name.as_str()) => {
+                    return Err(table.fault(row, Problem::unknown("variant", &name, variants)));
+                }
+                Some(name) if name != variant => {}
+                _ => labels.push(label),
+            }
+        }
+        Ok(Self(labels))
+    }
+
+    /// The label of the body itself, or of its link, or of the joint that moves it.
+    pub fn of_body(&self, bodies: &Bodies, body: usize) -> Option<&Label> {
+        let party = bodies.party(body);
+        let own = self.0.iter().find(|it| it.shape == party.name);
+        let on_link = |it: &&Label| bodies.model.frame_called(&it.shape) == Some(party.link);
+        own.or_else(|| self.0.iter().find(on_link)).or_else(|| {
+            let mechanism = bodies.model.mechanism.as_ref()?;
+            let joint = mechanism.parent_joint(party.link)?;
+            self.0
+                .iter()
+                .find(|it| is_called(mechanism, &joint.name, &it.joint))
+        })
+    }
+
+    pub fn unlabelled<'a>(&self, variant: &'a Variant) -> Vec<&'a str> {
+        let is_labelled = |name: &str| {
+            self.0
+                .iter()
+                .any(|it| common_name(variant, &it.joint) == name)
+        };
+        let names = variant.joints.iter().map(|joint| joint.name.as_str());
+        names.filter(|name| !is_labelled(name)).collect()
+    }
+
+    pub fn lowest_slot(&self) -> Option<u32> {
+        self.0.iter().map(|label| label.slot).min()
+    }
+}
+
+/// Decimal, as a spreadsheet may write it, or hexadecimal, as CAN tools do.
+fn whole(text: &str) -> Option<u32> {
+    match text.strip_prefix("0x").or(text.strip_prefix("0X")) {
+        Some(digits) => u32::from_str_radix(digits, 16).ok(),
+        None => text.strip_suffix(".0").unwrap_or(text).parse().ok(),
+    }
+}
+
+fn is_called(mechanism: &Mechanism, own: &str, name: &str) -> bool {
+    own == name || mechanism.names.common(own) == name
+}
+
+fn common_name<'a>(variant: &'a Variant, name: &'a str) -> &'a str {
+    let mut mechanisms = variant.models.iter().flat_map(|model| &model.mechanism);
+    mechanisms
+        .find_map(|it| it.names.0.get(name))
+        .map_or(name, String::as_str)
+}
+
+/// Whether `name` is `joint`, or the joint that it follows.
+fn drives(mechanism: &Mechanism, name: &str, joint: &Joint) -> bool {
+    let variables = mechanism.robot.tree.variables();
+    let leader = match joint.drive.terms[..] {
+        [(variable, _)] => &variables[variable].name,
+        _ => &joint.name,
+    };
+    is_called(mechanism, &joint.name, name) || is_called(mechanism, leader, name)
+}
+
+/// What a variant has of what a label names.
+#[derive(Clone, Copy, Default)]
+struct Presence {
+    shape: bool,
+    joint: bool,
+}
+
+/// Holds one label against every model that has a tree.
+fn parentage(label: &Label, models: &[Bodies], faults: &mut Vec<String>) -> Presence {
+    let mut presence = Presence::default();
+    let Label { shape, joint, .. } = label;
+    for bodies in models {
+        let (model, Some(mechanism)) = (bodies.model, &bodies.model.mechanism) else {
+            continue;
+        };
+        presence.joint |= mechanism
+            .moving_joints()
+            .any(|it| is_called(mechanism, &it.name, joint));
+        let as_body = || {
+            bodies
+                .list
+                .iter()
+                .find(|body| body.name == *shape)
+                .map(|it| it.link)
+        };
+        let Some(link) = model
+            .frame_called(shape)
+            .map(|it| model.carrier(it).0)
+            .or_else(as_body)
+        else {
+            continue;
+        };
+        presence.shape = true;
+        let real = match mechanism.parent_joint(link) {
+            Some(real) if drives(mechanism, joint, real) => continue,
+            Some(real) => format!("`{}`", real.name),
+            None => "no joint".to_owned(),
+        };
+        faults.push(format!(
+            "`{shape}` hangs from {real} in `{}`, but is labelled `{joint}`",
+            model.name
+        ));
+    }
+    presence
+}
+
+/// `tables` and `models` have an entry for each of `variants`.
+pub fn measure(
+    variants: &[Variant],
+    tables: &[Labels],
+    models: &[Vec<Bodies>],
+) -> Vec<Option<Measured>> {
+    let mut faults = vec![Vec::new(); variants.len()];
+    let mut anywhere: HashMap<(&str, &str), Presence> = HashMap::new();
+    let mut present: Vec<Vec<(&str, &Label)>> = vec![Vec::new(); variants.len()];
+    for (index, variant) in variants.iter().enumerate() {
+        for label in &tables[index].0 {
+            let here = parentage(label, &models[index], &mut faults[index]);
+            let seen = anywhere.entry((&label.shape, &label.joint)).or_default();
+            (seen.shape, seen.joint) = (seen.shape || here.shape, seen.joint || here.joint);
+            if here.shape || here.joint {
+                present[index].push((common_name(variant, &label.joint), label));
+            }
+        }
+    }
+    // The fullest variant says where each joint belongs.
+    let mut order: Vec<usize> = (0..variants.len()).collect();
+    order.sort_by_key(|&index| std::cmp::Reverse(present[index].len()));
+    let mut wiring: HashMap<&str, (usize, &Label)> = HashMap::new();
+    for &index in &order {
+        let faults = &mut faults[index];
+        for Label { shape, joint, .. } in &tables[index].0 {
+            match anywhere[&(shape.as_str(), joint.as_str())] {
+                Presence { joint: false, .. } => {
+                    faults.push(format!("no model has a joint `{joint}`"))
+                }
+                Presence { shape: false, .. } if !shape.is_empty() => {
+                    faults.push(format!("no model has a shape `{shape}`"))
+                }
+                _ => {}
+            }
+        }
+        let mut owners: HashMap<String, &str> = HashMap::new();
+        for &(joint, label) in &present[index] {
+            let (home, first) = *wiring.entry(joint).or_insert((index, label));
+            for (here, there) in label.wiring().into_iter().zip(first.wiring()) {
+                if here != there && home == index {
+                    faults.push(format!("`{joint}` has both {there} and {here}"));
+                } else if here != there {
+                    faults.push(format!(
+                        "`{joint}` shifts to {here}, from {there} in {}",
+                        variants[home].name
+                    ));
+                }
+                let owner = *owners.entry(here.clone()).or_insert(joint);
+                if owner != joint {
+                    faults.push(format!("`{owner}` and `{joint}` share {here}"));
+                }
+            }
+        }
+    }
+    let measured = |(faults, present): (Vec<String>, &Vec<_>)| {
+        let message = match faults.len() {
+            0 if present.is_empty() => return None,
+            0 => format!("{} true to the models", counted(present.len(), "label")),
+            ..=MOST_DETAILED => faults.join("\n"),
+            all => format!(
+                "{}\nand {} more",
+                faults[..MOST_DETAILED].join("\n"),
+                all - MOST_DETAILED
+            ),
+        };
+        Some(Measured {
+            passed: faults.is_empty(),
+            value: faults.len() as f64,
+            unit: "faults",
+            message,
+            ..Measured::default()
+        })
+    };
+    faults.into_iter().zip(&present).map(measured).collect()
+}

@@ -1,0 +1,374 @@
+//! `assembly` cases: a modular robot's frames, clearances, rules and labels, variant by variant.
+
+mod agreement;
+mod bodies;
+mod caveats;
+mod clearance;
+mod coverage;
+mod figure;
+mod frames;
+pub mod golden;
+pub mod labels;
+pub mod model;
+mod names;
+mod parting;
+pub mod postures;
+mod recorded;
+mod rules;
+mod swept;
+mod tally;
+
+use bodies::Bodies;
+use caveats::Caveats;
+use clearance::Survey;
+use coverage::Coverage;
+use frames::Comparison;
+pub use frames::Gap;
+use labels::Labels;
+use model::Variant;
+use rules::Rules;
+use swept::Sweeps;
+use tally::{Limit, MOST_DETAILED, Measured, Tally, table};
+
+use super::findings::{Draw, Findings, Table};
+use crate::case::assembly::Assembly;
+use crate::collision::srdf::Srdf;
+use crate::collision::sweep;
+use crate::formula::Condition;
+use crate::problem::{KeyPath, Problem, Result};
+
+/// All that a case's sources gave.
+pub struct Loaded {
+    /// Never empty.
+    pub variants: Vec<Variant>,
+    pub srdf: Srdf,
+    /// One for each variant, or none at all.
+    pub labels: Vec<Labels>,
+}
+
+pub fn examine(
+    case: &Assembly,
+    loaded: &Loaded,
+    draw: Draw,
+) -> Result<(Findings, Vec<golden::Row>)> {
+    let variants = loaded.variants.as_slice();
+    let bodies_of = |variant| {
+        let variant: &Variant = variant;
+        (0..variant.models.len())
+            .map(|model| Bodies::of(case, &loaded.srdf, variant, model))
+            .collect()
+    };
+    let models: Vec<Vec<Bodies>> = variants.iter().map(bodies_of).collect::<Result<_>>()?;
+    names::check(case, variants, &models)?;
+    let survey = |(index, variant): (usize, _)| {
+        let variant: &Variant = variant;
+        Survey::new(
+            variant,
+            &models[index][variant.collision_index()],
+            loaded.labels.get(index),
+        )
+    };
+    let surveys: Vec<_> = variants.iter().enumerate().map(survey).collect();
+    let mut audit = Audit {
+        case,
+        variants,
+        models: &models,
+        surveys: &surveys,
+        tallies: Vec::new(),
+        caveats: Caveats::default(),
+        findings: Findings::default(),
+    };
+    audit.caveats.of_variants(variants);
+    let comparisons = audit.frames()?;
+    let sweeps = audit.clearances()?;
+    audit.agreement();
+    audit.rules_and_coverage()?;
+    audit.labels(&loaded.labels);
+    if draw == Draw::Figures {
+        audit.draw(&comparisons, &sweeps);
+    }
+    Ok((audit.finish()?, golden::rows(variants, &models)))
+}
+
+/// Every list here has an entry for each variant.
+struct Audit<'a> {
+    case: &'a Assembly,
+    variants: &'a [Variant],
+    models: &'a [Vec<Bodies<'a>>],
+    surveys: &'a [Survey<'a>],
+    tallies: Vec<Tally>,
+    caveats: Caveats,
+    findings: Findings,
+}
+
+impl<'a> Audit<'a> {
+    fn tally(
+        &mut self,
+        name: &'static str,
+        limit: Limit,
+        noise: f64,
+        results: impl IntoIterator<Item = Option<Measured>>,
+    ) {
+        let results = results.into_iter().collect();
+        self.tallies.push(Tally {
+            name,
+            limit,
+            noise,
+            results,
+        });
+    }
+
+    fn show(&mut self, table: Table) {
+        if !table.rows.is_empty() {
+            self.findings.tables.push(table);
+        }
+    }
+
+    /// Both ends of a distance may each move by the snapshot's tolerance.
+    fn noise(&self) -> Gap {
+        let (mm, degrees) = self.case.tolerance();
+        Gap {
+            mm: 2.0 * mm,
+            degrees: 2.0 * degrees,
+        }
+    }
+
+    /// A few variants to go into: those that fail so far, or else the first.
+    fn detailed(&self) -> Vec<usize> {
+        let fails = |index: usize| {
+            self.tallies
+                .iter()
+                .any(|it| it.results[index].as_ref().is_some_and(|it| !it.passed))
+        };
+        let mut order: Vec<_> = (0..self.variants.len()).collect();
+        order.sort_by_key(|&index| !fails(index));
+        order.truncate(MOST_DETAILED);
+        order.sort_unstable();
+        order
+    }
+
+    fn frames(&mut self) -> Result<Vec<Vec<Comparison<'a>>>> {
+        let (checks, aligns) = (&self.case.checks, self.case.align_bases);
+        let mm = checks.frame_position.map(|it| it.get());
+        let degrees = checks.frame_orientation.map(|it| it.get().to_degrees());
+        let limit = Gap {
+            mm: mm.unwrap_or(f64::INFINITY),
+            degrees: degrees.unwrap_or(f64::INFINITY),
+        };
+        let mut all = Vec::new();
+        for variant in self.variants {
+            let others = variant.models[1..]
+                .iter()
+                .filter(|_| mm.or(degrees).is_some());
+            let comparisons = others.map(|other| Comparison::new(variant, other, limit, aligns));
+            let comparisons = comparisons.collect::<Result<Vec<_>>>()?;
+            self.caveats.of_frames(variant, &comparisons);
+            all.push(comparisons);
+        }
+        if let Some(mm) = mm {
+            let results = all.iter().map(|it| frames::worst(it, |gap| gap.mm, "mm"));
+            self.tally(
+                "frame_position",
+                Limit::AtMost(mm),
+                self.noise().mm,
+                results,
+            );
+        }
+        if let Some(degrees) = degrees {
+            let results = all
+                .iter()
+                .map(|it| frames::worst(it, |gap| gap.degrees, "deg"));
+            self.tally(
+                "frame_orientation",
+                Limit::AtMost(degrees),
+                self.noise().degrees,
+                results,
+            );
+        }
+        for comparison in self.detailed().into_iter().flat_map(|index| &all[index]) {
+            self.show(comparison.table());
+        }
+        Ok(all)
+    }
+
+    fn clearances(&mut self) -> Result<Vec<Sweeps<'a>>> {
+        let (case, surveys) = (self.case, self.surveys);
+        for (survey, models) in surveys.iter().zip(self.models) {
+            self.caveats.of_clearance(case, survey, models);
+        }
+        if let Some(limit) = case.checks.clearance.map(f64::from) {
+            let results = surveys.iter().map(|survey| survey.measure(limit));
+            self.tally("clearance", Limit::AtLeast(limit), self.noise().mm, results);
+        }
+        if case.checks.measure_volume() {
+            self.show(clearance::nearest_pairs(surveys));
+        }
+        for names in &case.side_by_side {
+            self.show(clearance::side_by_side(
+                surveys,
+                names.each_ref().map(|it| it.as_str()),
+            ));
+        }
+        if case.side_by_side.is_empty() {
+            self.show(clearance::side_by_side(surveys, ["command", "feedback"]));
+        }
+        let Some(limit) = case.checks.swept_clearance.map(f64::from) else {
+            return Ok(Vec::new());
+        };
+        let sweeps = surveys.iter().map(|survey| Sweeps::new(survey, limit));
+        let sweeps = sweeps.collect::<Result<Vec<_>>>()?;
+        let noise = self.noise().mm + sweep::PRECISION;
+        self.tally(
+            "swept_clearance",
+            Limit::AtLeast(limit),
+            noise,
+            sweeps.iter().map(Sweeps::measure),
+        );
+        self.show(table(
+            "Motions",
+            &swept::COLUMNS,
+            sweeps.iter().flat_map(Sweeps::rows).collect(),
+        ));
+        Ok(sweeps)
+    }
+
+    fn agreement(&mut self) {
+        let found = self.variants.iter().zip(self.models);
+        let found: Vec<_> = found
+            .map(|(variant, models)| agreement::compare(variant, models))
+            .collect();
+        let limit = self.case.checks.clearance_agreement.map(|it| it.get());
+        if let Some(limit) = limit {
+            let results = found.iter().map(|found| agreement::measure(found, limit));
+            self.tally(
+                "clearance_agreement",
+                Limit::AtMost(limit),
+                2.0 * self.noise().mm,
+                results,
+            );
+        }
+        self.show(agreement::listing(
+            self.variants,
+            &found,
+            limit.unwrap_or(agreement::NOTABLE),
+        ));
+    }
+
+    fn rules_and_coverage(&mut self) -> Result<()> {
+        let (case, variants) = (self.case, self.variants);
+        let rules = Rules::parse(&case.rules, variants)?;
+        if !rules.list.is_empty() {
+            let mut rows = Vec::new();
+            let results = variants
+                .iter()
+                .map(|variant| rules.measure(variant, &mut rows));
+            self.tally("rules", Limit::AtLeast(0.0), Condition::PRECISION, results);
+            self.show(table("Rules", &rules::COLUMNS, rows));
+        }
+        for variant in variants {
+            for (rule, _) in rules
+                .list
+                .iter()
+                .filter(|it| !rules.applies(&it.1, variant))
+            {
+                let remark = format!("rule `{}`, where one of its joints is absent", *rule.name);
+                self.caveats.not_verified.add(variant, remark);
+            }
+        }
+        if !case.checks.measure_volume() {
+            return Ok(());
+        }
+        let all: Vec<_> = self
+            .surveys
+            .iter()
+            .map(|it| Coverage::of(it.variant, it.bodies, &rules))
+            .collect();
+        if case.checks.coverage {
+            self.tally(
+                "coverage",
+                Limit::AtMost(0.0),
+                0.0,
+                all.iter().map(Coverage::measure),
+            );
+        }
+        self.show(coverage::listing(variants, &all));
+        self.findings.not_verified.extend(coverage::remarks(&all));
+        Ok(())
+    }
+
+    fn labels(&mut self, tables: &[Labels]) {
+        if tables.is_empty() {
+            return;
+        }
+        let results = labels::measure(self.variants, tables, self.models);
+        self.tally("labels", Limit::AtMost(0.0), 0.0, results);
+        for (variant, labels) in self.variants.iter().zip(tables) {
+            self.caveats.of_labels(variant, labels);
+        }
+        self.caveats.of_slots(self.variants, tables);
+    }
+
+    fn draw(&mut self, comparisons: &[Vec<Comparison>], sweeps: &[Sweeps]) {
+        for index in self.detailed() {
+            let (survey, comparisons) = (&self.surveys[index], &comparisons[index]);
+            let parted = comparisons
+                .iter()
+                .find_map(Comparison::parting)
+                .map(|it| it.1);
+            let posture = parted.or(survey.approaches.first().map(|it| it.posture));
+            let figures = &mut self.findings.figures;
+            figures.push(figure::at_rest(
+                survey,
+                &self.models[index],
+                comparisons,
+                posture.unwrap_or(0),
+            ));
+            let motions = sweeps.get(index).into_iter().flat_map(|it| &it.motions);
+            let nearest = motions.min_by(|a, b| a.1.found.total_cmp(&b.1.found));
+            figures.extend(
+                nearest.and_then(|(motion, least)| figure::in_motion(survey, *motion, least.time)),
+            );
+        }
+    }
+
+    fn finish(self) -> Result<Findings> {
+        let (mut findings, variants) = (self.findings, self.variants);
+        let mut not_verified: Vec<_> = self.caveats.not_verified.lines(variants.len()).collect();
+        for tally in &self.tallies {
+            findings.checks.push(
+                tally
+                    .check(variants)
+                    .ok_or_else(|| nothing_measured(tally.name))?,
+            );
+            not_verified.extend(tally.passed_over(variants));
+        }
+        findings.not_verified.splice(0..0, not_verified);
+        findings
+            .warnings
+            .extend(self.caveats.warnings.lines(variants.len()));
+        if variants.len() > 1 && !self.tallies.is_empty() {
+            findings
+                .tables
+                .insert(0, tally::overview(variants, &self.tallies));
+        }
+        Ok(findings)
+    }
+}
+
+fn nothing_measured(check: &str) -> Problem {
+    let assembly = KeyPath::default().key("assembly");
+    let in_checks = assembly.key("checks").key(check);
+    let (key, needed) = match check {
+        "labels" => (
+            assembly.key(check),
+            "a row that names a joint of a robot in `models`",
+        ),
+        "clearance_agreement" => (in_checks, "two models with capsules on the same two links"),
+        _ => (
+            in_checks,
+            "two capsules on different links that are not excluded",
+        ),
+    };
+    let problem = Problem::new(format!("`{check}` has nothing to measure"));
+    problem.help(format!("it needs {needed}")).at_key(&key)
+}

@@ -1,0 +1,241 @@
+//! One build of the robot, and each model's account of where its links are.
+
+use std::collections::BTreeMap;
+
+use super::tally::listed;
+use crate::bisect::blend;
+use crate::kinematics::scene::WORLD;
+use crate::kinematics::{Joint, JointKind, Limits, Pose, Robot};
+use crate::problem::{Problem, Result};
+use crate::text::fixed;
+
+/// The model that clearances are judged on, if there is one of this name.
+const COLLISION_MODEL: &str = "collision";
+
+pub struct Variant {
+    /// Empty if the case has no variants.
+    pub name: String,
+    pub joints: Vec<Driven>,
+    pub postures: Vec<Posture>,
+    /// Never empty. Differences are each minus the first.
+    pub models: Vec<Model>,
+    /// From one of `postures` to another.
+    pub motions: Vec<[usize; 2]>,
+}
+
+/// A joint that poses give a value to.
+#[derive(Debug, Clone)]
+pub struct Driven {
+    pub name: String,
+    pub kind: JointKind,
+    pub limits: Option<Limits>,
+}
+
+/// What a case calls a pose: a value for each of the variant's joints.
+#[derive(Debug, Clone)]
+pub struct Posture {
+    pub name: String,
+    pub values: Vec<f64>,
+}
+
+impl Variant {
+    pub fn collision_index(&self) -> usize {
+        let is_it = |model: &Model| model.name == COLLISION_MODEL;
+        self.models.iter().position(is_it).unwrap_or(0)
+    }
+
+    pub fn collision_model(&self) -> &Model {
+        &self.models[self.collision_index()]
+    }
+
+    /// `text`, with the variant's name before it if it has one.
+    pub fn place(&self, text: &str) -> String {
+        match (self.name.as_str(), text) {
+            ("", only) | (only, "") => only.to_owned(),
+            (name, _) => format!("{name}: {text}"),
+        }
+    }
+
+    pub fn motion_name(&self, motion: [usize; 2]) -> String {
+        let [from, to] = motion.map(|posture| &self.postures[posture].name);
+        format!("{from} → {to}")
+    }
+
+    /// The values, part of the way through a motion, of the joints that it moves.
+    pub fn changing_joints(&self, motion: [usize; 2], time: f64) -> String {
+        let [from, to] = motion.map(|posture| &self.postures[posture].values);
+        let joints = self.joints.iter().zip(blend(from, to, time)).enumerate();
+        listed(
+            joints
+                .filter(|it| from[it.0] != to[it.0])
+                .map(|(_, (joint, value))| {
+                    let (value, unit) =
+                        (fixed(joint.kind.shown(value), 3), joint.kind.shown_unit());
+                    format!("{} = {value} {unit}", joint.name)
+                }),
+        )
+    }
+}
+
+/// From a model's own names of links and joints to the case's.
+#[derive(Debug, Clone, Default)]
+pub struct Names(pub BTreeMap<String, String>);
+
+impl Names {
+    pub fn common<'a>(&'a self, own: &'a str) -> &'a str {
+        self.0.get(own).map_or(own, String::as_str)
+    }
+}
+
+pub struct Model {
+    pub name: String,
+    /// Those of the tree come first, in its order.
+    pub frames: Vec<Frame>,
+    /// Posture after posture, each of `frames`.
+    pub world_from_frame: Vec<Pose>,
+    /// False for a table that has only positions.
+    pub is_oriented: bool,
+    /// `None` for a table of link poses.
+    pub mechanism: Option<Mechanism>,
+}
+
+pub struct Frame {
+    pub name: String,
+    pub own_name: String,
+    pub parent: Option<usize>,
+}
+
+/// A model that can be put in any pose.
+pub struct Mechanism {
+    pub robot: Robot,
+    pub names: Names,
+    /// For each variable of the tree, which of the variant's joints it is.
+    sources: Vec<usize>,
+}
+
+impl Mechanism {
+    /// Adds the robot's joints to `joints`, where they are not yet.
+    pub fn new(robot: Robot, names: Names, joints: &mut Vec<Driven>) -> Result<Self> {
+        let mut sources = Vec::new();
+        for variable in robot.tree.variables() {
+            let (name, kind) = (names.common(&variable.name), variable.kind);
+            let index = joints.iter().position(|joint| joint.name == name);
+            let index = index.unwrap_or_else(|| {
+                joints.push(Driven {
+                    name: name.to_owned(),
+                    kind,
+                    limits: variable.limits,
+                });
+                joints.len() - 1
+            });
+            if joints[index].kind != kind {
+                let message = format!("joint `{name}` turns in one model and slides in another");
+                return Err(Problem::new(message));
+            }
+            if sources.contains(&index) {
+                return Err(Problem::new(format!("`names` makes two joints `{name}`")));
+            }
+            sources.push(index);
+        }
+        Ok(Self {
+            robot,
+            names,
+            sources,
+        })
+    }
+
+    pub fn configuration(&self, posture: &Posture) -> Vec<f64> {
+        self.sources.iter().map(|&it| posture.values[it]).collect()
+    }
+
+    pub fn moving_joints(&self) -> impl Iterator<Item = &Joint> {
+        let joints = self.robot.tree.links().iter().flat_map(|link| &link.joint);
+        joints.filter(|joint| joint.kind != JointKind::Fixed)
+    }
+
+    /// The nearest joint that moves `link`.
+    pub fn parent_joint(&self, link: usize) -> Option<&Joint> {
+        let tree = &self.robot.tree;
+        let mut joints = tree.ancestry(link).flat_map(|it| &tree.links()[it].joint);
+        joints.find(|joint| joint.kind != JointKind::Fixed)
+    }
+}
+
+impl Model {
+    pub fn posed(name: &str, mechanism: Mechanism, postures: &[Posture]) -> Result<Self> {
+        let Mechanism { robot, names, .. } = &mechanism;
+        let frame = |own_name: &str, parent| Frame {
+            name: names.common(own_name).to_owned(),
+            own_name: own_name.to_owned(),
+            parent,
+        };
+        let links = robot.tree.links().iter().enumerate();
+        let links = links.map(|(index, link)| frame(&link.name, robot.tree.parent(index)));
+        let mut frames: Vec<Frame> = links.collect();
+        let has_tool = robot.named_tip.is_some() || robot.tip_from_tool != Pose::identity();
+        let tip = has_tool.then(|| robot.tip()).transpose()?;
+        let is_taken = frames.iter().any(|frame| frame.name == "tool");
+        frames.extend(tip.map(|tip| frame(if is_taken { "(tool)" } else { "tool" }, Some(tip))));
+
+        let (mut world_from_frame, mut root_from_link) = (Vec::new(), Vec::new());
+        for posture in postures {
+            let configuration = mechanism.configuration(posture);
+            robot.tree.link_poses(&configuration, &mut root_from_link);
+            root_from_link.extend(tip.map(|tip| root_from_link[tip] * robot.tip_from_tool));
+            let world_from_root = root_from_link[robot.base].inverse();
+            world_from_frame.extend(root_from_link.iter().map(|pose| world_from_root * pose));
+        }
+        Self {
+            name: name.to_owned(),
+            frames,
+            world_from_frame,
+            is_oriented: true,
+            mechanism: Some(mechanism),
+        }
+        .checked()
+    }
+
+    pub(super) fn checked(self) -> Result<Self> {
+        let mut seen = std::collections::HashSet::new();
+        if let Some(twin) = self.frames.iter().find(|it| !seen.insert(&it.name)) {
+            let message = format!("`names` makes two links `{}`", twin.name);
+            return Err(Problem::new(message));
+        }
+        let is_finite =
+            |pose: &Pose| (pose.translation.vector.norm() + pose.rotation.w).is_finite();
+        match self.world_from_frame.iter().all(is_finite) {
+            true => Ok(self),
+            false => Err(Problem::new("a link's pose is not finite")),
+        }
+    }
+
+    pub fn pose(&self, posture: usize, frame: usize) -> &Pose {
+        &self.world_from_frame[posture * self.frames.len() + frame]
+    }
+
+    /// All but the root that is added to a scene.
+    pub fn named_frames(&self) -> impl Iterator<Item = (usize, &Frame)> {
+        let frames = self.frames.iter().enumerate();
+        frames.filter(|(_, frame)| frame.name != WORLD)
+    }
+
+    pub fn frame_index(&self, name: &str) -> Option<usize> {
+        self.frames.iter().position(|frame| frame.name == name)
+    }
+
+    /// By the case's name, or else by the model's own.
+    pub fn frame_called(&self, name: &str) -> Option<usize> {
+        let by_own = || self.frames.iter().position(|frame| frame.own_name == name);
+        self.frame_index(name).or_else(by_own)
+    }
+
+    /// The link that `frame` is, or that carries it if it is the tool; and its pose there.
+    pub fn carrier(&self, frame: usize) -> (usize, Pose) {
+        match (&self.mechanism, self.frames[frame].parent) {
+            (Some(it), Some(tip)) if frame == it.robot.tree.links().len() => {
+                (tip, it.robot.tip_from_tool)
+            }
+            _ => (frame, Pose::identity()),
+        }
+    }
+}

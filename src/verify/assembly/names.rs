@@ -1,0 +1,118 @@
+//! A name that a variant lacks is passed over there. One that no variant has is a mistake.
+
+use std::collections::BTreeSet;
+
+use super::bodies::{ANY, Bodies};
+use super::model::{Model, Variant};
+use super::postures;
+use crate::case::assembly::{Assembly, Poses};
+use crate::problem::{KeyPath, Problem, Result};
+
+type Known<'a> = BTreeSet<&'a str>;
+
+fn expect(what: &str, name: &str, known: &Known, key: &KeyPath) -> Result<()> {
+    match known.contains(name) {
+        true => Ok(()),
+        false => Err(Problem::unknown(what, name, known).at_key(key)),
+    }
+}
+
+fn links<'a>(models: impl Iterator<Item = &'a Model>) -> Known<'a> {
+    let frames = models.flat_map(|model| &model.frames);
+    frames
+        .flat_map(|it| [it.name.as_str(), &it.own_name])
+        .collect()
+}
+
+pub fn check(case: &Assembly, variants: &[Variant], models: &[Vec<Bodies>]) -> Result<()> {
+    check_maps(case, variants)?;
+    check_poses(case, variants)?;
+    for capsule in &case.capsules {
+        let carriers = match &capsule.models {
+            Some(names) => names.iter().map(|name| name.as_str()).collect(),
+            None => vec![variants[0].collision_model().name.as_str()],
+        };
+        for carrier in carriers {
+            let models = variants.iter().flat_map(|variant| &variant.models);
+            let known = links(models.filter(|model| model.name == carrier));
+            expect("link", &capsule.link, &known, &capsule.link.key)?;
+        }
+    }
+    let mut known = links(variants.iter().flat_map(|variant| &variant.models));
+    known.extend(
+        models
+            .iter()
+            .flatten()
+            .flat_map(|it| &it.list)
+            .map(|it| it.name.as_str()),
+    );
+    let covered = case.rules.iter().flat_map(|rule| &rule.covers);
+    let named = case
+        .exclude
+        .iter()
+        .map(|it| it.pair())
+        .chain(covered)
+        .flatten();
+    for name in named.filter(|name| name.value != ANY) {
+        expect("capsule or link", name, &known, &name.key)?;
+    }
+    Ok(())
+}
+
+fn check_maps(case: &Assembly, variants: &[Variant]) -> Result<()> {
+    for (index, (_, keys)) in case.models.iter().enumerate() {
+        let models = || variants.iter().map(|variant| &variant.models[index]);
+        let mut known = links(models());
+        let mechanisms = models().flat_map(|model| &model.mechanism);
+        known.extend(
+            mechanisms
+                .flat_map(|it| it.moving_joints())
+                .map(|it| it.name.as_str()),
+        );
+        // A table of link poses does not show its own names for the joints.
+        let is_recorded = models().all(|model| model.mechanism.is_none());
+        let is_joint = |name: &str| {
+            variants
+                .iter()
+                .flat_map(|it| &it.joints)
+                .any(|it| it.name == name)
+        };
+        for (own, common) in keys
+            .names()
+            .iter()
+            .filter(|it| !(is_recorded && is_joint(it.1)))
+        {
+            expect("link or joint", own, &known, &common.key)?;
+        }
+    }
+    Ok(())
+}
+
+fn check_poses(case: &Assembly, variants: &[Variant]) -> Result<()> {
+    for variant in variants {
+        for name in case.side_by_side.iter().flatten() {
+            postures::find(&variant.postures, name)?;
+        }
+    }
+    let Some(Poses::Map(poses)) = case.poses.as_deref() else {
+        return Ok(());
+    };
+    let joints = variants.iter().flat_map(|variant| &variant.joints);
+    let known: Known = joints.map(|joint| joint.name.as_str()).collect();
+    let models = variants.iter().flat_map(|variant| &variant.models);
+    let mechanisms: Vec<_> = models.flat_map(|model| &model.mechanism).collect();
+    let mut named = poses.named.iter().flat_map(|pose| &pose.1);
+    let Some((name, amount)) = named.find(|it| !known.contains(it.0.as_str())) else {
+        return Ok(());
+    };
+    let follows = mechanisms.iter().any(|it| {
+        it.moving_joints()
+            .any(|joint| it.names.common(&joint.name) == name)
+    });
+    match follows {
+        true => Err(amount.0.problem(format!(
+            "joint `{name}` follows another, so it takes no value"
+        ))),
+        false => expect("joint", name, &known, &amount.0.key),
+    }
+}

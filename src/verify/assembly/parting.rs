@@ -1,0 +1,101 @@
+//! Where two models part, and whether their worlds or their chains are to blame.
+
+use super::frames::{Comparison, Gap, bearing_difference};
+use crate::kinematics::Pose;
+use crate::text::fixed;
+
+pub fn explain(comparison: &Comparison) -> String {
+    let Some((link, posture)) = comparison.parting() else {
+        return String::new();
+    };
+    let name = comparison.name(link);
+    let start = format!("the models first part at `{name}`");
+    if !is_grounded(comparison, link) {
+        return format!(
+            "{start}, a fault inside the chain: {}",
+            there(comparison, link, posture)
+        );
+    }
+    let [first, mut other] = comparison.poses(0, link);
+    if !comparison.is_oriented() {
+        other.rotation = first.rotation;
+    }
+    let other_from_first = other * first.inverse();
+    let is_explained = |link: usize| {
+        comparison.postures().all(|posture| {
+            let [first, other] = comparison.poses(posture, link);
+            !Gap::between(&(other_from_first * first), &other).exceeds(comparison.limit)
+        })
+    };
+    let moved = described(&other_from_first);
+    match (link..comparison.shared.len()).find(|&link| !is_explained(link)) {
+        None if link == 0 => format!(
+            "{start}: the whole world is {moved}, and the chains agree; \
+             if that is meant, set `align_bases: true`"
+        ),
+        None => format!("{start}: the whole robot is {moved} in the world, and the chains agree"),
+        Some(0) => format!("{start}: {}", there(comparison, link, posture)),
+        Some(later) if link == 0 => format!(
+            "{start}: the world is {moved}, and there is also a fault inside the chain, from `{}`",
+            comparison.name(later)
+        ),
+        Some(_) => format!(
+            "{start}, a fault inside the chain: {}",
+            there(comparison, link, posture)
+        ),
+    }
+}
+
+/// Whether a link stands for the whole robot: the first, or a base that is fixed to the first.
+fn is_grounded(comparison: &Comparison, link: usize) -> bool {
+    let model = comparison.first;
+    let is_fixed = model.mechanism.as_ref().is_some_and(|mechanism| {
+        let (frame, _) = model.carrier(comparison.shared[link][0]);
+        mechanism.parent_joint(frame).is_none()
+    });
+    link == 0 || link == 1 && is_fixed && comparison.shared.len() > 2
+}
+
+fn there(comparison: &Comparison, link: usize, posture: usize) -> String {
+    let poses = comparison.poses(posture, link);
+    let gap = comparison.gap(posture, link);
+    let posture = &comparison.variant.postures[posture].name;
+    let mut text = format!("in pose `{posture}` it is {} mm", fixed(gap.mm, 4));
+    if comparison.is_oriented() {
+        let [turn, bearing] = [gap.degrees, bearing_difference(&poses)].map(|it| fixed(it, 4));
+        text += &format!(" and {turn} deg off, and its bearing differs by {bearing} deg");
+    } else {
+        text += " off";
+    }
+    let parents = [(comparison.first, 0), (comparison.other, 1)].map(|(model, side)| {
+        let parent = model.frames[comparison.shared[link][side]].parent;
+        parent.map(|parent| &model.frames[parent].name)
+    });
+    match parents {
+        [Some(a), Some(b)] if a == b => format!("{text}; it hangs from `{a}` in both"),
+        [Some(a), Some(b)] => {
+            format!("{text}; it hangs from `{a}` in the first, `{b}` in the other")
+        }
+        _ => text,
+    }
+}
+
+fn described(motion: &Pose) -> String {
+    let triple = |it: &[f64]| {
+        it.iter()
+            .map(|&it| fixed(it, 4))
+            .collect::<Vec<_>>()
+            .join(", ")
+    };
+    let shift = motion.translation.vector;
+    let shifted = format!("shifted by ({}) mm", triple(shift.as_slice()));
+    let turn = motion.rotation.axis_angle().filter(|turn| turn.1 > 1e-9);
+    let Some((axis, angle)) = turn else {
+        return shifted;
+    };
+    let (angle, axis) = (fixed(angle.to_degrees(), 4), triple(axis.as_slice()));
+    match shift.norm() > 1e-6 {
+        true => format!("rotated by {angle} deg about ({axis}) and {shifted}"),
+        false => format!("rotated by {angle} deg about ({axis})"),
+    }
+}

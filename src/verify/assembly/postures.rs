@@ -1,0 +1,235 @@
+//! A case's poses and motions, for the joints of one variant.
+
+use std::collections::{HashMap, HashSet};
+use std::f64::consts::PI;
+
+use super::model::{Driven, Names, Posture};
+use crate::case::assembly::{ListedPoses, Motions, RandomPoses};
+use crate::case::robot::limits;
+use crate::kinematics::{JointKind, Limits, random};
+use crate::problem::{Problem, Result};
+use crate::table::Table;
+use crate::units::{Dimension, Units};
+use crate::yaml::At;
+
+const MOST_RANDOM: usize = 100_000;
+/// Columns of a log that are not joints.
+const NAME: [&str; 2] = ["pose", "name"];
+const TIME: [&str; 3] = ["time", "t", "timestamp"];
+
+pub fn zero(joints: &[Driven]) -> Vec<Posture> {
+    let (name, values) = ("zero".to_owned(), vec![0.0; joints.len()]);
+    vec![Posture { name, values }]
+}
+
+/// Joints that the variant lacks are passed over.
+pub fn listed(poses: &ListedPoses, joints: &[Driven]) -> Result<Vec<Posture>> {
+    let mut postures = Vec::new();
+    for (name, given) in poses.named.iter() {
+        let value = |joint: &Driven| {
+            given
+                .get(&joint.name)
+                .map_or(Ok(0.0), |it| it.resolve(joint.kind.dimension()))
+        };
+        postures.push(Posture {
+            name: name.clone(),
+            values: joints.iter().map(value).collect::<Result<_>>()?,
+        });
+    }
+    if let Some(keys) = &poses.random {
+        postures.extend(drawn(keys, joints)?);
+    }
+    distinct(postures)
+}
+
+fn drawn(keys: &At<RandomPoses>, joints: &[Driven]) -> Result<Vec<Posture>> {
+    if !(1..=MOST_RANDOM).contains(&keys.count) {
+        return Err(keys.problem(format!("`count` must be from 1 to {MOST_RANDOM}")));
+    }
+    let range = |joint: &Driven| match (&keys.range, joint.limits, joint.kind) {
+        (Some(range), _, kind) => limits(range, kind),
+        (None, Some(limits), _) => Ok(limits),
+        (None, None, JointKind::Revolute) => Ok(Limits {
+            lower: -PI,
+            upper: PI,
+        }),
+        _ => Err(keys.problem(format!(
+            "joint `{}` has no limits to draw between",
+            joint.name
+        ))),
+    };
+    let ranges = joints.iter().map(range).collect::<Result<Vec<_>>>()?;
+    let values = random::draw(keys.seed, keys.count, &ranges);
+    let posture = |row: usize| Posture {
+        name: format!("random {}", row + 1),
+        values: values[row * joints.len()..][..joints.len()].to_vec(),
+    };
+    Ok((0..keys.count).map(posture).collect())
+}
+
+fn distinct(postures: Vec<Posture>) -> Result<Vec<Posture>> {
+    let mut seen = HashSet::new();
+    if let Some(twin) = postures.iter().find(|it| !seen.insert(&it.name)) {
+        return Err(Problem::new(format!("two poses are named `{}`", twin.name)));
+    }
+    match postures.is_empty() {
+        true => Err(Problem::new("there are no poses")),
+        false => Ok(postures),
+    }
+}
+
+/// A pose for each row, and the columns that were not used. A joint with no column is 0.
+pub fn logged(table: &Table, joints: &[Driven]) -> Result<(Vec<Posture>, Vec<String>)> {
+    let mut columns = Vec::new();
+    for (index, joint) in joints.iter().enumerate() {
+        let found = match table.is_named() || table.width() != joints.len() {
+            true => table.find(&[&joint.name])?,
+            false => table.columns().nth(index),
+        };
+        columns.extend(found.map(|column| (index, (column, joint.kind.dimension()))));
+    }
+    let (indices, columns): (Vec<_>, Vec<_>) = columns.into_iter().unzip();
+    if columns.is_empty() {
+        let names = super::tally::listed(joints.iter().map(|joint| &joint.name));
+        return Err(Problem::new("no column is named after a joint")
+            .help(format!("the joints are {names}")));
+    }
+    let name_column = table.find(&NAME)?;
+    let given = table.quantities(&columns)?;
+    let posture = |(row, given): (usize, &[f64])| {
+        let mut values = vec![0.0; joints.len()];
+        indices
+            .iter()
+            .zip(given)
+            .for_each(|(&joint, &value)| values[joint] = value);
+        let name = name_column.map_or_else(|| format!("row {}", row + 1), |it| table.text(it, row));
+        Posture { name, values }
+    };
+    let postures = given
+        .chunks(columns.len())
+        .enumerate()
+        .map(posture)
+        .collect();
+    let used: Vec<_> = columns
+        .iter()
+        .map(|it| it.0)
+        .chain(name_column)
+        .chain(table.find(&TIME)?)
+        .map(|it| table.name(it))
+        .collect();
+    let unused = table
+        .columns()
+        .map(|it| table.name(it))
+        .filter(|it| !used.contains(it));
+    Ok((distinct(postures)?, unused.map(str::to_owned).collect()))
+}
+
+fn undescribed(name: &str, dimension: Option<Dimension>) -> Driven {
+    Driven {
+        name: name.to_owned(),
+        kind: match dimension {
+            Some(Dimension::Length) => JointKind::Prismatic,
+            _ => JointKind::Revolute,
+        },
+        limits: None,
+    }
+}
+
+/// Where no model has a tree, the joints are those that the poses name: a joint slides if it is
+/// given in a unit of length.
+pub fn joints_named(poses: &ListedPoses) -> Vec<Driven> {
+    let mut joints: Vec<Driven> = Vec::new();
+    for (name, amount) in poses.named.iter().flat_map(|pose| &pose.1) {
+        let joint = undescribed(name, amount.0.unit.map(|unit| unit.dimension));
+        match joints.iter_mut().find(|it| it.name == *name) {
+            Some(known) if joint.kind == JointKind::Prismatic => *known = joint,
+            Some(_) => {}
+            None => joints.push(joint),
+        }
+    }
+    joints
+}
+
+/// As [`joints_named`], for a table: every column but the name and the time is a turning joint.
+pub fn joints_logged(table: &Table) -> Result<Vec<Driven>> {
+    let others = [table.find(&NAME)?, table.find(&TIME)?];
+    let is_joint = |name: &&str| others.iter().flatten().all(|&it| table.name(it) != *name);
+    let names = table.columns().map(|it| table.name(it)).filter(is_joint);
+    Ok(names.map(|name| undescribed(name, None)).collect())
+}
+
+pub fn find(postures: &[Posture], name: &At<String>) -> Result<usize> {
+    let unknown =
+        || Problem::unknown("pose", name, postures.iter().map(|it| &it.name)).at_key(&name.key);
+    postures
+        .iter()
+        .position(|it| it.name == name.value)
+        .ok_or_else(unknown)
+}
+
+pub fn motions(keys: &At<Motions>, postures: &[Posture]) -> Result<Vec<[usize; 2]>> {
+    let too_short = "a motion needs two poses or more";
+    let Motions::List(lists) = &keys.value else {
+        return match postures.len() {
+            ..2 => Err(keys.problem(too_short)),
+            count => Ok((1..count).map(|end| [end - 1, end]).collect()),
+        };
+    };
+    let index: HashMap<_, _> = postures.iter().map(|it| &it.name).zip(0..).collect();
+    let mut motions = Vec::new();
+    for list in lists {
+        if list.len() < 2 {
+            return Err(list.problem(too_short));
+        }
+        let stop = |name: &At<String>| {
+            index
+                .get(&name.value)
+                .map_or_else(|| find(postures, name), |&it| Ok(it))
+        };
+        motions.extend(
+            list.iter()
+                .map(stop)
+                .collect::<Result<Vec<_>>>()?
+                .array_windows(),
+        );
+    }
+    Ok(motions)
+}
+
+/// What a program gets as `{joints}`: a row for each pose, in `units` and with its own `names`.
+pub fn as_csv(
+    joints: &[Driven],
+    postures: &[Posture],
+    names: &Names,
+    units: Units,
+) -> Result<Vec<u8>> {
+    let mut header = vec!["pose"];
+    let mut factors = Vec::new();
+    for joint in joints {
+        let own = names.0.iter().find(|it| *it.1 == joint.name);
+        header.push(own.map_or(&joint.name, |it| it.0));
+        let unit = units.unit_for(joint.kind.dimension()).ok_or_else(|| {
+            Problem::new(format!(
+                "nothing says in which unit the program gets `{}`",
+                joint.name
+            ))
+            .help("set `units: {length: m, angle: rad}`, or others, on its source or on the case")
+        })?;
+        factors.push(unit.factor);
+    }
+    let trouble = |error: &dyn std::error::Error| {
+        Problem::new(format!("`{{joints}}` cannot be written: {error}"))
+    };
+    let mut writer = csv::Writer::from_writer(Vec::new());
+    writer.write_record(header).map_err(|it| trouble(&it))?;
+    for Posture { name, values } in postures {
+        let values = values
+            .iter()
+            .zip(&factors)
+            .map(|(value, unit)| (value / unit).to_string());
+        writer
+            .write_record([name.clone()].into_iter().chain(values))
+            .map_err(|it| trouble(&it))?;
+    }
+    writer.into_inner().map_err(|it| trouble(&it))
+}

@@ -1,0 +1,146 @@
+//! A model that is running code: it is given joint values, and answers with a table of link poses.
+
+use std::collections::HashMap;
+
+use nalgebra::{Quaternion, UnitQuaternion};
+
+use super::model::{Frame, Model, Names, Posture};
+use crate::kinematics::Pose;
+use crate::problem::{Problem, Result};
+use crate::table::Table;
+use crate::text::number;
+use crate::units::Dimension;
+
+const FIELDS: [&str; 12] = [
+    "variant",
+    "pose",
+    "link",
+    "x",
+    "y",
+    "z",
+    "qw",
+    "qx",
+    "qy",
+    "qz",
+    "position",
+    "orientation",
+];
+
+impl Model {
+    /// Without a `pose` column, each link's rows are the postures in turn.
+    pub fn recorded(
+        name: &str,
+        table: &Table,
+        names: &Names,
+        variant: &str,
+        postures: &[Posture],
+    ) -> Result<Self> {
+        table.expect_fields(&FIELDS)?;
+        let link_column = table.require(&["link", "frame", "name"])?;
+        let (pose_column, variant_column) = (table.find(&["pose"])?, table.find(&["variant"])?);
+        let (poses, is_oriented) = poses(table)?;
+        let numbered = postures.iter().enumerate();
+        let posture_index: HashMap<_, _> = numbered
+            .map(|(index, it)| (it.name.as_str(), index))
+            .collect();
+        let mut link_index = HashMap::new();
+        let mut links: Vec<(String, Vec<Option<Pose>>, usize)> = Vec::new();
+        let is_ours = |&row: &usize| {
+            variant_column.is_none_or(|it| variant.is_empty() || table.text(it, row) == variant)
+        };
+        for row in (0..table.rows()).filter(is_ours) {
+            let link = table.text(link_column, row);
+            let index = *link_index.entry(link.clone()).or_insert(links.len());
+            if index == links.len() {
+                links.push((link, vec![None; postures.len()], 0));
+            }
+            let (link, slots, seen) = &mut links[index];
+            let posture = match pose_column.map(|column| table.text(column, row)) {
+                None => *seen,
+                Some(name) => *posture_index.get(name.as_str()).ok_or_else(|| {
+                    table.fault(
+                        row,
+                        Problem::unknown("pose", &name, postures.iter().map(|it| &it.name)),
+                    )
+                })?,
+            };
+            *seen += 1;
+            let Some(slot @ None) = slots.get_mut(posture) else {
+                let message = format!("link `{link}` has more than one row for a pose");
+                return Err(table.fault(row, Problem::new(message)));
+            };
+            *slot = Some(poses[row]);
+        }
+        if links.is_empty() {
+            return Err(Problem::new(format!("has no rows for variant `{variant}`")));
+        }
+        let mut world_from_frame = Vec::new();
+        for (index, posture) in postures.iter().enumerate() {
+            for (link, slots, _) in &links {
+                let missing = || {
+                    Problem::new(format!(
+                        "has no row for link `{link}` in pose `{}`",
+                        posture.name
+                    ))
+                };
+                world_from_frame.push(slots[index].ok_or_else(missing)?);
+            }
+        }
+        let frame = |(own_name, ..): (String, _, _)| Frame {
+            name: names.common(&own_name).to_owned(),
+            own_name,
+            parent: None,
+        };
+        Self {
+            name: name.to_owned(),
+            frames: links.into_iter().map(frame).collect(),
+            world_from_frame,
+            is_oriented,
+            mechanism: None,
+        }
+        .checked()
+    }
+
+    pub(super) fn lacks_orientation(&self) -> Problem {
+        Problem::new(format!("model `{}` gives no orientations", self.name)).help(
+            "`frame_orientation`, `align_bases` and capsules need the columns qw, qx, qy and qz",
+        )
+    }
+}
+
+/// One for each row, and whether the table has orientations.
+fn poses(table: &Table) -> Result<(Vec<Pose>, bool)> {
+    let columns = table.find_vector(&["x", "y", "z"], &["position", "xyz"])?;
+    let columns = columns.ok_or_else(|| table.missing("x"))?;
+    let columns: Vec<_> = columns
+        .into_iter()
+        .map(|it| (it, Dimension::Length))
+        .collect();
+    let positions = table.quantities(&columns)?;
+    let mut poses: Vec<Pose> = positions
+        .as_chunks::<3>()
+        .0
+        .iter()
+        .map(|&it| it.into())
+        .collect();
+    let Some(columns) = table.find_vector(&["qw", "qx", "qy", "qz"], &["wxyz"])? else {
+        return Ok((poses, false));
+    };
+    let parts = columns
+        .into_iter()
+        .map(|it| table.numbers(it))
+        .collect::<Result<Vec<_>>>()?;
+    for (row, pose) in poses.iter_mut().enumerate() {
+        let quaternion =
+            Quaternion::new(parts[0][row], parts[1][row], parts[2][row], parts[3][row]);
+        if (quaternion.norm() - 1.0).abs() > 0.01 {
+            let message = format!(
+                "the quaternion has length {}, not 1",
+                number(quaternion.norm())
+            );
+            return Err(table.fault(row, Problem::new(message)));
+        }
+        pose.rotation = UnitQuaternion::from_quaternion(quaternion);
+    }
+    Ok((poses, true))
+}

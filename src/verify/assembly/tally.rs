@@ -1,0 +1,202 @@
+//! One check over all variants, from what each of them measured.
+
+use super::model::Variant;
+use crate::text::{counted, fixed, number};
+use crate::verify::findings::{Check, Table};
+
+/// More would crowd a snapshot; their number is still pinned.
+const MOST_PLACES: usize = 40;
+/// Variants whose findings are spelled out in a message, or get a table each.
+pub const MOST_DETAILED: usize = 8;
+
+/// The worst of one variant.
+#[derive(Debug, Clone, Default)]
+pub struct Measured {
+    pub passed: bool,
+    pub value: f64,
+    pub unit: &'static str,
+    pub at: String,
+    pub message: String,
+    /// What fails, if that is finer than the variant.
+    pub places: Vec<String>,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub enum Limit {
+    AtMost(f64),
+    AtLeast(f64),
+}
+
+pub struct Tally {
+    pub name: &'static str,
+    pub limit: Limit,
+    /// How far the value may differ between machines.
+    pub noise: f64,
+    /// For each variant; `None` where there was nothing to measure.
+    pub results: Vec<Option<Measured>>,
+}
+
+impl Limit {
+    /// Whether `a` is worse than `b`. To fail is worse than to pass, and NaN is worst.
+    pub fn is_worse(self, a: &Measured, b: &Measured) -> bool {
+        let badness = |it: &Measured| match self {
+            _ if it.value.is_nan() => (true, f64::INFINITY),
+            Self::AtMost(_) => (!it.passed, it.value),
+            Self::AtLeast(_) => (!it.passed, -it.value),
+        };
+        let (a, b) = (badness(a), badness(b));
+        // The first of several that differ only by rounding stands.
+        a > (b.0, b.1 + 1e-9)
+    }
+
+    /// The worst of `all`, with the places of all.
+    pub fn worst(self, all: impl IntoIterator<Item = Measured>) -> Option<Measured> {
+        all.into_iter().reduce(|mut worst, mut next| {
+            let mut places = std::mem::take(&mut worst.places);
+            places.append(&mut next.places);
+            let worst = if self.is_worse(&next, &worst) {
+                next
+            } else {
+                worst
+            };
+            Measured { places, ..worst }
+        })
+    }
+}
+
+impl Tally {
+    /// `None` if nothing was measured.
+    pub fn check(&self, variants: &[Variant]) -> Option<Check> {
+        let results = variants.iter().zip(&self.results);
+        let results: Vec<_> = results
+            .filter_map(|(a, b)| Some((a, b.as_ref()?)))
+            .collect();
+        let is_worse = |a, b| self.limit.is_worse(a, b);
+        let worst = results
+            .iter()
+            .reduce(|a, b| if is_worse(b.1, a.1) { b } else { a });
+        let &(variant, worst) = worst?;
+        let failing: Vec<_> = results.iter().filter(|it| !it.1.passed).collect();
+        let mut message = variant.place(&worst.message);
+        if variants.len() > 1 && !failing.is_empty() {
+            let names = failing.iter().map(|it| it.0.name.as_str());
+            let of = counted(variants.len(), "variant");
+            message += &format!("\nfails in {} of {of}: {}", failing.len(), listed(names));
+        }
+        let mut places = Vec::new();
+        for (variant, result) in &failing {
+            places.extend(result.places.iter().map(|place| variant.place(place)));
+            if result.places.is_empty() && !variant.name.is_empty() {
+                places.push(variant.name.clone());
+            }
+        }
+        places.dedup();
+        if places.len() > MOST_PLACES {
+            let more = places.split_off(MOST_PLACES).len();
+            places.push(format!("{more} more"));
+        }
+        let (Limit::AtMost(limit) | Limit::AtLeast(limit)) = self.limit;
+        let check = Check::measured(
+            self.name,
+            failing.is_empty(),
+            worst.value,
+            limit,
+            worst.unit,
+        );
+        let check = check.saying(message).failing_in(places, self.noise);
+        Some(match variant.place(&worst.at) {
+            at if at.is_empty() => check,
+            at => check.at(at),
+        })
+    }
+
+    /// Names the variants in which there was nothing to measure.
+    pub fn passed_over(&self, variants: &[Variant]) -> Option<String> {
+        let idle = variants
+            .iter()
+            .zip(&self.results)
+            .filter(|it| it.1.is_none());
+        let names = listed(idle.map(|it| it.0.name.as_str()));
+        (!names.is_empty()).then(|| format!("`{}` had nothing to measure in {names}", self.name))
+    }
+}
+
+/// A row for each variant, and a column for each check.
+pub fn overview(variants: &[Variant], tallies: &[Tally]) -> Table {
+    let cell = |result: &Option<Measured>| match result {
+        None => "–".to_owned(),
+        Some(it) if it.passed => amount(it.value, it.unit),
+        Some(it) => format!("{} FAILS", amount(it.value, it.unit)),
+    };
+    let row = |(index, variant): (usize, &Variant)| {
+        let cells = tallies.iter().map(|tally| cell(&tally.results[index]));
+        [variant.name.clone()].into_iter().chain(cells).collect()
+    };
+    let mut columns = vec!["variant"];
+    columns.extend(tallies.iter().map(|tally| tally.name));
+    table(
+        "Variants",
+        &columns,
+        variants.iter().enumerate().map(row).collect(),
+    )
+}
+
+/// Keeps a bounded number of rows, and says so.
+pub fn table(title: &str, columns: &[&str], mut rows: Vec<Vec<String>>) -> Table {
+    const MOST_ROWS: usize = 100;
+    let title = match rows.len() {
+        ..=MOST_ROWS => title.to_owned(),
+        all => format!("{title} (the first {MOST_ROWS} of {all})"),
+    };
+    rows.truncate(MOST_ROWS);
+    Table {
+        title,
+        columns: columns.iter().map(|&it| it.to_owned()).collect(),
+        rows,
+    }
+}
+
+/// Six decimals show 10.000085 mm against 10 mm; rounding noise shows as 0.
+pub fn amount(value: f64, unit: &str) -> String {
+    let text = match value.abs() {
+        1e-9..1e-4 => number(value),
+        _ => fixed(value, 6),
+    };
+    format!("{text} {unit}").trim_end().to_owned()
+}
+
+pub fn listed<S: AsRef<str>>(names: impl IntoIterator<Item = S>) -> String {
+    const MOST_NAMES: usize = 12;
+    let mut names = names.into_iter().map(|name| name.as_ref().to_owned());
+    let shown = names
+        .by_ref()
+        .take(MOST_NAMES)
+        .collect::<Vec<_>>()
+        .join(", ");
+    match names.count() {
+        0 => shown,
+        more => format!("{shown} and {more} more"),
+    }
+}
+
+/// Remarks that hold in some of the variants, each made once.
+#[derive(Default)]
+pub struct Remarks(Vec<(String, Vec<String>)>);
+
+impl Remarks {
+    pub fn add(&mut self, variant: &Variant, remark: String) {
+        match self.0.iter_mut().find(|it| it.0 == remark) {
+            Some((_, variants)) => variants.push(variant.name.clone()),
+            None => self.0.push((remark, vec![variant.name.clone()])),
+        }
+    }
+
+    pub fn lines(self, variants: usize) -> impl Iterator<Item = String> {
+        self.0
+            .into_iter()
+            .map(move |(remark, names)| match names.len() < variants {
+                true => format!("{remark} (in {})", listed(names)),
+                false => remark,
+            })
+    }
+}
