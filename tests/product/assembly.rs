@@ -346,3 +346,19 @@ fn what_would_measure_nothing_is_an_error() {
             .says("arm.yaml:");
     }
 }
+
+#[test]
+fn a_scene_is_a_robot_for_fk_too() {
+    let project = Project::new();
+    let case = "units: {length: mm, angle: deg}
+fk:
+  robot: {scene: a.yaml}
+  joints: {random: {seed: 1, count: 5, range: [-180, 180]}}
+  against: {formula: {x: 1000*(cos(q1) + cos(q1+q2)), y: 1000*(sin(q1) + sin(q1+q2)), z: 0}}
+  checks: {position: 1e-9}";
+    project.write("cases/arm.yaml", case);
+    project.write("a.yaml", scene("", "")).expect("new");
+    project
+        .write("a.yaml", scene("xyz: [0, 0, 1]", ""))
+        .expect("failed");
+}

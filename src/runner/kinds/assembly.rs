@@ -16,7 +16,7 @@ use crate::table::{self, Table};
 use crate::text::shortened;
 use crate::verify::assembly::labels::Labels;
 use crate::verify::assembly::model::{Driven, Mechanism, Model, Names, Posture, Variant};
-use crate::verify::assembly::{Gap, Loaded, examine, golden, postures};
+use crate::verify::assembly::{Gap, Loaded, examine, golden, postures, recorded};
 use crate::verify::findings::{Difference, Draw};
 use crate::yaml::{At, Text};
 
@@ -104,6 +104,7 @@ impl<'a, 'b> Loader<'a, 'b> {
                 _ => problem.context(format!("variant `{}`", build.name)),
             })?);
             if let Some(source) = &self.case.labels {
+                expect_fields(source, &Labels::FIELDS)?;
                 labels.push(self.table(source, &with, |table| {
                     Labels::read(table, &build.name, &names)
                 })?);
@@ -273,10 +274,11 @@ impl<'a, 'b> Loader<'a, 'b> {
         with: &Placeholders,
     ) -> Result<Model> {
         let (name, keys) = &self.case.models[model];
-        let (ModelKeys::Recorded(recorded), names) = (&keys.value, names(keys)) else {
+        let (ModelKeys::Recorded(model), names) = (&keys.value, names(keys)) else {
             return Err(Problem::new("this model has no `poses`"));
         };
-        let (source, mut with) = (&recorded.poses, with.clone());
+        let (source, mut with) = (&model.poses, with.clone());
+        expect_fields(source, &recorded::fields())?;
         if source.uses("joints") {
             let text = postures::as_csv(joints, postures, &names, source.units)?;
             with.insert(
@@ -307,6 +309,11 @@ impl<'a, 'b> Loader<'a, 'b> {
             .input;
         table::read(&input, &source.layout(), take)
     }
+}
+
+fn expect_fields(source: &TableSource, fields: &[&str]) -> Result<()> {
+    let known = source.layout().expect_fields(fields);
+    known.map_err(|problem| problem.at_key(&source.key))
 }
 
 fn names(keys: &ModelKeys) -> Names {

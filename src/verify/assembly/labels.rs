@@ -60,9 +60,11 @@ impl Label {
 pub struct Labels(Vec<Label>);
 
 impl Labels {
+    /// What `columns` may name.
+    pub const FIELDS: [&str; 6] = ["shape", "joint", "slot", "motor", "node", "variant"];
+
     /// A row with a `variant` is for that one alone; it must be one of `variants`.
     pub fn read(table: &Table, variant: &str, variants: &[&str]) -> Result<Self> {
-        table.expect_fields(&["shape", "joint", "slot", "motor", "node", "variant"])?;
         let shape = table.require(&["shape", "link", "body"])?;
         let joint = table.require(&["joint", "parent_joint"])?;
         let slot = table.require(&["slot", "wire_slot"])?;

@@ -13,7 +13,7 @@ pub mod model;
 mod names;
 mod parting;
 pub mod postures;
-mod recorded;
+pub mod recorded;
 mod rules;
 mod swept;
 mod tally;

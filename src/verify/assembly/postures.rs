@@ -6,10 +6,11 @@ use std::f64::consts::PI;
 use super::model::{Driven, Names, Posture};
 use crate::case::assembly::{ListedPoses, Motions, RandomPoses};
 use crate::case::robot::limits;
-use crate::kinematics::{JointKind, Limits, random};
+use crate::kinematics::{JointKind, Limits, Variable, random};
 use crate::problem::{Problem, Result};
-use crate::table::Table;
+use crate::table::{Bound, Table};
 use crate::units::{Dimension, Units};
+use crate::verify::arm::tables::{joint_columns, size_of};
 use crate::yaml::At;
 
 const MOST_RANDOM: usize = 100_000;
@@ -82,18 +83,13 @@ fn distinct(postures: Vec<Posture>) -> Result<Vec<Posture>> {
 pub fn logged(table: &Table, joints: &[Driven]) -> Result<(Vec<Posture>, Vec<String>)> {
     let mut columns = Vec::new();
     for (index, joint) in joints.iter().enumerate() {
-        let found = match table.is_named() || table.width() != joints.len() {
-            true => table.find(&[&joint.name])?,
-            false => table.columns().nth(index),
-        };
+        let found = table.find(&[&joint.name])?;
         columns.extend(found.map(|column| (index, (column, joint.kind.dimension()))));
     }
-    let (indices, columns): (Vec<_>, Vec<_>) = columns.into_iter().unzip();
     if columns.is_empty() {
-        let names = super::tally::listed(joints.iter().map(|joint| &joint.name));
-        return Err(Problem::new("no column is named after a joint")
-            .help(format!("the joints are {names}")));
+        columns.extend(by_place(table, joints)?.into_iter().enumerate());
     }
+    let (indices, columns): (Vec<_>, Vec<_>) = columns.into_iter().unzip();
     let name_column = table.find(&NAME)?;
     let given = table.quantities(&columns)?;
     let posture = |(row, given): (usize, &[f64])| {
@@ -122,6 +118,21 @@ pub fn logged(table: &Table, joints: &[Driven]) -> Result<(Vec<Posture>, Vec<Str
         .map(|it| table.name(it))
         .filter(|it| !used.contains(it));
     Ok((distinct(postures)?, unused.map(str::to_owned).collect()))
+}
+
+/// For a table that has no column named after a joint, but a value for each of them.
+fn by_place(table: &Table, joints: &[Driven]) -> Result<Vec<(Bound, Dimension)>> {
+    if joints.is_empty() {
+        return Err(Problem::new("the robot has no joint to take these values"));
+    }
+    let variable = |joint: &Driven| Variable {
+        name: joint.name.clone(),
+        kind: joint.kind,
+        limits: joint.limits,
+        link: 0,
+    };
+    let variables: Vec<_> = joints.iter().map(variable).collect();
+    joint_columns(table, &Vec::from_iter(&variables))
 }
 
 fn undescribed(name: &str, dimension: Option<Dimension>) -> Driven {
@@ -208,14 +219,7 @@ pub fn as_csv(
     for joint in joints {
         let own = names.0.iter().find(|it| *it.1 == joint.name);
         header.push(own.map_or(&joint.name, |it| it.0));
-        let unit = units.unit_for(joint.kind.dimension()).ok_or_else(|| {
-            Problem::new(format!(
-                "nothing says in which unit the program gets `{}`",
-                joint.name
-            ))
-            .help("set `units: {length: m, angle: rad}`, or others, on its source or on the case")
-        })?;
-        factors.push(unit.factor);
+        factors.push(size_of(units, joint.kind.dimension()));
     }
     let trouble = |error: &dyn std::error::Error| {
         Problem::new(format!("`{{joints}}` cannot be written: {error}"))

@@ -2,29 +2,16 @@
 
 use std::collections::HashMap;
 
-use nalgebra::{Quaternion, UnitQuaternion};
-
 use super::model::{Frame, Model, Names, Posture};
 use crate::kinematics::Pose;
 use crate::problem::{Problem, Result};
 use crate::table::Table;
-use crate::text::number;
-use crate::units::Dimension;
+use crate::verify::arm::tables::{self, POSE_FIELDS};
 
-const FIELDS: [&str; 12] = [
-    "variant",
-    "pose",
-    "link",
-    "x",
-    "y",
-    "z",
-    "qw",
-    "qx",
-    "qy",
-    "qz",
-    "position",
-    "orientation",
-];
+/// What `columns` may name in a table of link poses.
+pub fn fields() -> Vec<&'static str> {
+    [&["variant", "pose", "link"][..], &POSE_FIELDS].concat()
+}
 
 impl Model {
     /// Without a `pose` column, each link's rows are the postures in turn.
@@ -35,7 +22,6 @@ impl Model {
         variant: &str,
         postures: &[Posture],
     ) -> Result<Self> {
-        table.expect_fields(&FIELDS)?;
         let link_column = table.require(&["link", "frame", "name"])?;
         let (pose_column, variant_column) = (table.find(&["pose"])?, table.find(&["variant"])?);
         let (poses, is_oriented) = poses(table)?;
@@ -110,37 +96,11 @@ impl Model {
 
 /// One for each row, and whether the table has orientations.
 fn poses(table: &Table) -> Result<(Vec<Pose>, bool)> {
-    let columns = table.find_vector(&["x", "y", "z"], &["position", "xyz"])?;
-    let columns = columns.ok_or_else(|| table.missing("x"))?;
-    let columns: Vec<_> = columns
-        .into_iter()
-        .map(|it| (it, Dimension::Length))
-        .collect();
-    let positions = table.quantities(&columns)?;
-    let mut poses: Vec<Pose> = positions
-        .as_chunks::<3>()
-        .0
-        .iter()
-        .map(|&it| it.into())
-        .collect();
-    let Some(columns) = table.find_vector(&["qw", "qx", "qy", "qz"], &["wxyz"])? else {
-        return Ok((poses, false));
-    };
-    let parts = columns
-        .into_iter()
-        .map(|it| table.numbers(it))
-        .collect::<Result<Vec<_>>>()?;
-    for (row, pose) in poses.iter_mut().enumerate() {
-        let quaternion =
-            Quaternion::new(parts[0][row], parts[1][row], parts[2][row], parts[3][row]);
-        if (quaternion.norm() - 1.0).abs() > 0.01 {
-            let message = format!(
-                "the quaternion has length {}, not 1",
-                number(quaternion.norm())
-            );
-            return Err(table.fault(row, Problem::new(message)));
-        }
-        pose.rotation = UnitQuaternion::from_quaternion(quaternion);
+    let points = tables::points(table, &[])?;
+    let mut poses: Vec<Pose> = points.into_iter().map(Pose::from).collect();
+    let rotations = tables::rotations(table)?;
+    for (pose, rotation) in poses.iter_mut().zip(rotations.iter().flatten()) {
+        pose.rotation = *rotation;
     }
-    Ok((poses, true))
+    Ok((poses, rotations.is_some()))
 }

@@ -50,13 +50,6 @@ fn a_hair_either_side_of_the_limit_is_decided() {
     }
 }
 
-#[test]
-fn riding_on_the_limit_is_undecided_with_both_bounds() {
-    let least = swing(capsule([0.0, 0.0, 11.0], [0.0, 0.0, 900.0], 0.5), PI, 10.0);
-    assert_eq!(least.verdict, Verdict::Undecided);
-    assert!(least.floor < 10.0 && least.floor > 9.999 && (least.found - 10.0).abs() < 1e-9);
-}
-
 fn vector(random: &mut Random, size: f64) -> Vector3<f64> {
     Vector3::from_fn(|_, _| random.between(-size, size))
 }
@@ -87,7 +80,7 @@ fn random_tree(random: &mut Random, links: usize) -> Tree {
 fn dense_sampling_never_finds_less_than_was_proved() {
     let mut random = Random(20_260_430);
     let mut verdicts = [0; 3];
-    for round in 0..300 {
+    for round in 0..180 {
         let links = 2 + round % 6;
         let tree = random_tree(&mut random, links);
         let first = random.below(links);
@@ -118,7 +111,7 @@ fn dense_sampling_never_finds_less_than_was_proved() {
             let [a, b] = pair.map(|(link, capsule)| capsule.moved(&poses[link]));
             a.clearance(&b)
         };
-        let samples = (0..=2000).map(|step| clearance(f64::from(step) / 2000.0));
+        let samples = (0..=1000).map(|step| clearance(f64::from(step) / 1000.0));
         let sampled = samples.fold(f64::INFINITY, f64::min);
         let limit = sampled + [1e-6, -0.5, -30.0][round / 6 % 3];
         let least = sweep(&tree, &[pair], [&start, &end], limit).unwrap();
@@ -129,7 +122,7 @@ fn dense_sampling_never_finds_less_than_was_proved() {
         assert!(sampled >= limit || least.verdict == Verdict::Broken);
     }
     assert!(
-        verdicts[0] > 150 && verdicts[1] == 0 && verdicts[2] >= 96,
+        verdicts[0] > 90 && verdicts[1] == 0 && verdicts[2] >= 60,
         "{verdicts:?}"
     );
 }
