@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 use similar::{Algorithm, ChangeTag, capture_diff_slices_deadline};
 
 use super::outcome::Change;
+use crate::problem::Problem;
 use crate::snapshot::body::{Body, KnownFailure};
 use crate::verify::findings::Difference;
 
@@ -119,5 +120,18 @@ impl Change {
                 .headlines
                 .push(format!("{noun}{plural} {listed} and {more} more changed")),
         }
+    }
+}
+
+pub fn incomparable(problem: &Problem) -> Difference {
+    Difference {
+        headline: "the output differs, and the approved golden cannot be read as the case now says"
+            .to_owned(),
+        details: problem
+            .to_string()
+            .lines()
+            .map(|line| format!("  {line}"))
+            .collect(),
+        ..Difference::default()
     }
 }

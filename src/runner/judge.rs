@@ -4,19 +4,19 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::Instant;
 
 use super::approval::Approvals;
+use super::change::incomparable;
 use super::kinds::{self, Kind};
+use super::offer::{Offer, check_summary, examine, false_summary};
 use super::outcome::{Change, Outcome, Status};
 use super::programs::Programs;
 use super::project::{Entry, Project};
 use super::selection::Item;
 use super::sources::Sources;
 use crate::case::Case;
-use crate::input::Input;
 use crate::problem::{Problem, Result};
-use crate::snapshot::body::{Body, KnownFailure, clean_lines};
-use crate::snapshot::hash::Hash;
+use crate::snapshot::body::{Body, clean_lines};
 use crate::snapshot::store::{State, Store};
-use crate::verify::findings::{Check, Difference, Draw, Findings};
+use crate::verify::findings::Draw;
 
 pub const APPROVED: &str = "approved golden";
 
@@ -34,12 +34,6 @@ pub struct Judge<'a> {
     pub approvals: Option<&'a Approvals>,
     pub pending: Pending,
     pub draw: Draw,
-}
-
-/// A snapshot to offer, and the content of its golden.
-struct Offer {
-    body: Body,
-    golden: Option<Input>,
 }
 
 impl Judge<'_> {
@@ -124,21 +118,27 @@ impl Judge<'_> {
         }
 
         let mut sources = Sources::new(root, Some(self.programs));
-        let examined = examine(case, &mut sources, self.draw, outcome);
+        let approved = store.read(&entry.name, State::Approved);
+        let golden = approved.iter().flatten().find_map(|body| body.golden);
+        let (golden_is_whole, examined) = store
+            .goldens
+            .verify_during(golden, || examine(case, &mut sources, self.draw, outcome));
         outcome.commands = sources.commands().to_vec();
         let mut offer = examined.map_err(|problem| problem.at_key(&case.spec.key()))?;
         outcome.body = Some(offer.body.clone());
-        if let Some(message) = failure_message(outcome) {
+        if let Some(message) = outcome.failure_message() {
             outcome.conclude(Status::Failed, message);
             return Ok(());
         }
 
         let kind = kinds::of(&case.spec);
-        match store.read(&entry.name, State::Approved) {
+        match approved {
             Ok(None) => outcome.conclude(Status::New, "no approved snapshot yet".to_owned()),
             Err(damage) => outcome.blame(Status::Unapproved, damage),
             Ok(Some(approved)) => {
-                match self.damage_to(&approved, &offer.body, kind, &mut sources) {
+                let false_summary =
+                    || self.false_summary_in(&approved, &offer.body, kind, &mut sources);
+                match golden_is_whole.err().or_else(false_summary) {
                     Some(damage) => {
                         outcome.blame(
                             Status::Unapproved,
@@ -152,7 +152,7 @@ impl Judge<'_> {
                         let change =
                             self.change_from(&approved, &mut offer, kind, &mut sources, outcome)?;
                         if change.is_empty() {
-                            outcome.conclude(Status::Passed, pass_message(outcome, &offer.body));
+                            outcome.conclude(Status::Passed, outcome.pass_message(&offer.body));
                             self.demand_signature(&approved, outcome);
                             return Ok(());
                         }
@@ -193,17 +193,13 @@ impl Judge<'_> {
     }
 
     /// Why `approved` cannot be trusted to say what its golden holds.
-    fn damage_to(
+    fn false_summary_in(
         &self,
         approved: &Body,
         fresh: &Body,
         kind: &dyn Kind,
         sources: &mut Sources,
     ) -> Option<Problem> {
-        let goldens = &self.project.store.goldens;
-        if let Some(Err(damage)) = approved.golden.map(|hash| goldens.verify(hash)) {
-            return Some(damage);
-        }
         // Under other settings or fixtures the golden may read otherwise; that is `changed` anyway.
         if (&approved.settings, &approved.fixtures) != (&fresh.settings, &fresh.fixtures) {
             return None;
@@ -317,178 +313,6 @@ impl Judge<'_> {
     }
 }
 
-/// Runs the case's checks into `outcome`, and makes the snapshot of this run.
-fn examine(case: &Case, sources: &mut Sources, draw: Draw, outcome: &mut Outcome) -> Result<Offer> {
-    let examination = kinds::of(&case.spec).examine(sources, draw)?;
-    outcome.findings = examination.findings;
-    let findings = &mut outcome.findings;
-    if let Some(check) = findings
-        .checks
-        .iter()
-        .find(|check| check.value.is_some_and(f64::is_nan))
-    {
-        return Err(Problem::new(format!(
-            "the check `{}` measured NaN",
-            check.name
-        )));
-    }
-    let names = || findings.checks.iter().map(|check| check.name);
-    if let Some(name) = case
-        .expect_failure
-        .iter()
-        .find(|name| !names().any(|run| run == name.value))
-    {
-        let known = Problem::unknown("check", name, names());
-        let help = known
-            .help
-            .as_deref()
-            .unwrap_or("add the check, or remove its name");
-        return Err(name
-            .problem(format!(
-                "`expect_failure` names `{}`, which this case does not check",
-                name.value
-            ))
-            .help(help));
-    }
-    let golden = examination.output.filter(|_| case.golden);
-    if golden.is_none() && findings.checks.is_empty() {
-        return Err(
-            Problem::new("with no golden and no checks, this case would verify nothing")
-                .help("add a check, or remove `golden: false`"),
-        );
-    }
-    if !case.golden {
-        findings
-            .not_verified
-            .push("whether the output has changed (`golden: false`)".to_owned());
-    } else if findings.checks.is_empty() && findings.not_verified.is_empty() {
-        findings
-            .not_verified
-            .push("whether the output is right: the case has no checks".to_owned());
-    }
-    let known =
-        |check: &Check| KnownFailure::new(check.name, check.value, check.unit, &check.places);
-    let body = Body {
-        settings: clean_lines(&case.settings),
-        detected: clean_lines(
-            findings
-                .detected
-                .iter()
-                .map(|(name, value)| format!("{name}: {value}")),
-        ),
-        fixtures: sources.fixtures().clone(),
-        known_failures: findings
-            .checks
-            .iter()
-            .filter(|check| !check.passed)
-            .map(known)
-            .collect(),
-        summary: golden
-            .iter()
-            .flat_map(|_| clean_lines(&examination.summary))
-            .collect(),
-        golden: golden.as_ref().map(Hash::of).transpose()?,
-    };
-    Ok(Offer { body, golden })
-}
-
-/// Why the case fails as its files stand, if that can be told without running a command.
-pub fn failure_without_commands(project: &Project, case: &Case) -> Option<String> {
-    let mut outcome = Outcome::default();
-    outcome.describe(case);
-    examine(
-        case,
-        &mut Sources::new(&project.root, None),
-        Draw::Nothing,
-        &mut outcome,
-    )
-    .ok()?;
-    failure_message(&outcome)
-}
-
-/// The checks and figures of `body`, if the files here give just that without running a command.
-pub fn findings_without_commands(project: &Project, case: &Case, body: &Body) -> Option<Findings> {
-    let (mut outcome, mut sources) = (Outcome::default(), Sources::new(&project.root, None));
-    let offer = examine(case, &mut sources, Draw::Figures, &mut outcome).ok()?;
-    (offer.body.golden == body.golden).then_some(outcome.findings)
-}
-
-/// Works the summary out afresh from the golden, which the caller has verified.
-pub fn check_summary(
-    body: &Body,
-    store: &Store,
-    kind: &dyn Kind,
-    sources: &mut Sources,
-) -> Result<()> {
-    let summarize = |hash| kind.summarize(&store.goldens.input(hash, "golden"), sources);
-    let fresh = body.golden.map(summarize).transpose();
-    let fresh = fresh
-        .map_err(|problem| false_summary().note(format!("the golden cannot be read: {problem}")))?;
-    match body.summary_agrees_with(&clean_lines(fresh.unwrap_or_default())) {
-        true => Ok(()),
-        false => Err(false_summary()),
-    }
-}
-
-fn false_summary() -> Problem {
-    Problem::new("the snapshot's summary does not describe its golden")
-        .help("restore the snapshot from version control, or review the case again")
-}
-
-pub fn incomparable(problem: &Problem) -> Difference {
-    Difference {
-        headline: "the output differs, and the approved golden cannot be read as the case now says"
-            .to_owned(),
-        details: problem
-            .to_string()
-            .lines()
-            .map(|line| format!("  {line}"))
-            .collect(),
-        ..Difference::default()
-    }
-}
-
-fn failure_message(outcome: &Outcome) -> Option<String> {
-    let phrase = |check: &Check| match check.passed {
-        true => format!("{} passes, but is in `expect_failure`", check.name),
-        false => format!(
-            "{}: {}",
-            check.name,
-            check.message.lines().next().unwrap_or("does not hold")
-        ),
-    };
-    let phrases: Vec<_> = outcome.surprises().map(phrase).collect();
-    (!phrases.is_empty()).then(|| phrases.join("; "))
-}
-
-fn pass_message(outcome: &Outcome, body: &Body) -> String {
-    let known = body.known_failures.len();
-    let holding = outcome.findings.checks.len() - known;
-    let phrases = [
-        (holding > 0).then(|| {
-            format!(
-                "{holding} {}",
-                if holding == 1 {
-                    "check holds"
-                } else {
-                    "checks hold"
-                }
-            )
-        }),
-        (known > 0).then(|| {
-            format!(
-                "{} as expected",
-                match known {
-                    1 => format!("{} fails", body.known_failures[0].check),
-                    _ => format!("{known} checks fail"),
-                }
-            )
-        }),
-        body.golden.map(|_| "output unchanged".to_owned()),
-    ];
-    phrases.into_iter().flatten().collect::<Vec<_>>().join(", ")
-}
-
 fn line_of_interest(entry: &Entry, outcome: &Outcome) -> Option<u64> {
     let problem = outcome.problem.as_ref();
     let in_case = problem.filter(|problem| problem.file.as_ref() == Some(&outcome.file));
@@ -504,34 +328,4 @@ fn line_of_interest(entry: &Entry, outcome: &Outcome) -> Option<u64> {
             .unwrap_or(kind);
         Some(entry.document.position_of(&key).0)
     })
-}
-
-impl Outcome {
-    pub(super) fn describe(&mut self, case: &Case) {
-        self.kind = Some(case.spec.name());
-        self.description.clone_from(&case.description);
-        self.provenance.clone_from(&case.provenance);
-        self.expected_failures = case
-            .expect_failure
-            .iter()
-            .map(|name| name.value.clone())
-            .collect();
-    }
-
-    fn conclude(&mut self, status: Status, message: String) {
-        (self.status, self.message) = (status, message);
-    }
-
-    fn blame(&mut self, status: Status, problem: Problem) {
-        self.conclude(
-            status,
-            problem
-                .to_string()
-                .lines()
-                .next()
-                .unwrap_or_default()
-                .to_owned(),
-        );
-        self.problem = Some(problem);
-    }
 }

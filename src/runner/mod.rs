@@ -5,6 +5,7 @@ mod change;
 mod child;
 mod judge;
 pub mod kinds;
+mod offer;
 pub mod outcome;
 pub mod programs;
 pub mod project;

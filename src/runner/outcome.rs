@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use crate::case::Case;
 use crate::problem::Problem;
 use crate::snapshot::body::Body;
 use crate::verify::findings::{Check, Difference, Findings};
@@ -116,6 +117,77 @@ pub struct Approval {
     pub reason: Option<String>,
     /// The key has expired since `time`, and only the signer says that `time` is true.
     pub time_unproven: bool,
+}
+
+impl Outcome {
+    pub(super) fn describe(&mut self, case: &Case) {
+        self.kind = Some(case.spec.name());
+        self.description.clone_from(&case.description);
+        self.provenance.clone_from(&case.provenance);
+        self.expected_failures = case
+            .expect_failure
+            .iter()
+            .map(|name| name.value.clone())
+            .collect();
+    }
+
+    pub(super) fn conclude(&mut self, status: Status, message: String) {
+        (self.status, self.message) = (status, message);
+    }
+
+    pub(super) fn blame(&mut self, status: Status, problem: Problem) {
+        self.conclude(
+            status,
+            problem
+                .to_string()
+                .lines()
+                .next()
+                .unwrap_or_default()
+                .to_owned(),
+        );
+        self.problem = Some(problem);
+    }
+
+    pub(super) fn failure_message(&self) -> Option<String> {
+        let phrase = |check: &Check| match check.passed {
+            true => format!("{} passes, but is in `expect_failure`", check.name),
+            false => format!(
+                "{}: {}",
+                check.name,
+                check.message.lines().next().unwrap_or("does not hold")
+            ),
+        };
+        let phrases: Vec<_> = self.surprises().map(phrase).collect();
+        (!phrases.is_empty()).then(|| phrases.join("; "))
+    }
+
+    pub(super) fn pass_message(&self, body: &Body) -> String {
+        let known = body.known_failures.len();
+        let holding = self.findings.checks.len() - known;
+        let phrases = [
+            (holding > 0).then(|| {
+                format!(
+                    "{holding} {}",
+                    if holding == 1 {
+                        "check holds"
+                    } else {
+                        "checks hold"
+                    }
+                )
+            }),
+            (known > 0).then(|| {
+                format!(
+                    "{} as expected",
+                    match known {
+                        1 => format!("{} fails", body.known_failures[0].check),
+                        _ => format!("{known} checks fail"),
+                    }
+                )
+            }),
+            body.golden.map(|_| "output unchanged".to_owned()),
+        ];
+        phrases.into_iter().flatten().collect::<Vec<_>>().join(", ")
+    }
 }
 
 /// The differences between two snapshots of one case.

@@ -1,8 +1,10 @@
 //! A snapshot that is put before a reviewer. All that they see is worked out afresh from the
 //! goldens, never taken from a pending file's `description`.
 
-use super::judge::{APPROVED, check_summary, failure_without_commands, incomparable};
+use super::change::incomparable;
+use super::judge::APPROVED;
 use super::kinds;
+use super::offer::{check_summary, failure_without_commands};
 use super::outcome::Change;
 use super::programs::Programs;
 use super::project::{Entry, Project};

@@ -70,6 +70,30 @@ impl Goldens {
         Err(problem.in_file(self.shown(hash)))
     }
 
+    /// [`Self::verify`] and `work`, side by side if the golden is large enough to repay a thread.
+    pub fn verify_during<T>(
+        &self,
+        hash: Option<Hash>,
+        work: impl FnOnce() -> T,
+    ) -> (Result<()>, T) {
+        const LARGE_BYTES: u64 = 64 << 10;
+        let verify = || hash.map_or(Ok(()), |hash| self.verify(hash));
+        let size = hash.and_then(|hash| fs::metadata(self.path(hash)).ok());
+        if size.is_none_or(|data| data.len() < LARGE_BYTES) {
+            return (verify(), work());
+        }
+        std::thread::scope(|scope| {
+            let verifier = scope.spawn(verify);
+            let result = work();
+            (
+                verifier
+                    .join()
+                    .unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
+                result,
+            )
+        })
+    }
+
     /// Keeps `content`, which must have `hash`. A file that is there already is never replaced.
     pub fn store(&self, hash: Hash, content: &Input) -> Result<()> {
         let path = self.path(hash);

@@ -3,7 +3,7 @@
 use super::Approvals;
 use super::signing::{Decision, Footing};
 use crate::problem::Result;
-use crate::runner::judge::findings_without_commands;
+use crate::runner::offer::findings_without_commands;
 use crate::runner::outcome::{Change, Outcome, Status};
 use crate::runner::programs::Programs;
 use crate::runner::project::Project;

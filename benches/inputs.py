@@ -1,0 +1,154 @@
+"""Makes the benchmarks' G-code and meshes, once."""
+
+import math
+import random
+import re
+import shutil
+import struct
+import subprocess
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+
+Point = tuple[float, float, float]
+
+NOISE_MM = 0.003
+WORD = re.compile(r"([XYZEF])(-?[\d.]+)")
+
+
+def once(path: Path, make: Callable[[Path], object]) -> Path:
+    if not path.exists():
+        print(f"making {path.name}", flush=True)
+        unfinished = path.with_name(f"unfinished-{path.name}")
+        make(unfinished)
+        unfinished.rename(path)
+    return path
+
+
+def write_lines(path: Path, lines: Iterable[str]) -> None:
+    with path.open("w") as file:
+        file.writelines(lines)
+
+
+def write_cone(path: Path, radii: tuple[float, float], height: float, sides: int, rings: int) -> None:
+    """A closed, cut-off cone on the origin, with 2 * sides * (rings + 1) triangles."""
+
+    def corner(side: int, ring: int) -> Point:
+        radius = radii[0] + (radii[1] - radii[0]) * ring / rings
+        angle = math.tau * (side % sides) / sides
+        return (radius * math.cos(angle), radius * math.sin(angle), height * ring / rings)
+
+    def triangles() -> Iterator[tuple[Point, Point, Point]]:
+        for side in range(sides):
+            yield ((0, 0, 0), corner(side + 1, 0), corner(side, 0))
+            yield ((0, 0, height), corner(side, rings), corner(side + 1, rings))
+            for ring in range(rings):
+                low, high = corner(side, ring), corner(side + 1, ring + 1)
+                yield (low, corner(side + 1, ring), high)
+                yield (low, high, corner(side, ring + 1))
+
+    with path.open("wb") as file:
+        file.write(struct.pack("<80xI", 2 * sides * (rings + 1)))
+        for a, b, c in triangles():
+            file.write(struct.pack("<12x9f2x", *a, *b, *c))
+
+
+def cone_wall(radii: tuple[float, float], height: float, sides: int, layers: int, bead: float) -> Iterator[str]:
+    """One bead half its width inside that cone, from the formula for a regular polygon."""
+    yield "G21\nG90\nM83\n"
+    for layer in range(layers):
+        radius = radii[0] + (radii[1] - radii[0]) * (layer + 0.5) / layers
+        radius -= bead / 2 / math.cos(math.pi / sides)
+        yield f";LAYER:{layer}\nG0 X{radius:.4f} Y0 Z{height * (layer + 1) / layers:.4f} F6000\n"
+        yield ";TYPE:WALL-OUTER\n"
+        for side in range(1, sides + 1):
+            angle = math.tau * side / sides
+            yield f"G1 X{radius * math.cos(angle):.4f} Y{radius * math.sin(angle):.4f} E0.1 F3000\n"
+
+
+def gyroid(folder: Path) -> Path:
+    """A real PrusaSlicer job of about 120 MB: a drum with gyroid infill."""
+
+    def slice_it(path: Path) -> None:
+        stl = folder / "drum.stl"
+        write_cone(stl, (95, 95), 45, 360, 1)
+        settings = (
+            "--export-gcode --layer-height 0.2 --first-layer-height 0.2 --fill-pattern gyroid "
+            "--fill-density 20% --gcode-flavor marlin2 --use-relative-e-distances --center 100,100"
+        )
+        command = ["prusa-slicer", *settings.split(), "--layer-gcode", "G92 E0", "-o", path, stl]
+        subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
+
+    return once(folder / "gyroid.gcode", slice_it)
+
+
+def with_noise(job: Path) -> Iterator[str]:
+    """Every X and Y moved by up to NOISE_MM, never by 0, so that each such line differs."""
+    steps = [step * NOISE_MM / 3 for step in (-3, -2, -1, 1, 2, 3)]
+    choose = random.Random(1).choice
+
+    def nudge(word: re.Match[str]) -> str:
+        return f"{word[1]}{float(word[2]) + choose(steps):.3f}" if word[1] in "XY" else word[0]
+
+    with job.open() as lines:
+        for line in lines:
+            yield WORD.sub(nudge, line) if line.startswith("G1 X") else line
+
+
+def with_layers_reversed(job: Path) -> Iterator[str]:
+    """Each layer's beads from last to first, each in the other direction."""
+    here = {"X": "0", "Y": "0", "Z": "0", "F": "0"}
+    beads: list[tuple[dict[str, str], dict[str, str], str, str]] = []
+    feature = ""
+
+    def flush() -> Iterator[str]:
+        at, feed, shown = None, None, None
+        for start, end, extrusion, kind in reversed(beads):
+            if kind != shown:
+                shown = kind
+                yield kind
+            if at != (end["X"], end["Y"]):
+                feed = None
+                yield f"G1 X{end['X']} Y{end['Y']} Z{end['Z']} F7800\n"
+            rate = "" if feed == end["F"] else f" F{end['F']}"
+            yield f"G1 X{start['X']} Y{start['Y']} E{extrusion}{rate}\n"
+            at, feed = (start["X"], start["Y"]), end["F"]
+        beads.clear()
+
+    with job.open() as lines:
+        for line in lines:
+            if line.startswith("G1 "):
+                words = dict(WORD.findall(line.partition(";")[0]))
+                before, here = here, here | words
+                if "X" in words and float(words.get("E", 0)) > 0:
+                    beads.append((before, here, words["E"], feature))
+                continue
+            if line.startswith((";LAYER_CHANGE", ";TYPE:Custom")):
+                yield from flush()
+            if line.startswith(";TYPE:"):
+                feature = line
+            yield line
+    yield from flush()
+
+
+def first_tenth(job: Path) -> Iterator[str]:
+    """The first tenth of the job's layers."""
+    with job.open() as lines:
+        layers = sum(line.startswith(";LAYER_CHANGE") for line in lines) // 10
+    with job.open() as lines:
+        for line in lines:
+            layers -= line.startswith(";LAYER_CHANGE")
+            if layers < 0:
+                return
+            yield line
+
+
+def derived(job: Path, suffix: str, change: Callable[[Path], Iterator[str]]) -> Path:
+    return once(job.with_stem(f"{job.stem}-{suffix}"), lambda path: write_lines(path, change(job)))
+
+
+def fresh_project(folder: Path, files: dict[str, str]) -> Path:
+    shutil.rmtree(folder, ignore_errors=True)
+    for name, text in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_text(text)
+    return folder

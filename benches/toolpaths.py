@@ -1,0 +1,72 @@
+"""Benchmarks of reading, comparing and checking G-code."""
+
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+
+import inputs
+from measure import GOLDPATH, NATIVE, PEERS, PYTHON, WORK, Row, approve, beside, cost, printed
+
+
+def megabytes(job: Path) -> float:
+    return job.stat().st_size / 1e6
+
+
+def job_and_a_tenth() -> list[Path]:
+    job = inputs.gyroid(WORK)
+    return [job, inputs.derived(job, "tenth", inputs.first_tenth)]
+
+
+def read() -> Iterator[Row]:
+    job = inputs.gyroid(WORK)
+    ours, theirs = (megabytes(job) / printed([NATIVE, mode, job]) for mode in ("read", "tokens"))
+    work = "read and interpret G-code, one core"
+    yield Row(work, f"{ours:.0f} MB/s", f"async-gcode, tokens only: {theirs:.0f} MB/s", ours / theirs)
+
+
+def path() -> Iterator[Row]:
+    for job in job_and_a_tenth():
+        noisy = inputs.derived(job, "noisy", inputs.with_noise)
+        work = f"`diff` of two {megabytes(job):.0f} MB jobs, every move off within tolerance"
+        theirs = cost(["diff", job, noisy], exits=1)
+        for mode in ("path", "moves"):
+            ours = cost([GOLDPATH, "diff", "--compare", mode, job, noisy])
+            yield beside(f"{work}, `{mode}`", ours, "GNU diff", theirs)
+
+
+def shape() -> Iterator[Row]:
+    for job in job_and_a_tenth():
+        backward = inputs.derived(job, "reversed", inputs.with_layers_reversed)
+        work = f"`diff` of two {megabytes(job):.0f} MB jobs, every layer reversed"
+        theirs = cost(["diff", job, backward], exits=1, runs=1)
+        ours = cost([GOLDPATH, "diff", "--compare", "shape", job, backward])
+        yield beside(f"{work}, `shape`", ours, "GNU diff", theirs)
+        ours = cost([GOLDPATH, "diff", "--compare", "path", job, backward], exits=1, runs=1)
+        yield beside(f"{work}, `path` (different, and explained)", ours, "GNU diff", theirs)
+
+
+def unchanged() -> Iterator[Row]:
+    job = inputs.gyroid(WORK)
+    case = f"slice: {{gcode: ../{job.name}, checks: {{layer_height: 0.2 mm}}}}"
+    project = inputs.fresh_project(WORK / "unchanged", {"cases/job.yaml": case})
+    approve(project)
+    ours = cost([GOLDPATH, "run"], project)
+    theirs = cost([PYTHON, PEERS / "compare_lines.py", job, job])
+    work = f"`run` on an unchanged, approved {megabytes(job):.0f} MB case"
+    yield beside(work, ours, "Python, comparing G0/G1 lines", theirs)
+
+
+def mesh() -> Iterator[Row]:
+    radii, sides, bead = (100.0, 60.0), 1000, 0.5
+    for layers in (1000, 100):
+        height, rings = layers * 0.2, layers // 2 - 1
+        cone = partial(inputs.write_cone, radii=radii, height=height, sides=sides, rings=rings)
+        stl = inputs.once(WORK / f"cone-{layers}.stl", cone)
+        wall = inputs.cone_wall(radii, height, sides, layers, bead)
+        gcode = inputs.once(WORK / f"cone-{layers}.gcode", partial(inputs.write_lines, lines=wall))
+        checks = f"{{follows_mesh: {{bead_width: {bead} mm, within: 0.01 mm}}}}"
+        case = f"slice: {{stl: ../{stl.name}, gcode: ../{gcode.name}, checks: {checks}}}"
+        project = inputs.fresh_project(WORK / "mesh", {"cases/cone.yaml": case})
+        approve(project)
+        work = f"`follows_mesh`, {2 * sides * (rings + 1):,} triangles, {layers:,} layers"
+        yield Row(work, str(cost([GOLDPATH, "run"], project)))

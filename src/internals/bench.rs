@@ -1,0 +1,44 @@
+//! The two functions that are timed on their own.
+
+use crate::gcode::{Options, Reader};
+use crate::input::Input;
+use crate::kinematics::{Chain, Pose, Robot, Xml, urdf};
+use crate::problem::Result;
+use crate::toolpath::step::Step;
+
+pub struct Gcode(Input);
+
+impl Gcode {
+    pub fn new(bytes: Vec<u8>) -> Self {
+        Self(Input::from_bytes("job", bytes))
+    }
+
+    /// Needs every move to be read and interpreted.
+    pub fn length_mm(&self) -> Result<f64> {
+        let length = |step| match step? {
+            Step::Move(step) => Ok(step.length_mm()),
+            Step::Command(_) => Ok(0.0),
+        };
+        Reader::open(&self.0, &Options::default())?.map(|step: Result<Step>| length(step)).sum()
+    }
+}
+
+pub struct Arm(Chain);
+
+impl Arm {
+    pub fn new(urdf: &str, tip: &str) -> Result<Self> {
+        let mut robot = Robot::new(urdf::read(&Xml::new(urdf)?)?);
+        robot.named_tip = Some(robot.tree.find_link(tip)?);
+        robot.chain().map(Self)
+    }
+
+    pub fn pose(&self, joints: &[f64]) -> Pose {
+        self.0.pose(joints)
+    }
+}
+
+/// The position, then the rotation matrix column by column.
+pub fn metres_and_columns(pose: &Pose) -> Vec<f64> {
+    let (position, rotation) = (pose.translation.vector / 1000.0, pose.rotation.to_rotation_matrix());
+    [position.as_slice(), rotation.matrix().as_slice()].concat()
+}

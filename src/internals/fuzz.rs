@@ -1,0 +1,133 @@
+//! One function for each parser. It may refuse its bytes, but must not panic or hang.
+
+use std::hint::black_box;
+
+use crate::formula::{Condition, Expr, Scope};
+use crate::gcode::{Options, Reader};
+use crate::input::Input;
+use crate::kinematics::{Robot, Tree, Xml, urdf};
+use crate::mesh::{Part, Placement, stl};
+use crate::problem::Result;
+use crate::snapshot::body::Body;
+use crate::snapshot::signing::{chain::Chain, review::Review, signers::Signers};
+use crate::table::{self, Layout, Table};
+use crate::toolpath::step::Step;
+use crate::units::{Dimension, Quantity, Unit, Units};
+use crate::verify::output::{self, Content};
+use crate::yaml::Document;
+
+pub type Target = fn(&Input) -> Result<()>;
+
+pub const TARGETS: [(&str, Target); 12] = [
+    ("gcode", gcode),
+    ("containers", gcode),
+    ("formula", formula),
+    ("quantities", quantities),
+    ("tables", tables),
+    ("urdf", robot),
+    ("scenes", scene),
+    ("snapshots", snapshots),
+    ("signers", signers),
+    ("cases", cases),
+    ("stl", mesh),
+    ("output", plain_output),
+];
+
+/// Whether `target` read `bytes`.
+pub fn feed(target: Target, bytes: &[u8]) -> bool {
+    target(&Input::from_bytes("fuzzed", bytes)).map_err(|problem| black_box(crate::report::problem::render(&problem))).is_ok()
+}
+
+fn text(input: &Input) -> Result<String> {
+    input.read_text("fuzzing", 1)
+}
+
+fn mm_and_degrees() -> Units {
+    Units { length: Unit::named("mm"), angle: Unit::named("deg"), time: Unit::named("s") }
+}
+
+fn gcode(input: &Input) -> Result<()> {
+    for step in Reader::open(input, &Options::default())? {
+        if let Step::Move(step) = step? {
+            let numbers = [step.length_mm(), step.e, step.feed_mm_min];
+            assert!(numbers.iter().chain(&step.rotary_deg).all(|number| number.is_finite()), "{step:?}");
+        }
+    }
+    Ok(())
+}
+
+fn formula(input: &Input) -> Result<()> {
+    let text = text(input)?;
+    let mut scope = Scope::new(Units::default());
+    scope.define("a", Expr::Slot(0));
+    scope.define("b", Expr::Slot(1));
+    black_box(scope.parse(&text).map(|formula| formula.value(&[0.5, -2.0])).is_ok());
+    let joints = [("a", Dimension::Angle), ("b", Dimension::Angle)];
+    let condition = Condition::parse(&text, &joints, mm_and_degrees())?;
+    black_box(condition.standing(&[0.5, -2.0]));
+    Ok(())
+}
+
+fn quantities(input: &Input) -> Result<()> {
+    let quantity = Quantity::parse(&text(input)?)?;
+    let dimension = quantity.unit.map_or(Dimension::Length, |unit| unit.dimension);
+    assert!(quantity.resolve(dimension, mm_and_degrees())?.is_finite());
+    Ok(())
+}
+
+fn tables(input: &Input) -> Result<()> {
+    let layout = Layout { outer_units: mm_and_degrees(), ..Layout::default() };
+    let numbers = |table: &Table| {
+        black_box(table.find_vector(&["x", "y", "z"], &["position"])?);
+        table.quantities(&table.columns().map(|column| (column, Dimension::Length)).collect::<Vec<_>>())
+    };
+    table::read(input, &layout, numbers).map(drop)
+}
+
+fn pose(tree: Tree) -> Result<()> {
+    tree.link_poses(&vec![0.3; tree.variables().len()], &mut Vec::new());
+    let chain = Robot::new(tree).chain()?;
+    black_box(chain.pose(&vec![0.3; chain.joints().len()]));
+    Ok(())
+}
+
+fn robot(input: &Input) -> Result<()> {
+    pose(urdf::read(&Xml::new(&text(input)?)?)?)
+}
+
+fn scene(input: &Input) -> Result<()> {
+    pose(crate::case::scene::read(input)?)
+}
+
+fn snapshots(input: &Input) -> Result<()> {
+    let text = text(input)?;
+    black_box((Chain::parse(&text).is_ok(), Review::parse(&text).is_ok()));
+    let body = Body::parse(&text)?;
+    assert_eq!(body.to_string(), text.trim_end());
+    black_box(body.summary_agrees_with(&body.settings));
+    Ok(())
+}
+
+fn signers(input: &Input) -> Result<()> {
+    Signers::parse("fuzzed", &text(input)?).map(drop)
+}
+
+fn cases(input: &Input) -> Result<()> {
+    let instances = crate::case::load(&Document::new("fuzzed", &text(input)?))?;
+    instances.into_iter().try_for_each(|instance| instance.case.map(drop))
+}
+
+fn mesh(input: &Input) -> Result<()> {
+    let part = Part::new(stl::read(input, 1.0)?, Placement::default());
+    black_box(part.section(part.bounds()[1].z / 2.0));
+    Ok(())
+}
+
+fn plain_output(input: &Input) -> Result<()> {
+    let case = Document::new("case", "{of: a, tolerance: 0.1, ignore: [x]}").read()?;
+    let content = Content::read(input, &case)?;
+    assert!(output::compare(&content, &content, case.tolerance()).is_none());
+    let other = Input::from_bytes("other", text(input)?.replace('1', "2"));
+    black_box(output::compare(&content, &Content::read(&other, &case)?, case.tolerance()));
+    Ok(())
+}

@@ -1,0 +1,142 @@
+//! Runs a case's checks, and makes the snapshot that would describe this run.
+
+use super::kinds::{self, Kind};
+use super::outcome::Outcome;
+use super::project::Project;
+use super::sources::Sources;
+use crate::case::Case;
+use crate::input::Input;
+use crate::problem::{Problem, Result};
+use crate::snapshot::body::{Body, KnownFailure, clean_lines};
+use crate::snapshot::hash::Hash;
+use crate::snapshot::store::Store;
+use crate::verify::findings::{Check, Draw, Findings};
+
+/// A snapshot to offer, and the content of its golden.
+pub struct Offer {
+    pub body: Body,
+    pub golden: Option<Input>,
+}
+
+/// Runs the case's checks into `outcome`, and makes the snapshot of this run.
+pub fn examine(
+    case: &Case,
+    sources: &mut Sources,
+    draw: Draw,
+    outcome: &mut Outcome,
+) -> Result<Offer> {
+    let examination = kinds::of(&case.spec).examine(sources, draw)?;
+    outcome.findings = examination.findings;
+    let findings = &mut outcome.findings;
+    if let Some(check) = findings
+        .checks
+        .iter()
+        .find(|check| check.value.is_some_and(f64::is_nan))
+    {
+        return Err(Problem::new(format!(
+            "the check `{}` measured NaN",
+            check.name
+        )));
+    }
+    let names = || findings.checks.iter().map(|check| check.name);
+    if let Some(name) = case
+        .expect_failure
+        .iter()
+        .find(|name| !names().any(|run| run == name.value))
+    {
+        let known = Problem::unknown("check", name, names());
+        let help = known
+            .help
+            .as_deref()
+            .unwrap_or("add the check, or remove its name");
+        return Err(name
+            .problem(format!(
+                "`expect_failure` names `{}`, which this case does not check",
+                name.value
+            ))
+            .help(help));
+    }
+    let golden = examination.output.filter(|_| case.golden);
+    if golden.is_none() && findings.checks.is_empty() {
+        return Err(
+            Problem::new("with no golden and no checks, this case would verify nothing")
+                .help("add a check, or remove `golden: false`"),
+        );
+    }
+    if !case.golden {
+        findings
+            .not_verified
+            .push("whether the output has changed (`golden: false`)".to_owned());
+    } else if findings.checks.is_empty() && findings.not_verified.is_empty() {
+        findings
+            .not_verified
+            .push("whether the output is right: the case has no checks".to_owned());
+    }
+    let known =
+        |check: &Check| KnownFailure::new(check.name, check.value, check.unit, &check.places);
+    let body = Body {
+        settings: clean_lines(&case.settings),
+        detected: clean_lines(
+            findings
+                .detected
+                .iter()
+                .map(|(name, value)| format!("{name}: {value}")),
+        ),
+        fixtures: sources.fixtures().clone(),
+        known_failures: findings
+            .checks
+            .iter()
+            .filter(|check| !check.passed)
+            .map(known)
+            .collect(),
+        summary: golden
+            .iter()
+            .flat_map(|_| clean_lines(&examination.summary))
+            .collect(),
+        golden: golden.as_ref().map(Hash::of).transpose()?,
+    };
+    Ok(Offer { body, golden })
+}
+
+/// Why the case fails as its files stand, if that can be told without running a command.
+pub fn failure_without_commands(project: &Project, case: &Case) -> Option<String> {
+    let mut outcome = Outcome::default();
+    outcome.describe(case);
+    examine(
+        case,
+        &mut Sources::new(&project.root, None),
+        Draw::Nothing,
+        &mut outcome,
+    )
+    .ok()?;
+    outcome.failure_message()
+}
+
+/// The checks and figures of `body`, if the files here give just that without running a command.
+pub fn findings_without_commands(project: &Project, case: &Case, body: &Body) -> Option<Findings> {
+    let (mut outcome, mut sources) = (Outcome::default(), Sources::new(&project.root, None));
+    let offer = examine(case, &mut sources, Draw::Figures, &mut outcome).ok()?;
+    (offer.body.golden == body.golden).then_some(outcome.findings)
+}
+
+/// Works the summary out afresh from the golden, which the caller has verified.
+pub fn check_summary(
+    body: &Body,
+    store: &Store,
+    kind: &dyn Kind,
+    sources: &mut Sources,
+) -> Result<()> {
+    let summarize = |hash| kind.summarize(&store.goldens.input(hash, "golden"), sources);
+    let fresh = body.golden.map(summarize).transpose();
+    let fresh = fresh
+        .map_err(|problem| false_summary().note(format!("the golden cannot be read: {problem}")))?;
+    match body.summary_agrees_with(&clean_lines(fresh.unwrap_or_default())) {
+        true => Ok(()),
+        false => Err(false_summary()),
+    }
+}
+
+pub fn false_summary() -> Problem {
+    Problem::new("the snapshot's summary does not describe its golden")
+        .help("restore the snapshot from version control, or review the case again")
+}
