@@ -31,7 +31,8 @@ jobs:
 
       - name: Run the gate
         env:
-          BASE: origin/${{ github.base_ref || github.ref_name }}
+          # A pull request's target branch, or what the branch was before this push.
+          BASE: ${{ github.base_ref && format('origin/{0}', github.base_ref) || github.event.created && github.sha || github.event.before }}
           SHARD: ${{ matrix.shard }}/${{ strategy.job-total }}
         run: >
           goldpath run --ci --base "$BASE" --shard "$SHARD"
