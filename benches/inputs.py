@@ -29,7 +29,9 @@ def write_lines(path: Path, lines: Iterable[str]) -> None:
         file.writelines(lines)
 
 
-def write_cone(path: Path, radii: tuple[float, float], height: float, sides: int, rings: int) -> None:
+def write_cone(
+    path: Path, radii: tuple[float, float], height: float, sides: int, rings: int
+) -> None:
     """A closed, cut-off cone on the origin, with 2 * sides * (rings + 1) triangles."""
 
     def corner(side: int, ring: int) -> Point:
@@ -52,7 +54,9 @@ def write_cone(path: Path, radii: tuple[float, float], height: float, sides: int
             file.write(struct.pack("<12x9f2x", *a, *b, *c))
 
 
-def cone_wall(radii: tuple[float, float], height: float, sides: int, layers: int, bead: float) -> Iterator[str]:
+def cone_wall(
+    radii: tuple[float, float], height: float, sides: int, layers: int, bead: float
+) -> Iterator[str]:
     """One bead half its width inside that cone, from the formula for a regular polygon."""
     yield "G21\nG90\nM83\n"
     for layer in range(layers):

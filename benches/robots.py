@@ -1,5 +1,6 @@
 """Benchmarks of kinematics and clearance."""
 
+import json
 import random
 from array import array
 from collections.abc import Iterator
@@ -7,7 +8,19 @@ from functools import partial
 from pathlib import Path
 
 import inputs
-from measure import GOLDPATH, NATIVE, PEERS, PYTHON, REPOSITORY, WORK, Row, approve, cost, printed, run
+from measure import (
+    GOLDPATH,
+    NATIVE,
+    PEERS,
+    PYTHON,
+    REPOSITORY,
+    WORK,
+    Row,
+    approve,
+    cost,
+    printed,
+    run,
+)
 
 URDF = REPOSITORY / "fixtures/robots/irb6700.urdf"
 POSES = 1_000_000
@@ -62,4 +75,26 @@ def ik() -> Iterator[Row]:
 
 
 def sweep() -> Iterator[Row]:
-    raise NotImplementedError
+    library = REPOSITORY / "fixtures/assembly/modules.yaml"
+    uniform = random.Random(1).uniform
+    for count in (1000, 100):
+        poses = [
+            {
+                f"U{unit}_{axis}": uniform(-15, 15)
+                for unit in range(1, 9)
+                for axis in ("yaw", "pitch")
+            }
+            for _ in range(count + 1)
+        ]
+        assembly = {
+            "library": str(library),
+            "poses": {f"p{index}": pose for index, pose in enumerate(poses)},
+            "motions": [[f"p{index}" for index in range(count + 1)]],
+            "exclude": [["U1_link", "U2_link"], ["EE", "U2_link"], ["EE", "U1_link"]],
+            "checks": {"swept_clearance": 10},
+        }
+        case = {"units": {"length": "mm", "angle": "deg"}, "assembly": assembly}
+        project = inputs.fresh_project(WORK / "sweep", {"cases/arm.yaml": json.dumps(case)})
+        approve(project)
+        work = f"`swept_clearance`, 16 joints, {count:,} motions"
+        yield Row(work, str(cost([GOLDPATH, "run"], project)))

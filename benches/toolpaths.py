@@ -21,7 +21,9 @@ def read() -> Iterator[Row]:
     job = inputs.gyroid(WORK)
     ours, theirs = (megabytes(job) / printed([NATIVE, mode, job]) for mode in ("read", "tokens"))
     work = "read and interpret G-code, one core"
-    yield Row(work, f"{ours:.0f} MB/s", f"async-gcode, tokens only: {theirs:.0f} MB/s", ours / theirs)
+    yield Row(
+        work, f"{ours:.0f} MB/s", f"async-gcode, tokens only: {theirs:.0f} MB/s", ours / theirs
+    )
 
 
 def path() -> Iterator[Row]:

@@ -12,6 +12,9 @@ mod collision;
 mod formula;
 mod gcode;
 mod input;
+#[cfg(feature = "unstable-internals")]
+#[doc(hidden)]
+pub mod internals;
 mod kinematics;
 mod mesh;
 mod platform;

@@ -29,7 +29,12 @@ def torch_tip(joints: Array) -> Array:
     pose = np.eye(4)
     for angle, (d, a, ca, sa, offset) in zip(joints, LINKS, strict=True):
         c, s = np.cos(angle + offset), np.sin(angle + offset)
-        link = [[c, -s * ca, s * sa, a * c], [s, c * ca, -c * sa, a * s], [0, sa, ca, d], [0, 0, 0, 1]]
+        link = [
+            [c, -s * ca, s * sa, a * c],
+            [s, c * ca, -c * sa, a * s],
+            [0, sa, ca, d],
+            [0, 0, 0, 1],
+        ]
         pose = pose @ np.array(link)
     tip: Array = (pose @ TORCH)[:3]
     return tip

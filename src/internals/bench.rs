@@ -19,7 +19,9 @@ impl Gcode {
             Step::Move(step) => Ok(step.length_mm()),
             Step::Command(_) => Ok(0.0),
         };
-        Reader::open(&self.0, &Options::default())?.map(|step: Result<Step>| length(step)).sum()
+        Reader::open(&self.0, &Options::default())?
+            .map(|step: Result<Step>| length(step))
+            .sum()
     }
 }
 
@@ -39,6 +41,9 @@ impl Arm {
 
 /// The position, then the rotation matrix column by column.
 pub fn metres_and_columns(pose: &Pose) -> Vec<f64> {
-    let (position, rotation) = (pose.translation.vector / 1000.0, pose.rotation.to_rotation_matrix());
+    let (position, rotation) = (
+        pose.translation.vector / 1000.0,
+        pose.rotation.to_rotation_matrix(),
+    );
     [position.as_slice(), rotation.matrix().as_slice()].concat()
 }

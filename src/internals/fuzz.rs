@@ -35,7 +35,9 @@ pub const TARGETS: [(&str, Target); 12] = [
 
 /// Whether `target` read `bytes`.
 pub fn feed(target: Target, bytes: &[u8]) -> bool {
-    target(&Input::from_bytes("fuzzed", bytes)).map_err(|problem| black_box(crate::report::problem::render(&problem))).is_ok()
+    target(&Input::from_bytes("fuzzed", bytes))
+        .map_err(|problem| black_box(crate::report::problem::render(&problem)))
+        .is_ok()
 }
 
 fn text(input: &Input) -> Result<String> {
@@ -43,14 +45,24 @@ fn text(input: &Input) -> Result<String> {
 }
 
 fn mm_and_degrees() -> Units {
-    Units { length: Unit::named("mm"), angle: Unit::named("deg"), time: Unit::named("s") }
+    Units {
+        length: Unit::named("mm"),
+        angle: Unit::named("deg"),
+        time: Unit::named("s"),
+    }
 }
 
 fn gcode(input: &Input) -> Result<()> {
     for step in Reader::open(input, &Options::default())? {
         if let Step::Move(step) = step? {
             let numbers = [step.length_mm(), step.e, step.feed_mm_min];
-            assert!(numbers.iter().chain(&step.rotary_deg).all(|number| number.is_finite()), "{step:?}");
+            assert!(
+                numbers
+                    .iter()
+                    .chain(&step.rotary_deg)
+                    .all(|number| number.is_finite()),
+                "{step:?}"
+            );
         }
     }
     Ok(())
@@ -61,7 +73,12 @@ fn formula(input: &Input) -> Result<()> {
     let mut scope = Scope::new(Units::default());
     scope.define("a", Expr::Slot(0));
     scope.define("b", Expr::Slot(1));
-    black_box(scope.parse(&text).map(|formula| formula.value(&[0.5, -2.0])).is_ok());
+    black_box(
+        scope
+            .parse(&text)
+            .map(|formula| formula.value(&[0.5, -2.0]))
+            .is_ok(),
+    );
     let joints = [("a", Dimension::Angle), ("b", Dimension::Angle)];
     let condition = Condition::parse(&text, &joints, mm_and_degrees())?;
     black_box(condition.standing(&[0.5, -2.0]));
@@ -70,16 +87,26 @@ fn formula(input: &Input) -> Result<()> {
 
 fn quantities(input: &Input) -> Result<()> {
     let quantity = Quantity::parse(&text(input)?)?;
-    let dimension = quantity.unit.map_or(Dimension::Length, |unit| unit.dimension);
+    let dimension = quantity
+        .unit
+        .map_or(Dimension::Length, |unit| unit.dimension);
     assert!(quantity.resolve(dimension, mm_and_degrees())?.is_finite());
     Ok(())
 }
 
 fn tables(input: &Input) -> Result<()> {
-    let layout = Layout { outer_units: mm_and_degrees(), ..Layout::default() };
+    let layout = Layout {
+        outer_units: mm_and_degrees(),
+        ..Layout::default()
+    };
     let numbers = |table: &Table| {
         black_box(table.find_vector(&["x", "y", "z"], &["position"])?);
-        table.quantities(&table.columns().map(|column| (column, Dimension::Length)).collect::<Vec<_>>())
+        table.quantities(
+            &table
+                .columns()
+                .map(|column| (column, Dimension::Length))
+                .collect::<Vec<_>>(),
+        )
     };
     table::read(input, &layout, numbers).map(drop)
 }
@@ -114,7 +141,9 @@ fn signers(input: &Input) -> Result<()> {
 
 fn cases(input: &Input) -> Result<()> {
     let instances = crate::case::load(&Document::new("fuzzed", &text(input)?))?;
-    instances.into_iter().try_for_each(|instance| instance.case.map(drop))
+    instances
+        .into_iter()
+        .try_for_each(|instance| instance.case.map(drop))
 }
 
 fn mesh(input: &Input) -> Result<()> {
@@ -128,6 +157,10 @@ fn plain_output(input: &Input) -> Result<()> {
     let content = Content::read(input, &case)?;
     assert!(output::compare(&content, &content, case.tolerance()).is_none());
     let other = Input::from_bytes("other", text(input)?.replace('1', "2"));
-    black_box(output::compare(&content, &Content::read(&other, &case)?, case.tolerance()));
+    black_box(output::compare(
+        &content,
+        &Content::read(&other, &case)?,
+        case.tolerance(),
+    ));
     Ok(())
 }

@@ -53,7 +53,9 @@ impl Subject<'_> {
                 counted(poses.points.len(), "row"),
                 counted(self.poses.len(), ROW),
             );
-            return Err(Problem::new(format!("`against.{name}` has {found} for {needed}")));
+            return Err(Problem::new(format!(
+                "`against.{name}` has {found} for {needed}"
+            )));
         }
         let mut findings = Findings::default();
         let distances = self.measure(position_mm, |poses, row| {
