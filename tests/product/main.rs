@@ -17,6 +17,7 @@ mod project;
 mod reports;
 mod scaffold;
 mod signing;
+mod slice;
 mod square;
 mod suite;
 #[cfg(unix)]

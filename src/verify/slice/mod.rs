@@ -10,6 +10,8 @@ pub mod layers;
 mod places;
 mod repeatable;
 pub mod summary;
+#[cfg(test)]
+mod tests;
 
 use self::allowed_commands::AllowedCommands;
 use self::difference::{Comparison, compare};

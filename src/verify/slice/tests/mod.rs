@@ -1,0 +1,44 @@
+//! Toolpaths from G-code text to verdict.
+
+mod checks;
+mod explanation;
+mod modes;
+mod mutants;
+mod mutation;
+
+use std::path::Path;
+
+use super::job::{Job, steps_of};
+use crate::gcode::Options;
+use crate::input::Input;
+use crate::toolpath::agree;
+use crate::toolpath::rules::{Mode, Rules};
+
+fn named(name: &str, text: &str) -> Job {
+    Job::new(name, &Input::from_bytes(name, text), &Options::default())
+}
+
+/// One layer with relative extrusion. `|` ends a line.
+fn layer(moves: &str) -> String {
+    let moves = moves.replace('|', "\n");
+    format!("G21\nG90\nM83\n;LAYER:0\nG1 Z1 F600\n{moves}\n")
+}
+
+fn fixture(name: &str) -> String {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("fixtures/slice");
+    std::fs::read_to_string(folder.join(name)).unwrap()
+}
+
+/// Whether two jobs agree under `moves`, `path` and `shape`. Their order must not matter.
+#[track_caller]
+fn verdicts(a: &str, b: &str, rules: &Rules) -> [bool; 3] {
+    let (a, b) = (named("a", a), named("b", b));
+    let [forward, backward] = [[&a, &b], [&b, &a]].map(|jobs| {
+        Mode::ALL.map(|mode| {
+            let agreement = agree(steps_of(jobs).unwrap(), &rules.under(mode));
+            agreement.unwrap().is_some()
+        })
+    });
+    assert_eq!(forward, backward, "the order of the jobs matters");
+    forward
+}

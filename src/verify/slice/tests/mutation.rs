@@ -1,0 +1,106 @@
+//! Seeded changes to real slices: no fault may be missed, and nothing harmless may raise an alarm.
+
+use super::mutants::{Mutant, Notation, is_plain_bead, write};
+use super::*;
+use crate::testing::{Random, corpus};
+use crate::toolpath::step::{Move, Step};
+
+/// A name, the change, and whether the result is the same under `moves`, `path` and `shape`.
+type Mutation = (&'static str, fn(&mut Mutant), [bool; 3]);
+
+const MUTATIONS: [Mutation; 13] = [
+    ("move a bead", |it| it.move_bead(), [false; 3]),
+    ("add a spike", |it| it.spike(), [false; 3]),
+    ("drop a bead", |it| it.drop_bead(), [false; 3]),
+    ("double a bead", |it| it.double_bead(), [false; 3]),
+    ("drop a layer", |it| it.drop_layer(), [false; 3]),
+    ("change a flow", |it| it.change_flow(), [false; 3]),
+    ("change a feed", |it| it.change_feed(), [false, false, true]),
+    ("move a seam", |it| it.reseam(), [false, false, true]),
+    (
+        "reverse a layer",
+        |it| it.reverse_layer(),
+        [false, false, true],
+    ),
+    ("split or merge", |it| it.split(), [false, true, true]),
+    (
+        "split or merge, with noise",
+        |it| {
+            it.split();
+            it.jitter()
+        },
+        [false, true, true],
+    ),
+    ("add noise", |it| it.jitter(), [true; 3]),
+    ("only change notation", |_| {}, [true; 3]),
+];
+
+fn moves_of(text: &str) -> Vec<Move> {
+    let steps = named("slice", text).steps().unwrap();
+    let moves = steps.filter_map(|step| match step.unwrap() {
+        Step::Move(step) if step.layer > 0 => Some(step),
+        _ => None,
+    });
+    moves.collect()
+}
+
+/// Each trial takes some 250 moves in a row, and writes its mutant in a random unit and E mode.
+fn run_trials(slices: &[Vec<Move>], trials: usize, seed: u64) {
+    const MOVES: usize = 250;
+    let mut random = Random(seed);
+    let mut wrong = Vec::new();
+    for trial in 0..trials {
+        let slice = &slices[random.below(slices.len())];
+        let original = loop {
+            let moves = &slice[random.below(slice.len() - MOVES)..][..MOVES];
+            if moves.iter().any(is_plain_bead) {
+                break moves;
+            }
+        };
+        let (name, mutate, expected) = MUTATIONS[trial % MUTATIONS.len()];
+        let notation = Notation {
+            inches: random.below(2) == 0,
+            absolute_e: random.below(2) == 0,
+        };
+        let mut mutant = Mutant {
+            moves: original.to_vec(),
+            random: &mut random,
+        };
+        mutate(&mut mutant);
+        // Both ways round, so a split is a merge too.
+        let (before, after) = (
+            write(original, Notation::default()),
+            write(&mutant.moves, notation),
+        );
+        let found = verdicts(&before, &after, &Rules::default());
+        if found != expected {
+            wrong.push(format!("trial {trial}, {name}, {notation:?}: {found:?}"));
+        }
+    }
+    assert!(wrong.is_empty(), "{wrong:#?}");
+}
+
+#[test]
+fn no_fault_is_missed_and_no_alarm_is_false_in_the_funnels() {
+    let slicers = ["ornl", "prusa", "cura"];
+    let slices = slicers.map(|slicer| moves_of(&fixture(&format!("funnel_{slicer}.gcode"))));
+    run_trials(&slices, 1001, 1);
+}
+
+#[test]
+fn no_fault_is_missed_and_no_alarm_is_false_in_prints_with_infill_and_arcs() {
+    let Some(folder) = corpus("gcode") else {
+        return;
+    };
+    let names = [
+        "prusa_2.8.1_arcs",
+        "simplify3d_4.1.2_head",
+        "slic3r_1.3.1",
+        "superslicer_arcwelder",
+    ];
+    let slices = names.map(|name| {
+        let bytes = std::fs::read(folder.join(format!("{name}.gcode"))).unwrap();
+        moves_of(&String::from_utf8_lossy(&bytes))
+    });
+    run_trials(&slices, 520, 2);
+}
