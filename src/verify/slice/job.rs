@@ -1,5 +1,6 @@
 //! One G-code file, and how to read it.
 
+use std::sync::{Arc, OnceLock};
 use std::thread;
 
 use crate::gcode::{Options, Reader};
@@ -15,6 +16,7 @@ pub struct Job {
     pub name: String,
     pub input: Input,
     pub options: Options,
+    warnings: Arc<OnceLock<Vec<String>>>,
 }
 
 impl Job {
@@ -23,6 +25,7 @@ impl Job {
             name: name.to_owned(),
             input: input.clone(),
             options: options.clone(),
+            warnings: Arc::default(),
         }
     }
 
@@ -33,13 +36,16 @@ impl Job {
     /// Ends in an error if there is no move, since two such jobs would agree about nothing.
     pub fn steps(&self) -> Result<Steps> {
         let mut reader = Reader::open(&self.input, &self.options)?;
-        let mut if_motionless = Some(self.no_moves());
+        let (mut if_motionless, warnings) = (Some(self.no_moves()), self.warnings.clone());
         Ok(Box::new(std::iter::from_fn(move || {
             let step = reader.next();
             match &step {
-                Some(Ok(Step::Command(_))) => {}
+                Some(Ok(step)) if if_motionless.is_none() || !goes_somewhere(step) => {}
                 Some(_) => if_motionless = None,
-                None => return if_motionless.take().map(Err),
+                None => {
+                    warnings.get_or_init(|| reader.warnings());
+                    return if_motionless.take().map(Err);
+                }
             }
             step
         })))
@@ -48,15 +54,17 @@ impl Job {
     /// Shows every step to `observe`. Gives the reader too, which by then knows the whole file.
     pub fn read(&self, mut observe: impl FnMut(&Step)) -> Result<(Profile, Reader)> {
         let mut reader = Reader::open(&self.input, &self.options)?;
-        let mut profile = Profile::default();
+        let (mut profile, mut has_moved) = (Profile::default(), false);
         for step in &mut reader {
             let step = step?;
             profile.add(&step);
             observe(&step);
+            has_moved = has_moved || goes_somewhere(&step);
         }
-        match profile.moves {
-            0 => Err(self.no_moves()),
-            _ => Ok((profile, reader)),
+        self.warnings.get_or_init(|| reader.warnings());
+        match has_moved {
+            true => Ok((profile, reader)),
+            false => Err(self.no_moves()),
         }
     }
 
@@ -64,11 +72,21 @@ impl Job {
         Ok(self.read(|_| {})?.0)
     }
 
+    /// The reader's, each with the job's name, once the file has been read to its end.
+    pub fn warnings(&self) -> impl Iterator<Item = String> {
+        let warnings = self.warnings.get().into_iter().flatten();
+        warnings.map(|warning| format!("{}: {warning}", self.name))
+    }
+
     fn no_moves(&self) -> Problem {
         Problem::new("holds no moves")
             .in_file(self.input.name())
             .help("check that the slicer finished, and that this is the file it wrote")
     }
+}
+
+fn goes_somewhere(step: &Step) -> bool {
+    matches!(step, Step::Move(step) if step.length_mm() > 0.0 || step.rotary_deg != [0.0; 3])
 }
 
 pub fn steps_of(jobs: [&Job; 2]) -> Result<[Steps; 2]> {

@@ -143,6 +143,7 @@ fn hold_against(
         }
     };
     findings.checks.push(check);
+    findings.warnings.extend(reference.warnings());
     Ok(())
 }
 

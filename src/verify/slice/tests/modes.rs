@@ -236,7 +236,7 @@ fn nothing_is_never_the_same_as_nothing() {
     };
     for mode in Mode::ALL {
         assert!(error("G21\nM104 S200\n", mode).contains("move"));
-assert!(error("G21\nG28\nG1 F600\nG1 E5\n", mode).contains("move"));
+        assert!(error("G21\nG28\nG1 F600\nG1 E5\n", mode).contains("move"));
     }
     assert!(error(&layer("G1 X10"), Mode::Shape).contains("nothing to compare"));
 }
