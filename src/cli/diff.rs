@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use serde_json::{Value, json};
 
-use super::common::{Exit, Format, GcodeArgs, named_file, print};
+use super::common::{Exit, Format, GcodeArgs, named_file, print, print_aside};
 use super::reports::HtmlArg;
 use crate::problem::{Problem, Result};
 use crate::report::terminal::Page;
@@ -98,11 +98,22 @@ impl Args {
 
     fn compare(&self, rules: &Rules) -> Result<Comparison> {
         let options = self.reading.options()?;
+        let names_differ = self.before.file_name() != self.after.file_name();
         let [before, after] = [&self.before, &self.after].map(|path| {
-            let input = named_file(path);
-            Job::new(input.name(), &input, &options)
+            let name = path
+                .file_name()
+                .filter(|_| names_differ)
+                .unwrap_or(path.as_os_str());
+            Job::new(&name.to_string_lossy(), &named_file(path), &options)
         });
-        compare([&before, &after], rules, self.page.draw(), None)
+        let comparison = compare([&before, &after], rules, self.page.draw(), None)?;
+        let mut page = Page::default();
+        before
+            .warnings()
+            .chain(after.warnings())
+            .for_each(|warning| page.warning(&warning));
+        print_aside(&page.text);
+        Ok(comparison)
     }
 }
 
