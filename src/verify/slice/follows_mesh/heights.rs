@@ -88,7 +88,8 @@ impl<'a> Stack<'a> {
         let (Some(base), Some(thickness)) = (base, self.options.first_layer_height.or(step)) else {
             return;
         };
-        let is_in_the_way = || base.is_named_raft || self.needs_wall(base.top - thickness / 2.0);
+        let within_base = base.top - thickness.min(base.top - bottom) / 2.0;
+        let is_in_the_way = || base.is_named_raft || self.needs_wall(within_base);
         if base.top > bottom + SAME_Z_MM && is_in_the_way() {
             let first_top = step.map_or(tops[0], |step| tops[1] - step);
             self.lift = first_top - thickness - bottom;

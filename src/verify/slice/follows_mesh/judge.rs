@@ -105,7 +105,7 @@ impl Judge<'_> {
                 false => strokes.push(stroke),
             }
         }
-        let measured = match strokes.first() {
+        let mut measured = match strokes.first() {
             Some(stroke) if outline.is_empty() => {
                 let (at, line) = (Some(stroke[0].path.from), Some(stroke[0].line));
                 let fault = Fault {
@@ -131,6 +131,9 @@ impl Judge<'_> {
                 gauge.measure(&strokes, &layer.seams(self.options.seam_gap))
             }
         };
+        if self.is_end_of_spiral() {
+            measured.bare.clear();
+        }
         Judged {
             cut_z,
             outline,
@@ -138,6 +141,14 @@ impl Judge<'_> {
             aids_mm,
             is_all_aids: strokes.is_empty(),
         }
+    }
+
+    /// With no layer comments, a spiral's last few beads may count as a layer of their own.
+    fn is_end_of_spiral(&self) -> bool {
+        let is_sliver = |usual: f64| self.slab.thickness() < usual / 4.0;
+        self.level.rises_from.is_some()
+            && !self.slab.is_first
+            && self.slab.usual_thickness.is_some_and(is_sliver)
     }
 
     /// In a file that names no features, a skirt or brim is a loop around the part, and a purge

@@ -138,6 +138,7 @@ fn a_raft_lifts_the_part() {
     job.passes(&cone());
     job.clone().without_layer(3).fails(&cone(), "");
     job.without_layer(7).fails(&cone(), "no layer fills");
+    on_raft(&[0.2, 0.4, 2.5, 4.5, 6.5, 8.5, 10.5], 2.0).passes(&cone());
     let sunk_into_the_gap = on_raft(&[1.0, 2.0, 4.8, 6.6, 8.6, 10.6, 12.6], 2.5);
     let options = Options {
         first_layer_height: Some(2.5),
@@ -179,6 +180,11 @@ fn spiral(cut_z: impl Fn(f64, f64) -> f64) -> Job {
 fn a_spiral_follows_its_own_section_or_passes_from_the_one_below() {
     spiral(|top, _| top - 1.0).passes(&cone());
     spiral(|top, around| top - 3.0 + 2.0 * around).passes(&cone());
+    let mut with_tail = spiral(|top, _| top - 1.0);
+    let mut tail = with_tail.moves[96];
+    (tail.layer, tail.from.z, tail.to.z) = (6, 10.0, 10.05);
+    with_tail.moves.push(tail);
+    assert!(with_tail.check(&cone(), OPTIONS).passed);
     spiral(|top, _| top - 0.5).fails(&cone(), "");
     spiral(|top, _| top - 6.0).fails(&cone(), "");
     spiral(|top, _| top - 1.0)
