@@ -45,6 +45,14 @@ fn diff_line(line: &str) -> String {
     }
 }
 
+/// Tables of variants mark a failure with a word, which the terminal needs too.
+fn cell(text: &str) -> String {
+    match text.ends_with("FAILS") {
+        true => format!("<td class=\"failed\">{}", prose(text)),
+        false => format!("<td>{}", prose(text)),
+    }
+}
+
 fn table(class: &str, table: &Table, marks: &[Mark]) -> String {
     let mut html = String::new();
     if !table.title.is_empty() {
@@ -60,7 +68,7 @@ fn table(class: &str, table: &Table, marks: &[Mark]) -> String {
             Some(Mark::KnownFailure) => "\n<tr class=\"changed\">",
             Some(Mark::Surprise) => "\n<tr class=\"failed\">",
         });
-        html.extend(row.iter().map(|it| format!("<td>{}", prose(it))));
+        html.extend(row.iter().map(|it| cell(it)));
     }
     html + "</table></div>\n"
 }

@@ -17,7 +17,7 @@ class BodiesFigure {
       { ...model, index, colourName: seriesColour(index), shown: toggle(model.name, seriesColour(index)) }
     ));
     this.capsules = toggle('capsules', 'both');
-    this.names = toggle('frame names', 'both', models.every(({ frames }) => frames.length <= 16));
+    this.names = toggle('frame names', 'both', models.every(({ frames, capsules }) => frames.length <= 16 && !capsules.length));
     const [wide, deep] = this.bounds('XY').size;
     this.plans = [this.makePlan('From the top', 'XY'), this.makePlan('From the side', deep > wide ? 'YZ' : 'XZ')];
     const turn = button('turn', 'Look from the other side', () => {
@@ -72,7 +72,7 @@ class BodiesFigure {
     for (const { capsules, colourName } of this.capsules.control.checked ? models : []) {
       for (const { name, from, to, radius } of capsules) {
         const isNearest = this.nearest?.names.includes(name);
-        const path = stadium(at(from), at(to), radius * plan.camera.scale);
+        const path = stadium(at(from), at(to), Math.max(radius * plan.camera.scale, 1.5));
         fill(pen, path, isNearest && tone === 'bad' ? tone : colourName, isNearest ? 0.22 : 0.1);
         pen.globalAlpha = isNearest ? 1 : 0.5;
         stroke(pen, path, isNearest ? tone : colourName, isNearest ? 1.5 : 1);
@@ -106,7 +106,7 @@ function writeApart(pen, plan, labels) {
     const { width } = pen.measureText(text);
     const left = x + 7 + width > plan.width ? x - 7 - width : x + 7;
     const isFree = (top) => taken.every((box) => Math.abs(box.top - top) > 12 || box.left > left + width + 4 || box.right < left - 4);
-    const top = [y - 11, y + 12].find(isFree);
+    const top = [y - 14, y + 15, y - 28, y + 29].find(isFree);
     if (top === undefined) continue;
     taken.push({ left, right: left + width, top });
     write(pen, text, left, top, 'left', colourName);
