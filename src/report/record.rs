@@ -157,8 +157,11 @@ fn results(outcome: &Outcome) -> Vec<Block<'_>> {
             blocks.push(Block::Verbatim(lines([in_full])));
         }
     }
-    blocks.extend(tables(&findings.tables));
+    // The first table is the overview; many more would bury the pictures.
+    let mut tables = tables(&findings.tables);
+    blocks.extend(tables.next());
     blocks.push(Block::Figures(&findings.figures));
+    blocks.extend(tables);
     blocks
 }
 

@@ -12,6 +12,8 @@ function stadium(from, to, radius) {
 
 class BodiesFigure {
   constructor(figure, { title, models, nearest }) {
+    // Capsules that just touch do not overlap by a rounding error.
+    if (nearest) nearest.clearance = Number(nearest.clearance?.toFixed(6));
     this.nearest = nearest;
     this.models = models.map((model, index) => (
       { ...model, index, colourName: seriesColour(index), shown: toggle(model.name, seriesColour(index)) }
