@@ -232,9 +232,15 @@ fn a_feature_thinner_than_a_bead_is_reported_apart() {
 
 #[test]
 fn a_shell_under_two_beads_thick_takes_two_walls_or_one_down_the_middle() {
-    let shell = tube(regular(90, 59.0), regular(90, 50.0));
-    let walls =
-        |radii: &[f64]| Job::walls(&radii.iter().map(|&it| regular(90, it)).collect::<Vec<_>>());
+    let rings = [regular(90, 59.0), reversed(regular(90, 50.0))];
+    let shell = rings.map(|ring| prism(&ring, [0.0, 2.0])).concat();
+    let walls = |radii: &[f64]| {
+        Job::layers(&[2.0], |job| {
+            radii
+                .iter()
+                .for_each(|&it| job.ring(OuterWall, &regular(90, it)))
+        })
+    };
     for radii in [&[53.0, 56.0][..], &[52.25, 56.75], &[54.5]] {
         assert!(walls(radii).check(&shell, OPTIONS).passed, "{radii:?}");
     }
