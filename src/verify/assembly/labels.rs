@@ -271,7 +271,7 @@ pub fn measure(
         let message = match faults.len() {
             0 if present.is_empty() => return None,
             0 => format!("{} true to the models", counted(present.len(), "label")),
-            ..=MOST_DETAILED => faults.join("\n"),
+            all if all <= MOST_DETAILED => faults.join("\n"),
             all => format!(
                 "{}\nand {} more",
                 faults[..MOST_DETAILED].join("\n"),
