@@ -3,8 +3,6 @@
 //! Cases are YAML files, and the `goldpath` binary runs them. A Rust project can run them under
 //! `cargo test` too, with [`test_cases`].
 
-#![allow(dead_code)]
-
 mod bisect;
 mod case;
 mod cli;

@@ -38,13 +38,13 @@ pub fn run(command: &mut Command, folder: &Path, timeout: Duration) -> Result<()
             .saturating_sub(started.elapsed())
             .min(SIZE_CHECK_EVERY);
         match wait(&mut group, patience).map_err(lost)? {
+            _ if size_of_folder(folder) > MAX_OUTPUT_GIB << 30 => {
+                break format!("wrote more than {MAX_OUTPUT_GIB} GiB, the limit for a command");
+            }
             Some(status) if status.success() => return Ok(()),
             Some(status) => return Err(describe(status)),
             None if started.elapsed() >= timeout => {
                 break format!("timed out after {} s", number(timeout.as_secs_f64()));
-            }
-            None if size_of_folder(folder) > MAX_OUTPUT_GIB << 30 => {
-                break format!("wrote more than {MAX_OUTPUT_GIB} GiB, the limit for a command");
             }
             None => {}
         }

@@ -1,9 +1,7 @@
 //! The binary, used as people use it: in folders of their own, with no Cargo project.
 
-#![allow(dead_code)]
-
-#[cfg(unix)]
 mod assembly;
+#[cfg(unix)]
 mod commands;
 mod docs;
 #[cfg(unix)]
@@ -12,6 +10,8 @@ mod fk;
 mod gate;
 mod gcode;
 mod ik;
+#[cfg(unix)]
+mod limits;
 mod mesh;
 mod project;
 mod reports;
@@ -22,5 +22,6 @@ mod square;
 mod suite;
 #[cfg(unix)]
 mod terminal;
+#[allow(dead_code, reason = "shared with the unit tests, which use more of it")]
 #[path = "../../src/testing.rs"]
 mod testing;

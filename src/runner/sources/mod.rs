@@ -15,6 +15,7 @@ use crate::case::source::{Origin, Source};
 use crate::input::Input;
 use crate::platform::cleanup::Temporary;
 use crate::problem::{Problem, Result};
+use crate::snapshot::goldens::MAX_OUTPUT_GIB;
 use crate::snapshot::hash::Hash;
 use crate::text::{printable, slashed};
 
@@ -190,6 +191,9 @@ impl<'a> Sources<'a> {
     fn open(&self, path: impl AsRef<Path>) -> Result<Resolved> {
         let (name, full) = (self.name_of(path.as_ref()), self.root.join(&path));
         match fs::metadata(&full) {
+            Ok(data) if data.len() > MAX_OUTPUT_GIB << 30 => Err(Problem::new(format!(
+                "`{name}` is larger than {MAX_OUTPUT_GIB} GiB, the limit for a file"
+            ))),
             Ok(data) if data.is_file() => Ok(Resolved {
                 input: file_input(&name, full),
                 path: path.as_ref().to_string_lossy().into_owned(),
