@@ -94,7 +94,7 @@ fn robots() {
     refused(
         case,
         format!("<!DOCTYPE robot [<!ENTITY e0 \"ha\">{entities}]><robot name=\"&e9;\"/>"),
-        "entities",
+        "XML entity",
     );
     refused(case, format!("<robot>{}", "<a>".repeat(100_000)), "deep");
     let xacro =

@@ -1,6 +1,7 @@
 //! Kinds of keys, and ways to hold them.
 
 use super::team::{NAMESPACE, SIGNERS, Team};
+#[cfg(unix)]
 use crate::project::{GOLDPATH, Ran};
 
 #[test]

@@ -1,6 +1,7 @@
 //! `goldpath review`, with and without signers.
 
 use super::team::{Team, case};
+#[cfg(unix)]
 use crate::project::Ran;
 use crate::square;
 
