@@ -103,7 +103,9 @@ fn feature_named(name: &str) -> Feature {
         (&["custom"], Feature::Custom),
         (&["support"], Feature::Support),
         (
-            &["tower", "pillar", "shield", "purge", "prime", "flush"],
+            &[
+                "tower", "pillar", "shield", "purge", "prime", "flush", "wipe",
+            ],
             Feature::Purge,
         ),
         (&["iron"], Feature::Ironing),

@@ -107,7 +107,9 @@ impl Doubt {
     fn problem(&self) -> Problem {
         let (kind, code) = (self.kind.name_and_effect().0, &self.code);
         let or_code = match Waiver::named(code) {
-            Ok(_) if self.kind != Kind::Variable => format!(" or `waive: [{code}]`"),
+            Ok(waiver) if self.kind != Kind::Variable && waiver.0 == *code => {
+                format!(" or `waive: [{code}]`")
+            }
             _ => String::new(),
         };
         Problem::new(self.sentence())

@@ -16,6 +16,7 @@ pub mod stream;
 pub mod survey;
 
 use self::rules::{Mode, Rules};
+pub use self::shape::unmodelled::mismatch as unmodelled_mismatch;
 use self::stream::Steps;
 use crate::problem::Result;
 

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::piece::chord_count;
 use super::rules::DRAWING_ERROR_MM;
 use super::segment::Bounds;
-use super::step::{CommandRole, Feature, Motion, Move, Step};
+use super::step::{Feature, Motion, Move, Step};
 
 /// How many of the first moves are kept.
 pub const FIRST_MOVES: usize = 40;
@@ -66,7 +66,7 @@ impl Profile {
     pub fn add(&mut self, step: &Step) {
         match step {
             Step::Move(step) => self.add_move(step),
-            Step::Command(command) if command.role == CommandRole::Process => {
+            Step::Command(command) if command.acts() => {
                 if let Some(count) = self.commands.get_mut(&command.name) {
                     *count += 1;
                 } else if self.commands.len() < MAX_COMMANDS {

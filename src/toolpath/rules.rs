@@ -1,6 +1,6 @@
 //! What counts as the same toolpath.
 
-use super::step::{Command, CommandRole};
+use super::step::Command;
 use crate::problem::{Problem, Result};
 
 /// From the strictest to the most forgiving.
@@ -83,9 +83,7 @@ impl Ignore {
     }
 
     pub fn passes_over(&self, command: &Command) -> bool {
-        command.role != CommandRole::Process
-            || self.commands
-            || self.named_commands.contains(&command.name)
+        !command.acts() || self.commands || self.named_commands.contains(&command.name)
     }
 }
 

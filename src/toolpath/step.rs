@@ -136,6 +136,8 @@ pub struct Command {
 pub enum CommandRole {
     /// Changes what the machine does. Unknown commands count as such.
     Process,
+    /// May move the tool in a way that no move shows, so even `shape` compares its text.
+    Unmodelled,
     /// Progress, time estimates and display text.
     Progress,
     /// Only says how to read the moves (G21, G90, M83, G92), so the moves already show its effect.
@@ -145,6 +147,11 @@ pub enum CommandRole {
 impl Command {
     /// The name for a line that does not run where it stands, such as one after M30.
     pub const NOT_RUN: &str = "(not run)";
+
+    /// Whether it does something that the moves do not show.
+    pub fn acts(&self) -> bool {
+        matches!(self.role, CommandRole::Process | CommandRole::Unmodelled)
+    }
 
     /// Whether this is a code or a macro, rather than a loose word or a line that does not run.
     pub fn is_code(&self) -> bool {

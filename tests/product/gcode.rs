@@ -134,3 +134,14 @@ fn ik_targets_take_a_dialect_and_waivers() {
         .unwrap();
     assert!((missed - 662.5f64.hypot(2105.0)).abs() < 0.01, "{missed}");
 }
+
+#[test]
+fn shape_compares_a_waived_subroutine() {
+    let case = "slice:\n  gcode: {file: part.gcode, waive: subroutine}\n  compare: shape\n  \
+                checks: {allowed_commands: ['G*', 'M*']}\n";
+    let job = "%\nG1 X5 F100\nM98 P100\nG1 Y5\nM30\nO100\nG1 X7\nM99\n";
+    let project = project(job, case);
+    project.approve().expect("passed");
+    project.edit("part.gcode", "X7", "X8").expect("changed");
+    project.goldpath(&["run"]).says("G1 X8` instead of");
+}

@@ -74,8 +74,9 @@ fn family(survey: &Survey) -> Result<Dialect> {
         || survey.move_letters & bit(b'E') != 0;
     let name = match &survey.flavor {
         _ if is_bambu => "bambu",
+        // Whatever the flavor: Cura has none for Klipper, nor had PrusaSlicer before 2.6.
+        _ if survey.has_klipper_macros => "klipper",
         Some(flavor) => firmware_of_flavor(flavor),
-        None if survey.has_klipper_macros => "klipper",
         None if survey.has_control_codes && !is_printer => "rs274",
         None => "generic",
     };
@@ -118,9 +119,10 @@ fn settle_units(dialect: &mut Dialect, survey: &Survey, description: &Descriptio
 fn settle_deposition(dialect: &mut Dialect, survey: &Survey, description: &Description) {
     let is_sliced = !survey.generator.is_empty() || survey.flavor.is_some() || dialect.has_regions;
     let moves = |letter: &u8| survey.move_letters & bit(*letter) != 0;
-    // Slicers for CNC controls extrude with a rotary axis, and keep resetting it.
+    // Slicers for CNC controls extrude with a rotary axis. Only ORNL Slicer also turns one.
     let is_extruder = |letter: &u8| {
-        is_sliced && (survey.reset_letters & bit(*letter) != 0 || dialect.name == "ornl-mach4")
+        let is_reset = survey.reset_letters & bit(*letter) != 0;
+        is_sliced && (!dialect.has_regions || is_reset || dialect.name == "ornl-mach4")
     };
     let seen = Some(b'E')
         .filter(moves)

@@ -109,10 +109,14 @@ impl Code {
     /// The command may have more arguments than the code.
     pub fn matches(&self, name: &str, arguments: &str) -> bool {
         let has = |wanted| arguments.split(' ').any(|argument| argument == wanted);
-        let is_named = self
-            .name
-            .strip_suffix('*')
-            .map_or(self.name == name, |start| name.starts_with(start));
+        let is_named = match self.name.strip_suffix('*') {
+            // `T*` stands for `T1` and `Tx`, not for `TURN_OFF_HEATERS`.
+            Some(letter @ ("G" | "M" | "T")) => name
+                .strip_prefix(letter)
+                .is_some_and(|rest| rest.len() < 2 || rest.parse::<f64>().is_ok()),
+            Some(start) => name.starts_with(start),
+            None => self.name == name,
+        };
         is_named && self.arguments.split_whitespace().all(has)
     }
 }

@@ -141,7 +141,9 @@ impl Survey {
             let names_maker = ["generated", "sliced by", "bambustudio"]
                 .iter()
                 .any(|sign| start.contains(sign));
-            if names_maker && SLICERS.iter().any(|slicer| start.contains(slicer)) {
+            // Not the `cura` in `accuracy`.
+            let is_slicer = |word: &str| SLICERS.iter().any(|slicer| word.starts_with(slicer));
+            if names_maker && start.split(|c: char| !c.is_alphanumeric()).any(is_slicer) {
                 self.generator = start;
             }
         }

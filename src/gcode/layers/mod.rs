@@ -9,7 +9,7 @@ pub mod purge;
 use std::collections::VecDeque;
 
 use self::heights::{Heights, Verdict};
-use crate::toolpath::step::{CommandRole, Motion, Step};
+use crate::toolpath::step::{Motion, Step};
 
 /// Bounds memory. Beyond it, held steps stay in the layer they follow.
 const MOST_HELD: usize = 20_000;
@@ -139,7 +139,7 @@ impl Layers {
         let offset = if self.count == 0 {
             let sets_up = |step: &Step| match step {
                 Step::Move(step) => step.deposit || step.motion == Motion::Home,
-                Step::Command(command) => command.role == CommandRole::Process,
+                Step::Command(command) => command.acts(),
             };
             held.rposition(sets_up).map(|last| last + 1)
         } else {

@@ -7,7 +7,7 @@ use super::codes::{self, ALL, Meaning, Mode, Taker};
 use crate::gcode::syntax::{Name, Value, Word, bit, bits, spelled, spelled_number};
 use crate::gcode::unmodelled::Kind;
 use crate::problem::{Problem, Result};
-use crate::toolpath::step::CommandRole::{Notation, Process};
+use crate::toolpath::step::CommandRole::{Notation, Process, Unmodelled};
 
 /// Far beyond any machine, in the file's own unit.
 const LARGEST: f64 = 1e8;
@@ -34,6 +34,57 @@ fn letters_in(words: &[Word]) -> u32 {
         .fold(0, |all, letter| all | bit(letter))
 }
 
+fn meaning_on_printer(word: &Word) -> Option<Meaning> {
+    let code = word.number().filter(|_| word.is_any_of("G"))?;
+    Some(codes::meaning(code, true, 0))
+}
+
+fn is_modelled_on_printer(word: &Word) -> bool {
+    meaning_on_printer(word).is_some_and(|meaning| meaning != Meaning::Unknown)
+}
+
+/// On a printer all that follows M or T is its arguments: `M201 X1000`, `M104 T0 S200`.
+fn is_one_command(words: &[Word]) -> bool {
+    match (words[0].letter(), words[0].number()) {
+        // Its G is green.
+        (Some(b'M'), Some(150.0)) => true,
+        (Some(b'M' | b'T'), _) => !words.iter().any(is_modelled_on_printer),
+        // Prusa's toolchangers park with `P0 S1 L2`.
+        (Some(b'P'), _) => letters_in(words) & bits("GXYZEIJ") == 0,
+        _ => false,
+    }
+}
+
+/// Whether M and T are arguments of a printer's G code: `G28 Z T300`, `G29 T`.
+fn takes_m_and_t(words: &[Word]) -> bool {
+    let takes_any = |first: &Word| {
+        let meaning = meaning_on_printer(first);
+        matches!(
+            meaning,
+            Some(Meaning::Unknown | Meaning::Still(ALL) | Meaning::Takes(Taker::Home))
+        ) && first.number() != Some(4.0)
+    };
+    words
+        .split_first()
+        .is_some_and(|(first, rest)| takes_any(first) && !rest.iter().any(is_modelled_on_printer))
+}
+
+/// Whether a word that a move has no place for takes the tool off that move's path.
+fn bends_move(word: &Word, is_printer: bool) -> bool {
+    const CORNERS_AND_TURNS: [&str; 7] = [",R", ",C", "RND", "RNDM", "CHF", "CHR", "TURN"];
+    let bends = match word.name {
+        // A rounded corner; in RepRapFirmware, an offset from a stored point.
+        Name::Letter(b'R') => true,
+        // RepRapFirmware stops at an end switch, or drives a single motor.
+        Name::Letter(b'H') => is_printer,
+        Name::Long(name) => CORNERS_AND_TURNS
+            .iter()
+            .any(|it| it.eq_ignore_ascii_case(name)),
+        _ => false,
+    };
+    bends && (word.number() != Some(0.0) || is_printer && word.is_any_of("R"))
+}
+
 impl Machine {
     pub(super) fn block(&mut self, mut words: Vec<Word>, deletable: bool) -> Result<()> {
         let is_printer = self.dialect.firmware.is_some();
@@ -46,14 +97,7 @@ impl Machine {
                 return Err(self.missing_number(word));
             }
         }
-        // On a printer all that follows M or T is its arguments: `M201 X1000`, `M104 T0 S200`.
-        let is_modelled = |word: &Word| {
-            word.is_any_of("G")
-                && word
-                    .number()
-                    .is_some_and(|code| codes::meaning(code, true, 0) != Meaning::Unknown)
-        };
-        if is_printer && words[0].is_any_of("MT") && !words.iter().any(is_modelled) {
+        if is_printer && is_one_command(&words) {
             return self.m_code(&words[0], &words[1..], deletable);
         }
         let is_assignment = |word: &mut Word| matches!(word.name, Name::Parameter(_));
@@ -63,9 +107,10 @@ impl Machine {
                 self.parameters.set(parameter.clone(), word.number())?;
             }
         }
+        let takes_all = is_printer && takes_m_and_t(&words);
         let is_g = |word: &mut Word| word.is_any_of("G") && word.value != Value::Missing;
         let g_codes: Vec<Word> = words.extract_if(.., is_g).collect();
-        let mut m_codes = take(&mut words, "TM");
+        let mut m_codes = take(&mut words, if takes_all { "" } else { "TM" });
         m_codes.sort_by_key(|word| word.is_any_of("M"));
         let plan = self.g_codes(g_codes, &mut words)?;
 
@@ -173,7 +218,7 @@ impl Machine {
                 }
                 Meaning::Cancels(kind) => (
                     if self.flow.cancel(kind) {
-                        Process
+                        Unmodelled
                     } else {
                         Notation
                     },
@@ -264,12 +309,14 @@ impl Machine {
         Ok(())
     }
 
-    /// The letter of a word, counting a robot's `X_R=`, `Y_R=` and `Z_R=` as A, B and C.
+    /// The letter of a word, counting a robot's `X_R=`, `Y_R=` and `Z_R=` as A, B and C, and
+    /// Siemens' `CR=` as R.
     fn axis_letter(&self, word: &Word) -> Option<u8> {
         match word.name {
             Name::Long("X_R") => Some(b'A'),
             Name::Long("Y_R") => Some(b'B'),
             Name::Long("Z_R") => Some(b'C'),
+            Name::Long("CR") => Some(b'R'),
             _ => word.letter(),
         }
     }
@@ -311,6 +358,9 @@ impl Machine {
                 }
                 Name::Long(_) if is_missing && has_move && !name.starts_with('@') => {
                     _ = self.doubt(Kind::UnknownMotion, &name, word.at)
+                }
+                _ if has_move && bends_move(word, self.dialect.firmware.is_some()) => {
+                    _ = self.doubt(Kind::UnknownMotion, &word.spelled(), word.at)
                 }
                 Name::Letter(b'U' | b'V' | b'W') => _ = self.doubt(Kind::ExtraAxis, &name, word.at),
                 Name::Letter(b'L') if !has_move => _ = self.doubt(Kind::Subroutine, &name, word.at),

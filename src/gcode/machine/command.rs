@@ -8,7 +8,7 @@ use crate::gcode::dialect::{Code, Deposition};
 use crate::gcode::syntax::{self, Line, Statement, Value, Word, spelled, spelled_text};
 use crate::gcode::unmodelled::Kind;
 use crate::problem::Result;
-use crate::toolpath::step::CommandRole::{self, Notation, Process, Progress};
+use crate::toolpath::step::CommandRole::{self, Notation, Process, Progress, Unmodelled};
 use crate::toolpath::step::{Command, Motion, Step};
 
 const PROGRESS: [&str; 8] = [
@@ -42,7 +42,10 @@ impl Machine {
             layer: 0,
             name,
             arguments,
-            role,
+            role: match role {
+                Process if self.unmodelled_line == self.line => Unmodelled,
+                role => role,
+            },
         }));
     }
 
@@ -182,7 +185,7 @@ impl Machine {
     /// as modal, so it is reported when it changes.
     pub(super) fn loose_word(&mut self, word: &Word) {
         let is_modal = word.is_any_of("S") || word.spelled_name().ends_with('=');
-        if !is_modal || self.remember(word) {
+        if !is_modal || self.remember(word) || self.unmodelled_line == self.line {
             self.command(word.spelled_name(), word.spelled_value(), Process);
         }
     }
@@ -226,7 +229,7 @@ impl Machine {
             layer: 0,
             name: Command::NOT_RUN.into(),
             arguments,
-            role: Process,
+            role: Unmodelled,
         }));
     }
 }

@@ -4,7 +4,7 @@
 use super::Machine;
 use crate::gcode::syntax::{spelled_text, without_comments};
 use crate::gcode::unmodelled::{Doubt, Kind};
-use crate::toolpath::step::CommandRole::{Notation, Process};
+use crate::toolpath::step::CommandRole::{Notation, Unmodelled};
 
 /// Deeper nesting adds nothing: the outer ones already put every move in doubt.
 const MOST_IN_FORCE: usize = 64;
@@ -160,7 +160,7 @@ impl Machine {
         self.flow.in_definition = keyword == "SUB" && is_o_word;
         self.flow.has_jumped |=
             keyword.starts_with("GOTO") || after.to_ascii_uppercase().contains("GOTO");
-        self.command(name.into(), spelled_text(rest), Process);
+        self.command(name.into(), spelled_text(rest), Unmodelled);
         true
     }
 }

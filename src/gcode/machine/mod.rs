@@ -34,6 +34,8 @@ pub struct Machine {
     input: Input,
     pub has_fast_path: bool,
     line: u64,
+    /// The last line that is in doubt.
+    unmodelled_line: u64,
     /// The line as text, when the full grammar reads it.
     text: String,
     numbers: Numbers,
@@ -79,6 +81,7 @@ impl Machine {
             input: input.clone(),
             has_fast_path: true,
             line: 0,
+            unmodelled_line: 0,
             text: String::new(),
             numbers: Numbers::default(),
             modes: Modes {
@@ -290,6 +293,7 @@ impl Machine {
             column,
             excerpt,
         };
+        self.unmodelled_line = self.line;
         self.judge.submit(self.layers.pushed(), &doubt);
         doubt
     }

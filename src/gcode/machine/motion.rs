@@ -145,7 +145,7 @@ impl Machine {
                 self.judge.submit(self.layers.pushed(), doubt);
             }
         }
-        self.notes.count_move(self.modes.mm_per_unit, deposit);
+        self.notes.count_move(self.modes.mm_per_unit, &step);
         self.layers.push(Step::Move(step));
     }
 

@@ -4,6 +4,7 @@ use super::Machine;
 use crate::gcode::comments::LayerMark;
 use crate::gcode::dialect::{Code, Deposition};
 use crate::text;
+use crate::toolpath::step::{Motion, Move};
 
 const MOST_WARNINGS: usize = 20;
 
@@ -11,8 +12,9 @@ const MOST_WARNINGS: usize = 20;
 pub struct Notes {
     warnings: Vec<(u64, String)>,
     left_out: usize,
-    /// In mm, each one that a move was written in.
+    /// In mm, each one that the tool was sent somewhere in.
     units: Vec<f64>,
+    has_moves: bool,
     has_deposited: bool,
     pub has_deletable_lines: bool,
     pub has_warned_of_m83: bool,
@@ -36,15 +38,21 @@ impl Notes {
     }
 
     #[inline]
-    pub fn count_move(&mut self, mm_per_unit: f64, deposit: bool) {
-        self.has_deposited |= deposit;
-        if self.units.last() != Some(&mm_per_unit) && !self.units.contains(&mm_per_unit) {
+    pub fn count_move(&mut self, mm_per_unit: f64, step: &Move) {
+        self.has_moves = true;
+        self.has_deposited |= step.deposit;
+        // `G28` and `G91 G28 Z0` mean the same before a G20 as after it.
+        if self.units.last() != Some(&mm_per_unit)
+            && !self.units.contains(&mm_per_unit)
+            && step.motion != Motion::Home
+            && step.length_mm() > 0.0
+        {
             self.units.push(mm_per_unit);
         }
     }
 
     pub fn has_moves(&self) -> bool {
-        !self.units.is_empty()
+        self.has_moves
     }
 }
 
@@ -63,9 +71,9 @@ fn listed<T>(items: &[T], show: impl Fn(&T) -> String) -> String {
 impl Machine {
     pub fn detected(&self) -> Vec<(String, String)> {
         let dialect = &self.dialect;
-        let units = match self.notes.has_moves() {
-            true => listed(&self.notes.units, |unit| unit_name(*unit)),
-            false => unit_name(self.modes.mm_per_unit),
+        let units = match self.notes.units.as_slice() {
+            [] => unit_name(self.modes.mm_per_unit),
+            units => listed(units, |unit| unit_name(*unit)),
         };
         let mut facts = vec![("dialect", dialect.name.to_owned()), ("units", units)];
         facts.extend(
@@ -134,7 +142,10 @@ impl Machine {
                 "no comment starts with `{prefix}`, so there are no layers"
             ));
         }
-        if !self.notes.has_deposited && self.dialect.deposition != Deposition::Extrusion {
+        // With no layers either, a printer's file may be meant only to move.
+        let may_only_move =
+            self.dialect.deposition == Deposition::Extrusion && self.layers.count() == 0;
+        if !self.notes.has_deposited && !may_only_move {
             of_file.push("no move deposits".into());
         }
         if self.notes.left_out > 0 {

@@ -30,7 +30,11 @@ impl Word<'_> {
     }
 
     pub fn spelled(&self) -> String {
-        self.spelled_name() + &self.spelled_value()
+        let (name, value) = (self.spelled_name(), self.spelled_value());
+        match self.letter().is_some() && value.starts_with(char::is_alphabetic) {
+            true => format!("{name}={value}"),
+            false => name + &value,
+        }
     }
 }
 

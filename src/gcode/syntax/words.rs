@@ -140,6 +140,12 @@ impl<'a> LineParser<'a, '_> {
         if let (rest, Some(name)) = opt(recognize((char('@'), digit1))).parse(input)? {
             return Ok((rest, (Name::Long(name), Value::Missing)));
         }
+        // Fanuc's rounded and chamfered corners.
+        if let (rest, Some(name)) = opt(recognize((char(','), one_of("RCrc")))).parse(input)?
+            && let (rest, Some(value)) = self.value(input, blanks(rest))?
+        {
+            return Ok((rest, (Name::Long(name), value)));
+        }
         let (rest, letter) = satisfy(|character| character.is_ascii_alphabetic()).parse(input)?;
         let short = Name::Letter(letter.to_ascii_uppercase() as u8);
         let (after_name, name) = take_while1(is_in_name).parse(input)?;

@@ -9,7 +9,7 @@ mod refusals;
 use super::{Description, Options, Reader};
 use crate::input::Input;
 use crate::problem::{Problem, Result};
-use crate::toolpath::step::{Command, CommandRole, Move, Step};
+use crate::toolpath::step::{Command, Move, Step};
 
 /// All that a reader says about one file.
 #[derive(Debug, PartialEq)]
@@ -88,10 +88,7 @@ impl Reading {
 
     /// The commands that a comparison would see.
     fn compared(&self) -> Vec<String> {
-        let compared = self
-            .commands
-            .iter()
-            .filter(|command| command.role == CommandRole::Process);
+        let compared = self.commands.iter().filter(|command| command.acts());
         compared
             .map(|command| {
                 format!("{} {}", command.name, command.arguments)

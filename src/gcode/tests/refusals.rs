@@ -170,3 +170,33 @@ fn a_generators_known_habits_win_with_a_warning_and_stay_compared() {
         (vec!["G20".to_owned(), "G91".to_owned()], 2)
     );
 }
+
+#[test]
+fn a_word_that_bends_a_move_needs_a_waiver() {
+    let options = Options {
+        waivers: vec![Waiver::named("unknown_motion").unwrap()],
+        ..Options::default()
+    };
+    for (start, line) in [
+        ("%", "G1 X5 ,R1."),
+        ("%", "G1 X5 ,C1."),
+        ("%", "G1 X5 R1"),
+        ("%", "G1 X5 RND=2"),
+        ("%", "G2 I5 TURN=2"),
+        ("M83", "G1 H1 X-240"),
+        ("M83", "G1 R0 X0 Y0"),
+    ] {
+        let job = format!("{start}\nG1 X1 E1\n{line}\n{line}\nG1 X9 E1");
+        let job = if start == "%" {
+            job.replace(" E1", "")
+        } else {
+            job
+        };
+        let problem = refusal(&job).to_string();
+        assert!(problem.contains("a path of its own"), "{line}: {problem}");
+        let compared = read_with(&job, &options).unwrap().compared();
+        assert_eq!(compared.len(), 2, "{line}: {compared:?}");
+    }
+    let by_radius = |word| read(format!("%\nG2 X10 {word}")).moves;
+    assert_eq!(by_radius("CR=7"), by_radius("R7"));
+}

@@ -4,10 +4,12 @@
 mod audit;
 mod pairing;
 mod seams;
+pub mod unmodelled;
 
 use self::audit::{Verdict, audit};
 use self::seams::Seams;
 pub use self::seams::seam_gaps;
+use self::unmodelled::Digest;
 use super::Agreement;
 use super::layer::{Layer, layers};
 use super::piece::{Piece, pieces};
@@ -19,7 +21,9 @@ use crate::problem::{Problem, Result};
 pub const MAX_BEADS: usize = 2_000_000;
 
 pub fn agree(jobs: [Steps; 2], rules: &Rules) -> Result<Option<Agreement>> {
-    let [mut before, mut after] = jobs.map(|steps| bead_layers(steps, rules));
+    let watched = jobs.map(|steps| Digest::watch(steps, rules));
+    let [(mut before, text_before), (mut after, text_after)] =
+        watched.map(|(steps, digest)| (bead_layers(steps, rules), digest));
     let mut within_mm = None;
     loop {
         match (before.next().transpose()?, after.next().transpose()?) {
@@ -30,6 +34,7 @@ pub fn agree(jobs: [Steps; 2], rules: &Rules) -> Result<Option<Agreement>> {
                 }
                 within_mm = Some(verdict.widest_mm.max(within_mm.unwrap_or(0.0)));
             }
+            (None, None) if !text_before.is_like(&text_after) => return Ok(None),
             (None, None) if let Some(within_mm) = within_mm => {
                 return Ok(Some(Agreement { within_mm }));
             }

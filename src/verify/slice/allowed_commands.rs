@@ -25,7 +25,7 @@ const MOVES: [&str; 4] = ["G0", "G1", "G2", "G3"];
 
 impl<'a> AllowedCommands<'a> {
     pub fn new(allowed: &'a [Code]) -> Self {
-        let allowed_moves = MOVES.map(|name| allowed.iter().any(|code| code.name == name));
+        let allowed_moves = MOVES.map(|name| allowed.iter().any(|code| code.matches(name, "")));
         Self {
             allowed,
             allowed_moves,

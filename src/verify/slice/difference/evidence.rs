@@ -10,6 +10,7 @@ use crate::toolpath::ordered;
 use crate::toolpath::profile::{LayerProfile, Profile};
 use crate::toolpath::rules::{Mode, Rules};
 use crate::toolpath::survey::{Deviation, Measured, survey};
+use crate::toolpath::unmodelled_mismatch;
 use crate::verify::slice::job::{Job, for_both, steps_of};
 
 /// How many mismatches of one kind are shown, and how many in all.
@@ -46,6 +47,9 @@ impl<'a> Evidence<'a> {
                 .for_each(&mut add);
             let mismatches = measured.iter().filter_map(|it| it.mismatch.clone());
             mismatches.for_each(&mut add);
+            unmodelled_mismatch(steps_of(jobs)?, rules)?
+                .into_iter()
+                .for_each(&mut add);
         } else {
             ordered::mismatches(steps_of(jobs)?, rules, add)?;
         }

@@ -326,3 +326,22 @@ fn prusa_slicers_own_drift_is_one_path_in_other_moves() {
         assert!(gap_mm.contains(&shape.unwrap().within_mm), "{shape:?}");
     }
 }
+
+#[test]
+fn the_text_of_what_is_not_modelled_counts_in_every_mode() {
+    let job = |start: &str, end: &str| format!("{start}\n{}{end}\n", layer(LINE));
+    let before = job("M98 P1", "G1 Z#5023");
+    let mut rules = Rules::default();
+    let respelled = job("m98 p01\nM104 S200", "G1 Z#5023");
+    assert_eq!(verdicts(&before, &respelled, &rules), AS_SHAPE);
+    let changed = [
+        job("M98 P2", "G1 Z#5023"),
+        job("M98 P1", "G1 Z#5022"),
+        job("M98 P1", ""),
+    ];
+    for after in &changed {
+        assert_eq!(verdicts(&before, after, &rules), NEVER, "{after}");
+    }
+    rules.ignore.add("M98").unwrap();
+    assert_eq!(verdicts(&before, &changed[0], &rules), ALWAYS);
+}
