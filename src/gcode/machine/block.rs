@@ -134,11 +134,17 @@ impl Machine {
             (_, Some(Mode::Cycle(_))) => bits("XYZABCFRQPLK"),
             (_, mode) => self.letters_of(mode.unwrap_or(Mode::Linear)).unwrap_or(0),
         };
-        let is_wanted = |word: &mut Word| {
-            self.axis_letter(word)
-                .is_some_and(|letter| wanted & bit(letter) != 0)
+        let homes = matches!(plan.taker, Some((Taker::Home, _)));
+        let is_wanted = |word: &mut Word| match self.axis_letter(word) {
+            Some(letter) => wanted & bit(letter) != 0,
+            // `G28 XY`
+            None => homes && word.value == Value::Missing,
         };
         let own: Vec<Word> = words.extract_if(.., is_wanted).collect();
+        if centre != 0 {
+            // Some posts write all three, whatever the plane.
+            words.retain(|word| !word.is_any_of("IJK") || word.number() != Some(0.0));
+        }
         if moves {
             self.doubt_loose_words(&words, plan.motion.is_some() || !own.is_empty())?;
         }

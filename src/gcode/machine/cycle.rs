@@ -34,6 +34,10 @@ impl Machine {
     pub(super) fn drill(&mut self, cycle: u8, words: &[Word]) -> Result<()> {
         self.take_feed();
         if self.numbers.given & bits("XYZABCR") == 0 {
+            let stored = take(&mut words.to_vec(), "PQLK");
+            if !stored.is_empty() {
+                self.command(format!("G{cycle}"), spelled(&stored), Process);
+            }
             return Ok(());
         }
         let [.., down] = self.modes.plane.axes();
@@ -84,17 +88,17 @@ impl Machine {
             retract
         };
 
-        // Dwells and what the spindle does show in no move.
-        let role = if matches!(cycle, 73 | 81 | 83 | 85) {
+        // Dwells, a tap's pecks and what the spindle does show in no move.
+        let unseen = take(
+            &mut words.to_vec(),
+            if peck.is_finite() { "P" } else { "PQ" },
+        );
+        let role = if matches!(cycle, 73 | 81 | 83 | 85) && unseen.is_empty() {
             Notation
         } else {
             Process
         };
-        self.command(
-            format!("G{cycle}"),
-            spelled(&take(&mut words.to_vec(), "P")),
-            role,
-        );
+        self.command(format!("G{cycle}"), spelled(&unseen), role);
         if start < retract {
             self.stroke(Rapid, down, retract);
         }

@@ -314,3 +314,9 @@ fn a_pattern_for_codes_leaves_macros_out() {
     let matches = ["T12", "T-1", "TX", "TURN_OFF_HEATERS"].map(|name| tools.matches(name, ""));
     assert_eq!(matches, [true, true, true, false]);
 }
+
+#[test]
+fn axes_to_home_may_be_written_together() {
+    let reading = read("G1 X1 Y2 Z3\nG28 XY");
+    assert_eq!(ends(&reading)[1], [0.0, 0.0, 3.0]);
+}

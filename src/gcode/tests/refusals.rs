@@ -200,3 +200,15 @@ fn a_word_that_bends_a_move_needs_a_waiver() {
     let by_radius = |word| read(format!("%\nG2 X10 {word}")).moves;
     assert_eq!(by_radius("CR=7"), by_radius("R7"));
 }
+
+#[test]
+fn the_words_of_a_cycle_that_no_move_shows_are_compared() {
+    for (lines, compared) in [
+        ("G83 X1 Z-9 R1 Q1 P5", vec!["G83 P5"]),
+        ("G84 X1 Z-9 R1 Q2", vec!["G84 Q2"]),
+        ("G83 X1 Z-9 R1 Q1\nQ2\nX2", vec!["G83 Q2"]),
+        ("G2 X10 I5 J0 K0", vec![]),
+    ] {
+        assert_eq!(read(format!("%\n{lines}")).compared(), compared);
+    }
+}
