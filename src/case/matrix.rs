@@ -4,6 +4,7 @@ use std::collections::HashSet;
 
 use super::placeholder::substitute;
 use crate::problem::{KeyPath, Problem, Result};
+use crate::units::Quantity;
 use crate::yaml::Node;
 
 const MAX_CASES: usize = 10_000;
@@ -102,8 +103,11 @@ fn self_labelled(value: Node) -> Option<(String, Node)> {
         return None;
     };
     let name = match text.rsplit_once('/') {
-        Some((_, file)) => file.rsplit_once('.').map_or(file, |(stem, _)| stem),
-        None => text,
+        // Not `10 mm/s`.
+        Some((_, file)) if Quantity::parse(text).is_err() => {
+            file.rsplit_once('.').map_or(file, |(stem, _)| stem)
+        }
+        _ => text,
     };
     Some((label(name)?, value))
 }
@@ -228,6 +232,12 @@ mod tests {
             cases[2].1,
             parse("k: [x/cup.stl, fine-10.ini, [1, 2], '{out}']")
         );
+    }
+
+    #[test]
+    fn a_speed_is_no_path() {
+        let cases = expand(parse("matrix: {a: [10 mm/s, 20 mm/s]}\nk: '{a}'")).unwrap();
+        assert_eq!(cases[1].0.as_deref(), Some("20mm_s"));
     }
 
     #[test]

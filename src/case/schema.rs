@@ -57,3 +57,32 @@ fn apply_yaml_rules(schema: &mut Schema) {
         choices.retain(|choice| choice["type"] != "null");
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Keys that an `allOf` brings would be refused by the `additionalProperties` beside it.
+    fn assert_no_keys_are_hidden(schema: &Value) {
+        assert!(
+            schema.get("allOf").is_none() || schema.get("properties").is_none(),
+            "{schema}"
+        );
+        match schema {
+            Value::Object(members) => members.values().for_each(assert_no_keys_are_hidden),
+            Value::Array(items) => items.iter().for_each(assert_no_keys_are_hidden),
+            _ => {}
+        }
+    }
+
+    #[test]
+    fn every_kind_and_every_flattened_key_is_offered() {
+        let schema = json_schema();
+        assert!(
+            KINDS
+                .iter()
+                .all(|kind| schema["properties"][kind].is_object())
+        );
+        assert_no_keys_are_hidden(&schema);
+    }
+}

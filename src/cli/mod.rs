@@ -27,7 +27,7 @@ Examples:
   goldpath init          start a project in this folder
   goldpath run           check every case, and compare it with its snapshot
   goldpath review        approve or reject what is new or changed
-  goldpath run --ci      the gate: writes nothing, and fails on anything unapproved
+  goldpath run --ci      the gate: writes no snapshot, and fails on anything unapproved
 
 Exit codes: 0 all is well; 1 something failed, changed or is unapproved; 2 an error.";
 

@@ -1,5 +1,8 @@
+use std::fs::Metadata;
+use std::os::unix::fs::MetadataExt;
 use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::process::{Command, ExitStatus};
+use std::time::{Duration, SystemTime};
 
 use rustix::process::{Pid, Signal, kill_process_group};
 
@@ -26,6 +29,15 @@ fn signal_group(leader: u32, signal: Signal) {
         // It fails only if the group is gone already.
         let _ = kill_process_group(pid, signal);
     }
+}
+
+/// Unlike the modification time, `cp -p` cannot set this back.
+pub fn last_change(file: &Metadata) -> Option<SystemTime> {
+    let since = Duration::new(
+        file.ctime().try_into().ok()?,
+        file.ctime_nsec().try_into().ok()?,
+    );
+    SystemTime::UNIX_EPOCH.checked_add(since)
 }
 
 pub fn ending_signal(status: ExitStatus) -> Option<String> {

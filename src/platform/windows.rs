@@ -1,5 +1,7 @@
+use std::fs::Metadata;
 use std::os::windows::process::CommandExt;
 use std::process::{Command, ExitStatus, Stdio};
+use std::time::SystemTime;
 
 const CREATE_NEW_PROCESS_GROUP: u32 = 0x200;
 
@@ -22,6 +24,10 @@ pub fn kill_group(leader: u32) {
 
 /// The tree of a process that has exited cannot be found from its id.
 pub fn kill_stragglers(_leader: u32) {}
+
+pub fn last_change(file: &Metadata) -> Option<SystemTime> {
+    file.modified().ok()
+}
 
 pub fn ending_signal(_status: ExitStatus) -> Option<String> {
     None

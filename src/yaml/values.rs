@@ -218,7 +218,8 @@ macro_rules! inline_schema {
     };
 }
 
-inline_schema!(At<T> where T, |generator| generator.subschema_for::<T>());
+// Not a reference, which `flatten` could not merge with the keys beside it.
+inline_schema!(At<T> where T, |generator| T::json_schema(generator));
 inline_schema!(Named<T> where T, |generator| {
     generator.subschema_for::<std::collections::BTreeMap<String, T>>()
 });

@@ -117,6 +117,7 @@ fn exit_0_with_no_output_is_an_error() {
         ),
         ("true", "", "output: make.sh", "which it did not write"),
         ("true", "'{otu}'", "", "did you mean `{out}`"),
+        ("echo banner", "'echo 1 > {ot}'", "", "did you mean `{out}`"),
     ] {
         scripted(script, arguments, keys)
             .goldpath(&["run"])
@@ -166,6 +167,37 @@ fn what_a_finished_command_left_running_is_ended() {
     )
     .exits(1);
     assert_nothing_is_left(&project);
+}
+
+#[test]
+fn cases_that_share_an_output_file_each_get_their_own_result() {
+    let project = scripted("echo $1 > result; sleep $1", "'{wait}'", "output: result");
+    project.edit(
+        "cases/a.yaml",
+        "output:\n",
+        "matrix: {wait: [0.2, 0.4]}\noutput:\n",
+    );
+    project.goldpath(&["run", "--jobs", "2"]).exits(1);
+    for wait in ["0.2", "0.4"] {
+        assert!(
+            project
+                .read(&format!("snapshots/a/{wait}.snap.new"))
+                .contains(&format!("| {wait}"))
+        );
+    }
+}
+
+#[test]
+fn a_result_copied_with_its_old_time_is_still_new() {
+    scripted("cp -p make.sh result", "", "output: result").approve();
+}
+
+#[test]
+fn a_generated_file_can_be_another_commands_input() {
+    let project = crate::square::project();
+    let case = "slice:\n  stl: {run: [cat, fixtures/box.stl]}\n  \
+        gcode: {run: [cat, build/square.gcode], inputs: {model: '{stl}'}}";
+    project.write(crate::square::CASE, case).approve();
 }
 
 #[test]

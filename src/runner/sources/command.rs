@@ -3,11 +3,13 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process;
-use std::time::SystemTime;
+use std::sync::{Mutex, PoisonError};
+use std::time::{Duration, SystemTime};
 
 use super::{Placeholders, Resolved, Sources, file_input, fill, no_scratch};
 use crate::case::placeholder::mentions;
 use crate::case::source::Command;
+use crate::platform;
 use crate::problem::{Problem, Result};
 use crate::runner::child;
 use crate::text::{shell_words, slashed};
@@ -23,6 +25,12 @@ const HOME_VARIABLES: [(&str, &str); 9] = [
     ("APPDATA", ".config"),
     ("LOCALAPPDATA", ".cache"),
 ];
+
+/// Held by a command whose `output` is outside its own folder, where another could write over it.
+static SHARED_OUTPUT: Mutex<()> = Mutex::new(());
+
+/// Longer than a tick of the clock that stamps files.
+const CLOCK_TICK: Duration = Duration::from_millis(20);
 
 impl Sources<'_> {
     pub(super) fn run(
@@ -60,11 +68,20 @@ impl Sources<'_> {
             .as_ref()
             .map(|output| self.pattern(output, &with))
             .transpose()?;
+        let is_shared = command
+            .output
+            .as_ref()
+            .is_some_and(|output| !mentions(output, "dir"));
+        let _alone =
+            is_shared.then(|| SHARED_OUTPUT.lock().unwrap_or_else(PoisonError::into_inner));
         let before = pattern
             .as_deref()
             .map(matches)
             .transpose()?
             .unwrap_or_default();
+        if !before.is_empty() {
+            std::thread::sleep(CLOCK_TICK);
+        }
 
         if !self.commands.contains(&command.argv) {
             self.commands.push(command.argv.clone());
@@ -113,7 +130,14 @@ impl Sources<'_> {
         all.insert("out".to_owned(), out.to_string_lossy().into_owned());
         for (name, path) in &command.inputs {
             let path = fill(path, given)?;
-            self.pin_input(&path)?;
+            // What a command generated is pinned by that command's own `inputs`.
+            if !self
+                .scratch
+                .as_ref()
+                .is_some_and(|scratch| Path::new(&path).starts_with(scratch.path()))
+            {
+                self.pin_input(&path)?;
+            }
             if all.insert(name.clone(), path).is_some() {
                 let message = format!("`{{{name}}}` has a meaning here already");
                 return Err(Problem::new(message).help("give the input another name"));
@@ -156,7 +180,7 @@ fn matches(pattern: &str) -> Result<Vec<Stamped>> {
         .map_err(|error| Problem::new(format!("`output` is not a pattern: {}", error.msg)))?;
     let stamped = |path: PathBuf| {
         let data = fs::metadata(&path).ok().filter(fs::Metadata::is_file)?;
-        Some((path, data.modified().ok()))
+        Some((path, platform::last_change(&data)))
     };
     Ok(paths.flatten().filter_map(stamped).collect())
 }

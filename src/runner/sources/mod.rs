@@ -228,10 +228,15 @@ fn no_scratch(error: io::Error) -> Problem {
         .help("free some space, or point TMPDIR (TMP on Windows) at a writable folder")
 }
 
-/// An unknown `{name}` is a mistake, except in text with spaces, which may be a script.
+/// An unknown `{name}` is a mistake, except in text with spaces, which may be a script; there only
+/// one that is a slip of one letter is.
 fn fill(text: &str, with: &Placeholders) -> Result<String> {
+    let is_slip = |name: &str| {
+        with.keys()
+            .any(|known| known.len() > 2 && strsim::damerau_levenshtein(name, known) == 1)
+    };
     substitute(text, |name| match with.get(name) {
-        None if !text.contains(char::is_whitespace) => {
+        None if !text.contains(char::is_whitespace) || is_slip(name) => {
             let known = with.keys().map(|name| format!("{{{name}}}"));
             Err(Problem::unknown(
                 "placeholder",

@@ -21,6 +21,11 @@ fn rows(text: &str, separator: u8) -> impl Iterator<Item = StringRecord> {
         .from_reader(text.as_bytes())
         .into_records()
         .flatten()
+        .filter(|row| !row.as_slice().trim().is_empty())
+}
+
+fn is_comment(row: &StringRecord) -> bool {
+    row.as_slice().starts_with('#')
 }
 
 /// A comma comes last, as it may be the decimal mark beside another separator.
@@ -38,7 +43,7 @@ fn separator(text: &str) -> u8 {
 /// Two or more rows of one width, the first of them names. Prose with commas is text.
 pub fn looks_like(text: &str) -> bool {
     let mut rows = rows(text, separator(text))
-        .filter(|row| !row.as_slice().starts_with('#'))
+        .filter(|row| !is_comment(row))
         .peekable();
     let is_name =
         |cell: &str| cell.len() <= 40 && cell.split(' ').count() <= 3 && !cell.contains([':', '=']);
@@ -51,12 +56,13 @@ pub fn looks_like(text: &str) -> bool {
 }
 
 impl Content {
-    /// An item of `ignore` that is a cell of the header drops its column; any other, rows.
+    /// An item of `ignore` that is a cell of the header drops its column; any other, rows. Plain
+    /// words may be a misspelt column (`id` is in `rapid`), so they never drop a row of data.
     pub(super) fn add_csv(&mut self, text: &str, ignore: &[At<Text>]) -> Result<()> {
         let separator = separator(text);
         let sample: Vec<_> = rows(text, separator)
             .take(SAMPLE_ROWS)
-            .filter(|row| !row.as_slice().starts_with('#'))
+            .filter(|row| !is_comment(row))
             .collect();
         let widest = sample.iter().map(StringRecord::len).max();
         let header = sample
@@ -71,7 +77,10 @@ impl Content {
             .enumerate()
             .filter(|(index, _)| !columns.contains(&Some(*index)))
         {
-            patterns.push((index, line_pattern(item)?));
+            let is_plain = item
+                .chars()
+                .all(|c| c.is_alphanumeric() || " _-".contains(c));
+            patterns.push((index, line_pattern(item)?, is_plain));
         }
         let (mut has_digits, mut count) = (false, 0);
         for row in rows(text, separator) {
@@ -82,10 +91,10 @@ impl Content {
                 .iter()
                 .collect::<Vec<_>>()
                 .join(&char::from(separator).to_string());
-            if let Some((index, _)) = patterns
-                .iter()
-                .find(|(_, pattern)| pattern.is_match(&written))
-            {
+            let is_data = row.len() == header.len() && !is_comment(&row);
+            if let Some((index, ..)) = patterns.iter().find(|(_, pattern, is_plain)| {
+                !(is_data && *is_plain) && pattern.is_match(&written)
+            }) {
                 self.ignored[*index] += 1;
                 continue;
             }
@@ -94,23 +103,30 @@ impl Content {
                 // In a row of another width, cells are not under their names.
                 match columns.get(column).filter(|_| row.len() == header.len()) {
                     Some(Some(index)) => self.ignored[*index] += 1,
-                    _ if cell.trim_start_matches('-').eq_ignore_ascii_case("nan") => {
+                    _ if is_nan(cell) => {
                         return Err(not_a_number(cell, line));
                     }
                     _ => cells.push(spelled(cell, separator)),
                 }
             }
-            has_digits |= row
-                .iter()
-                .any(|cell| cell.starts_with(|c: char| c.is_ascii_digit() || "-.".contains(c)));
-            count += 1;
+            has_digits |= is_data
+                && row
+                    .iter()
+                    .any(|cell| cell.starts_with(|c: char| c.is_ascii_digit() || "-.".contains(c)));
+            count += usize::from(is_data);
             self.push(line, cells.join(", "))?;
         }
-        if count == 1 && !has_digits {
+        if count <= 1 && !has_digits && !self.entries.is_empty() {
             return Err(Problem::new("the output has a header and no rows"));
         }
         Ok(())
     }
+}
+
+/// As C libraries print it: `nan`, `-NaN`, `-nan(ind)`.
+fn is_nan(cell: &str) -> bool {
+    let word = cell.trim_start_matches(['-', '+']).split('(').next();
+    word.is_some_and(|word| word.eq_ignore_ascii_case("nan"))
 }
 
 fn spelled(cell: &str, separator: u8) -> String {

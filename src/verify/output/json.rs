@@ -43,7 +43,12 @@ fn invalid(text: &str, error: &serde_json::Error) -> Problem {
 
 impl Content {
     /// Several values in a row, as in JSON Lines, are the items of one list.
-    pub(super) fn add_json(&mut self, text: &str, ignore: &[At<Text>]) -> Result<()> {
+    pub(super) fn add_json(
+        &mut self,
+        text: &str,
+        ignore: &[At<Text>],
+        is_lines: bool,
+    ) -> Result<()> {
         let values = serde_json::Deserializer::from_str(text).into_iter::<&RawValue>();
         let values: Vec<_> = values
             .collect::<Result<_, _>>()
@@ -57,7 +62,7 @@ impl Content {
             flat_bytes: 0,
         };
         match values.as_slice() {
-            [only] => walk.value(only.get()),
+            [only] if !is_lines => walk.value(only.get()),
             several => walk.children(
                 several
                     .iter()

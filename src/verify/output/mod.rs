@@ -7,6 +7,8 @@ mod numbers;
 #[cfg(test)]
 mod tests;
 
+use std::borrow::Cow;
+
 use regex::Regex;
 
 pub use compare::compare;
@@ -40,17 +42,21 @@ pub struct Content {
     ignored: Vec<usize>,
 }
 
-/// The format that the case states, by its `format` or by its file's extension.
-fn stated_format(case: &Output) -> Option<OutputFormat> {
-    let Origin::File(path) = &case.of.origin else {
-        return case.format;
-    };
-    case.format
-        .or(match path.rsplit('.').next()?.to_lowercase().as_str() {
-            "json" | "jsonl" | "ndjson" => Some(OutputFormat::Json),
-            "csv" | "tsv" => Some(OutputFormat::Csv),
-            _ => None,
-        })
+fn extension(case: &Output) -> String {
+    match &case.of.origin {
+        Origin::File(path) => path.rsplit('.').next().unwrap_or_default().to_lowercase(),
+        Origin::Command(_) => String::new(),
+    }
+}
+
+/// A command's own folders differ on every run, and a program may print where it wrote.
+fn without_scratch_paths(text: &str) -> Cow<'_, str> {
+    const FOLDER: &str =
+        r"(\b[A-Za-z]:)?[/\\][[:word:]/\\.~-]*goldpath-[[:alnum:]]{6}[/\\]+[0-9]+[/\\]+";
+    match text.contains("goldpath-").then(|| Regex::new(FOLDER)) {
+        Some(Ok(folder)) => folder.replace_all(text, "TEMPORARY/"),
+        _ => text.into(),
+    }
 }
 
 impl Content {
@@ -66,7 +72,11 @@ impl Content {
         if text.trim().is_empty() {
             return Err(Problem::new("the output is empty"));
         }
-        let format = stated_format(case).unwrap_or_else(|| match text {
+        let (text, extension) = (&*without_scratch_paths(text), extension(case));
+        let is_lines = ["jsonl", "ndjson"].contains(&extension.as_str());
+        let format = case.format.unwrap_or_else(|| match extension.as_str() {
+            "json" | "jsonl" | "ndjson" => OutputFormat::Json,
+            "csv" | "tsv" => OutputFormat::Csv,
             _ if json::looks_like(text) => OutputFormat::Json,
             _ if csv::looks_like(text) => OutputFormat::Csv,
             _ => OutputFormat::Text,
@@ -79,7 +89,7 @@ impl Content {
         };
         match format {
             OutputFormat::Text => content.add_text(text, &case.ignore)?,
-            OutputFormat::Json => content.add_json(text, &case.ignore)?,
+            OutputFormat::Json => content.add_json(text, &case.ignore, is_lines)?,
             OutputFormat::Csv => content.add_csv(text, &case.ignore)?,
         }
         match case.ignore.first() {
@@ -91,6 +101,7 @@ impl Content {
             {
                 Err(first.problem("`ignore` leaves nothing of the output to compare"))
             }
+            None if content.entries.is_empty() => Err(Problem::new("the output has no rows")),
             _ => Ok(content),
         }
     }

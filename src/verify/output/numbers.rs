@@ -22,9 +22,10 @@ pub fn likeness(
     if approved == new {
         return Likeness::Same;
     }
+    let is_exact = tolerance == NumberTolerance::default();
     let numbers = match format {
         OutputFormat::Json => json_numbers(approved, new),
-        OutputFormat::Csv | OutputFormat::Text => numbers_in_words(approved, new),
+        OutputFormat::Csv | OutputFormat::Text => numbers_in_words(approved, new, is_exact),
     };
     let Some(numbers) = numbers else {
         return Likeness::Other;
@@ -35,9 +36,7 @@ pub fn likeness(
     match beyond.reduce(f64::max) {
         Some(largest) => Likeness::NumbersOff(largest),
         // With no tolerance, text is compared as it is spelled.
-        None if format == OutputFormat::Text && tolerance == NumberTolerance::default() => {
-            Likeness::Other
-        }
+        None if format == OutputFormat::Text && is_exact => Likeness::Other,
         None => Likeness::Same,
     }
 }
@@ -56,42 +55,60 @@ fn json_numbers<'a>(approved: &'a str, new: &'a str) -> Option<Pairs<'a>> {
 }
 
 /// The numbers that differ, if nothing else does. Columns that are padded may shift.
-fn numbers_in_words<'a>(approved: &'a str, new: &'a str) -> Option<Pairs<'a>> {
+fn numbers_in_words<'a>(approved: &'a str, new: &'a str, is_exact: bool) -> Option<Pairs<'a>> {
+    let indent = |text: &str| text.len() - text.trim_start().len();
+    let is_indented_alike = indent(approved) == indent(new);
     let (approved, new) = (words(approved), words(new));
+    // Indentation may be structure, as in YAML, unless it pads a number.
+    let starts_with_number = || {
+        new.first()
+            .and_then(|word| parts(word))
+            .is_some_and(|parts| parts.0.is_empty())
+    };
+    if !is_indented_alike && !starts_with_number() {
+        return None;
+    }
     if approved.len() != new.len() {
         return None;
     }
     let pair = |(approved, new): (&'a str, &'a str)| {
         let ((name, old, unit), (other_name, new, other_unit)) = (parts(approved)?, parts(new)?);
-        // `X1.5` is a coordinate, but `G1` and `layer7` are names.
-        let is_amount = name.is_empty() || old.contains('.') || new.contains('.');
+        // `X1.5` is a coordinate, but `G1`, `layer7` and `v1.10` are names.
+        let is_measured = |number: &str| number.contains(['.', '-']);
+        let is_coordinate =
+            !is_exact && name.len() == 1 && name != "v" && (is_measured(old) || is_measured(new));
+        let is_amount = name.is_empty() || is_coordinate;
         (is_amount && (name, unit) == (other_name, other_unit)).then_some((old, new))
     };
     let differing = approved
         .into_iter()
         .zip(new)
         .filter(|(approved, new)| approved != new);
-    differing
-        .map(pair)
-        .collect::<Option<Pairs>>()
-        .filter(|pairs| !pairs.is_empty())
+    let pairs: Pairs = differing.map(pair).collect::<Option<_>>()?;
+    (!is_exact || !pairs.is_empty()).then_some(pairs)
 }
 
-/// Words and the marks between them, less the spaces.
+/// Words and the marks between them, less the spaces. `1,200` may be one number, so it is one word.
 fn words(text: &str) -> Vec<&str> {
-    let is_mark = |c: char| ",;:=()[]{}<>|\"'".contains(c);
     let mut words = Vec::new();
-    for piece in text
-        .split_whitespace()
-        .flat_map(|word| word.split_inclusive(is_mark))
-    {
-        let word = piece.strip_suffix(is_mark).unwrap_or(piece);
-        words.extend(
-            [word, &piece[word.len()..]]
-                .into_iter()
-                .filter(|part| !part.is_empty()),
-        );
+    for run in text.split_whitespace() {
+        let mut start = 0;
+        for (at, mark) in run.match_indices(|c| ",;:=()[]{}<>|\"'".contains(c)) {
+            let (before, after) = (&run[start..at], &run[at + 1..]);
+            let is_digit_group = mark == ","
+                && after.bytes().take_while(u8::is_ascii_digit).count() == 3
+                && before.ends_with(|c: char| c.is_ascii_digit())
+                && !before
+                    .trim_end_matches(|c: char| c.is_ascii_digit())
+                    .ends_with('.');
+            if !is_digit_group {
+                words.extend([before, mark]);
+                start = at + 1;
+            }
+        }
+        words.push(&run[start..]);
     }
+    words.retain(|word| !word.is_empty());
     words
 }
 

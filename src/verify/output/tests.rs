@@ -26,6 +26,18 @@ fn change(keys: &str, approved: &str, new: &str) -> Option<String> {
 fn what_does_not_count() {
     for (keys, approved, new) in [
         (
+            "tolerance: 0.01",
+            " 9.999 b  1 X0 Y0",
+            "10.001 b   1 X-0 Y1e-16",
+        ),
+        ("tolerance: 0.01", "(1.5,200.001)", "(1.501,200)"),
+        ("format: csv", "x,y\n1,2\n", "x,y\n , \n1,2\n  \n"),
+        (
+            "",
+            "wrote /tmp/goldpath-aB3xYz/1/dir/out.txt",
+            r"wrote C:\Temp\goldpath-000000\2\dir/out.txt",
+        ),
+        (
             "",
             r#"{"a": 1, "b": ["\u00e9", 2.50]}"#,
             "{\"b\": [\"é\", 2.5],\n\"a\": 1.0}",
@@ -75,6 +87,15 @@ fn what_does_not_count() {
 #[test]
 fn what_counts() {
     for (keys, approved, new) in [
+        (
+            "ignore: id",
+            "ID,kind,x\n1,rapid,5\n2,arc,1",
+            "ID,kind,x\n1,rapid,500\n2,arc,1",
+        ),
+        ("tolerance: 1", "1,000 mm", "2,000 mm"),
+        ("tolerance: 1", "a,b\n\"1,200\",1", "a,b\n\"2,200\",1"),
+        ("", "a,b\nr1.10,1", "a,b\nr1.1,1"),
+        ("tolerance: {relative: 1%}", "v12.1", "v12.2"),
         ("", "a 1.0", "a 1.00"),
         ("", "a b", "a  b"),
         ("tolerance: 1", "  a", "a"),
@@ -155,6 +176,9 @@ fn the_diff_and_the_summary_stay_short() {
 fn an_output_that_shows_nothing_is_refused() {
     for (keys, text, cause) in [
         ("", " \n", "empty"),
+        ("format: csv", "# log 1\nx,y\n", "no rows"),
+        ("format: csv", ",,\n", "no rows"),
+        ("", "x,y\n1,-nan(ind)", "holds `-nan(ind)`"),
         ("ignore: '.*'", "a\nb", "leaves nothing"),
         ("ignore: a", r#"{"a": 1}"#, "leaves nothing"),
         ("ignore: '('", "a", "not a regular expression"),
