@@ -99,6 +99,72 @@ fn names_are_mapped_and_strays_are_reported() {
 }
 
 #[test]
+fn a_shared_shoulder_does_not_answer_for_the_arm() {
+    let project = project(FRAMES);
+    let renamed = scene("", "rpy: [0, 0, 90]").replace("fore", "c_fore");
+    project.write("b.yaml", renamed.replace("hand", "c_hand"));
+    project
+        .goldpath(&["run"])
+        .exits(2)
+        .says("only `a` has fore, hand; only `b` has c_fore, c_hand");
+    let finger = "  - {name: finger, parent: hand, joint: {type: revolute}}\n";
+    project
+        .write("b.yaml", scene("", "") + finger)
+        .expect("new");
+    project
+        .goldpath(&["run", "--verbose"])
+        .says("joints of `b` that move no compared frame: finger")
+        .says("base … hand (4 links)");
+}
+
+#[test]
+fn the_judged_model_must_take_the_poses_and_the_capsules() {
+    let keys = POST.replace("a.yaml}", "a.yaml}, collision: {scene: '{variant}.yaml'}");
+    let project = project(&format!("{keys}\nvariants: {{a: [], b: []}}"));
+    for (old, new, cause) in [
+        (
+            "q1",
+            "J1",
+            "b: the poses move joints that `collision` lacks: q1",
+        ),
+        ("hand", "paw", "b: `collision` has no link `hand`"),
+    ] {
+        project.write("b.yaml", scene("", "").replace(old, new));
+        project.goldpath(&["run"]).exits(2).says(cause);
+    }
+}
+
+#[test]
+fn a_misspelt_column_does_not_leave_a_joint_at_rest() {
+    let project = project(
+        "models: {a: {scene: a.yaml, names: {q2: elbow}}}
+        poses: log.csv
+        rules: [{name: r, holds: elbow < 10}]",
+    );
+    for (column, code, words) in [
+        ("elbwo", 2, "`elbow` has no column"),
+        ("Elbow position", 2, "`elbow` has no column"),
+        ("q2", 1, "slack of -20 deg"),
+        ("volts", 1, "name no joint: volts"),
+    ] {
+        project.write("log.csv", format!("q1,{column}\n5,30\n"));
+        project.goldpath(&["run"]).exits(code).says(words);
+    }
+}
+
+#[test]
+fn a_label_may_name_a_shape_that_is_no_capsule() {
+    let project = project("models: {a: {urdf: a.urdf}}\nlabels: labels.csv");
+    let urdf = "<robot name='a'><link name='base'/>
+        <link name='arm'><collision name='shell'><geometry><box size='1 1 1'/></geometry></collision></link>
+        <joint name='q' type='continuous'><parent link='base'/><child link='arm'/></joint></robot>";
+    project
+        .write("a.urdf", urdf)
+        .write("labels.csv", "shape,joint,slot,motor,node\nshell,q,0,M,1\n")
+        .expect("new");
+}
+
+#[test]
 fn the_sweep_decides_a_hair_from_its_limit() {
     let project = project(POST);
     let case = project.expect("new");
@@ -345,6 +411,25 @@ fn what_would_measure_nothing_is_an_error() {
             .says(cause)
             .says("arm.yaml:");
     }
+}
+
+#[test]
+fn a_scene_is_a_robot_for_ik_too() {
+    let project = Project::new();
+    let case = "units: {length: mm, angle: deg}
+ik:
+  robot: {scene: a.yaml}
+  targets: targets.csv
+  joints: joints.csv
+  checks: {position: 1e-9}";
+    project
+        .write("cases/arm.yaml", case)
+        .write("a.yaml", scene("", ""))
+        .write("targets.csv", "x,y,z\n2000,0,0\n1000,1000,0\n")
+        .write("joints.csv", "q1,q2\n0,0\n0,90\n")
+        .expect("new");
+    project.edit("joints.csv", "90", "-90");
+    assert_value(&project.expect("failed"), "position", 2000.0, 1e-9);
 }
 
 #[test]

@@ -1,7 +1,5 @@
 //! `assembly` cases: loads every model of every variant, and hands them to `verify::assembly`.
 
-use std::collections::BTreeSet;
-
 use super::{Examination, Kind, robot};
 use crate::case::assembly::{Assembly, LIBRARY_MODEL, ModelKeys, Poses, Variants};
 use crate::case::library;
@@ -13,9 +11,9 @@ use crate::kinematics::library::Library;
 use crate::problem::{Problem, Result};
 use crate::runner::sources::{Placeholders, Sources};
 use crate::table::{self, Table};
-use crate::text::shortened;
 use crate::verify::assembly::labels::Labels;
 use crate::verify::assembly::model::{Driven, Mechanism, Model, Names, Posture, Variant};
+use crate::verify::assembly::postures::Unmatched;
 use crate::verify::assembly::{Gap, Loaded, examine, golden, postures, recorded};
 use crate::verify::findings::{Difference, Draw};
 use crate::yaml::{At, Text};
@@ -28,13 +26,12 @@ impl Kind for Assembly {
     fn examine(&self, sources: &mut Sources, draw: Draw) -> Result<Examination> {
         let mut loader = Loader::new(self, sources)?;
         let loaded = loader.load()?;
+        let warning = match loader.unmatched.zip(self.poses.as_ref()) {
+            Some((unmatched, poses)) => unmatched.verdict().map_err(|it| it.at_key(&poses.key))?,
+            None => None,
+        };
         let (mut findings, rows) = examine(self, &loaded, draw)?;
-        if let Some(columns) = loader.unused_columns.filter(|it| !it.is_empty()) {
-            let columns = shortened(&Vec::from_iter(columns).join(", "), 200);
-            findings
-                .warnings
-                .push(format!("columns of `poses` that name no joint: {columns}"));
-        }
+        findings.warnings.extend(warning);
         Ok(Examination {
             findings,
             output: Some(golden::write(&rows)?),
@@ -69,8 +66,8 @@ struct Loader<'a, 'b> {
     case: &'a Assembly,
     sources: &'a mut Sources<'b>,
     library: Option<Library>,
-    /// Of a table of poses: those that no variant has used so far.
-    unused_columns: Option<BTreeSet<String>>,
+    /// Of a table of poses, over the variants so far.
+    unmatched: Option<Unmatched>,
     link_poses: usize,
 }
 
@@ -83,7 +80,7 @@ impl<'a, 'b> Loader<'a, 'b> {
             case,
             library: library.transpose()?,
             sources,
-            unused_columns: None,
+            unmatched: None,
             link_poses: 0,
         })
     }
@@ -249,19 +246,20 @@ impl<'a, 'b> Loader<'a, 'b> {
                 return postures::listed(listed, joints).map_err(|it| it.at_key(&poses.key));
             }
         };
-        let (found, (postures, unused)) = self.table(source, with, |table| {
+        let names: Vec<_> = self.case.models.iter().map(|it| names(&it.1)).collect();
+        let (found, (postures, unmatched)) = self.table(source, with, |table| {
             let joints = if has_tree {
                 joints.clone()
             } else {
                 postures::joints_logged(table)?
             };
-            postures::logged(table, &joints).map(|logged| (joints, logged))
+            postures::logged(table, &joints, &names).map(|logged| (joints, logged))
         })?;
         *joints = found;
-        let unused_so_far = self
-            .unused_columns
-            .get_or_insert_with(|| unused.iter().cloned().collect());
-        unused_so_far.retain(|column| unused.contains(column));
+        match &mut self.unmatched {
+            Some(so_far) => so_far.merge(unmatched),
+            None => self.unmatched = Some(unmatched),
+        }
         Ok(postures)
     }
 

@@ -72,22 +72,21 @@ impl Caveats {
                 );
                 self.open(variant, &what, names);
             }
+            for (side, model) in [first, other].into_iter().enumerate() {
+                let what = format!("joints of `{}` that move no compared frame", model.name);
+                self.open(variant, &what, comparison.unseen_joints(side));
+            }
         }
         for model in &variant.models {
             let Some(mechanism) = &model.mechanism else {
                 continue;
-            };
-            let has = |name: &&String| {
-                mechanism
-                    .moving_joints()
-                    .any(|it| mechanism.names.common(&it.name) == *name)
             };
             let lacking = listed(
                 variant
                     .joints
                     .iter()
                     .map(|it| &it.name)
-                    .filter(|it| !has(it)),
+                    .filter(|it| !mechanism.has_joint(it)),
             );
             if !lacking.is_empty() {
                 let warning = format!(
@@ -120,6 +119,10 @@ impl Caveats {
             .iter()
             .map(|(link, what)| format!("{what} on {}", bodies.model.frames[*link].name));
         self.open(variant, "shapes that are not used", unused);
+        if let Some(mechanism) = &bodies.model.mechanism {
+            let idle = mechanism.joints_moving_none(bodies.list.iter().map(|body| body.link));
+            self.open(variant, "joints that move no capsule", idle);
+        }
         let cylinders = bodies.list.iter().filter(|body| body.is_cylinder);
         self.open(
             variant,

@@ -4,7 +4,7 @@ use nalgebra::Vector3;
 
 use super::model::{Model, Variant};
 use super::parting;
-use super::tally::{Limit, Measured, amount, table};
+use super::tally::{Limit, Measured, amount, listed, table};
 use crate::kinematics::{Pose, angle_between};
 use crate::problem::{Problem, Result};
 use crate::text::fixed;
@@ -88,6 +88,20 @@ impl<'a> Comparison<'a> {
             let message = format!("`{a}` and `{b}` have no moving link of the same name");
             return Err(Problem::new(message).help("map one's names to the other's with `names`"));
         }
+        // Nor may a shared shoulder answer for two arms whose names do not meet.
+        let unshared = self.unshared();
+        let is_adrift = |side: usize| match models[side].mechanism {
+            Some(_) => !self.unseen_joints(side).is_empty(),
+            None => unshared[side].1.len() > self.shared.len(),
+        };
+        if is_adrift(0) && is_adrift(1) {
+            let [a, b] = models.map(|model| &model.name);
+            let [only_a, only_b] = unshared.map(|it| listed(it.1));
+            let message = format!("`{a}` and `{b}` each have a moving part that is not compared");
+            return Err(Problem::new(message)
+                .note(format!("only `{a}` has {only_a}; only `{b}` has {only_b}"))
+                .help("map one's names to the other's with `names`"));
+        }
         let needs_orientation = self.limit.degrees.is_finite() || self.aligns_bases;
         match models
             .iter()
@@ -96,6 +110,14 @@ impl<'a> Comparison<'a> {
             Some(model) => Err(model.lacks_orientation()),
             None => Ok(self),
         }
+    }
+
+    /// The joints of the first model (0) or the other (1) that move no shared frame.
+    pub fn unseen_joints(&self, side: usize) -> Vec<&'a str> {
+        let model = [self.first, self.other][side];
+        let carriers = self.shared.iter().map(|pair| model.carrier(pair[side]).0);
+        let mechanism = model.mechanism.as_ref();
+        mechanism.map_or(Vec::new(), |it| it.joints_moving_none(carriers))
     }
 
     pub fn is_oriented(&self) -> bool {
@@ -200,7 +222,7 @@ impl<'a> Comparison<'a> {
                 angle(Some(bearing_difference(&self.poses(posture, link)))),
             ]
         };
-        let mut rows: Vec<_> = (0..self.shared.len()).map(row).collect();
+        let mut rows = folded(&(0..self.shared.len()).map(row).collect::<Vec<_>>());
         for (model, names) in self.unshared() {
             let only = format!("only in {}", model.name);
             rows.extend(
@@ -219,6 +241,21 @@ impl<'a> Comparison<'a> {
         ];
         table(&self.variant.place(&title), &columns, rows)
     }
+}
+
+/// Makes one row of each run of links that show no difference.
+fn folded(rows: &[Vec<String>]) -> Vec<Vec<String>> {
+    let is_blank = |row: &Vec<String>| row[1..].iter().all(|it| it == "0" || it == "–");
+    let fold = |run: &[Vec<String>]| match run {
+        [first, _, .., last] => {
+            let mut row = first.clone();
+            row[0] = format!("{} … {} ({} links)", first[0], last[0], run.len());
+            vec![row]
+        }
+        few => few.to_vec(),
+    };
+    let runs = rows.chunk_by(|a, b| is_blank(a) && is_blank(b));
+    runs.flat_map(fold).collect()
 }
 
 /// The worst of a variant's comparisons.

@@ -6,7 +6,7 @@ use std::fmt;
 use super::bodies::Bodies;
 use super::model::{Mechanism, Variant};
 use super::tally::{MOST_DETAILED, Measured};
-use crate::kinematics::Joint;
+use crate::kinematics::{Joint, Shape};
 use crate::problem::{Problem, Result};
 use crate::table::{Bound, Table};
 use crate::text::counted;
@@ -191,10 +191,16 @@ fn parentage(label: &Label, models: &[Bodies], faults: &mut Vec<String>) -> Pres
                 .find(|body| body.name == *shape)
                 .map(|it| it.link)
         };
+        let as_unused_shape = || {
+            let is_it = |it: &Shape| it.name.as_ref() == Some(shape);
+            let mut links = mechanism.robot.tree.links().iter();
+            links.position(|link| link.shapes.iter().any(is_it))
+        };
         let Some(link) = model
             .frame_called(shape)
             .map(|it| model.carrier(it).0)
             .or_else(as_body)
+            .or_else(as_unused_shape)
         else {
             continue;
         };

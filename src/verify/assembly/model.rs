@@ -1,6 +1,6 @@
 //! One build of the robot, and each model's account of where its links are.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
 use super::tally::listed;
 use crate::bisect::blend;
@@ -153,6 +153,26 @@ impl Mechanism {
         joints.filter(|joint| joint.kind != JointKind::Fixed)
     }
 
+    /// The joints that take a value and move none of `links`, by the case's names.
+    pub fn joints_moving_none(&self, links: impl Iterator<Item = usize>) -> Vec<&str> {
+        let tree = &self.robot.tree;
+        let moving: HashSet<_> = links
+            .flat_map(|link| tree.ancestry(link))
+            .flat_map(|link| &tree.links()[link].joint)
+            .flat_map(|joint| &joint.drive.terms)
+            .map(|term| term.0)
+            .collect();
+        let variables = tree.variables().iter().enumerate();
+        let idle = variables.filter(|it| !moving.contains(&it.0));
+        idle.map(|it| self.names.common(&it.1.name)).collect()
+    }
+
+    /// By the case's name. Followers count.
+    pub fn has_joint(&self, name: &str) -> bool {
+        self.moving_joints()
+            .any(|it| self.names.common(&it.name) == name)
+    }
+
     /// The nearest joint that moves `link`.
     pub fn parent_joint(&self, link: usize) -> Option<&Joint> {
         let tree = &self.robot.tree;
@@ -196,7 +216,7 @@ impl Model {
     }
 
     pub(super) fn checked(self) -> Result<Self> {
-        let mut seen = std::collections::HashSet::new();
+        let mut seen = HashSet::new();
         if let Some(twin) = self.frames.iter().find(|it| !seen.insert(&it.name)) {
             let message = format!("`names` makes two links `{}`", twin.name);
             return Err(Problem::new(message));

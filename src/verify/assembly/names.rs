@@ -3,10 +3,12 @@
 use std::collections::BTreeSet;
 
 use super::bodies::{ANY, Bodies};
-use super::model::{Model, Variant};
+use super::model::{Driven, Model, Variant};
 use super::postures;
+use super::tally::listed;
 use crate::case::assembly::{Assembly, Poses};
 use crate::problem::{KeyPath, Problem, Result};
+use crate::yaml::At;
 
 type Known<'a> = BTreeSet<&'a str>;
 
@@ -36,7 +38,14 @@ pub fn check(case: &Assembly, variants: &[Variant], models: &[Vec<Bodies>]) -> R
             let models = variants.iter().flat_map(|variant| &variant.models);
             let known = links(models.filter(|model| model.name == carrier));
             expect("link", &capsule.link, &known, &capsule.link.key)?;
+            if case.checks.measure_volume() {
+                let check = |variant| check_carrier(variant, carrier, &capsule.link);
+                variants.iter().try_for_each(check)?;
+            }
         }
+    }
+    if case.checks.measure_volume() {
+        variants.iter().try_for_each(check_posed)?;
     }
     let mut known = links(variants.iter().flat_map(|variant| &variant.models));
     known.extend(
@@ -57,6 +66,52 @@ pub fn check(case: &Assembly, variants: &[Variant], models: &[Vec<Bodies>]) -> R
         expect("capsule or link", name, &known, &name.key)?;
     }
     Ok(())
+}
+
+/// A link that the variant has, but that one model has lost, would take its capsule with it.
+fn check_carrier(variant: &Variant, carrier: &str, link: &At<String>) -> Result<()> {
+    let having = variant.models.iter();
+    let having: Vec<_> = having
+        .filter(|it| it.frame_called(link).is_some())
+        .collect();
+    match having.first() {
+        Some(other) if having.iter().all(|it| it.name != carrier) => {
+            let (name, other) = (&link.value, &other.name);
+            let message =
+                format!("`{carrier}` has no link `{name}` for this capsule, though `{other}` has");
+            Err(link.problem(variant.place(&message)))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// Poses that move a joint under another model's name would leave the judged model at rest.
+fn check_posed(variant: &Variant) -> Result<()> {
+    let judged = variant.collision_model();
+    let Some(mechanism) = &judged.mechanism else {
+        return Ok(());
+    };
+    let mechanisms = || variant.models.iter().flat_map(|it| &it.mechanism);
+    let (mut missed, mut resting) = (Vec::new(), Vec::new());
+    for (index, Driven { name, .. }) in variant.joints.iter().enumerate() {
+        let is_moved = variant.postures.iter().any(|it| it.values[index] != 0.0);
+        let owners = mechanisms().filter(|it| it.has_joint(name)).count();
+        match (mechanism.has_joint(name), is_moved) {
+            (false, true) => missed.push(name),
+            (true, false) if owners == 1 => resting.push(name),
+            _ => {}
+        }
+    }
+    if missed.is_empty() || resting.is_empty() {
+        return Ok(());
+    }
+    let (name, missed, resting) = (&judged.name, listed(missed), listed(resting));
+    let message = format!("the poses move joints that `{name}` lacks: {missed}");
+    Err(Problem::new(variant.place(&message))
+        .note(format!(
+            "clearances are judged on it, and no pose moves its own {resting}"
+        ))
+        .help("map its joints to those of the poses with `names`"))
 }
 
 fn check_maps(case: &Assembly, variants: &[Variant]) -> Result<()> {
@@ -105,11 +160,7 @@ fn check_poses(case: &Assembly, variants: &[Variant]) -> Result<()> {
     let Some((name, amount)) = named.find(|it| !known.contains(it.0.as_str())) else {
         return Ok(());
     };
-    let follows = mechanisms.iter().any(|it| {
-        it.moving_joints()
-            .any(|joint| it.names.common(&joint.name) == name)
-    });
-    match follows {
+    match mechanisms.iter().any(|it| it.has_joint(name)) {
         true => Err(amount.0.problem(format!(
             "joint `{name}` follows another, so it takes no value"
         ))),

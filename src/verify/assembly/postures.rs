@@ -1,9 +1,10 @@
 //! A case's poses and motions, for the joints of one variant.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::f64::consts::PI;
 
 use super::model::{Driven, Names, Posture};
+use super::tally;
 use crate::case::assembly::{ListedPoses, Motions, RandomPoses};
 use crate::case::robot::limits;
 use crate::kinematics::{JointKind, Limits, Variable, random};
@@ -79,11 +80,63 @@ fn distinct(postures: Vec<Posture>) -> Result<Vec<Posture>> {
     }
 }
 
-/// A pose for each row, and the columns that were not used. A joint with no column is 0.
-pub fn logged(table: &Table, joints: &[Driven]) -> Result<(Vec<Posture>, Vec<String>)> {
+/// What a table of poses and the joints have not got in common.
+pub struct Unmatched {
+    columns: BTreeSet<String>,
+    joints: BTreeSet<String>,
+}
+
+impl Unmatched {
+    /// A column is in use if any variant uses it.
+    pub fn merge(&mut self, other: Self) {
+        self.columns.retain(|it| other.columns.contains(it));
+        self.joints.extend(other.joints);
+    }
+
+    /// A warning of unused columns; a problem if one seems meant for a joint that is left at 0.
+    pub fn verdict(&self) -> Result<Option<String>> {
+        for column in &self.columns {
+            let like = self.joints.iter().filter(|joint| is_like(column, joint));
+            if let Some(joint) = like.min_by_key(|it| strsim::osa_distance(column, it)) {
+                let message = format!(
+                    "column `{column}` of `poses` names no joint, and `{joint}` has no column"
+                );
+                return Err(Problem::new(message).help(format!(
+                    "if they are the same, rename the column or map it with `columns`; if not, give `{joint}` a column"
+                )));
+            }
+        }
+        let columns = tally::listed(&self.columns);
+        Ok((!columns.is_empty())
+            .then(|| format!("columns of `poses` that name no joint: {columns}")))
+    }
+}
+
+/// The joint's name with more around it, or with a slip of the pen.
+fn is_like(column: &str, joint: &str) -> bool {
+    let [column, joint] = [column, joint].map(|it| {
+        it.to_lowercase()
+            .replace(|it: char| !it.is_alphanumeric(), "")
+    });
+    joint.len() > 1
+        && (column.contains(&joint)
+            || strsim::osa_distance(&column, &joint) <= (joint.len() / 4).max(1))
+}
+
+/// A pose for each row. A column may have a model's own name for its joint; with none, it is 0.
+pub fn logged(
+    table: &Table,
+    joints: &[Driven],
+    names: &[Names],
+) -> Result<(Vec<Posture>, Unmatched)> {
     let mut columns = Vec::new();
     for (index, joint) in joints.iter().enumerate() {
-        let found = table.find(&[&joint.name])?;
+        let own = names.iter().flat_map(|it| &it.0);
+        let own = own.filter(|it| *it.1 == joint.name).map(|it| it.0.as_str());
+        let own = own.filter(|own| joints.iter().all(|it| it.name != *own));
+        let found = table.find(&Vec::from_iter(
+            [joint.name.as_str()].into_iter().chain(own),
+        ))?;
         columns.extend(found.map(|column| (index, (column, joint.kind.dimension()))));
     }
     if columns.is_empty() {
@@ -117,7 +170,12 @@ pub fn logged(table: &Table, joints: &[Driven]) -> Result<(Vec<Posture>, Vec<Str
         .columns()
         .map(|it| table.name(it))
         .filter(|it| !used.contains(it));
-    Ok((distinct(postures)?, unused.map(str::to_owned).collect()))
+    let resting = (0..joints.len()).filter(|it| !indices.contains(it));
+    let unmatched = Unmatched {
+        columns: unused.map(str::to_owned).collect(),
+        joints: resting.map(|it| joints[it].name.clone()).collect(),
+    };
+    Ok((distinct(postures)?, unmatched))
 }
 
 /// For a table that has no column named after a joint, but a value for each of them.
