@@ -145,3 +145,20 @@ fn shape_compares_a_waived_subroutine() {
     project.edit("part.gcode", "X7", "X8").expect("changed");
     project.goldpath(&["run"]).says("G1 X8` instead of");
 }
+
+#[test]
+fn shape_compares_the_flow_and_offsets_that_firmware_applies() {
+    for (line, exit) in [
+        ("M221 S90", 1),
+        ("M206 X5", 1),
+        ("G55", 1),
+        ("M104 S200", 0),
+    ] {
+        let job = |line: &str| format!("G21\nG90\n{line}\nG0 X0 Y0 Z1\nG1 X9 E1 F900\n");
+        let project = Project::new();
+        project.write("a", job("")).write("b", job(line));
+        project
+            .goldpath(&["diff", "a", "b", "--compare", "shape"])
+            .exits(exit);
+    }
+}

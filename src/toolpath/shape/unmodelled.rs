@@ -61,8 +61,25 @@ pub fn mismatch(mut jobs: [Steps; 2], rules: &Rules) -> Result<Option<Mismatch>>
     }
 }
 
+/// The firmware scales the flow or shifts the frame, which no move shows either.
+const FLOW_AND_OFFSETS: [&str; 12] = [
+    "M200",
+    "M221",
+    "M206",
+    "M218",
+    "M290",
+    "M851",
+    "SET_GCODE_OFFSET",
+    "G55",
+    "G56",
+    "G57",
+    "G58",
+    "G59",
+];
+
 fn is_compared(command: &Command, rules: &Rules) -> bool {
-    command.role == CommandRole::Unmodelled && !rules.ignore.passes_over(command)
+    (command.role == CommandRole::Unmodelled || FLOW_AND_OFFSETS.contains(&command.name.as_str()))
+        && !rules.ignore.passes_over(command)
 }
 
 fn text(command: &Command) -> String {
