@@ -70,6 +70,9 @@ pub fn shortened(text: &str, limit: usize) -> String {
 
 /// `text` on one line, with whatever could steer a terminal or reorder the text shown as an escape.
 pub fn printable(text: &str) -> String {
+    if text.bytes().all(|byte| matches!(byte, b' '..=b'~')) {
+        return text.to_owned();
+    }
     let is_hidden =
         |c: char| c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
     let mut shown = String::with_capacity(text.len());

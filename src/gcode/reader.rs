@@ -67,14 +67,35 @@ impl Reader {
         self
     }
 
+    /// Shows each step to `observe` where it lies, which is quicker than iterating.
+    pub fn observe_all(&mut self, mut observe: impl FnMut(&Step)) -> Result<()> {
+        while self.advance(&mut observe)? {
+            self.machine.take_step();
+        }
+        Ok(())
+    }
+
+    /// Reads until there is a step, and shows it. `false` at the end.
     #[inline]
-    fn advance(&mut self) -> Result<Option<Step>> {
+    fn advance(&mut self, observe: impl FnOnce(&Step)) -> Result<bool> {
+        if self.state == State::Failed {
+            return Ok(false);
+        }
+        self.read_on(observe).map_err(|problem| {
+            self.state = State::Failed;
+            problem.in_file(self.input.name())
+        })
+    }
+
+    #[inline]
+    fn read_on(&mut self, observe: impl FnOnce(&Step)) -> Result<bool> {
         loop {
             if let Some(step) = self.machine.next_step()? {
-                return Ok(Some(step));
+                observe(step);
+                return Ok(true);
             }
             if self.state == State::Draining {
-                return self.machine.conclude().map(|()| None);
+                return self.machine.conclude().map(|()| false);
             }
             match self.lines.next()? {
                 Some((number, line)) => self.machine.read(number, line)?,
@@ -92,15 +113,10 @@ impl Iterator for Reader {
 
     #[inline]
     fn next(&mut self) -> Option<Self::Item> {
-        if self.state == State::Failed {
-            return None;
-        }
-        match self.advance() {
-            Ok(step) => step.map(Ok),
-            Err(problem) => {
-                self.state = State::Failed;
-                Some(Err(problem.in_file(self.input.name())))
-            }
+        match self.advance(|_| {}) {
+            Ok(true) => self.machine.take_step().map(Ok),
+            Ok(false) => None,
+            Err(problem) => Some(Err(problem)),
         }
     }
 }
@@ -116,9 +132,9 @@ fn last_purge_line(
     let mut deposits = Vec::new();
     let mut collect = |machine: &mut Machine| {
         // A problem is left for the real pass to report.
-        while let Ok(Some(step)) = machine.next_step() {
-            match step {
-                Step::Move(step) if step.deposit && step.layer > 0 => deposits.push(step),
+        while let Ok(Some(_)) = machine.next_step() {
+            match machine.take_step() {
+                Some(Step::Move(step)) if step.deposit && step.layer > 0 => deposits.push(step),
                 _ => {}
             }
         }

@@ -15,13 +15,13 @@ impl Gcode {
 
     /// Needs every move to be read and interpreted.
     pub fn length_mm(&self) -> Result<f64> {
-        let length = |step| match step? {
-            Step::Move(step) => Ok(step.length_mm()),
-            Step::Command(_) => Ok(0.0),
-        };
-        Reader::open(&self.0, &Options::default())?
-            .map(|step: Result<Step>| length(step))
-            .sum()
+        let mut length_mm = 0.0;
+        Reader::open(&self.0, &Options::default())?.observe_all(|step| {
+            if let Step::Move(step) = step {
+                length_mm += step.length_mm();
+            }
+        })?;
+        Ok(length_mm)
     }
 }
 

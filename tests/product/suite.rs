@@ -196,11 +196,11 @@ fn each_cell_of_a_matrix_is_approved_on_its_own() {
         ["m/a passed", "m/b changed", "m/c new"]
     );
     assert_eq!(
-        verdicts(&project.edit("cases/m.yaml", "c, a, b]", "a]"), &[]),
+        verdicts(project.edit("cases/m.yaml", "c, a, b]", "a]"), &[]),
         ["m/a passed", "m/b unapproved"]
     );
     assert_eq!(
-        verdicts(&project.edit("cases/m.yaml", "a]", "a"), &[]),
+        verdicts(project.edit("cases/m.yaml", "a]", "a"), &[]),
         ["m error"]
     );
 }

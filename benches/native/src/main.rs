@@ -50,7 +50,13 @@ fn count_tokens(bytes: &[u8]) -> usize {
 fn nanoseconds_a_pose(urdf: &str, tip: &str, joints: &str, poses: &str) -> Result<f64> {
     let arm = bench::Arm::new(&fs::read_to_string(urdf)?, tip)?;
     let bytes = fs::read(joints)?;
-    let joints: Vec<f64> = bytes.as_chunks().0.iter().copied().map(f64::from_ne_bytes).collect();
+    let joints: Vec<f64> = bytes
+        .as_chunks()
+        .0
+        .iter()
+        .copied()
+        .map(f64::from_ne_bytes)
+        .collect();
     let mut results = vec![arm.pose(&[0.0; 6]); joints.len() / 6];
     let took = seconds(|| {
         for (result, row) in results.iter_mut().zip(joints.chunks_exact(6)) {
@@ -59,6 +65,9 @@ fn nanoseconds_a_pose(urdf: &str, tip: &str, joints: &str, poses: &str) -> Resul
         Ok(())
     })?;
     let numbers = results.iter().flat_map(bench::metres_and_columns);
-    fs::write(poses, numbers.flat_map(f64::to_ne_bytes).collect::<Vec<_>>())?;
+    fs::write(
+        poses,
+        numbers.flat_map(f64::to_ne_bytes).collect::<Vec<_>>(),
+    )?;
     Ok(took * 1e9 / results.len() as f64)
 }

@@ -66,7 +66,8 @@ impl Layers {
         self.closed = closed && self.heights.is_none();
     }
 
-    #[inline]
+    /// Inlined, as copying steps took a quarter of the time of reading.
+    #[inline(always)]
     pub fn push(&mut self, mut step: Step) {
         let (verdict, weight) = match (&step, &mut self.heights) {
             (Step::Move(step), None) if step.deposit && !self.closed => (Some(Verdict::Same), 1),
@@ -105,11 +106,18 @@ impl Layers {
 
     /// The next step whose layer is final, and how many came before it.
     #[inline]
-    pub fn pop(&mut self) -> Option<(u64, Step)> {
+    pub fn front(&self) -> Option<(u64, &Step)> {
+        let step = self.queue.front().filter(|_| self.settled > 0)?;
+        Some((self.popped, step))
+    }
+
+    /// Takes [`Self::front`] away.
+    #[inline(always)]
+    pub fn pop(&mut self) -> Option<Step> {
         self.settled = self.settled.checked_sub(1)?;
         self.deposited -= 1;
         self.popped += 1;
-        Some((self.popped - 1, self.queue.pop_front()?))
+        self.queue.pop_front()
     }
 
     /// The file is over, so what follows its last deposition is end code.

@@ -135,14 +135,14 @@ impl Machine {
         })
     }
 
-    /// The next step whose layer is known.
+    /// The next step whose layer is known. It stays until [`Self::take_step`].
     #[inline]
-    pub fn next_step(&mut self) -> Result<Option<Step>> {
-        let Some((index, step)) = self.layers.pop() else {
+    pub fn next_step(&mut self) -> Result<Option<&Step>> {
+        let Some((index, step)) = self.layers.front() else {
             return Ok(None);
         };
         while self.judge.waits_for(index) {
-            let layer = match &step {
+            let layer = match step {
                 Step::Move(step) => step.layer,
                 Step::Command(command) => command.layer,
             };
@@ -151,6 +151,11 @@ impl Machine {
             }
         }
         Ok(Some(step))
+    }
+
+    #[inline(always)]
+    pub fn take_step(&mut self) -> Option<Step> {
+        self.layers.pop()
     }
 
     /// There are no more lines.

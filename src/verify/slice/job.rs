@@ -55,12 +55,11 @@ impl Job {
     pub fn read(&self, mut observe: impl FnMut(&Step)) -> Result<(Profile, Reader)> {
         let mut reader = Reader::open(&self.input, &self.options)?;
         let (mut profile, mut has_moved) = (Profile::default(), false);
-        for step in &mut reader {
-            let step = step?;
-            profile.add(&step);
-            observe(&step);
-            has_moved = has_moved || goes_somewhere(&step);
-        }
+        reader.observe_all(|step| {
+            profile.add(step);
+            observe(step);
+            has_moved = has_moved || goes_somewhere(step);
+        })?;
         self.warnings.get_or_init(|| reader.warnings());
         match has_moved {
             true => Ok((profile, reader)),
