@@ -79,7 +79,15 @@ def gyroid(folder: Path) -> Path:
             "--export-gcode --layer-height 0.2 --first-layer-height 0.2 --fill-pattern gyroid "
             "--fill-density 20% --gcode-flavor marlin2 --use-relative-e-distances --center 100,100"
         )
-        command = ["prusa-slicer", *settings.split(), "--layer-gcode", "G92 E0", "-o", path, stl]
+        command = [
+            "prusa-slicer",
+            *settings.split(),
+            "--layer-gcode",
+            "G92 E0",
+            "-o",
+            str(path),
+            str(stl),
+        ]
         subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
 
     return once(folder / "gyroid.gcode", slice_it)

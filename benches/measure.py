@@ -49,7 +49,9 @@ def beside(work: str, ours: Cost, name: str, theirs: Cost) -> Row:
 def run(argv: Argv, folder: Path = WORK, exits: int = 0) -> str:
     """Standard output. A wrong exit code stops the benchmark: a wrong verdict has no speed."""
     environment = {name: value for name, value in os.environ.items() if name != "CI"}
-    ran = subprocess.run(argv, cwd=folder, env=environment, capture_output=True, text=True)
+    ran = subprocess.run(
+        argv, cwd=folder, env=environment, capture_output=True, text=True, check=False
+    )
     if ran.returncode != exits:
         raise SystemExit(f"{argv} exited with {ran.returncode}\n{ran.stdout[-2000:]}{ran.stderr}")
     return ran.stdout
@@ -63,7 +65,9 @@ def cost(argv: Argv, folder: Path = WORK, exits: int = 0, runs: int = RUNS) -> C
             # Through GNU time, since a child of Python would count Python's memory as its own.
             timed = ["/usr/bin/time", "--quiet", "--format=%M", f"--output={report.name}", *argv]
             start = time.perf_counter()
-            code = subprocess.run(timed, cwd=folder, stdout=subprocess.DEVNULL).returncode
+            code = subprocess.run(
+                timed, cwd=folder, stdout=subprocess.DEVNULL, check=False
+            ).returncode
             seconds.append(time.perf_counter() - start)
             kibibytes.append(int(report.read()))
         if code != exits:
