@@ -98,7 +98,7 @@ pub struct IkChecks {
     /// The distance from the tool to its target; 2 mm by default. Always runs.
     position: Option<NonNegative<Length>>,
     /// Always runs.
-    joint_limits: Option<At<bool>>,
+    pub joint_limits: Option<At<bool>>,
     /// One row of joints for each target. Always runs.
     count: Option<At<bool>>,
     /// The angle by which the tool's +Z fails to oppose the target's normal.

@@ -27,6 +27,7 @@ struct LinkSpec {
 pub struct JointSpec {
     pub name: String,
     pub kind: JointKind,
+    pub is_free: bool,
     pub parent: String,
     pub child: String,
     pub parent_from_joint: Pose,
@@ -53,6 +54,7 @@ impl JointSpec {
         Self {
             name: name.to_owned(),
             kind,
+            is_free: false,
             parent: parent.to_owned(),
             child: child.to_owned(),
             parent_from_joint: Pose::identity(),
@@ -90,6 +92,7 @@ impl JointSpec {
         Ok(Joint {
             name: self.name.clone(),
             kind: self.kind,
+            is_free: self.is_free,
             parent,
             parent_from_joint: self.parent_from_joint,
             axis,

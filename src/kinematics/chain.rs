@@ -34,7 +34,7 @@ struct Step {
 impl Tree {
     /// The joints between two links in the order they are met, each with -1 if it is passed from
     /// child to parent, and else 1.
-    fn joints_between(&self, from: usize, to: usize) -> Vec<(&Joint, f64)> {
+    pub(super) fn joints_between(&self, from: usize, to: usize) -> Vec<(&Joint, f64)> {
         let mut up: Vec<_> = self.ancestry(from).collect();
         let mut down: Vec<_> = self.ancestry(to).collect();
         while !up.is_empty() && up.last() == down.last() {

@@ -61,6 +61,15 @@ impl Robot {
     /// The tool as seen from `link`, over the joints that move either of them against the base.
     pub fn chain_from(&self, link: usize) -> Result<Chain> {
         let tip = self.tip()?;
+        let mut way = self.tree.joints_between(link, tip);
+        way.extend(self.tree.joints_between(self.base, link));
+        if let Some((joint, _)) = way.iter().find(|it| it.0.is_free) {
+            let message = format!(
+                "joint `{}` is floating or planar, so it has more than one value",
+                joint.name
+            );
+            return Err(Problem::new(message).help("choose a `base` and a `tip` on one side of it, or write it as prismatic and revolute joints"));
+        }
         if self.tree.variables_moving(link, &[tip]).is_empty() {
             let [from, to] = [link, tip].map(|link| &self.tree.links()[link].name);
             return Err(Problem::new(format!(

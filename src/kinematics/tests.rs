@@ -165,7 +165,6 @@ fn a_bad_urdf_gets_its_line_and_cause() {
             "lower limit is above",
         ),
         (hinge("<axis>"), "line 3: is not valid XML"),
-        (two_links("floating", ""), "more than one value"),
         (two_links("revolut", ""), "did you mean `revolute`"),
         ("<sdf/>".to_owned(), "`<sdf>`"),
         ("<robot><link".to_owned(), "cut short"),
@@ -341,4 +340,23 @@ fn coupling_keeps_a_forearm_level() {
     let leaning = [0.0, 0.7, 0.0, 0.0, 0.0, 0.0];
     assert!((chain.pose(&leaning) * Vector3::z() - Vector3::x()).norm() < 1e-14);
     assert_eq!(chain.joints()[2].position.value(&leaning), -0.7);
+}
+
+#[test]
+fn a_free_joint_is_refused_only_on_the_chain() {
+    for kind in ["floating", "planar"] {
+        let text = format!(
+            "<robot><link name='world'/><link name='a'/><link name='b'/>
+            <joint name='free' type='{kind}'><parent link='world'/><child link='a'/><origin xyz='5 0 0'/></joint>
+            <joint name='j' type='prismatic'><parent link='a'/><child link='b'/></joint></robot>"
+        );
+        let mut robot = Robot::new(read(&text).unwrap());
+        let message = robot.chain().unwrap_err().to_string();
+        assert!(
+            message.contains("`free` is floating or planar"),
+            "{message}"
+        );
+        robot.base = robot.tree.find_link("a").unwrap();
+        assert!((robot.chain().unwrap().pose(&[3.0]).translation.x - 3.0).abs() < 1e-12);
+    }
 }

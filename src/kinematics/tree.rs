@@ -27,6 +27,8 @@ pub struct Link {
 pub struct Joint {
     pub name: String,
     pub kind: JointKind,
+    /// Floating or planar. It takes no value and stays at its origin, like a fixed joint.
+    pub is_free: bool,
     /// Index of the parent link, always lower than the child's.
     pub parent: usize,
     /// Where the child link is while the joint's value is zero.
@@ -195,6 +197,7 @@ impl Tree {
                     let names = self.variables.iter().map(|joint| &joint.name);
                     return Problem::unknown("joint", name, names);
                 }
+                Some(joint) if joint.is_free => "is floating or planar",
                 Some(joint) if joint.kind == JointKind::Fixed => "is fixed",
                 Some(_) => "follows another",
             };

@@ -68,13 +68,7 @@ fn joint(element: Element, name: &str) -> Result<JointSpec> {
     let kind = match type_name {
         "revolute" | "continuous" => JointKind::Revolute,
         "prismatic" => JointKind::Prismatic,
-        "fixed" => JointKind::Fixed,
-        "floating" | "planar" => {
-            let problem = element.fault(format!("a {type_name} joint has more than one value"));
-            return Err(
-                problem.help("make it `fixed`, or write it as prismatic and revolute joints")
-            );
-        }
+        "fixed" | "floating" | "planar" => JointKind::Fixed,
         other => {
             let known = ["revolute", "continuous", "prismatic", "fixed"];
             return Err(Problem::unknown("type", other, known).on_line(element.line()));
@@ -86,6 +80,7 @@ fn joint(element: Element, name: &str) -> Result<JointSpec> {
     };
     let mut joint = JointSpec::new(name, kind, link("parent")?, link("child")?);
     joint.line = Some(element.line());
+    joint.is_free = matches!(type_name, "floating" | "planar");
     joint.parent_from_joint = origin(element)?;
     if kind == JointKind::Fixed {
         return Ok(joint);

@@ -109,6 +109,11 @@ impl<'a> Table<'a> {
         !self.is_named() && self.mapped.is_empty()
     }
 
+    /// Whether the case says which columns to use.
+    pub fn is_chosen(&self) -> bool {
+        !matches!(self.layout.columns, Columns::AsWritten)
+    }
+
     /// All of them in order. One with no name is called `[0]`, `[1]` and so on.
     pub fn columns(&self) -> impl Iterator<Item = Bound> + use<> {
         (0..self.width()).map(Bound::plain)
@@ -199,7 +204,11 @@ impl<'a> Table<'a> {
     fn factor(&self, column: Bound, dimension: Dimension, numbers: &[f64]) -> Result<f64> {
         let name = self.name(column);
         let own = self.layout.units.unit_for(dimension);
-        if let (Some(header), Some(own)) = (column.unit, own)
+        // Motoman's `joint_1_s` is not in seconds.
+        let header = column
+            .unit
+            .filter(|_| dimension == Dimension::Time || !name.ends_with("_s"));
+        if let (Some(header), Some(own)) = (header, own)
             && header != own
         {
             let (header, own) = (header.symbol, own.symbol);
@@ -214,7 +223,7 @@ impl<'a> Table<'a> {
         };
         let symbols = || dimension.symbols().take(2).collect::<Vec<_>>().join(" or ");
         let outer = self.layout.outer_units.unit_for(dimension);
-        let problem = match column.unit.or(own).or(outer) {
+        let problem = match header.or(own).or(outer) {
             Some(unit) if unit.dimension == dimension => return Ok(unit.factor),
             Some(unit) => {
                 let (found, needed) = (unit.symbol, symbols());

@@ -36,8 +36,13 @@ impl<'a> Records<'a> {
         record.cells.clear();
         while record.cells.is_empty() && !self.rest.is_empty() {
             record.line = self.line;
-            record.is_comment = self.rest.starts_with('#');
-            self.rest = self.rest.trim_start_matches('#');
+            record.is_comment = self
+                .rest
+                .strip_prefix('#')
+                .is_some_and(|it| !is_error_code(it));
+            if record.is_comment {
+                self.rest = self.rest.trim_start_matches('#');
+            }
             loop {
                 let (cell, is_last) = self.cell();
                 if record.cells.len() < MAX_CELLS {
@@ -90,4 +95,11 @@ impl<'a> Records<'a> {
             false => Cow::Borrowed(content.trim()),
         })
     }
+}
+
+/// Whether what follows a `#` makes it a spreadsheet's `#N/A`, `#DIV/0!` or `#WERT!`.
+fn is_error_code(text: &str) -> bool {
+    let rest = text.trim_start_matches(|c: char| c.is_uppercase() || "/0¡¿".contains(c));
+    let code = &text[..text.len() - rest.len()];
+    ["N/A", "N/D", "NV"].contains(&code) || (code.len() > 2 && rest.starts_with(['!', '?']))
 }

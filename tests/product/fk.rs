@@ -224,3 +224,17 @@ fn a_corpus_file_serves_as_joints_and_poses() {
         .says("r.urdf:112")
         .says("unknown parent link `world`");
 }
+
+#[test]
+fn draws_that_move_nothing_are_refused() {
+    let case = "units: {length: mm, angle: deg}
+fk:
+  robot: {dh: {convention: standard, joints: [{a: 10, limits: [0, 0]}]}}
+  joints: {random: {seed: 1, count: 100}}
+  against: {formula: {x: 10, y: 0, z: 0}}";
+    Project::new()
+        .write("cases/still.yaml", case)
+        .goldpath(&["run"])
+        .exits(2)
+        .says("would move nothing");
+}

@@ -482,3 +482,125 @@ fn the_html_report_charts_the_error_and_the_joints() {
     let page = project.read("report.html");
     assert!(page.contains("position error") && page.contains("\"spin\""));
 }
+
+#[test]
+fn a_direction_in_the_targets_is_never_passed_over() {
+    let case = |targets| project(targets, "1,2,3,0,0", "checks: {tool_axis: 1}");
+    let beside = case(r#"{"points": [[1,2,3]], "normals": [[1,0,1]]}"#);
+    beside.edit(
+        CASE,
+        "targets: targets",
+        "targets: {file: targets, at: points}",
+    );
+    fails(&beside, "tool_axis", 45.0, "waypoint 1");
+    beside
+        .edit("targets", "[1,0,1]", "[1,0,1],[0,0,1]")
+        .goldpath(&["run"])
+        .exits(2)
+        .says("normals[0]");
+    fails(
+        &case(r#"[{"p": [1,2,3], "n": [1,0,1]}]"#),
+        "tool_axis",
+        45.0,
+        "waypoint 1",
+    );
+    for targets in [
+        "X,Y,Z,I,J,K\n1,2,3,1,0,0",
+        "X,Y,Z,A,B,C\n1,2,3,0,30,180",
+        r#"[{"position": [1,2,3], "quaternion": [0,0.6,0,0.8]}]"#,
+    ] {
+        let project = case(targets);
+        project
+            .goldpath(&["run"])
+            .exits(2)
+            .says("may give the tool's direction");
+        project
+            .edit(
+                CASE,
+                "targets: targets",
+                "targets: {file: targets, columns: {}}",
+            )
+            .expect("new");
+    }
+}
+
+#[test]
+fn the_solvers_own_times_come_before_the_feed() {
+    for joints in [
+        r#"{"q": [[0,0,0,0,0], [0,0,1,0,45]], "timestamps": [0.75, 1.25]}"#,
+        r#"{"points": [{"positions": [0,0,0,0,0], "time_from_start": {"sec": 0, "nanosec": 750000000}},
+            {"positions": [0,0,1,0,45], "time_from_start": {"sec": 1, "nanosec": 250000000}}]}"#,
+    ] {
+        let project = project(
+            "x,y,z,feed\n0,0,0,1\n0,0,1,1",
+            joints,
+            "checks: {joint_speed: 100%}",
+        );
+        fails(&project, "joint_speed", 90.0, "waypoint 2, line 3");
+    }
+}
+
+#[test]
+fn a_spreadsheets_error_is_no_comment() {
+    for code in ["#N/A", "#DIV/0!", "#WERT!", "#NAME?"] {
+        let targets = format!("{TARGETS}{code},1,1\n");
+        project(&targets, JOINTS, "")
+            .goldpath(&["run"])
+            .exits(2)
+            .says("targets:5")
+            .says(code);
+    }
+    project(&TARGETS.replace("x,y,z", "#X,Y,Z\n#NOTE"), JOINTS, "").expect("new");
+}
+
+#[test]
+fn a_joint_named_after_its_s_axis_is_not_in_seconds() {
+    let project = project(TARGETS, &format!("joint_1_s,sy,sz,tilt,spin\n{JOINTS}"), "");
+    project
+        .edit(
+            CASE,
+            "joints.csv",
+            "{file: joints.csv, columns: {sx: joint_1_s}}",
+        )
+        .expect("new");
+}
+
+#[test]
+fn limits_that_the_robot_lacks_are_reported() {
+    let project = project("10,0,0", "0", "");
+    let robot = "dh: {convention: standard, joints: [{a: 10}]}";
+    let case = project
+        .edit(CASE, "urdf: gantry.urdf, tip: spin", robot)
+        .expect("new");
+    assert_eq!(
+        check(&case, "joint_limits")["message"],
+        "No joint of the robot has limits."
+    );
+    project
+        .edit(
+            CASE,
+            "joints.csv",
+            "joints.csv\n  checks: {joint_limits: true}",
+        )
+        .goldpath(&["run"])
+        .exits(2)
+        .says("measure nothing");
+}
+
+#[test]
+fn a_short_arm_is_singular_when_stretched() {
+    let arm = |joints: &str, row| {
+        let project = project("0,0,0", row, "checks: {position: 1 m, singularity: 5}");
+        let robot = format!("dh: {{convention: standard, joints: [{joints}]}}");
+        project.edit(CASE, "urdf: gantry.urdf, tip: spin", &robot);
+        check(&project.run_case(), "singularity")["value"]
+            .as_f64()
+            .unwrap()
+    };
+    let two = "{a: 100}, {a: 100}";
+    assert!(arm(two, "10,0") < 1e-4);
+    // Bent square, the elbow runs at 2 rad/s for a reach of 141 mm a second.
+    assert!((arm(two, "10,90") - 30.0).abs() < 1e-6);
+    assert!(arm(&format!("{{alpha: 90}}, {two}"), "10,20,0") < 1e-4);
+    assert!(arm(&format!("{two}, {{a: 50}}"), "10,90,20") > 5.0);
+}

@@ -113,6 +113,12 @@ fn tolerance(case: &Ik) -> Result<PerKind<f64>> {
 
 fn checks(case: &Ik, chain: &Chain) -> Result<Checks> {
     let given = &case.checks;
+    let is_unlimited = chain.joints().iter().all(|it| it.variable.limits.is_none());
+    if let Some(check) = given.joint_limits.as_ref().filter(|_| is_unlimited) {
+        return Err(check.problem(
+            "the check `joint_limits` would measure nothing: no joint of the robot has limits",
+        ));
+    }
     let step = given
         .joint_step
         .as_ref()
@@ -168,7 +174,11 @@ fn targets(case: &Ik, sources: &mut Sources) -> Result<(Targets, Findings)> {
         let layout = table_keys.layout(source.units);
         layout.expect_fields(&[&tables::POSE_FIELDS[..], &targets::FIELDS].concat())?;
         let targets = table::read(&input, &layout, |table| {
-            Targets::from_table(table, case.checks.joint_speed.is_some())
+            Targets::from_table(
+                table,
+                case.checks.joint_speed.is_some(),
+                case.checks.tool_axis.is_some(),
+            )
         })?;
         return Ok((targets, Findings::default()));
     }

@@ -13,6 +13,8 @@ use crate::table::cells::{Cells, Column};
 
 /// Keys under which ROS and pandas name the members of each row's list.
 const MEMBER_NAMES: [&str; 4] = ["joint_names", "jointNames", "names", "columns"];
+/// The one list of vectors that may stand beside the rows. Any other could be taken for the rows.
+const NORMALS: &str = "normals";
 const MAX_BESIDE: usize = 256;
 const MAX_NAME: usize = 1000;
 
@@ -91,6 +93,21 @@ impl Walk {
             let count = column.numbers.len();
             if MEMBER_NAMES.contains(&column.name.as_str()) {
                 cells.member_names = (0..count).map(|row| column.text(row)).collect();
+            } else if column.name == NORMALS && count > 0 {
+                // If they do not pair off with the rows, they are empty, which a reader refuses.
+                let fits = count == 3 * cells.rows;
+                cells.columns.extend((0..3).map(|axis| {
+                    let mut part = Column::named(&format!("{NORMALS}[{axis}]"));
+                    let value = |row| {
+                        if fits {
+                            column.numbers[3 * row + axis]
+                        } else {
+                            f64::NAN
+                        }
+                    };
+                    part.numbers = (0..cells.rows).map(value).collect();
+                    part
+                }));
             } else if count == cells.rows {
                 cells.columns.push(column);
             }
@@ -278,6 +295,9 @@ impl<'de> Visitor<'de> for Step<'_> {
                         .is_some()
                     {}
                 }
+            }
+            Place::InBeside if walk.beside.last().is_some_and(|it| it.name == NORMALS) => {
+                while list.next_element_seed(Step(walk, place))?.is_some() {}
             }
             _ => {}
         }

@@ -200,7 +200,7 @@ fn plain<'a>(table: &'a Table, columns: &[Bound]) -> Result<Vec<&'a [f64]>> {
 /// Unit vectors from `nx`, `ny` and `nz`, or from the last of six columns with no header.
 pub fn normals(table: &Table) -> Result<Option<Vec<Vector3<f64>>>> {
     let is_bare = table.is_bare() && table.width() == 6;
-    let columns = match table.find_vector(&["nx", "ny", "nz"], &["normal"])? {
+    let columns = match table.find_vector(&["nx", "ny", "nz"], &["normal", "normals", "n"])? {
         Some(columns) => columns,
         None if is_bare => table.columns().skip(3).collect(),
         None => return Ok(None),

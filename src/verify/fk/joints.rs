@@ -108,6 +108,13 @@ pub fn drawn(draws: &Draws, joints: &[ChainJoint]) -> Result<Configurations> {
         }
     };
     let ranges = joints.iter().map(range).collect::<Result<Vec<_>>>()?;
+    // CAD exporters write limits of 0 to 0, and one pose shows no wrong axis.
+    if ranges.iter().all(|range| range.lower == range.upper) {
+        return Err(Problem::new(
+            "every joint's range is one value, so the draws would move nothing",
+        )
+        .help("give a `range`, or mend the robot's limits"));
+    }
     Ok(Configurations {
         values: random::draw(draws.seed, draws.count.value, &ranges),
         joints: joints.len(),

@@ -116,7 +116,15 @@ impl<'a> Audit<'a> {
             })
         };
         let Some(standing) = self.scores(&excess).against(ROUNDING) else {
-            return;
+            let check = Check {
+                name: "joint_limits",
+                passed: true,
+                ..Check::default()
+            };
+            return self
+                .findings
+                .checks
+                .push(check.saying("No joint of the robot has limits."));
         };
         let describe = |joint: usize, row| {
             let (variable, value) = (&joints[joint].variable, self.position_of(joint, row));

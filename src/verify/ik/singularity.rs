@@ -19,12 +19,13 @@ impl Audit<'_> {
         let (all, mut columns, mut last_side) =
             (&self.subject.solution.configurations, Vec::new(), 0.0);
         let mut first_crossing = None;
+        let only_places = only_places(self.chain);
         // Negated, so that the highest is the worst.
         let mut margins = Series::of(all.len(), |row| {
             if !self.solution.is_solved(row) {
                 return f64::NAN;
             }
-            scaled_jacobian(self.chain, all.row(row), &mut columns);
+            scaled_jacobian(self.chain, all.row(row), only_places, &mut columns);
             let side = if columns.len() == 6 {
                 Matrix6::from_columns(&columns).determinant()
             } else {
@@ -66,8 +67,24 @@ impl Audit<'_> {
     }
 }
 
+/// Whether the arm needs all its joints to place the tool, so that turning it makes up for nothing.
+fn only_places(chain: &Chain) -> bool {
+    /// Nothing special, so that only an arm that is singular everywhere is singular here.
+    const ANY_POSE: [f64; 3] = [0.7, 1.1, 0.4];
+    let mut columns = Vec::new();
+    ANY_POSE.get(..chain.joints().len()).is_some_and(|values| {
+        scaled_jacobian(chain, values, true, &mut columns);
+        gain(&columns).is_some_and(|gain| gain < 1e4)
+    })
+}
+
 /// With lengths in units of the tool's longest distance from a joint's axis.
-fn scaled_jacobian(chain: &Chain, values: &[f64], columns: &mut Vec<Vector6<f64>>) {
+fn scaled_jacobian(
+    chain: &Chain,
+    values: &[f64],
+    only_places: bool,
+    columns: &mut Vec<Vector6<f64>>,
+) {
     chain.jacobian(values, columns);
     let arm_mm = columns
         .iter()
@@ -76,6 +93,9 @@ fn scaled_jacobian(chain: &Chain, values: &[f64], columns: &mut Vec<Vector6<f64>
     for (column, joint) in columns.iter_mut().zip(chain.joints()) {
         if joint.variable.kind == JointKind::Revolute {
             column.fixed_rows_mut::<3>(0).unscale_mut(arm_mm);
+        }
+        if only_places {
+            column.fixed_rows_mut::<3>(3).fill(0.0);
         }
     }
 }

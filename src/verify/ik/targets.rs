@@ -114,16 +114,20 @@ impl Targets {
         }
     }
 
-    /// Times that cannot be read are a problem only if they are `needed`.
-    pub fn from_table(table: &Table, needs_times: bool) -> Result<Self> {
+    /// Times and directions that cannot be read are a problem only if a check needs them.
+    pub fn from_table(table: &Table, needs_times: bool, needs_normals: bool) -> Result<Self> {
         let points = tables::points(table, &[3, 6])?;
+        let (normals, rotations) = (tables::normals(table)?, tables::rotations(table)?);
+        if needs_normals && normals.is_none() && rotations.is_none() && !table.is_chosen() {
+            refuse_unread_directions(table)?;
+        }
         let durations = match durations(table) {
             Ok(None) => durations_at_feed(table, &points),
             other => other,
         };
         Ok(Self {
-            normals: tables::normals(table)?.unwrap_or_default(),
-            rotations: tables::rotations(table)?.unwrap_or_default(),
+            normals: normals.unwrap_or_default(),
+            rotations: rotations.unwrap_or_default(),
             durations: durations
                 .or_else(|it| if needs_times { Err(it) } else { Ok(None) })?
                 .unwrap_or_default(),
@@ -188,12 +192,74 @@ impl Targets {
     }
 }
 
-/// From a column of times, if there is one.
-pub fn durations(table: &Table) -> Result<Option<Vec<f64>>> {
-    let Some(column) = table.find(&["time", "t", "timestamp", "time_from_start"])? else {
+/// Passing over these would hold the tool against the plate's +Z, which a solver that ignores them meets.
+fn refuse_unread_directions(table: &Table) -> Result<()> {
+    let lettered = [
+        ["i", "j", "k"],
+        ["a", "b", "c"],
+        ["w", "p", "r"],
+        ["rx", "ry", "rz"],
+        ["q2", "q3", "q4"],
+    ];
+    let mut spellings = lettered
+        .map(|names| names.map(String::from).to_vec())
+        .to_vec();
+    for group in [
+        "quaternion",
+        "quat",
+        "q",
+        "orientation",
+        "rotation",
+        "euler",
+        "direction",
+        "dir",
+        "axis",
+        "tool_axis",
+    ] {
+        for members in [["[0]", "[1]", "[2]"], [".x", ".y", ".z"]] {
+            spellings.push(members.map(|member| format!("{group}{member}")).to_vec());
+        }
+    }
+    let Some(columns) = table.find_all(&spellings)? else {
+        return Ok(());
+    };
+    let names: Vec<_> = columns.into_iter().map(|it| table.name(it)).collect();
+    let message = format!(
+        "`{}` may give the tool's direction, but their names do not say how",
+        names.join("`, `")
+    );
+    Err(Problem::new(message).help(
+        "say so in `columns`, with `nx`, `ny` and `nz`, with `qw` to `qz`, or with `roll`, `pitch` and `yaw`; with `columns: {}` the normal is the plate's +Z",
+    ))
+}
+
+/// In seconds, from one column or from the two of a ROS duration.
+fn times(table: &Table) -> Result<Option<Vec<f64>>> {
+    let names = [
+        "time",
+        "times",
+        "t",
+        "timestamp",
+        "timestamps",
+        "time_from_start",
+    ];
+    if let Some(column) = table.find(&names)? {
+        return table.quantities(&[(column, Dimension::Time)]).map(Some);
+    }
+    let parts = [["sec", "nanosec"], ["secs", "nsecs"]].map(|it| it.map(String::from).to_vec());
+    let Some(&[whole, nano]) = table.find_all(&parts)?.as_deref() else {
         return Ok(None);
     };
-    let times = table.quantities(&[(column, Dimension::Time)])?;
+    let (whole, nano) = (table.numbers(whole)?, table.numbers(nano)?);
+    let since_first = |(seconds, nano): (&f64, &f64)| seconds - whole[0] + nano * 1e-9;
+    Ok(Some(whole.iter().zip(nano).map(since_first).collect()))
+}
+
+/// From the table's times, if it has any.
+pub fn durations(table: &Table) -> Result<Option<Vec<f64>>> {
+    let Some(times) = times(table)? else {
+        return Ok(None);
+    };
     if let Some(row) = (1..times.len()).find(|&row| times[row] < times[row - 1]) {
         return Err(table.fault(row, Problem::new("the time goes backwards")));
     }

@@ -10,6 +10,7 @@ use std::rc::Rc;
 
 use xacro_rs::extensions::ExtensionHandler;
 
+use super::pitfalls::Scopes;
 use super::rewrite::with_hooks;
 use crate::kinematics::{Xml, urdf};
 use crate::problem::{Problem, Result};
@@ -18,6 +19,7 @@ use crate::text::slashed;
 
 /// Macro calls and includes together.
 const MAX_CALLS: usize = 20_000;
+const MAX_VALUE_BYTES: usize = 65_536;
 
 #[derive(Clone)]
 pub struct Hooks(pub Rc<RefCell<Reached>>);
@@ -29,6 +31,7 @@ pub struct Reached {
     /// A copy is this path with the index of its original for an extension.
     copies: PathBuf,
     pub files: Vec<PathBuf>,
+    pub scopes: Scopes,
     calls: usize,
     /// Why a hook refused. The library would keep only its text.
     pub problem: Option<Problem>,
@@ -54,6 +57,7 @@ impl Reached {
             packages,
             copies,
             files: Vec::new(),
+            scopes: Scopes::default(),
             calls: 0,
             problem: None,
         }
@@ -72,6 +76,12 @@ impl Reached {
                 ))
                 .help("use `$(arg …)`, and give the robot `args`"));
             }
+            "goldpath_value" if argument.len() > MAX_VALUE_BYTES => {
+                return Err(Problem::new(format!(
+                    "a value grows past {MAX_VALUE_BYTES} bytes, the limit for xacro"
+                )));
+            }
+            "goldpath_value" => argument.to_owned(),
             "goldpath_call" => self.count_call().map(|()| "false".to_owned())?,
             "goldpath_include" | "goldpath_optional" => {
                 self.count_call()?;
@@ -85,7 +95,7 @@ impl Reached {
             }
             "goldpath_yaml" => {
                 let path = self.locate(first, rest)?;
-                slashed(&self.copy(&path, |text, _| Ok(text))?)
+                slashed(&self.copy(&path, |_, text, _| Ok(text))?)
             }
             _ => return Ok(None),
         }))
@@ -146,10 +156,18 @@ impl Reached {
     }
 
     pub fn copy_xacro(&mut self, path: &Path) -> Result<PathBuf> {
-        self.copy(path, |text, index| with_hooks(&Xml::new(&text)?, index))
+        self.copy(path, |reached, text, index| {
+            let (xml, name) = (Xml::new(&text)?, reached.name_of(&reached.files[index]));
+            reached.scopes.add(&xml, &name)?;
+            with_hooks(&xml, index)
+        })
     }
 
-    fn copy(&mut self, path: &Path, edit: fn(String, usize) -> Result<String>) -> Result<PathBuf> {
+    fn copy(
+        &mut self,
+        path: &Path,
+        edit: fn(&mut Self, String, usize) -> Result<String>,
+    ) -> Result<PathBuf> {
         let path = without_dots(path);
         let known = self.files.iter().position(|file| *file == path);
         let index = known.unwrap_or(self.files.len());
@@ -167,7 +185,7 @@ impl Reached {
         self.files.push(path);
         write(
             copy,
-            &edit(text, index).map_err(|problem| problem.in_file(name))?,
+            &edit(self, text, index).map_err(|problem| problem.in_file(name))?,
         )
     }
 

@@ -3,6 +3,7 @@
 
 mod hooks;
 mod packages;
+mod pitfalls;
 mod rewrite;
 #[cfg(test)]
 mod tests;
@@ -60,7 +61,10 @@ pub fn read(
         let expanded = processor.build().run(copy);
         let mut reached = hooks.0.borrow_mut();
         match expanded {
-            Ok(text) => Ok((text, std::mem::take(&mut reached.files))),
+            Ok(text) => reached
+                .scopes
+                .check()
+                .map(|()| (text, std::mem::take(&mut reached.files))),
             Err(error) => Err(explain(&error, &mut reached)),
         }
     };
@@ -108,6 +112,7 @@ fn explain(error: &XacroError, reached: &mut Reached) -> Problem {
                     "xacro: {}",
                     shortened(message.lines().next().unwrap_or_default(), 300)
                 ))
+                .help("if ROS's xacro takes this file, use `urdf: {run: [xacro, FILE]}`")
             }
         });
     };

@@ -1,5 +1,6 @@
 //! Puts calls to goldpath's own `$(…)` commands into a copy of a xacro file.
 
+use super::pitfalls::{expressions, is_eager, names};
 use crate::kinematics::Xml;
 use crate::problem::Result;
 
@@ -33,11 +34,31 @@ pub fn with_hooks(xml: &Xml, index: usize) -> Result<String> {
                     "<xacro:if value=\"$(goldpath_call)\"/>".to_owned(),
                 ));
             }
+            // The library knows no `lazy_eval`, but works out at once what a macro gives its caller.
+            ("property", _, None) if is_eager(node) && !node.has_attribute("scope") => {
+                let (start, end) = (node.range().start, node.range().end);
+                let (name, inside) = (
+                    format!("goldpath_{index}_at_{start}"),
+                    start + "<xacro:property".len(),
+                );
+                edits.push((
+                    start..start,
+                    format!("<xacro:macro name=\"{name}\" params=\"\">"),
+                ));
+                edits.push((inside..inside, " scope=\"parent\"".to_owned()));
+                edits.push((end..end, format!("</xacro:macro><xacro:{name}/>")));
+            }
             _ => {}
         }
         // The file's name is worked out in a property of its own, just before the element.
         for attribute in node.attributes() {
             let range = attribute.range_value();
+            let is_value = !["macro", "include", "if", "unless"].contains(&node.tag_name().name())
+                && attribute.name() != "name";
+            if is_value && may_grow(attribute.value()) {
+                edits.push((range.start..range.start, "$(goldpath_value ".to_owned()));
+                edits.push((range.end..range.end, ")".to_owned()));
+            }
             for (start, end) in yaml_arguments(&text[range.clone()]) {
                 let (start, end) = (range.start + start, range.start + end);
                 let (name, argument) = (
@@ -60,6 +81,14 @@ pub fn with_hooks(xml: &Xml, index: usize) -> Result<String> {
         }
     }
     Ok(edited + &text[done..])
+}
+
+/// Whether a value joins texts or lists, and so could double at each step. One with quotes or parentheses would
+/// not come through a `$(…)` unchanged.
+fn may_grow(value: &str) -> bool {
+    let repeats = || names(value).any(|name| names(value).filter(|it| *it == name).count() > 1);
+    let joins = expressions(value).count() > 1 || (value.contains(['+', ',']) && repeats());
+    joins && !value.contains(['(', ')', '\'', '"']) && !value.contains("lambda")
 }
 
 /// Where the argument of each `load_yaml(…)` starts and ends.
