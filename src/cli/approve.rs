@@ -4,6 +4,7 @@ use super::common::{Exit, ProgramArgs, RootArg, print, report_problem};
 use super::signer::SignerArgs;
 use crate::problem::{Problem, Result};
 use crate::runner::approval::submission::Submission;
+use crate::runner::project::{CASES, Project};
 use crate::runner::proposal::Proposal;
 use crate::snapshot::store::State;
 use crate::text::{counted, printable};
@@ -11,7 +12,7 @@ use crate::text::{counted, printable};
 #[derive(clap::Args)]
 #[group(required = true, multiple = false)]
 pub struct Names {
-    /// Whole names of cases, as `goldpath list` shows them
+    /// Whole names of cases or matrices, patterns with `*`, or case files
     #[arg(value_name = "NAME")]
     names: Vec<String>,
     /// Every one that is waiting
@@ -21,17 +22,41 @@ pub struct Names {
 
 impl Names {
     /// Those of `waiting` that were asked for. `what` is what a name must have to be waiting.
-    pub fn among(&self, waiting: Vec<String>, what: &str) -> Result<Vec<String>> {
-        if let Some(name) = self.names.iter().find(|name| !waiting.contains(name)) {
+    pub fn among(
+        &self,
+        project: &Project,
+        mut waiting: Vec<String>,
+        what: &str,
+    ) -> Result<Vec<String>> {
+        let covers = |asked: &str, name: &str| match project.entry(asked) {
+            Some(_) => asked == name,
+            None => asked == name || stands_for(project, asked, name),
+        };
+        let is_idle = |asked: &&String| !waiting.iter().any(|name| covers(asked, name));
+        if let Some(name) = self.names.iter().find(is_idle) {
             let nearest = Problem::unknown("case", name, &waiting).help.clone();
             return Err(Problem::new(format!("`{name}` has no {what}"))
                 .help(nearest.unwrap_or_else(|| "run `goldpath run` first".to_owned())));
         }
-        Ok(waiting
-            .into_iter()
-            .filter(|name| self.all || self.names.contains(name))
-            .collect())
+        waiting.retain(|name| self.all || self.names.iter().any(|asked| covers(asked, name)));
+        Ok(waiting)
     }
+}
+
+/// Whether `asked` is the file or the matrix of the case `name`, or a pattern for all of `name`.
+fn stands_for(project: &Project, asked: &str, name: &str) -> bool {
+    let path = asked.replace('\\', "/");
+    let path = path.trim_start_matches("./");
+    let is_source = |file: &str| {
+        let stem = file.rsplit_once('.').map_or(file, |(stem, _)| stem);
+        file == path || stem == format!("{CASES}/{path}")
+    };
+    let literals: Vec<_> = asked.split('*').map(glob::Pattern::escape).collect();
+    let pattern = literals.join("*");
+    project
+        .entry(name)
+        .is_some_and(|entry| is_source(&entry.document.file))
+        || glob::Pattern::new(&pattern).is_ok_and(|pattern| pattern.matches(name))
 }
 
 #[derive(clap::Args)]
@@ -64,7 +89,7 @@ pub fn accept(args: &AcceptArgs) -> Result<Exit> {
     let (project, programs) = (args.root.open()?, args.programs.programs());
     let names = args
         .names
-        .among(project.store.names(State::Pending), PENDING)?;
+        .among(&project, project.store.names(State::Pending), PENDING)?;
     if names.is_empty() {
         return print("Nothing is pending.\n").map(|()| Exit::Success);
     }
@@ -83,7 +108,7 @@ pub fn accept(args: &AcceptArgs) -> Result<Exit> {
         }
     }
     // First, so that a wrong passphrase leaves everything pending.
-    signer.sign(&mut submissions)?;
+    signer.sign(&mut submissions, None)?;
     let mut accepted = 0;
     for submission in &submissions {
         match submission.accept(&project) {
@@ -105,8 +130,11 @@ pub fn accept(args: &AcceptArgs) -> Result<Exit> {
 }
 
 pub fn reject(args: &RejectArgs) -> Result<Exit> {
-    let store = args.root.open()?.store;
-    let names = args.names.among(store.names(State::Pending), PENDING)?;
+    let project = args.root.open()?;
+    let store = &project.store;
+    let names = args
+        .names
+        .among(&project, store.names(State::Pending), PENDING)?;
     for name in &names {
         store.remove(name, State::Pending)?;
         print(&format!("rejected {}\n", printable(name)))?;

@@ -2,8 +2,9 @@
 
 use std::io::{self, BufRead, IsTerminal, Read};
 
-use super::common::print;
+use super::common::{print, print_aside};
 use crate::problem::Result;
+use crate::report::terminal::Page;
 
 const LONGEST_ANSWER: u64 = 4096;
 
@@ -33,6 +34,12 @@ pub fn choose<'a>(words: &[&'a str]) -> Result<Option<&'a str>> {
             return Ok(Some(word));
         }
     }
+}
+
+pub fn warn(text: &str) {
+    let mut page = Page::default();
+    page.warning(text);
+    print_aside(&page.text);
 }
 
 /// Only a person at a terminal is asked; a script has said yes by running the command.

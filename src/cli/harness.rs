@@ -16,6 +16,7 @@ use crate::runner::programs::Programs;
 use crate::runner::project::Project;
 use crate::runner::selection::{Item, Selection};
 use crate::runner::{Judge, Pending};
+use crate::snapshot::signing::signers;
 use crate::snapshot::store::State;
 use crate::verify::findings::Draw;
 
@@ -41,7 +42,7 @@ fn trials(root: &Path, listing: bool) -> Result<Vec<Trial>> {
                 .iter()
                 .any(|name| Programs::default().find(name, root, None).is_none())
         }),
-        Item::Orphan(_) => false,
+        Item::Orphan(_) | Item::Signers(_) => false,
     };
     if items.iter().all(cannot_run) {
         return Err(
@@ -83,7 +84,11 @@ fn judge(project: &Project, approvals: Option<&Approvals>, name: String) -> Outc
         },
         draw: Draw::Nothing,
     };
-    judge.judge(&project.entry(&name).map_or(Item::Orphan(name), Item::Case))
+    let list = approvals.filter(|_| name == signers::FILE);
+    judge.judge(&match list.and_then(Approvals::list_fault) {
+        Some(fault) => Item::Signers(fault),
+        None => project.entry(&name).map_or(Item::Orphan(name), Item::Case),
+    })
 }
 
 fn completion(outcome: &Outcome) -> Result<Completion, Failed> {

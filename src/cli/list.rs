@@ -50,6 +50,11 @@ pub fn run(args: Args) -> Result<Exit> {
                 Err(_) => ("(invalid)", String::new()),
             },
             Item::Orphan(_) => ("(no case)", String::new()),
+            Item::Signers(_) => {
+                return [item.name(), "(signers)", "unsigned", ""]
+                    .map(String::from)
+                    .to_vec();
+            }
         };
         let (state, approval) = snapshot_state(&project.store, approvals.as_ref(), item.name());
         let row = [item.name().to_owned(), kind.to_owned(), state, tags];

@@ -5,7 +5,7 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use super::common::{Exit, ProgramArgs, RootArg, print, report_problem};
-use super::dialogue::choose;
+use super::dialogue::{choose, warn};
 use super::signer::{Signer, SignerArgs};
 use crate::platform::browser;
 use crate::problem::{Problem, Result};
@@ -24,6 +24,8 @@ Examples:
   goldpath review slice/ --reason \"new seam\"
   goldpath review --from pending-1 pending-2
                                          what the shards of `run --ci --pending-dir` wrote";
+
+const FROM: &str = "`--from` takes what `goldpath run --pending-dir DIR` wrote, unpacked";
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
@@ -63,11 +65,7 @@ struct Session<'a> {
 
 pub fn run(args: &Args) -> Result<Exit> {
     let (project, programs) = (args.root.open()?, args.programs.programs());
-    let artifacts: Vec<_> = args
-        .from
-        .iter()
-        .map(|folder| artifact(folder))
-        .collect::<Result<_>>()?;
+    let artifacts = artifacts(&project, &args.from)?;
     let signer = args.signer.signer(&project)?;
     let mut agenda = agenda(&project, &artifacts, &signer);
     agenda.retain(|name, _| {
@@ -101,14 +99,39 @@ pub fn run(args: &Args) -> Result<Exit> {
     session.finish(agenda.len()).map(|()| exit)
 }
 
-fn artifact(folder: &Path) -> Result<Store> {
-    match folder.is_dir() {
-        true => Ok(Store::new(folder.to_owned(), &folder.to_string_lossy())),
-        false => Err(
-            Problem::new(format!("there is no folder {}", folder.display()))
-                .help("`--from` takes what `goldpath run --pending-dir DIR` wrote, unpacked"),
-        ),
+/// A shard in which all passed has nothing pending, so one such folder among others is no error.
+fn artifacts(project: &Project, folders: &[PathBuf]) -> Result<Vec<Store>> {
+    let stores = folders.iter().map(|folder| artifact(project, folder));
+    let stores: Vec<_> = stores.collect::<Result<_>>()?;
+    let empty = stores
+        .iter()
+        .filter(|store| store.names(State::Pending).is_empty());
+    let empty: Vec<_> = empty
+        .map(|store| store.folder().to_string_lossy())
+        .collect();
+    let message = format!("there is no pending snapshot in {}", empty.join(", "));
+    match empty.len() {
+        0 => {}
+        count if count == stores.len() => return Err(Problem::new(message).help(FROM)),
+        _ => warn(&message),
     }
+    Ok(stores)
+}
+
+/// `folder`, or the one in it where the workflow of `goldpath init` puts pending snapshots.
+fn artifact(project: &Project, folder: &Path) -> Result<Store> {
+    if !folder.is_dir() {
+        return Err(Problem::new(format!("there is no folder {}", folder.display())).help(FROM));
+    }
+    let open = |folder: &Path| Store::new(folder.to_owned(), &folder.to_string_lossy());
+    let (outer, inner) = (open(folder), folder.join("pending"));
+    let names = outer.names(State::Pending);
+    let holds_cases = names.iter().any(|name| project.entry(name).is_some());
+    Ok(if inner.is_dir() && !holds_cases {
+        open(&inner)
+    } else {
+        outer
+    })
 }
 
 fn agenda<'a>(
@@ -251,11 +274,13 @@ impl<'a> Session<'a> {
         print(&format!(
             "\n{accepted} accepted, {rejected} rejected, {left} still waiting.\n"
         ))?;
-        self.signer.sign(&mut self.accepted).map_err(|problem| {
-            problem.note(
+        self.signer
+            .sign(&mut self.accepted, None)
+            .map_err(|problem| {
+                problem.note(
                 "what you accepted is kept, unsigned: `goldpath sign --all` finishes the review",
             )
-        })?;
+            })?;
         match accepted {
             0 => Ok(()),
             _ => print(&format!("{}\n", self.signer.next_step())),

@@ -91,6 +91,10 @@ fn judge_all(args: &Args) -> Result<(Run, PathBuf)> {
         shard: args.shard,
     };
     let approvals = args.trust.load(&project, ci)?;
+    let gone = match approvals {
+        Some(_) => Vec::new(),
+        None => args.trust.gone(&project)?,
+    };
     let items = selection.apply(&project, approvals.as_ref())?;
     let judge = Judge {
         project: &project,
@@ -126,6 +130,7 @@ fn judge_all(args: &Args) -> Result<(Run, PathBuf)> {
         outcomes,
         ci,
         signers: approvals.and_then(|approvals| approvals.source()),
+        gone,
         partial: args.shard.is_some(),
         duration: started.elapsed(),
     };

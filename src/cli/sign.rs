@@ -2,11 +2,13 @@
 
 use super::approve::Names;
 use super::common::{Exit, ProgramArgs, RootArg, print, report_problem};
-use super::dialogue::confirm;
-use super::signer::SignerArgs;
+use super::dialogue::{confirm, warn};
+use super::signer::{Signer, SignerArgs, subjects};
 use crate::problem::Result;
 use crate::report;
+use crate::runner::approval::Approvals;
 use crate::runner::approval::submission::Submission;
+use crate::snapshot::signing::signers;
 use crate::snapshot::store::State;
 use crate::text::counted;
 
@@ -15,6 +17,7 @@ Examples:
   goldpath sign --all                      after `cargo insta review`, or when signers are new
   goldpath sign slice/old --reason \"part withdrawn\"
                                            retire a case that was deleted
+  goldpath sign allowed_signers            a change to the list of signers
   goldpath sign --all --base origin/main   all that `run --base origin/main` finds unapproved";
 
 #[derive(clap::Args)]
@@ -35,20 +38,18 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<Exit> {
     let (project, programs) = (args.root.open()?, args.programs.programs());
-    let signer = args.signer.ready_signer(&project)?;
-    let names = args.names.among(
-        signer.unsigned(&project),
-        "accepted snapshot that lacks a signature",
-    )?;
+    let (signer, over_list) = args.signer.ready_signer(&project)?;
+    let mut waiting = signer.unsigned(&project);
+    waiting.extend(over_list.iter().map(|_| signers::FILE.to_owned()));
+    let what = "accepted snapshot or change that lacks a signature";
+    let names = args.names.among(&project, waiting, what)?;
+    let (names, over_list) = within_reach(&signer, names, over_list)?;
+    let count = names.len() + usize::from(over_list.is_some());
     let (mut exit, mut submissions) = (Exit::Success, Vec::new());
     for (name, position) in names.iter().zip(1..) {
         match Submission::unsigned(&project, &programs, signer.approvals(), name) {
             Ok(submission) => {
-                print(&report::submission::render(
-                    &submission,
-                    position,
-                    names.len(),
-                ))?;
+                print(&report::submission::render(&submission, position, count))?;
                 submissions.push(submission);
             }
             Err(problem) => {
@@ -56,14 +57,17 @@ pub fn run(args: &Args) -> Result<Exit> {
             }
         }
     }
-    let question = format!("Sign {}?", counted(submissions.len(), "case"));
-    if submissions.is_empty() {
+    if let Some(approvals) = &over_list {
+        print(&report::submission::signers(approvals, count)?)?;
+    }
+    let question = format!("Sign {}?", subjects(submissions.len(), over_list.is_some()));
+    if submissions.is_empty() && over_list.is_none() {
         print(match project.store.names(State::Pending).is_empty() {
             true => "Nothing to sign.\n",
             false => "Nothing to sign. `goldpath review` accepts and signs what is pending.\n",
         })?;
     } else if print("\n").and_then(|()| Ok(args.yes || confirm(&question)?))? {
-        signer.sign(&mut submissions)?;
+        signer.sign(&mut submissions, over_list.as_ref())?;
         submissions
             .iter()
             .try_for_each(|submission| submission.accept(&project))?;
@@ -73,4 +77,37 @@ pub fn run(args: &Args) -> Result<Exit> {
         exit = exit.max(Exit::Finding);
     }
     Ok(exit)
+}
+
+/// Parts the cases from the list. While keys change, one key may be good for only one of the two.
+fn within_reach(
+    signer: &Signer,
+    mut names: Vec<String>,
+    over_list: Option<Approvals>,
+) -> Result<(Vec<String>, Option<Approvals>)> {
+    let for_cases = signer.try_key(signer.approvals());
+    let Some(over_list) = over_list.filter(|_| names.iter().any(|name| name == signers::FILE))
+    else {
+        return for_cases.map(|()| (names, None));
+    };
+    names.retain(|name| name != signers::FILE);
+    match (signer.try_key(Some(&over_list)), for_cases) {
+        (Ok(()), Err(problem)) if !names.is_empty() => {
+            let cases = counted(names.len(), "case");
+            warn(&format!(
+                "another key must sign {cases}: {}",
+                problem.message
+            ));
+            Ok((Vec::new(), Some(over_list)))
+        }
+        (Ok(()), _) => Ok((names, Some(over_list))),
+        (Err(problem), Ok(())) if !names.is_empty() => {
+            warn(&format!(
+                "another key must sign the list of signers: {}",
+                problem.message
+            ));
+            Ok((names, None))
+        }
+        (Err(problem), _) => Err(problem),
+    }
 }

@@ -2,12 +2,12 @@
 
 use std::path::PathBuf;
 
-use super::common::{print, print_aside};
+use super::common::print;
+use super::dialogue::warn;
 use crate::problem::{Problem, Result};
-use crate::report::terminal::Page;
 use crate::runner::approval::key::{HOW_TO_NAME, Key};
 use crate::runner::approval::submission::Submission;
-use crate::runner::approval::{Approvals, Trust};
+use crate::runner::approval::{self, Approvals, Trust};
 use crate::runner::project::Project;
 use crate::text::{counted, printable};
 
@@ -22,16 +22,22 @@ pub struct TrustArgs {
 }
 
 impl TrustArgs {
+    fn trust(&self, strict: bool) -> Trust {
+        Trust {
+            signers: self.signers.clone(),
+            base: self.base.clone(),
+            strict,
+        }
+    }
+
     pub fn load(&self, project: &Project, strict: bool) -> Result<Option<Approvals>> {
-        let (signers, base) = (self.signers.clone(), self.base.clone());
-        Approvals::load(
-            project,
-            &Trust {
-                signers,
-                base,
-                strict,
-            },
-        )
+        Approvals::load(project, &self.trust(strict))
+    }
+
+    /// The cases that are gone since the merge base, if there is a base.
+    pub fn gone(&self, project: &Project) -> Result<Vec<String>> {
+        let gone = |base: &str| approval::gone_since(project, base);
+        self.base.as_deref().map_or(Ok(Vec::new()), gone)
     }
 }
 
@@ -59,6 +65,7 @@ impl SignerArgs {
     /// For `accept` and `review`, which go on without a key, as `cargo insta review` would.
     pub fn signer(&self, project: &Project) -> Result<Signer> {
         let signer = self.find(project, self.trust.load(project, false)?)?;
+        signer.try_key(signer.approvals())?;
         let warning = match signer {
             Signer::Keyless(_) => {
                 format!("there is no key, so what you accept will not be signed: {HOW_TO_NAME}")
@@ -68,21 +75,23 @@ impl SignerArgs {
             }
             _ => return Ok(signer),
         };
-        let mut page = Page::default();
-        page.warning(&warning);
-        print_aside(&page.text);
+        warn(&warning);
         Ok(signer)
     }
 
-    /// For `sign`, which also renews approvals whose key has expired.
-    pub fn ready_signer(&self, project: &Project) -> Result<Signer> {
-        match self.find(project, self.trust.load(project, true)?)? {
+    /// For `sign`, which also renews approvals whose key has expired. Also gives the signers who
+    /// must agree to a changed list. The key is not yet tried against either.
+    pub fn ready_signer(&self, project: &Project) -> Result<(Signer, Option<Approvals>)> {
+        let approvals = self.trust.load(project, true)?;
+        let over_list = Approvals::over_changed_list(project, &self.trust.trust(true))?;
+        let list_is_gone = || over_list.as_ref().map(|_| Approvals::of_any_key(project));
+        match self.find(project, approvals.or_else(list_is_gone))? {
             Signer::Needless => Err(Problem::new("the project has no signers")
                 .help("list their keys in snapshots/allowed_signers, or pass `--signers FILE`")),
             Signer::Keyless(_) => {
                 Err(Problem::new("there is no key to sign with").help(HOW_TO_NAME))
             }
-            signer => Ok(signer),
+            signer => Ok((signer, over_list)),
         }
     }
 
@@ -98,8 +107,16 @@ impl SignerArgs {
                 None => return Ok(Signer::Keyless(approvals)),
             },
         };
-        approvals.try_key(&key)?;
         Ok(Signer::Ready(approvals, key, self.reason.clone()))
+    }
+}
+
+/// What one signature covers.
+pub fn subjects(cases: usize, has_list: bool) -> String {
+    match (cases, has_list) {
+        (_, false) => counted(cases, "case"),
+        (0, true) => "the list of signers".to_owned(),
+        (_, true) => format!("{} and the list of signers", counted(cases, "case")),
     }
 }
 
@@ -111,6 +128,14 @@ impl Signer {
         }
     }
 
+    /// Refuses a key whose signature `signers` would not count.
+    pub fn try_key(&self, signers: Option<&Approvals>) -> Result<()> {
+        match (self, signers) {
+            (Self::Ready(_, key, _), Some(signers)) => signers.try_key(key),
+            _ => Ok(()),
+        }
+    }
+
     /// Those of [`Approvals::unsigned`], if they can be signed.
     pub fn unsigned(&self, project: &Project) -> Vec<String> {
         match self {
@@ -119,8 +144,12 @@ impl Signer {
         }
     }
 
-    /// One signature for all of them, if there is a key.
-    pub fn sign(&self, submissions: &mut [Submission]) -> Result<()> {
+    /// One signature for all of them and for the list of `over_list`, if there is a key.
+    pub fn sign(
+        &self,
+        submissions: &mut [Submission],
+        over_list: Option<&Approvals>,
+    ) -> Result<()> {
         let Self::Ready(approvals, key, reason) = self else {
             return Ok(());
         };
@@ -128,15 +157,12 @@ impl Signer {
             .iter_mut()
             .filter_map(Submission::decision)
             .collect();
-        if decisions.is_empty() {
+        if decisions.is_empty() && over_list.is_none() {
             return Ok(());
         }
-        let who = approvals.sign(&decisions, key, reason.as_deref())?;
-        print(&format!(
-            "Signed {} as {}.\n",
-            counted(decisions.len(), "case"),
-            printable(&who)
-        ))
+        let what = subjects(decisions.len(), over_list.is_some());
+        let who = approvals.sign(decisions, over_list, key, reason.as_deref())?;
+        print(&format!("Signed {what} as {}.\n", printable(&who)))
     }
 
     pub fn next_step(&self) -> &'static str {

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::wording::next_step;
+use super::wording::{next_step, warnings};
 use crate::problem::Problem;
 use crate::runner::outcome::{Approval, Change, Outcome, Run};
 use crate::verify::findings::{Check, Table};
@@ -14,6 +14,8 @@ pub fn run(run: &Run) -> Value {
         "format": FORMAT,
         "cases": run.outcomes.iter().map(case).collect::<Vec<_>>(),
         "signers": run.signers,
+        "gone": run.gone,
+        "warnings": warnings(run),
         "next": next_step(run),
     })
 }

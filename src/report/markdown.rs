@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use super::record::{self, Block, Section};
-use super::wording::{NOTHING_VERIFIED, next_step, signing, tally, verdict};
+use super::wording::{NOTHING_VERIFIED, next_step, signing, tally, verdict, warnings};
 use super::{MARK, github};
 use crate::problem::Problem;
 use crate::runner::outcome::{Outcome, Run, Status};
@@ -21,6 +21,9 @@ pub fn report(run: &Run) -> String {
     let _ = writeln!(text, "**{}.** {}\n", tally(run), next_step(run));
     let outcomes = run.worst_first();
     summary(&mut text, &outcomes);
+    for warning in warnings(run) {
+        let _ = writeln!(text, "**Warning:** {}\n", inline(&record::line(&warning)));
+    }
     let _ = writeln!(text, "{}\n", inline(&record::line(&signing(run))));
     let _ = writeln!(text, "{END_OF_SUMMARY}\n");
     for outcome in outcomes {

@@ -1,9 +1,15 @@
 //! What a reviewer reads in the terminal before they approve a case.
 
+use similar::{Algorithm, capture_diff_slices};
+
 use super::terminal::Page;
+use crate::problem::Result;
+use crate::runner::approval::Approvals;
 use crate::runner::approval::submission::Submission;
-use crate::runner::proposal::Proposal;
+use crate::runner::outcome::Change;
+use crate::runner::proposal::{Proposal, Recheck};
 use crate::snapshot::body::Body;
+use crate::snapshot::signing::signers::FILE;
 use crate::snapshot::store::State;
 use crate::verify::findings::Draw;
 
@@ -59,13 +65,78 @@ fn describe(submission: &Submission, proposal: &Proposal, page: &mut Page) {
             "judge the whole snapshot above, not just its change: {doubt}"
         ));
     }
+    let recheck = proposal.recheck();
+    checks(recheck.as_ref(), page);
     if let Some(change) = change {
         change
             .headlines
             .iter()
             .for_each(|headline| page.title(headline));
         page.change(&change);
+        if alters_comparison(&change) && proposal.body.golden.is_some() {
+            if proposal.run_saw_it_move() || recheck.is_some_and(|recheck| recheck.has_moved) {
+                page.warning(
+                    "the output is no longer the golden, and is known to pass only under the new \
+                     tolerance; run with the old setting to see how it differs",
+                );
+            }
+            page.warning(
+                "this changes how output is compared: whatever differs from the golden by no more \
+                 than the new setting allows will pass unseen",
+            );
+        }
     }
+}
+
+fn checks(recheck: Option<&Recheck>, page: &mut Page) {
+    let Some(Recheck { outcome, .. }) = recheck else {
+        return page.aside("`goldpath run --verbose` shows its checks, and what is not verified");
+    };
+    let findings = &outcome.findings;
+    for check in &findings.checks {
+        page.check(outcome, check);
+    }
+    for what in &findings.not_verified {
+        page.aside(&format!("not verified: {what}"));
+    }
+    findings.warnings.iter().for_each(|text| page.warning(text));
+}
+
+/// Whether a setting changed that says which output counts as the same.
+fn alters_comparison(change: &Change) -> bool {
+    // A long case has several settings on one line.
+    let has_key = |line: &String| {
+        let mut keys = line.split(' ').filter_map(|word| word.strip_suffix(':'));
+        keys.any(|key| {
+            let mut parts = key
+                .split(['.', '[', '{'])
+                .take_while(|part| *part != "checks");
+            parts.any(|part| ["tolerance", "compare", "ignore"].contains(&part))
+        })
+    };
+    change.lines.iter().any(has_key)
+}
+
+/// The whole list of signers, with the lines marked that differ from the ref's. It is the last of
+/// `count` questions.
+pub fn signers(approvals: &Approvals, count: usize) -> Result<String> {
+    let (mut head, mut page) = (Page::default(), Page::indented());
+    if let Some((list, source)) = approvals.list().zip(approvals.source()) {
+        head.title(&format!(
+            "[{count}/{count}] {FILE}: who may approve changes"
+        ));
+        page.aside(&format!("compared with {source}"));
+        let before: Vec<_> = list.at_ref.lines().collect();
+        let after: Vec<_> = list.proposed()?.unwrap_or_default().lines().collect();
+        let operations = capture_diff_slices(Algorithm::Myers, &before, &after);
+        let lines = operations
+            .iter()
+            .flat_map(|operation| operation.iter_changes(&before, &after));
+        let lines = lines.map(|line| format!("{} {}", line.tag(), line.value()));
+        page.diff_lines(&lines.collect::<Vec<_>>());
+        page.warning("once this is merged, each key on the list can approve anything");
+    }
+    Ok(format!("\n{}{}", head.text, page.text))
 }
 
 pub fn whole(body: &Body) -> String {

@@ -5,7 +5,7 @@ use std::fmt::Write;
 
 use anstyle::{AnsiColor, Style};
 
-use super::wording::{check_verdict, measurement, moment, next_step, signing, tally};
+use super::wording::{check_verdict, measurement, moment, next_step, signing, tally, warnings};
 use crate::runner::outcome::{Change, Outcome, Run, Status};
 use crate::text::{counted, printable, shortened};
 use crate::verify::findings::{Check, Difference, Table};
@@ -61,7 +61,7 @@ impl Page {
         self.styled(YELLOW, &format!("warning: {text}"));
     }
 
-    fn diff_lines(&mut self, lines: &[String]) {
+    pub fn diff_lines(&mut self, lines: &[String]) {
         for line in lines {
             let style = match line.chars().next() {
                 Some('-') => RED,
@@ -123,7 +123,7 @@ impl Page {
         }
     }
 
-    fn check(&mut self, outcome: &Outcome, check: &Check) {
+    pub fn check(&mut self, outcome: &Outcome, check: &Check) {
         let expected = check.passed != outcome.expects_to_fail(check);
         let style = match (expected, check.passed) {
             (false, _) => RED,
@@ -238,6 +238,7 @@ pub fn ending(run: &Run, verbose: bool) -> String {
             open.len() - MOST_OPEN_POINTS
         ));
     }
+    warnings(run).iter().for_each(|text| page.warning(text));
     page.aside(&signing(run));
     page.title(&format!(
         "{} ({:.1} s)",

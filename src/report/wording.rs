@@ -68,6 +68,21 @@ pub fn signing(run: &Run) -> String {
     }
 }
 
+/// What the reader should know of the run as a whole, though it closes no gate.
+pub fn warnings(run: &Run) -> Vec<String> {
+    const MOST_NAMED: usize = 25;
+    let count = run.gone.len();
+    let mut names = run.gone[..count.min(MOST_NAMED)].join(", ");
+    if count > MOST_NAMED {
+        names += &format!(" and {} more", count - MOST_NAMED);
+    }
+    let gone = format!(
+        "{} gone since the merge base: {names}",
+        counted(count, "case")
+    );
+    Vec::from_iter((count > 0).then_some(gone))
+}
+
 /// `2026-04-30 14:05 UTC`.
 pub fn moment(time: jiff::Timestamp) -> String {
     time.strftime("%Y-%m-%d %H:%M UTC").to_string()

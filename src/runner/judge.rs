@@ -19,6 +19,8 @@ use crate::snapshot::store::{State, Store};
 use crate::verify::findings::Draw;
 
 pub const APPROVED: &str = "approved golden";
+pub const MOVED: &str =
+    "the output is not the golden byte for byte, but is within the tolerance now set";
 
 /// Where a run leaves what it offers for approval. A run never approves.
 pub enum Pending {
@@ -51,6 +53,10 @@ impl Judge<'_> {
                 let unretired = self.approvals.and_then(|all| all.of_retirement(name).err());
                 let problem = unretired.unwrap_or(problem).in_file(&outcome.file);
                 outcome.blame(Status::Unapproved, problem);
+            }
+            Item::Signers(problem) => {
+                outcome.file = problem.file.clone().unwrap_or_default();
+                outcome.blame(Status::Unapproved, problem.clone());
             }
             Item::Case(entry) => self.judge_entry(entry, &mut outcome),
         }
@@ -241,8 +247,9 @@ impl Judge<'_> {
             Err(problem) => change.add_output(incomparable(&problem)),
             Ok(None) if change.is_empty() || approved.detected != offer.body.detected => {}
             Ok(None) => {
-                let note = "the output is not the golden byte for byte, but is within the tolerance now set";
-                change.lines.push(format!("  ({note}; the golden is kept)"));
+                change
+                    .lines
+                    .push(format!("  ({MOVED}; the golden is kept)"));
                 offer.body.summary = clean_lines(kind.summarize(&golden, sources)?);
                 offer.body.golden = Some(hash);
                 offer.golden = Some(golden);

@@ -219,6 +219,8 @@ pub struct Run {
     pub partial: bool,
     /// Where the signers came from; `None` if approvals are unsigned.
     pub signers: Option<String>,
+    /// The cases that are gone since the merge base, in a project with no signers to retire them.
+    pub gone: Vec<String>,
     pub duration: Duration,
 }
 

@@ -9,6 +9,7 @@ use super::schedule::map_in_parallel;
 use super::sources::file_input;
 use crate::case::{self, Case};
 use crate::problem::{Problem, Result};
+use crate::snapshot::signing::signers;
 use crate::snapshot::store::{State, Store};
 use crate::text::slashed;
 use crate::yaml::Document;
@@ -119,6 +120,13 @@ fn load(root: &Path, file: &str) -> Vec<Entry> {
         document: document.clone(),
         case,
     };
+    if name.eq_ignore_ascii_case(signers::FILE) {
+        let problem = Problem::new(format!("the name `{name}` is kept for the list of signers"));
+        return vec![entry(
+            None,
+            Err(problem.help("rename the case").in_file(file)),
+        )];
+    }
     match text.and_then(|_| case::load(&document)) {
         Ok(cases) => cases
             .into_iter()

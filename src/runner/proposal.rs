@@ -1,11 +1,11 @@
 //! A snapshot that is put before a reviewer. All that they see is worked out afresh from the
-//! goldens, never taken from a pending file's `description`.
+//! goldens, and nothing reassuring is taken from a pending file's `description`.
 
 use super::change::incomparable;
-use super::judge::APPROVED;
+use super::judge::{APPROVED, MOVED};
 use super::kinds;
-use super::offer::{check_summary, failure_without_commands};
-use super::outcome::Change;
+use super::offer::{check_summary, examine, failure_without_commands};
+use super::outcome::{Change, Outcome};
 use super::programs::Programs;
 use super::project::{Entry, Project};
 use super::sources::Sources;
@@ -25,6 +25,13 @@ pub struct Proposal<'a> {
     pub case: &'a Case,
     pub state: State,
     pub body: Body,
+}
+
+/// What the files here say of a proposal, with no command run.
+pub struct Recheck {
+    pub outcome: Outcome,
+    /// The output is within the tolerance of the golden, and is not the golden.
+    pub has_moved: bool,
 }
 
 impl<'a> Proposal<'a> {
@@ -110,6 +117,33 @@ impl<'a> Proposal<'a> {
             Err(problem) => change.add_output(incomparable(&problem)),
         }
         change
+    }
+
+    /// `None` if that takes a command, or if the output here is not what the snapshot is about.
+    pub fn recheck(&self) -> Option<Recheck> {
+        let mut outcome = Outcome::default();
+        outcome.describe(self.case);
+        let mut sources = Sources::new(&self.project.root, None);
+        let offer = examine(self.case, &mut sources, Draw::Nothing, &mut outcome).ok()?;
+        let has_moved = offer.body.golden != self.body.golden;
+        let is_from_here = std::ptr::eq(self.origin, &self.project.store);
+        if !is_from_here && (has_moved || self.body.golden.is_none()) {
+            return None;
+        }
+        if has_moved {
+            let golden = self.origin.goldens.input(self.body.golden?, APPROVED);
+            let kind = kinds::of(&self.case.spec);
+            let compared = kind.compare(&golden, &offer.golden?, &mut sources, Draw::Nothing);
+            compared.ok().filter(Option::is_none)?;
+        }
+        Some(Recheck { outcome, has_moved })
+    }
+
+    /// Whether the run noted that it kept the golden for other output. Anyone can edit that note,
+    /// so it may add a warning, and its absence shows nothing.
+    pub fn run_saw_it_move(&self) -> bool {
+        let file = std::fs::read_to_string(self.origin.path(&self.entry.name, self.state));
+        file.is_ok_and(|text| text.contains(MOVED))
     }
 
     pub fn accept(&self) -> Result<()> {

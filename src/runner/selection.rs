@@ -6,7 +6,8 @@ use super::approval::Approvals;
 use super::project::{CASES, Entry, Project};
 use crate::problem::{Problem, Result};
 use crate::snapshot::hash::Hash;
-use crate::snapshot::store::State;
+use crate::snapshot::signing::signers;
+use crate::snapshot::store::{State, Store};
 
 #[derive(Debug, Clone, Default)]
 pub struct Selection {
@@ -49,6 +50,8 @@ pub enum Item<'a> {
     Case(&'a Entry),
     /// A name that was approved and has no case.
     Orphan(String),
+    /// The list of signers, with the reason why it must not be merged.
+    Signers(Problem),
 }
 
 impl Item<'_> {
@@ -56,6 +59,7 @@ impl Item<'_> {
         match self {
             Self::Case(entry) => &entry.name,
             Self::Orphan(name) => name,
+            Self::Signers(_) => signers::FILE,
         }
     }
 
@@ -73,12 +77,14 @@ impl Item<'_> {
             || glob::Pattern::new(filter).is_ok_and(|pattern| pattern.matches(name))
     }
 
-    /// The tags of a case that cannot be read are unknown, so it might have any.
-    fn may_have(&self, tag: &str) -> bool {
+    /// The tags of a case or an orphan that cannot be read are unknown, so it might have any.
+    fn may_have(&self, tag: &str, store: &Store) -> bool {
         match self {
             Self::Case(Entry { case: Ok(case), .. }) => case.tags.iter().any(|own| own == tag),
-            Self::Case(_) => true,
-            Self::Orphan(_) => false,
+            Self::Case(_) | Self::Signers(_) => true,
+            Self::Orphan(name) => store.read(name, State::Approved).map_or(true, |body| {
+                body.is_some_and(|body| body.settings.iter().any(|line| pins_tag(line, tag)))
+            }),
         }
     }
 
@@ -94,6 +100,14 @@ impl Item<'_> {
     }
 }
 
+/// Whether this line of a snapshot's settings gives the case `tag`, bare or in quotes.
+fn pins_tag(line: &str, tag: &str) -> bool {
+    line.strip_prefix("tags: ").is_some_and(|tags| {
+        let mut bare = tags.trim_matches(['[', ']']).split(", ");
+        bare.any(|own| own == tag) || tags.contains(&serde_json::Value::from(tag).to_string())
+    })
+}
+
 /// Whether the case file at `path` would give `name`, as itself or as a cell of its matrix.
 fn may_have_come_from(name: &str, path: &str) -> bool {
     let stem = path.rsplit_once('.').map_or(path, |(stem, _)| stem);
@@ -102,7 +116,8 @@ fn may_have_come_from(name: &str, path: &str) -> bool {
 
 impl Selection {
     /// The selected cases and orphans, in order. A filter or tag that matches nothing is an error,
-    /// even beside one that does; an empty shard is not.
+    /// even beside one that does; an empty shard is not. An unsigned change to the signers is
+    /// part of every selection.
     pub fn apply<'a>(
         &self,
         project: &'a Project,
@@ -127,7 +142,7 @@ impl Selection {
             let problem = Problem::new(format!("no case matches `{filter}`"));
             return Err(nearest.help.iter().fold(problem, Problem::help));
         }
-        let unused = |tag: &&String| !items.iter().any(|item| item.may_have(tag));
+        let unused = |tag: &&String| !items.iter().any(|item| item.may_have(tag, &project.store));
         if let Some(tag) = self.tags.iter().find(unused) {
             let cases = project.entries.iter().flat_map(|entry| &entry.case);
             let known: std::collections::BTreeSet<_> = cases.flat_map(|case| &case.tags).collect();
@@ -136,10 +151,9 @@ impl Selection {
         items.retain(|item| {
             (self.filters.is_empty() || self.filters.iter().any(|filter| item.matches(filter)))
                 && (self.tags.is_empty()
-                    || self
-                        .tags
-                        .iter()
-                        .any(|tag| item.may_have(tag) || item.may_have_lost(tag, approvals)))
+                    || self.tags.iter().any(|tag| {
+                        item.may_have(tag, &project.store) || item.may_have_lost(tag, approvals)
+                    }))
         });
         if items.is_empty() {
             return Err(Problem::new(
@@ -147,6 +161,7 @@ impl Selection {
             ));
         }
         items.retain(|item| self.shard.is_none_or(|shard| shard.holds(item.name())));
+        items.extend(approvals.and_then(Approvals::list_fault).map(Item::Signers));
         items.sort_by(|a, b| a.name().cmp(b.name()));
         Ok(items)
     }

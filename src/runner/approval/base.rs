@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Component, Path, PathBuf};
 
 use super::git::{File, Git};
+use super::list::{List, read_from_tree};
 use crate::problem::{Problem, Result};
 use crate::snapshot::signing::chain::Chain;
 use crate::snapshot::signing::ledger::{CHAIN_SUFFIX, shown, shown_chain};
@@ -18,6 +19,9 @@ pub struct Base {
     /// As the user gave it.
     pub name: String,
     tip: String,
+    merge_bases: Vec<String>,
+    /// The signed changes to the list of signers, as the ref has them now.
+    pub list_chain: Result<Chain>,
     /// Each case at the merge base. One that was not signed has an empty chain.
     pub chains: BTreeMap<String, Result<Chain>>,
     /// The cases that the ref has signed again since the merge base.
@@ -44,24 +48,33 @@ impl Base {
         let mut base = Self {
             name: name.to_owned(),
             tip: tip.map_err(|problem| problem.help(FETCH))?,
+            merge_bases: Vec::new(),
+            list_chain: Ok(Chain::default()),
             chains: BTreeMap::new(),
             superseded: BTreeSet::new(),
         };
         let mut inherited = BTreeSet::new();
-        for commit in base.merge_bases(git)? {
+        for commit in base.find_merge_bases(git)? {
             let files = git.files(&commit, FOLDER)?;
             base.inherit(git, &files)?;
             inherited.extend(files.into_iter().map(|file| file.object));
+            base.merge_bases.push(commit);
         }
         for file in git.files(&base.tip, FOLDER)? {
             let name = case_name(&file, CHAIN_SUFFIX).filter(|_| !inherited.contains(&file.object));
             base.superseded.extend(name.map(str::to_owned));
         }
+        let path = shown_chain(signers::FILE);
+        if let Some(text) = text_at(git, &base.tip, &path).transpose() {
+            base.list_chain = text
+                .and_then(|text| Chain::parse(&text))
+                .map_err(|problem| problem.in_file(format!("{name}:{path}")));
+        }
         Ok(base)
     }
 
     /// There are several after branches have been merged into each other.
-    fn merge_bases(&self, git: &Git) -> Result<Vec<String>> {
+    fn find_merge_bases(&self, git: &Git) -> Result<Vec<String>> {
         let is_shallow = git.text(&["rev-parse", "--is-shallow-repository"])? == "true";
         match git.text(&["merge-base", "--all", &self.tip, "HEAD"]) {
             Ok(commits) if !is_shallow || commits == self.tip => {
@@ -115,7 +128,7 @@ impl Base {
 
     /// The project's own list, as the ref has it. `None` only if nothing hints that the project is
     /// meant to be signed.
-    pub fn signers(&self, root: &Path) -> Result<Option<Signers>> {
+    pub fn signers(&self, root: &Path) -> Result<Option<(Signers, List)>> {
         let (git, path) = (Git(root), shown(signers::FILE));
         match self.signers_at(&git, &path)? {
             None if root.join(&path).symlink_metadata().is_ok() || self.shows_signing(&git)? => {
@@ -146,7 +159,7 @@ impl Base {
 
     /// `file` as the ref has it. `None` if it is no part of the repository, so that the branch
     /// under test cannot have written it.
-    pub fn signers_in(&self, root: &Path, file: &Path) -> Result<Option<Signers>> {
+    pub fn signers_in(&self, root: &Path, file: &Path) -> Result<Option<(Signers, List)>> {
         let top = PathBuf::from(Git(root).text(&["rev-parse", "--show-toplevel"])?);
         let Some(path) = path_below(&top, file) else {
             return Ok(None);
@@ -160,7 +173,7 @@ impl Base {
         }
     }
 
-    fn signers_at(&self, git: &Git, path: &str) -> Result<Option<Signers>> {
+    fn signers_at(&self, git: &Git, path: &str) -> Result<Option<(Signers, List)>> {
         let source = format!("{}:{path}", self.name);
         let files = git.files(&self.tip, path)?;
         let Some(file) = files.iter().find(|file| file.path == path) else {
@@ -172,13 +185,29 @@ impl Base {
                 .in_file(source));
         }
         let text = decode(git.contents(&[file])?.concat());
-        Signers::parse(&source, &text.map_err(|problem| problem.in_file(&source))?).map(Some)
+        let earlier = self.merge_bases.iter();
+        let list = List {
+            path: path.to_owned(),
+            at_ref: text.map_err(|problem| problem.in_file(&source))?,
+            at_merge_bases: earlier
+                .map(|commit| text_at(git, commit, path))
+                .collect::<Result<_>>()?,
+            in_tree: read_from_tree(git.0, path),
+        };
+        Ok(Some((Signers::parse(&source, &list.at_ref)?, list)))
     }
 
     fn lacks(&self, path: &str) -> Problem {
         Problem::new(format!("the base `{}` has no {path}, so no one may approve", self.name))
             .help("commit the list to that branch first, or pass `--signers` a file from outside the repository")
     }
+}
+
+fn text_at(git: &Git, commit: &str, path: &str) -> Result<Option<String>> {
+    let files = git.files(commit, path)?;
+    let file = files.iter().find(|file| file.path == path && file.is_plain);
+    file.map(|file| decode(git.contents(&[file])?.concat()))
+        .transpose()
 }
 
 /// A branch could swap the project's folder for a submodule with a "protected" branch of its own.

@@ -3,6 +3,7 @@
 mod base;
 mod git;
 pub mod key;
+pub mod list;
 pub mod signing;
 pub mod submission;
 
@@ -13,6 +14,7 @@ use std::sync::Arc;
 use jiff::Timestamp;
 
 use self::base::Base;
+use self::list::List;
 use super::outcome::Approval;
 use super::project::Project;
 use super::sources::file_input;
@@ -44,6 +46,8 @@ pub struct Approvals {
     /// `None` only while signing for a list that is kept elsewhere.
     signers: Option<Signers>,
     base: Option<Base>,
+    /// `None` without a base, or if the repository does not track the signers.
+    list: Option<List>,
     now: Timestamp,
     believes_times: bool,
 }
@@ -55,24 +59,25 @@ impl Approvals {
         let base = trust.base.as_ref().map(|name| Base::read(root, name));
         let base = base.transpose()?;
         let own = project.store.folder().join(signers::FILE);
-        let signers = match (&trust.signers, &base) {
+        let (signers, list) = match (&trust.signers, &base) {
             (Some(file), Some(base)) => match base.signers_in(root, file)? {
-                Some(signers) => signers,
-                None => read_signers(&file.to_string_lossy(), file)?,
+                Some((signers, list)) => (signers, Some(list)),
+                None => (read_signers(&file.to_string_lossy(), file)?, None),
             },
-            (Some(file), None) => read_signers(&file.to_string_lossy(), file)?,
+            (Some(file), None) => (read_signers(&file.to_string_lossy(), file)?, None),
             (None, Some(base)) => match base.signers(root)? {
-                Some(signers) => signers,
+                Some((signers, list)) => (signers, Some(list)),
                 None => return Ok(None),
             },
             (None, None) if own.symlink_metadata().is_err() => return Ok(None),
-            (None, None) => read_signers(&shown(signers::FILE), &own)?,
+            (None, None) => (read_signers(&shown(signers::FILE), &own)?, None),
         };
         Ok(Some(Self {
             signers: Some(signers),
             // Whoever could back-date a review here could as well edit the list.
             believes_times: !trust.strict && trust.signers.is_none() && base.is_none(),
             base,
+            list,
             ..Self::of_any_key(project)
         }))
     }
@@ -83,6 +88,7 @@ impl Approvals {
             ledger: Ledger::of(&project.store),
             signers: None,
             base: None,
+            list: None,
             now: Timestamp::now(),
             believes_times: false,
         }
@@ -130,7 +136,7 @@ impl Approvals {
                 .iter()
                 .flat_map(|base| base.chains.keys().cloned()),
         );
-        names.retain(|name| project.is_orphan(name));
+        names.retain(|name| project.is_orphan(name) && name != signers::FILE);
         names
     }
 
@@ -298,6 +304,12 @@ impl Approvals {
             self.sign_command(name)
         )
     }
+}
+
+/// The names that have an approved snapshot at the merge base with `base`, and no case now.
+pub fn gone_since(project: &Project, base: &str) -> Result<Vec<String>> {
+    let names = Base::read(&project.root, base)?.chains.into_keys();
+    Ok(names.filter(|name| project.is_orphan(name)).collect())
 }
 
 fn read_signers(source: &str, path: &Path) -> Result<Signers> {

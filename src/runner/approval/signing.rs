@@ -86,8 +86,17 @@ impl Approvals {
         })
     }
 
-    /// Says who signed. Writes nothing unless the signature counts.
-    pub fn sign(&self, decisions: &[Decision], key: &Key, reason: Option<&str>) -> Result<String> {
+    /// Says who signed. Writes nothing unless the signature counts. `over_list` adds the change to
+    /// the list of signers, which those signers must admit the key for.
+    pub fn sign(
+        &self,
+        mut decisions: Vec<Decision>,
+        over_list: Option<&Self>,
+        key: &Key,
+        reason: Option<&str>,
+    ) -> Result<String> {
+        let judges = [over_list, (!decisions.is_empty()).then_some(self)];
+        decisions.extend(over_list.map(Self::list_decision).transpose()?.flatten());
         let one_line =
             |text: &str| printable(&text.split_whitespace().collect::<Vec<_>>().join(" "));
         let ruling = |decision: &Decision| (decision.name.clone(), decision.ruling());
@@ -98,7 +107,11 @@ impl Approvals {
         };
         let text = review.to_string();
         let signature = key.sign(&text)?;
-        let who = self.admit_now(&Seal::verify(&text, &signature)?)?;
+        let seal = Seal::verify(&text, &signature)?;
+        let mut who = seal.fingerprint();
+        for judge in judges.into_iter().flatten() {
+            who = judge.admit_now(&seal)?;
+        }
         let id = self.ledger.write_review(&text, &signature)?;
         for decision in decisions {
             let chain = Chain {

@@ -143,3 +143,35 @@ fn a_project_that_is_swapped_for_a_submodule() {
     team.git(&["branch", "-f", "main"]);
     team.gate_with(&["--root", "cell"]).exits(0);
 }
+
+#[test]
+fn without_signers_a_case_that_is_gone_is_named() {
+    let team = or_skip!(Team::unsigned());
+    team.edit("cases/b.yaml", "[fast]", "[faster, \"a, b\"]");
+    team.accept_without_key()
+        .commit()
+        .git(&["checkout", "-qb", "work"]);
+    assert!(!team.gate().exits(0).stdout.contains("warning"));
+    team.remove("cases/b.yaml");
+    for tag in ["faster", "a, b"] {
+        team.goldpath(&["run", "--tag", tag])
+            .exits(1)
+            .says("1 case: 1 unapproved");
+    }
+    team.goldpath(&["run", "--tag", "fast"]).exits(0);
+
+    let (warning, page) = (
+        "1 case gone since the merge base: b",
+        team.outside("page.md"),
+    );
+    team.remove("snapshots/b.snap");
+    team.gate_with(&["--markdown", &page])
+        .exits(0)
+        .says(warning);
+    assert!(team.home.read("page.md").contains(warning));
+    let report = team.gate_with(&["--format", "json"]).json();
+    assert_eq!(
+        (&report["gone"][0], &report["warnings"][0]),
+        (&"b".into(), &warning.into())
+    );
+}

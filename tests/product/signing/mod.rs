@@ -13,6 +13,7 @@ macro_rules! or_skip {
 mod base;
 mod honest;
 mod keys;
+mod list;
 mod prune;
 mod refused;
 mod review;

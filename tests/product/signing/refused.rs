@@ -267,11 +267,11 @@ fn deleting_a_whole_folder() {
     team.accept_without_key()
         .gate()
         .exits(1)
-        .says("2 unapproved");
+        .says("3 unapproved");
     team.remove("cases/a.yaml")
         .remove("cases/b.yaml")
         .remove("snapshots");
-    team.gate().exits(1).says("2 unapproved");
+    team.gate().exits(1).says("3 unapproved");
     team.remove("cases").gate().exits(2);
 }
 

@@ -164,3 +164,76 @@ fn the_picture_opens_and_the_question_is_asked_again() {
     let page = team.home.read("seen");
     assert!(page.contains("square") && page.contains("0.25 mm"));
 }
+
+#[test]
+fn output_that_hides_behind_a_new_tolerance_is_told() {
+    let (moved, unseen) = ("no longer the golden", "will pass unseen");
+    let team = or_skip!(Team::unsigned());
+    team.accept_without_key().edit("cases/a.yaml", "0.01", "10");
+    team.edit("cases/b.yaml", "fast", "slow")
+        .goldpath(&["run"])
+        .exits(1);
+    assert!(!team.review(&["a"], "").says(unseen).stdout.contains(moved));
+    assert!(!team.review(&["b"], "").stdout.contains(unseen));
+    team.output("a", 5).review(&["a"], "").says(moved);
+
+    let folder = team.outside("pending");
+    team.goldpath(&["run", "--ci", "--pending-dir", &folder])
+        .exits(1);
+    team.remove("build")
+        .review(&["a", "--from", &folder], "")
+        .says(moved);
+}
+
+#[test]
+fn a_new_case_shows_its_checks_and_what_is_not_verified() {
+    let team = or_skip!(Team::around(square::project()));
+    team.goldpath(&["run"]).exits(1);
+    team.review(&[], "")
+        .says("layer_count holds")
+        .says("not verified: ");
+}
+
+#[test]
+fn the_artifact_of_the_workflow_is_taken_as_it_unpacks() {
+    let team = or_skip!(Team::unsigned());
+    team.home
+        .write("results/report.md", "")
+        .write("passed/report.md", "");
+    let [results, passed, pending] =
+        ["results", "passed", "results/pending"].map(|it| team.outside(it));
+    team.review(&["--from", &results], "")
+        .exits(2)
+        .says("no pending snapshot in");
+    team.goldpath(&["run", "--ci", "--pending-dir", &pending])
+        .exits(1);
+    team.review(&["--from", &results, &passed], "a\na\n")
+        .exits(0)
+        .says("no pending snapshot in")
+        .says("2 accepted");
+    team.goldpath(&["run"]).exits(0);
+}
+
+#[test]
+fn accept_and_reject_take_matrices_patterns_and_files_but_no_parts() {
+    let team = or_skip!(Team::unsigned());
+    team.write(
+        "cases/set/grid.yaml",
+        "matrix: {part: [a, b]}\noutput: {of: \"build/{part}.txt\"}\n",
+    );
+    team.goldpath(&["run"]).exits(1).says("4 new");
+    for part in ["set", "grid", "set/gri", "grid*", "?", ""] {
+        team.goldpath(&["accept", part])
+            .exits(2)
+            .says("has no pending snapshot");
+    }
+    for whole in ["set/grid", "set/*", "./cases/set/grid.yaml"] {
+        let ran = team.goldpath(&["reject", whole]);
+        assert_eq!(ran.exits(0).stdout.matches("rejected").count(), 2);
+        assert!(team.has("snapshots/a.snap.new"));
+        team.goldpath(&["run"]).exits(1);
+    }
+    team.goldpath(&["accept", "set/grid", "cases/a.yaml"])
+        .exits(0)
+        .says("Approved 3 snapshots");
+}
