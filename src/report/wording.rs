@@ -13,11 +13,16 @@ pub fn amount(value: Option<f64>, unit: &str) -> String {
 
 /// `0.05 mm (limit 0.01 mm) at layer 3`.
 pub fn measurement(check: &Check) -> String {
+    // These hold a value to one figure, from above and from below.
+    let bound = match check.name {
+        "layer_count" | "layer_height" => "expected",
+        _ => "limit",
+    };
     let phrases = [
         check.value.map(|_| amount(check.value, check.unit)),
         check
             .limit
-            .map(|_| format!("(limit {})", amount(check.limit, check.unit))),
+            .map(|_| format!("({bound} {})", amount(check.limit, check.unit))),
         check.at.as_ref().map(|place| format!("at {place}")),
     ];
     phrases.into_iter().flatten().collect::<Vec<_>>().join(" ")

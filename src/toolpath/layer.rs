@@ -14,7 +14,10 @@ pub struct Layer {
     pub is_whole: bool,
 }
 
-pub fn layers(mut pieces: Stream<Piece>, limit: usize) -> Stream<Layer> {
+pub fn layers(
+    mut pieces: impl Iterator<Item = Result<Piece>> + Send + 'static,
+    limit: usize,
+) -> Stream<Layer> {
     let is_step = |piece: &Piece| !matches!(piece.kind, Kind::Command(_) | Kind::End);
     let moves =
         std::iter::from_fn(move || pieces.find(|piece| piece.as_ref().map_or(true, is_step)));

@@ -6,7 +6,7 @@ use super::flow::FlowGauge;
 use super::rules::{Mode, Rules};
 use super::segment::Segment;
 use super::step::{Command, Feature, Motion, Move, Step};
-use super::stream::{Steps, Stream};
+use super::stream::Steps;
 use crate::problem::Result;
 
 /// X, Y, Z, then A, B, C scaled by [`Rules::mm_per_deg`].
@@ -63,6 +63,11 @@ impl Piece {
         }
     }
 
+    /// Whether X, Y or Z changes.
+    pub fn goes_somewhere(&self) -> bool {
+        position(&self.from) != position(&self.to)
+    }
+
     /// Whether it is part of the curve, and so may be cut anywhere.
     pub fn is_motion(&self) -> bool {
         matches!(self.kind, Kind::Rapid | Kind::Linear | Kind::Arc(_))
@@ -73,8 +78,8 @@ pub fn position(axes: &Axes) -> Point3<f64> {
     Point3::new(axes.x, axes.y, axes.z)
 }
 
-pub fn pieces(steps: Steps, rules: &Rules) -> Stream<Piece> {
-    Box::new(Pieces {
+pub fn pieces(steps: Steps, rules: &Rules) -> impl Iterator<Item = Result<Piece>> + use<> {
+    Pieces {
         steps: Some(steps),
         rules: rules.clone(),
         mm_per_deg: rules.mm_per_deg(),
@@ -85,7 +90,7 @@ pub fn pieces(steps: Steps, rules: &Rules) -> Stream<Piece> {
         layer: 0,
         tool: 0,
         spindle: 1.0,
-    })
+    }
 }
 
 /// How many chords follow `step` to within `error_mm`.
@@ -125,13 +130,14 @@ struct Chords {
 impl Iterator for Pieces {
     type Item = Result<Piece>;
 
+    #[inline]
     fn next(&mut self) -> Option<Result<Piece>> {
         loop {
             if let Some(chord) = self.next_chord() {
                 return Some(Ok(chord));
             }
             let piece = match self.steps.as_mut()?.next() {
-                Some(Ok(Step::Move(step))) => self.of_move(&step),
+                Some(Ok(Step::Move(ref step))) => self.of_move(step),
                 Some(Ok(Step::Command(command))) => self.of_command(command),
                 Some(Err(problem)) => {
                     self.steps = None;
@@ -150,6 +156,7 @@ impl Iterator for Pieces {
 }
 
 impl Pieces {
+    #[inline]
     fn of_move(&mut self, step: &Move) -> Option<Piece> {
         let rotary = Vector3::from(step.rotary_deg) * self.mm_per_deg;
         let (from, to, at) = (step.from, step.to, self.at);

@@ -96,7 +96,7 @@ fn measure(mut layers: [Layer; 2], rules: &Rules) -> Result<Measured> {
     };
     let travels = layers.each_mut().map(|layer| {
         let others = layer.pieces.extract_if(.., |piece| !shape::is_bead(piece));
-        let is_travel = |piece: &Piece| piece.from != piece.to && !matches!(piece.kind, Kind::Home);
+        let is_travel = |piece: &Piece| piece.goes_somewhere() && !matches!(piece.kind, Kind::Home);
         others.filter(is_travel).collect::<Vec<_>>()
     });
     let beads = layers.each_ref().map(|layer| layer.pieces.as_slice());
@@ -117,9 +117,12 @@ fn measure(mut layers: [Layer; 2], rules: &Rules) -> Result<Measured> {
 impl Measured {
     fn add_deviations(&mut self, pieces: [&[Piece]; 2], rules: &Rules) {
         let reach_mm = rules.reach_mm();
+        // A gap can only have moved if both layers have gaps.
+        let has_gaps = |beads: &&[Piece]| shape::seam_gaps(beads).next().is_some();
+        let gaps_move = rules.mode == Mode::Shape && pieces.iter().all(has_gaps);
         for (own, others) in [(pieces[0], pieces[1]), (pieces[1], pieces[0])] {
             let index = LazyCell::new(|| {
-                let gaps = (rules.mode == Mode::Shape).then(|| shape::seam_gaps(others));
+                let gaps = gaps_move.then(|| shape::seam_gaps(others));
                 Index::new(
                     others
                         .iter()

@@ -13,10 +13,8 @@ use super::index::Index;
 use super::mismatch::{Cause, Mismatch};
 use super::piece::pieces;
 use super::rules::{Mode, Rules};
-use super::stream::{Steps, read_ahead};
+use super::stream::Steps;
 use crate::problem::Result;
-
-const BATCH_SIZE: usize = 2048;
 
 pub fn agree(jobs: [Steps; 2], rules: &Rules) -> Result<Option<Agreement>> {
     Ok(match start(jobs, rules).run([0, 0])? {
@@ -40,7 +38,7 @@ pub fn mismatches(jobs: [Steps; 2], rules: &Rules, mut report: impl FnMut(Mismat
 
 fn start(jobs: [Steps; 2], rules: &Rules) -> Walk {
     Walk {
-        tracks: jobs.map(|steps| Track::new(read_ahead(pieces(steps, rules), BATCH_SIZE))),
+        tracks: jobs.map(|steps| Track::new(pieces(steps, rules))),
         rules: rules.clone(),
     }
 }

@@ -48,8 +48,24 @@ pub fn agree(jobs: [Steps; 2], rules: &Rules) -> Result<Option<Agreement>> {
 }
 
 fn bead_layers(steps: Steps, rules: &Rules) -> Stream<Layer> {
-    let beads = pieces(steps, rules).filter(|piece| piece.as_ref().map_or(true, is_bead));
-    read_ahead(layers(Box::new(beads), MAX_BEADS), 1)
+    let beads = pieces(steps, rules).filter_map(|piece| match piece {
+        Ok(piece) if is_bead(&piece) => Some(Ok(piece)),
+        Ok(piece) => is_laid_by_turning(&piece).then(|| Err(no_place_for(&piece))),
+        Err(problem) => Some(Err(problem)),
+    });
+    read_ahead(layers(beads, MAX_BEADS), 1)
+}
+
+/// Such a bead belongs to no layer, and would pass unseen.
+fn is_laid_by_turning(piece: &Piece) -> bool {
+    piece.e > 0.0 && piece.from != piece.to && !piece.goes_somewhere()
+}
+
+fn no_place_for(piece: &Piece) -> Problem {
+    let line = piece.line;
+    let message =
+        format!("line {line} extrudes while only a rotary axis moves, which `shape` cannot place");
+    Problem::new(message).help("compare the jobs as `path`")
 }
 
 pub fn is_bead(piece: &Piece) -> bool {

@@ -255,3 +255,12 @@ fn text_and_figures_stay_bounded_when_everything_differs() {
     let worst = figure.layers[50].drawing.as_ref().unwrap();
     assert_eq!(worst.after.deposit[0].len(), 1001);
 }
+
+#[test]
+fn a_gap_that_only_one_job_leaves_is_in_the_table_as_in_the_headline() {
+    let square = |last: &str| layer(&format!("G1 X10 E1|G1 Y10 E1|G1 X0 E1|{last}"));
+    let found = explain(&square("G1 Y.9 E.91"), &square("G1 Y0 E1"), Mode::Shape);
+    says(&found, "is 0.45 mm from any bead");
+    let row = &found.difference.tables[0].rows[0];
+    assert_eq!(row.last().unwrap(), "0.45");
+}

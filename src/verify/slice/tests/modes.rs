@@ -196,6 +196,19 @@ fn rotary_axes_count_all_along_the_path() {
 }
 
 #[test]
+fn a_flow_override_counts_in_every_mode() {
+    check(&[(LINE, "M221 S95|G1 X10 E1", NEVER)]);
+}
+
+#[test]
+fn shape_refuses_a_bead_that_is_laid_by_turning_alone() {
+    let job = named("a", &layer("G1 X10 E1|G1 C360 E30"));
+    let rules = Rules::default().under(Mode::Shape);
+    let problem = agree(steps_of([&job, &job]).unwrap(), &rules).unwrap_err();
+    assert!(problem.to_string().contains("only a rotary axis"));
+}
+
+#[test]
 fn without_an_e_axis_shape_weighs_beads_by_time() {
     let job = |feed: u32, screw: u32| {
         let header = ";G-Code Syntax: Marlin\n;BEGINNING LAYER: 1\nG1 Z2 F600 ;TRAVEL";
