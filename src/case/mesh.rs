@@ -76,7 +76,7 @@ pub struct FollowsMesh {
     seam_gap: Option<NonNegative<Length>>,
     /// `bead_width` by default.
     pub first_layer_bead_width: Option<Length>,
-    /// Needed on a raft if it is not the height of the other layers.
+    /// Holds the first layer to this Z. Needed on a raft if it is not the height of the other layers.
     pub first_layer_height: Option<Length>,
     /// A larger step is a lost layer. Without it, steps are held against each other and the flow.
     pub max_layer_height: Option<Length>,

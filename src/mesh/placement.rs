@@ -1,8 +1,6 @@
 //! Where a part stands on the build plate.
 
-use nalgebra::{Isometry3, center};
-
-use super::Mesh;
+use nalgebra::{Isometry3, Point3, center};
 
 #[derive(Debug, Clone, Copy, PartialEq, Default)]
 pub enum Placement {
@@ -17,8 +15,8 @@ pub enum Placement {
 }
 
 impl Placement {
-    pub(super) fn plate_from_mesh(self, mesh: &Mesh) -> Isometry3<f64> {
-        let [min, max] = mesh.bounds();
+    /// For a mesh with these bounds in its own frame.
+    pub(super) fn plate_from_mesh(self, [min, max]: [Point3<f64>; 2]) -> Isometry3<f64> {
         match self {
             Self::OnBed => Isometry3::translation(0.0, 0.0, -min.z),
             Self::AsIs => Isometry3::identity(),

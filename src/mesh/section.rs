@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use nalgebra::{Point2, Point3};
+use nalgebra::{Isometry3, Point2, Point3, Vector3};
 
 use super::loops::{self, Chain, Cut};
 use super::{Mesh, Placement, Triangle, union};
@@ -11,6 +11,7 @@ use super::{Mesh, Placement, Triangle, union};
 #[derive(Debug)]
 pub struct Part {
     mesh: Mesh,
+    plate_from_mesh: Isometry3<f64>,
     bounds: [Point3<f64>; 2],
     shelves: Vec<Shelf>,
     spans: Vec<[f64; 2]>,
@@ -34,7 +35,7 @@ pub struct Section {
 
 impl Part {
     pub fn new(mut mesh: Mesh, placement: Placement) -> Self {
-        let plate_from_mesh = placement.plate_from_mesh(&mesh);
+        let plate_from_mesh = placement.plate_from_mesh(mesh.bounds());
         mesh.vertices
             .iter_mut()
             .for_each(|point| *point = plate_from_mesh * *point);
@@ -67,6 +68,7 @@ impl Part {
         Self {
             bounds: mesh.bounds(),
             mesh,
+            plate_from_mesh,
             shelves: shelves.into_values().collect(),
             spans,
         }
@@ -75,6 +77,13 @@ impl Part {
     /// The lowest and the highest corner of the box around it.
     pub fn bounds(&self) -> [Point3<f64>; 2] {
         self.bounds
+    }
+
+    /// How far the part would move under another placement. `None` if this one turns it.
+    pub fn shift_to(&self, other: Placement) -> Option<Vector3<f64>> {
+        let offset = self.plate_from_mesh.translation.vector;
+        let other = other.plate_from_mesh(self.bounds.map(|corner| corner - offset));
+        (self.plate_from_mesh.rotation.angle() == 0.0).then(|| other.translation.vector - offset)
     }
 
     /// The ranges of Z that hold material, from the bottom up.
@@ -118,8 +127,6 @@ fn crossing(below: Point3<f64>, above: Point3<f64>, z: f64) -> Point2<f64> {
 
 #[cfg(test)]
 mod tests {
-    use nalgebra::{Isometry3, Vector3};
-
     use super::*;
     use crate::mesh::shapes::*;
     use crate::testing::Random;

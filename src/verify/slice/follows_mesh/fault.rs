@@ -23,6 +23,8 @@ pub enum Kind {
     InThinAir,
     /// A bead above or below the rest of its layer.
     OffLevel,
+    /// The first layer is at `z`, but as thick as one that belongs at `expected`.
+    FirstLayerOff { z: f64, expected: f64 },
     /// A stretch of the wall line with no bead on it.
     Bare,
     /// Heights of the part that no layer fills.
@@ -62,6 +64,11 @@ impl Fault {
             }
             Kind::InThinAir => "a layer is laid at a height where the part has nothing".to_owned(),
             Kind::OffLevel => format!("a bead is {size} above or below the rest of its layer"),
+            Kind::FirstLayerOff { z, expected } => format!(
+                "the first layer is at Z = {} but {} thick: a shift in Z, or else give its `first_layer_height`",
+                mm(z),
+                mm(expected)
+            ),
             Kind::Bare => format!("a contour lacks its wall; there is none within {size}"),
             Kind::Unfilled { from, to } => {
                 format!(

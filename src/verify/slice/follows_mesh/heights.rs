@@ -11,6 +11,12 @@ use crate::mesh::Part;
 /// A layer this many times as thick as its fellows may be hiding a lost one.
 const SUSPECT: f64 = 1.6;
 const MOST_SAMPLES: f64 = 50.0;
+/// More layers of support than this are no raft: they hold up a part that floats.
+const MOST_RAFT_LAYERS: usize = 8;
+/// Over a raft, unless half a layer is more.
+const WIDEST_AIR_GAP_MM: f64 = 0.6;
+/// Flows that differ by less than this share were meant to be the same.
+const SAME_FLOW: f64 = 0.002;
 
 /// In the part's own heights, which a raft lifts.
 #[derive(Debug, Clone, Copy)]
@@ -37,7 +43,7 @@ struct Tier {
     flow: f64,
 }
 
-/// The highest support laid before the part's first layer.
+/// A layer of support laid before the part's first layer.
 #[derive(Debug, Clone, Copy)]
 pub struct Base {
     pub top: f64,
@@ -73,7 +79,7 @@ impl<'a> Stack<'a> {
     }
 
     /// Takes the Z of the first few layers. Support where the part should be is a raft under it.
-    pub fn start(&mut self, tops: &[f64], base: Option<Base>) {
+    pub fn start(&mut self, tops: &[f64], bases: &[Base]) {
         let steps = tops.windows(2).map(|pair| pair[1] - pair[0]);
         let steps: Vec<f64> = steps.take_while(|&step| step > SAME_Z_MM).collect();
         // Cura sinks all layers above the first into the gap over a raft.
@@ -85,13 +91,18 @@ impl<'a> Stack<'a> {
         };
         self.first_step = steps.first().copied();
         let bottom = self.part.bounds()[0].z;
-        let (Some(base), Some(thickness)) = (base, self.options.first_layer_height.or(step)) else {
+        let thickness = self.options.first_layer_height.or(step);
+        let (Some(base), Some(thickness)) = (bases.last(), thickness) else {
             return;
         };
         let within_base = base.top - thickness.min(base.top - bottom) / 2.0;
-        let is_in_the_way = || base.is_named_raft || self.needs_wall(within_base);
-        if base.top > bottom + SAME_Z_MM && is_in_the_way() {
-            let first_top = step.map_or(tops[0], |step| tops[1] - step);
+        let is_raft = || {
+            base.is_named_raft || bases.len() <= MOST_RAFT_LAYERS && self.needs_wall(within_base)
+        };
+        let first_top = step.map_or(tops[0], |step| tops[1] - step);
+        let rests_on_it =
+            first_top - thickness - base.top <= WIDEST_AIR_GAP_MM.max(thickness / 2.0);
+        if base.top > bottom + SAME_Z_MM && rests_on_it && is_raft() {
             self.lift = first_top - thickness - bottom;
             self.on_raft = Some((tops[0], thickness));
         }
@@ -167,8 +178,9 @@ impl<'a> Stack<'a> {
         (depth > SAME_Z_MM).then_some(depth)
     }
 
-    /// The slabs with no layer, each with the number of the layer above it if there is one.
-    pub fn unfilled(&self) -> Vec<(Option<u32>, Fault)> {
+    /// The slabs with no layer, each with the number of the layer above it if there is one, and a
+    /// first layer at the wrong height.
+    pub fn faults(&self) -> Vec<(Option<u32>, Fault)> {
         let tiers: Vec<Tier> = self.tiers.values().copied().collect();
         let usual = usual(&tiers);
         let mut found = Vec::new();
@@ -181,7 +193,17 @@ impl<'a> Stack<'a> {
                 found.extend(fault.map(|fault| (Some(*number), fault)));
             }
         }
+        if let Some(first) = tiers.first()
+            && found.iter().all(|(layer, _)| *layer != Some(first.number))
+        {
+            found.extend(
+                self.first_layer_off()
+                    .map(|fault| (Some(first.number), fault)),
+            );
+        }
         let floor = tiers.first().map_or(0.0, |tier| tier.slab.bottom.min(0.0));
+        let under_bed = self.lost([self.part.bounds()[0].z, floor], usual[0]);
+        found.extend(under_bed.map(|fault| (None, fault)));
         for &[start, end] in self.part.spans() {
             let under_end = &tiers[..tiers.partition_point(|tier| tier.slab.bottom < end)];
             let (from, step) = match under_end.last().filter(|tier| tier.slab.top > start) {
@@ -194,6 +216,51 @@ impl<'a> Stack<'a> {
             found.extend(self.lost([from, end], step).map(|fault| (None, fault)));
         }
         found
+    }
+
+    /// The first layer, if it is on the bed, and the second, if the third is as thick.
+    fn first_and_second(&self) -> Option<(Tier, Option<Tier>)> {
+        let mut tiers = self.tiers.values().copied();
+        let is_on_bed = |first: &Tier| first.slab.bottom.abs() <= SAME_Z_MM;
+        let first = tiers
+            .next()
+            .filter(is_on_bed)
+            .filter(|_| self.on_raft.is_none())?;
+        let is_steady = |(second, third): &(Tier, Tier)| {
+            (second.slab.thickness() - third.slab.thickness()).abs() <= 2.0 * SAME_Z_MM
+        };
+        let next = tiers.next().zip(tiers.next()).filter(is_steady);
+        Some((first, next.map(|pair| pair.0)))
+    }
+
+    /// On upright walls, a small shift in Z shows only here. The first layer is as thick as the
+    /// case says, or as the second if it has the same flow.
+    fn first_layer_off(&self) -> Option<Fault> {
+        let (first, second) = self.first_and_second()?;
+        let has_same_flow = |second: &Tier| {
+            (first.flow - second.flow).abs() < first.flow * SAME_FLOW
+                && self.options.first_layer_bead_width.is_none()
+        };
+        let by_flow = second
+            .filter(has_same_flow)
+            .map(|tier| tier.slab.thickness());
+        let (z, expected) = (first.slab.top, self.options.first_layer_height.or(by_flow)?);
+        let off = z - expected;
+        // Under a part that starts in a point, a slicer may leave a layer empty.
+        (off.abs() > 2.0 * SAME_Z_MM && self.needs_wall(off.abs() / 2.0)).then_some(Fault {
+            kind: Kind::FirstLayerOff { z, expected },
+            mm: off.abs(),
+            at: None,
+            line: None,
+        })
+    }
+
+    /// The Z of a first layer that is unlike the next, when nothing says how thick it is meant to be.
+    pub fn unexplained_first_z(&self) -> Option<f64> {
+        let (first, second) = self.first_and_second()?;
+        let is_unlike = (first.slab.top - second?.slab.thickness()).abs() > self.options.within;
+        (is_unlike && first.flow == 0.0 && self.options.first_layer_height.is_none())
+            .then_some(first.slab.top)
     }
 
     /// How thick the layer really is, if it cannot be as thick as its slab. Heights may vary from

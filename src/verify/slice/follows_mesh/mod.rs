@@ -126,8 +126,8 @@ impl<'a> Oracle<'a> {
             let tops: Vec<f64> = waiting.iter().map(|layer| layer.level().top).collect();
             // Support in the first layer stands beside the part, not under it.
             let is_below = |base: &Base| tops.first().is_some_and(|top| base.top < top - SAME_Z_MM);
-            self.stack
-                .start(&tops, self.bases.iter().copied().rfind(is_below));
+            self.bases.retain(is_below);
+            self.stack.start(&tops, &self.bases);
         }
         waiting.iter().for_each(|layer| self.judge(layer));
     }
@@ -186,15 +186,13 @@ impl<'a> Oracle<'a> {
             .help("`goldpath moves FILE` shows which moves deposit, and their features"));
         }
         let mut entries: Vec<Entry> = self.records.iter().filter_map(Record::entry).collect();
-        let unfilled = self.stack.unfilled().into_iter();
-        entries.extend(unfilled.map(|(layer, fault)| Entry {
+        let of_heights = self.stack.faults().into_iter();
+        entries.extend(of_heights.map(|(layer, fault)| Entry {
             layer,
             z: None,
             fault,
         }));
-        let story = self
-            .stories
-            .tell(self.part, &self.stack, self.options.within);
+        let story = self.stories.tell(self.part, &self.stack, &self.options);
         let (check, table) = verdict::sum_up(entries, self.records.len(), story, &self.options);
         if check.passed && !self.records.iter().any(|record| record.needs_wall) {
             return Err(self.nothing_measured());
@@ -238,12 +236,17 @@ impl<'a> Oracle<'a> {
                 fixed(self.stack.lift, 3)
             ));
         }
+        if let Some(z) = self.stack.unexplained_first_z() {
+            open.push(format!(
+                "that the first layer belongs at Z = {} mm (no `first_layer_height`)",
+                fixed(z, 3)
+            ));
+        }
         if let Some(depth) = self.stack.sunk() {
             let lost = format!("the lowest {} mm of the part", fixed(depth, 3));
             findings.warnings.push(format!(
                 "`placement` puts {lost} under the bed, and it is not printed"
             ));
-            open.push(format!("{lost}, under Z = 0"));
         }
         open.push(
             "how the inside of the part is filled (`follows_mesh` judges its outline)".to_owned(),

@@ -1,13 +1,13 @@
 //! Simple causes that explain many faults at once. They change the message, never the verdict.
 
-use nalgebra::Vector2;
+use nalgebra::{Vector2, Vector3};
 
 use super::Options;
 use super::heights::Stack;
 use super::judge::{Judge, Judged};
 use super::printed::{Printed, median};
 use super::segments::Bounds;
-use crate::mesh::Part;
+use crate::mesh::{Part, Placement};
 use crate::text::fixed;
 use crate::verify::slice::places::{layer_runs, listed, vector};
 
@@ -26,6 +26,7 @@ pub struct Stories {
     explained: Vec<u32>,
     misses: usize,
     failing: usize,
+    passing: usize,
     layers: usize,
     /// Around all the walls, and the highest of them.
     reach: Option<(Bounds, f64)>,
@@ -47,7 +48,11 @@ impl Stories {
         };
         self.reach = Some((all, top.max(judge.level.top)));
         self.layers += 1;
-        if !judge.fails(judged) || !judged.outline.needs_wall() {
+        if !judged.outline.needs_wall() {
+            return;
+        }
+        if !judge.fails(judged) {
+            self.passing += 1;
             return;
         }
         self.failing += 1;
@@ -69,34 +74,55 @@ impl Stories {
         }
     }
 
-    pub fn tell(&self, part: &Part, stack: &Stack, within: f64) -> Option<String> {
+    pub fn tell(&self, part: &Part, stack: &Stack, options: &Options) -> Option<String> {
         let layers = listed(&layer_runs(self.explained.iter().copied()));
         // Less than half a layer is no cause unless most layers show it.
         let most_fail = self.failing * 2 > self.layers;
-        let rise = rise(part, stack, within)
+        let rise = rise(part, stack, options.within)
             .filter(|mm| most_fail || mm.abs() >= stack.usual_thickness() / 2.0);
-        let shifted = |by: Vector2<f64>, subject: &str| {
+        let shifted = |by: Vector2<f64>, subject: &str, is_whole: bool| {
             let by = by
                 .push(rise.unwrap_or(0.0))
                 .map(|mm| (mm * 1000.0).round() / 1000.0);
+            let slack = [options.within, stack.usual_thickness()];
+            let fix = placement_for(part, by, slack)
+                .filter(|_| is_whole)
+                .map(|placement| format!("\nif it belongs there, write `placement: {placement}`"));
             format!(
-                "{subject} shifted by {} mm from where `placement` puts the mesh",
-                vector(&by)
+                "{subject} shifted by {} mm from where `placement` puts the mesh{}",
+                vector(&by),
+                fix.unwrap_or_default()
             )
         };
         let explains_most = self.explained.len() * 2 >= self.failing;
         match (self.cause.filter(|_| explains_most), rise) {
-            (Some(Cause::Shift(by)), _) => {
-                Some(shifted(by, &format!("the toolpath of {layers} is")))
-            }
+            (Some(Cause::Shift(by)), _) => Some(shifted(
+                by,
+                &format!("the toolpath of {layers} is"),
+                self.passing == 0,
+            )),
             (Some(Cause::BeadWidth(width)), _) => Some(format!(
                 "the walls of {layers} lie {} mm inside the part, as for a `bead_width` of {} mm",
                 fixed(width / 2.0, 3),
                 fixed(width, 3)
             )),
-            (None, Some(_)) => Some(shifted(Vector2::zeros(), "by its heights, the toolpath is")),
+            (None, Some(_)) => {
+                let is_whole = self.is_over(part, options.bead_width);
+                Some(shifted(
+                    Vector2::zeros(),
+                    "by its heights, the toolpath is",
+                    is_whole,
+                ))
+            }
             (None, None) => self.scale(part),
         }
+    }
+
+    /// Whether the walls and the part have about the same middle, seen from above.
+    fn is_over(&self, part: &Part, slack: f64) -> bool {
+        let [min, max] = part.bounds().map(|corner| corner.xy());
+        self.reach
+            .is_some_and(|(walls, _)| ((walls.min - min) + (walls.max - max)).norm() / 2.0 <= slack)
     }
 
     fn scale(&self, part: &Part) -> Option<String> {
@@ -116,6 +142,25 @@ impl Stories {
             fits(1.0 / factor).then(|| format!("the mesh is about {factor} times the size of the toolpath"))
         })
     }
+}
+
+/// The `placement` that would move the part by `by`; a named one if it is near enough across and in Z.
+fn placement_for(part: &Part, by: Vector3<f64>, [across, up]: [f64; 2]) -> Option<String> {
+    let named = [
+        ("on_bed", Placement::OnBed),
+        ("as_is", Placement::AsIs),
+        ("centered", Placement::Centered),
+    ];
+    for (name, placement) in named {
+        let shift = part.shift_to(placement)?;
+        let rest = by - shift;
+        if rest.xy().norm() <= across && rest.z.abs() <= up && rest.norm() < by.norm() / 2.0 {
+            return Some(name.to_owned());
+        }
+    }
+    let xyz = by - part.shift_to(Placement::AsIs)?;
+    let [x, y, z] = [xyz.x, xyz.y, xyz.z].map(|mm| fixed(mm, 3));
+    Some(format!("{{xyz: [{x} mm, {y} mm, {z} mm]}}"))
 }
 
 fn guesses(layer: &Printed, walls: Bounds, judged: &Judged) -> Vec<Cause> {

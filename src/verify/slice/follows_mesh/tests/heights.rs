@@ -208,8 +208,52 @@ fn a_bead_may_not_leave_its_layer() {
 }
 
 #[test]
-fn what_is_under_the_bed_is_reported() {
+fn what_is_under_the_bed_must_be_printed_too() {
     let sunk = cuboid([-30.0, -30.0, -5.0], [30.0, 30.0, 10.0]);
     let findings = Job::walls(&[square(27.0)]).examine(&sunk, OPTIONS).unwrap();
-    assert!(findings.checks[0].passed && findings.warnings[0].contains("lowest 5 mm"));
+    assert!(findings.warnings[0].contains("lowest 5 mm"));
+    Job::walls(&[square(27.0)]).fails(&sunk, "from Z = -5 to 0 mm");
+    let grazing = cuboid([-30.0, -30.0, -0.5], [30.0, 30.0, 10.0]);
+    Job::walls(&[square(27.0)]).passes(&grazing);
+}
+
+#[test]
+fn a_part_that_floats_is_not_taken_for_one_on_a_raft() {
+    let lifted = |supports: u32, gap: f64| {
+        let tops =
+            (1..=supports + 5).map(|n| 2.0 * f64::from(n) + if n > supports { gap } else { 0.0 });
+        Job::layers(&tops.collect::<Vec<_>>(), |job| {
+            match job.layer > supports {
+                true => job.ring(OuterWall, &square(27.0)),
+                false => job.ring(Support, &square(25.0)),
+            }
+        })
+    };
+    lifted(2, 0.3).passes(&block());
+    lifted(2, 2.0).fails(&block(), "shifted by (0, 0, 6)");
+    lifted(10, 0.0).fails(&block(), "shifted by (0, 0, 20)");
+}
+
+#[test]
+fn a_small_shift_in_z_is_told_from_another_first_layer() {
+    for by in [0.4, -0.4] {
+        let other_first = Job::layers(&FIVE_LAYERS.map(|z| z + by), |job| {
+            job.ring(OuterWall, &square(27.0))
+        });
+        other_first.passes(&block());
+        let shifted = Job::walls(&[square(27.0)]).edited(|step| {
+            step.from.z += by;
+            step.to.z += by;
+        });
+        assert_near(shifted.fails(&block(), "but 2 mm thick"), 0.4);
+        let no_flow = shifted.edited(|step| step.e = 0.0);
+        let open = no_flow.examine(&block(), OPTIONS).unwrap().not_verified;
+        assert!(open.iter().any(|line| line.contains("first layer belongs")));
+        let stated = |mm| Options {
+            first_layer_height: Some(mm),
+            ..OPTIONS
+        };
+        assert!(!no_flow.check(&block(), stated(2.0)).passed);
+        assert!(no_flow.check(&block(), stated(2.0 + by)).passed);
+    }
 }

@@ -7,25 +7,47 @@ use nalgebra::Vector3;
 use super::*;
 use crate::gcode::{self, Reader};
 use crate::input::Input;
-use crate::mesh::{Part, Placement, stl};
 use crate::testing::Random;
 use crate::toolpath::step::Step;
 
-const LAYERS: usize = 20;
+/// The lowest of the funnel's 20, to keep the test quick.
+const LAYERS: usize = 6;
 const TRIALS_OF_EACH: usize = 4;
 
-fn fixture(name: &str) -> Input {
-    let path = format!("{}/fixtures/slice/{name}", env!("CARGO_MANIFEST_DIR"));
-    Input::from_bytes(name, std::fs::read(path).unwrap())
+fn fixture(name: &str) -> Vec<u8> {
+    std::fs::read(format!(
+        "{}/fixtures/slice/{name}",
+        env!("CARGO_MANIFEST_DIR")
+    ))
+    .unwrap()
+}
+
+/// The funnel, with its upper corners slid down its sides to the top of the last layer.
+fn funnel() -> Vec<Triangle> {
+    let corner = |bytes: &[u8]| {
+        let number = |at: usize| f32::from_le_bytes(bytes[at..at + 4].try_into().unwrap());
+        let [x, y, z] = [0, 4, 8].map(|at| f64::from(number(at)));
+        let lowered = z.min(2.0 * LAYERS as f64);
+        let widened = 1.0 + (z - lowered) / 2.0 / x.hypot(y);
+        Point3::new(x * widened, y * widened, lowered)
+    };
+    let triangle = |record: &[u8]| [12, 24, 36].map(|at| corner(&record[at..]));
+    fixture("funnel.stl")[84..]
+        .chunks(50)
+        .map(triangle)
+        .collect()
 }
 
 fn beads(name: &str) -> Vec<Move> {
-    let reader = Reader::open(&fixture(name), &gcode::Options::default()).unwrap();
+    let input = Input::from_bytes(name, fixture(name));
+    let reader = Reader::open(&input, &gcode::Options::default()).unwrap();
     let beads = reader.filter_map(|step| match step.unwrap() {
         Step::Move(step) if step.deposit && step.from.xy() != step.to.xy() => Some(step),
         _ => None,
     });
-    beads.collect()
+    beads
+        .filter(|step| step.to.z < 2.0 * LAYERS as f64 + 1.0)
+        .collect()
 }
 
 type Mutation = fn(&mut Vec<Move>, &mut Random);
@@ -149,10 +171,7 @@ const HARMLESS: [(&str, Mutation); 4] = [
 
 #[test]
 fn every_fault_is_found_and_no_harmless_change_is() {
-    let part = Part::new(
-        stl::read(&fixture("funnel.stl"), 1.0).unwrap(),
-        Placement::OnBed,
-    );
+    let part = part(funnel());
     let mut random = Random(6);
     for slicer in ["ornl", "cura", "prusa"] {
         let sliced = beads(&format!("funnel_{slicer}.gcode"));

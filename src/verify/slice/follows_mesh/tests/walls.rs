@@ -57,6 +57,13 @@ fn a_shift_is_named_and_never_fitted() {
     shifted(Vector3::x() * 200.0, 3).fails(&block(), "layers 3-5 is shifted by (200, 0, 0)");
     shifted(Vector3::z() * 5.0, 1).fails(&block(), "shifted by (0, 0, 5)");
     shifted(Vector3::z() * -2.0, 1).fails(&block(), "shifted by (0, 0, -2)");
+    let pose = "write `placement: {xyz: [0.3 mm, -0.4 mm, 0 mm]}`";
+    shifted(Vector3::new(0.3, -0.4, 0.0), 1).fails(&block(), pose);
+    shifted(Vector3::z() * -5.0, 1).fails(&block(), "write `placement: centered`");
+    let raised = cuboid([-30.0, -30.0, 7.0], [30.0, 30.0, 17.0]);
+    shifted(Vector3::zeros(), 1).fails(&raised, "write `placement: on_bed`");
+    let in_part = shifted(Vector3::x(), 3).check(&block(), OPTIONS);
+    assert!(!in_part.message.contains("write"), "{in_part:#?}");
 }
 
 #[test]
