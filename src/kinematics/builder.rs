@@ -96,7 +96,6 @@ impl JointSpec {
             parent,
             parent_from_joint: self.parent_from_joint,
             axis,
-            limits,
             speed_limit: self.speed_limit.filter(|_| moves),
             drive,
         })

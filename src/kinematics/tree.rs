@@ -35,7 +35,6 @@ pub struct Joint {
     pub parent_from_joint: Pose,
     /// In the child link's frame, through its origin.
     pub axis: Unit<Vector3<f64>>,
-    pub limits: Option<Limits>,
     /// rad/s or mm/s.
     pub speed_limit: Option<f64>,
     pub drive: Drive,
