@@ -211,10 +211,9 @@ fn only_aids_may_lie_outside() {
 fn a_skirt_with_no_name_is_known_by_going_round_the_part() {
     let skirted = |layers: &[u32]| {
         let job = with_wall(|job| {
-            layers
-                .contains(&job.layer)
-                .then(|| job.ring(Skirt, &square(40.0)))
-                .unwrap_or(())
+            if layers.contains(&job.layer) {
+                job.ring(Skirt, &square(40.0));
+            }
         });
         job.unnamed()
     };
