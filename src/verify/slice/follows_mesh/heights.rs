@@ -202,8 +202,6 @@ impl<'a> Stack<'a> {
             );
         }
         let floor = tiers.first().map_or(0.0, |tier| tier.slab.bottom.min(0.0));
-        let under_bed = self.lost([self.part.bounds()[0].z, floor], usual[0]);
-        found.extend(under_bed.map(|fault| (None, fault)));
         for &[start, end] in self.part.spans() {
             let under_end = &tiers[..tiers.partition_point(|tier| tier.slab.bottom < end)];
             let (from, step) = match under_end.last().filter(|tier| tier.slab.top > start) {

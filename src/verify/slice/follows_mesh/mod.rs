@@ -247,6 +247,7 @@ impl<'a> Oracle<'a> {
             findings.warnings.push(format!(
                 "`placement` puts {lost} under the bed, and it is not printed"
             ));
+            open.push(format!("{lost}, under Z = 0"));
         }
         open.push(
             "how the inside of the part is filled (`follows_mesh` judges its outline)".to_owned(),

@@ -208,11 +208,10 @@ fn a_bead_may_not_leave_its_layer() {
 }
 
 #[test]
-fn what_is_under_the_bed_must_be_printed_too() {
+fn what_is_under_the_bed_is_reported() {
     let sunk = cuboid([-30.0, -30.0, -5.0], [30.0, 30.0, 10.0]);
     let findings = Job::walls(&[square(27.0)]).examine(&sunk, OPTIONS).unwrap();
-    assert!(findings.warnings[0].contains("lowest 5 mm"));
-    Job::walls(&[square(27.0)]).fails(&sunk, "from Z = -5 to 0 mm");
+    assert!(findings.checks[0].passed && findings.warnings[0].contains("lowest 5 mm"));
     let grazing = cuboid([-30.0, -30.0, -0.5], [30.0, 30.0, 10.0]);
     Job::walls(&[square(27.0)]).passes(&grazing);
 }
