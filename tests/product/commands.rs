@@ -6,6 +6,7 @@ use std::time::Duration;
 use rustix::process::{Pid, Signal, kill_process};
 
 use crate::project::{GOLDPATH, Project, Ran};
+use crate::testing;
 
 /// A case whose output comes from `script`, which gets `arguments`.
 fn scripted(script: &str, arguments: &str, keys: &str) -> Project {
@@ -39,17 +40,15 @@ const STUBBORN: &str =
     "trap '' TERM; echo x > \"$1\"; sleep 600 & echo $! > pid.tmp; mv pid.tmp pid; wait";
 
 fn assert_nothing_is_left(project: &Project) {
+    assert_eq!(std::fs::read_dir(project.path("tmp")).unwrap().count(), 1);
+    let Some(ps) = testing::program("ps") else {
+        return;
+    };
     let pid = project.read("pid");
     eventually("the grandchild ends", || {
-        let state = Ran::of(
-            project
-                .command("ps")
-                .args(["-o", "stat=", "-p", pid.trim()]),
-        )
-        .stdout;
+        let state = Ran::of(project.command(&ps).args(["-o", "stat=", "-p", pid.trim()])).stdout;
         state.trim().is_empty() || state.trim().starts_with('Z')
     });
-    assert_eq!(std::fs::read_dir(project.path("tmp")).unwrap().count(), 1);
 }
 
 #[test]
