@@ -27,6 +27,7 @@ mod text;
 mod toolpath;
 mod units;
 mod verify;
+mod xacro;
 mod yaml;
 
 use std::path::Path;

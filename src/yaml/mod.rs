@@ -19,6 +19,7 @@ mod node;
 #[cfg(test)]
 mod tests;
 mod values;
+mod written;
 
 use std::sync::Arc;
 
@@ -27,6 +28,7 @@ use serde::de::DeserializeOwned;
 pub use deserializer::{Nulls, Reading};
 pub use node::Node;
 pub use values::*;
+pub use written::Written;
 
 use crate::problem::{KeyPath, Problem, Result};
 

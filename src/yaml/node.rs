@@ -83,7 +83,7 @@ pub fn parse(text: &str) -> Result<Node> {
 }
 
 /// The YAML scanner takes quadratic time over nested brackets, before any limit of ours applies.
-fn refuse_deep_brackets(text: &str) -> Result<()> {
+pub fn refuse_deep_brackets(text: &str) -> Result<()> {
     let mut depth = 0usize;
     for (line, content) in (1..).zip(text.lines()) {
         for byte in content.bytes() {
@@ -104,7 +104,7 @@ fn too_deep() -> String {
     format!("nested deeper than {MAX_DEPTH} levels, the limit for YAML")
 }
 
-fn syntax_problem(error: &serde_yaml::Error, text: &str) -> Problem {
+pub fn syntax_problem(error: &serde_yaml::Error, text: &str) -> Problem {
     let full = error.to_string();
     let message = match full.split_once(" at line ") {
         Some((cause, rest)) if rest.contains(", while ") => {

@@ -7,6 +7,7 @@ use crate::case::source::Source;
 use crate::kinematics::{Chain, Robot, Tree, Xml, dh, urdf};
 use crate::problem::Result;
 use crate::runner::sources::{Placeholders, Sources};
+use crate::xacro::is_xacro;
 use crate::yaml::At;
 
 /// Its files are pinned as fixtures.
@@ -29,7 +30,7 @@ fn load_urdf(
     let file = sources.fixture(source, "urdf", with)?;
     let text = file.input.read_text("a robot", urdf::MAX_MIB)?;
     Xml::new(&text)
-        .and_then(|xml| match xacro::is_xacro(&xml) {
+        .and_then(|xml| match is_xacro(&xml) {
             true => xacro::read(&file, keys, sources, with),
             false => urdf::read(&xml),
         })

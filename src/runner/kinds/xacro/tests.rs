@@ -119,36 +119,7 @@ fn all_that_is_read_is_pinned() {
 fn a_bad_xacro_gets_its_cause() {
     let doubling = "<xacro:macro name='m' params='n'><xacro:if value='${n}'>\
         <xacro:m n='${n-1}'/><xacro:m n='${n-1}'/></xacro:if></xacro:macro><xacro:m n='40'/>";
-    let growing = |step: &str| {
-        let next = |n| {
-            format!(
-                "<xacro:property name='p{n}' value='{}'/>",
-                step.replace('p', &format!("p{}", n - 1))
-            )
-        };
-        let chain: String = (1..40).map(next).collect();
-        format!("<xacro:property name='p0' value='${{[1]}}'/>{chain}<link name='${{p39}}'/>")
-    };
     for (body, cause) in [
-        (&*growing("${p}${p}"), "grows past 65536 bytes"),
-        (&growing("${p + p}"), "grows past 65536 bytes"),
-        (
-            "<xacro:macro name='m' params='s'><xacro:m s='${s}${s}'/></xacro:macro><xacro:m s='ab'/>",
-            "grows past 65536 bytes",
-        ),
-        (
-            "<xacro:include filename='b.xacro' ns='n'/>",
-            "a.xacro:2: xacro: an include with `ns`",
-        ),
-        (
-            "<xacro:property name='a' value='${1 + -2**2}'/>",
-            "a minus before a power",
-        ),
-        (
-            "<xacro:property name='a' value='2'/><xacro:property name='b' value='${a*2}'/>\
-             <xacro:macro name='m' params='a'><link name='l${b}'/></xacro:macro><xacro:m a='7'/>",
-            "a.xacro:2: xacro: the macro `m` has its own `a`",
-        ),
         (
             "<xacro:include filename='$(find p)/a.xacro'/>",
             "unknown package `p`",
@@ -172,7 +143,7 @@ fn a_bad_xacro_gets_its_cause() {
         (doubling, "more than 20000 macro calls"),
         (
             "<xacro:if value='1'><link name='a'/><link name='a'/></xacro:if>",
-            "a.xacro: after xacro: link `a`",
+            "a.xacro:2: after xacro: link `a`",
         ),
     ] {
         let files = [("a.xacro", body), ("bad.xacro", "<link>")];
@@ -182,20 +153,19 @@ fn a_bad_xacro_gets_its_cause() {
 }
 
 #[test]
-fn values_are_those_of_ros() {
-    let body = "<xacro:property name='a' value='2'/>
-        <xacro:property name='b' value='${a*2}' lazy_eval='false'/>
-        <xacro:property name='a' value='${a+3}' lazy_eval='false'/>
-        <xacro:macro name='m' params='a xyz'>
-          <xacro:property name='a' value='${a+a}' lazy_eval='false'/>
-          <link name='a'/><link name='b'/><link name='c'/>
-          <joint name='j' type='continuous'><parent link='a'/><child link='b'/><origin xyz='${xyz}'/></joint>
-          <joint name='k' type='fixed'><parent link='b'/><child link='c'/><origin xyz='0 0 ${a+b-2**2}'/></joint>
-        </xacro:macro><xacro:m a='7' xyz='${a} ${b} 0'/>";
-    let (robot, _) = in_folder(&[("a.xacro", body)], "urdf: a.xacro").unwrap();
-    let position = robot.chain().unwrap().pose(&[0.0]).translation.vector;
-    assert!(
-        (position - nalgebra::Vector3::new(5e3, 4e3, 14e3)).norm() < 1e-9,
-        "{position}"
-    );
+fn a_relative_name_starts_at_the_file_being_expanded() {
+    let files = [
+        (
+            "a.xacro",
+            "<xacro:include filename='sub/*.xacro'/><xacro:m/>",
+        ),
+        (
+            "sub/m.xacro",
+            "<xacro:macro name='m'><xacro:include filename='link.xacro'/></xacro:macro>",
+        ),
+        ("sub/.hidden.xacro", "<xacro:nothing/>"),
+        ("link.xacro", "<link name='a'/>"),
+    ];
+    let (_, pinned) = in_folder(&files, "urdf: a.xacro").unwrap();
+    assert_eq!(pinned, ["a.xacro", "link.xacro", "sub/m.xacro"]);
 }
