@@ -1,5 +1,10 @@
-//! Kills, full disks and closed pipes: nothing that was approved is lost.
+//! Kills, full disks, read-only checkouts and closed pipes: nothing that was approved is lost.
 
+use std::collections::BTreeMap;
+use std::fs;
+use std::os::unix::fs::{MetadataExt, PermissionsExt};
+use std::os::unix::process::CommandExt;
+use std::path::PathBuf;
 use std::process::Stdio;
 
 use crate::project::{GOLDPATH, Project, Ran};
@@ -87,12 +92,7 @@ fn a_full_disk_is_named_and_loses_nothing() {
         .exits(2)
         .says("cannot be written");
     assert_eq!(project.read(SNAPSHOT), before);
-    assert_eq!(
-        std::fs::read_dir(project.path("snapshots"))
-            .unwrap()
-            .count(),
-        3
-    );
+    assert_eq!(fs::read_dir(project.path("snapshots")).unwrap().count(), 3);
     project.goldpath(&["accept", "square"]).exits(0);
     assert!(shifted_is_approved(&project));
 }
@@ -105,6 +105,82 @@ fn the_gate_needs_no_write() {
     with_room_for(&project, 0, &["run", "--ci"])
         .exits(1)
         .says("changed");
+}
+
+fn entries(project: &Project) -> impl Iterator<Item = walkdir::DirEntry> {
+    walkdir::WalkDir::new(project.root())
+        .into_iter()
+        .map(Result::unwrap)
+}
+
+/// Each file with its bytes, and each folder with none.
+fn contents(project: &Project) -> BTreeMap<PathBuf, Option<Vec<u8>>> {
+    entries(project)
+        .map(|entry| (entry.path().to_owned(), fs::read(entry.path()).ok()))
+        .collect()
+}
+
+/// Runs goldpath as a user who may only read the project, and sees that nothing in it changes.
+fn read_only(project: &Project, args: &[&str]) -> Ran {
+    const NOBODY: u32 = 65534;
+    let set_modes = |of_folders, of_files| {
+        for entry in entries(project) {
+            let mode = if entry.file_type().is_dir() {
+                of_folders
+            } else {
+                of_files
+            };
+            fs::set_permissions(entry.path(), fs::Permissions::from_mode(mode)).unwrap();
+        }
+    };
+    let (outside, mut command) = (Project::new(), project.command(GOLDPATH));
+    // Permissions do not bind root. The other user may not be able to reach the build folder.
+    if project.root().metadata().unwrap().uid() == 0 {
+        // Copied by a child: a file that this process had open for writing could be busy at exec.
+        Ran::of(outside.command("cp").args([GOLDPATH, "goldpath"])).exits(0);
+        for path in [outside.root(), &outside.path("goldpath")] {
+            fs::set_permissions(path, fs::Permissions::from_mode(0o755)).unwrap();
+        }
+        command = project.command(outside.path("goldpath"));
+        command.uid(NOBODY).gid(NOBODY);
+    }
+    let before = contents(project);
+    set_modes(0o555, 0o444);
+    let ran = Ran::of(command.args(args));
+    set_modes(0o755, 0o644);
+    assert!(contents(project) == before, "{ran}");
+    ran
+}
+
+#[test]
+fn a_read_only_checkout_is_judged_and_loses_nothing() {
+    let project = square::approved();
+    let refused = |args: &[&str]| {
+        read_only(&project, args)
+            .exits(2)
+            .says("cannot be written")
+            .says("make the folder writable");
+    };
+    read_only(&project, &["run"]).exits(0);
+    read_only(&project, &["run", "--ci"]).exits(0);
+
+    shift(&project, SHIFT_MM);
+    read_only(&project, &["run", "--ci"])
+        .exits(1)
+        .says("changed");
+    refused(&["run"]);
+
+    project.expect("changed");
+    refused(&["accept", "square"]);
+    refused(&["reject", "square"]);
+
+    // The gate does not mind a pending snapshot that is stale and cannot be removed.
+    shift(&project, 0.0);
+    read_only(&project, &["run", "--ci"]).exits(0);
+
+    shift(&project, SHIFT_MM);
+    project.goldpath(&["accept", "square"]).exits(0);
+    assert!(shifted_is_approved(&project));
 }
 
 #[test]
@@ -140,7 +216,7 @@ fn runs_at_once_do_not_disturb_each_other() {
     project.goldpath(&["accept", "square"]).exits(0);
     project.expect("passed");
     assert_eq!(
-        std::fs::read_dir(project.path("snapshots/goldens"))
+        fs::read_dir(project.path("snapshots/goldens"))
             .unwrap()
             .count(),
         1
