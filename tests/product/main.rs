@@ -6,6 +6,7 @@ mod commands;
 mod docs;
 #[cfg(unix)]
 mod faults;
+mod fixtures;
 mod fk;
 mod gate;
 mod gcode;

@@ -2,7 +2,7 @@
 
 mod command;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
@@ -14,7 +14,7 @@ use crate::case::placeholder::substitute;
 use crate::case::source::{Origin, Source};
 use crate::input::Input;
 use crate::platform::cleanup::Temporary;
-use crate::problem::{Problem, Result};
+use crate::problem::{KeyPath, Problem, Result};
 use crate::snapshot::goldens::MAX_OUTPUT_GIB;
 use crate::snapshot::hash::Hash;
 use crate::text::{printable, slashed};
@@ -44,6 +44,8 @@ pub struct Sources<'a> {
     fixtures: BTreeMap<String, Hash>,
     /// The argv of each command that ran, as written.
     commands: Vec<Vec<String>>,
+    /// By its key and placeholders, each fixture that has been asked for.
+    resolved: HashMap<(KeyPath, Placeholders), Resolved>,
     scratch: Option<Temporary>,
     folders_made: usize,
 }
@@ -55,6 +57,7 @@ impl<'a> Sources<'a> {
             programs,
             fixtures: BTreeMap::new(),
             commands: Vec::new(),
+            resolved: HashMap::new(),
             scratch: None,
             folders_made: 0,
         }
@@ -72,14 +75,20 @@ impl<'a> Sources<'a> {
         &self.commands
     }
 
-    /// A fixture: a file is pinned by hash, a command by its `inputs`. `extension` names `{out}`.
+    /// A fixture: a file is pinned by hash, a command by its `inputs` and run once. `extension` names `{out}`.
     pub fn fixture<O>(
         &mut self,
         source: &Source<O>,
         extension: &str,
         with: &Placeholders,
     ) -> Result<Resolved> {
-        self.resolve(source, Role::Fixture, extension, with)
+        let request = (source.key.clone(), with.clone());
+        if let Some(known) = self.resolved.get(&request) {
+            return Ok(known.clone());
+        }
+        let resolved = self.resolve(source, Role::Fixture, extension, with)?;
+        self.resolved.insert(request, resolved.clone());
+        Ok(resolved)
     }
 
     /// The output under test, which is not pinned. Each call runs its command afresh.

@@ -5,6 +5,7 @@ mod packages;
 mod tests;
 
 use std::collections::{BTreeMap, HashMap};
+use std::ffi::OsStr;
 use std::path::{Component, Path, PathBuf};
 
 use crate::case::placeholder::substitute;
@@ -28,7 +29,7 @@ pub fn read(
         let value = substitute(value, |name| Ok::<_, Problem>(with.get(name).cloned()))?;
         args.insert(name.clone(), value);
     }
-    let path = without_dots(&sources.root().join(&file.path));
+    let path = without_dots(sources.root(), &sources.root().join(&file.path));
     xacro::read(&file.input, &path, args, &mut Pinned { sources, packages })
 }
 
@@ -42,12 +43,16 @@ impl Files for Pinned<'_, '_> {
         let name = name.strip_prefix("file://").unwrap_or(name);
         let Some(inside) = name.strip_prefix("package://") else {
             return Ok(without_dots(
+                self.root(),
                 &from.parent().unwrap_or(self.root()).join(name),
             ));
         };
         let (package, rest) = inside.split_once('/').unwrap_or((inside, ""));
         match self.packages.get(package) {
-            Some(folder) => Ok(without_dots(&folder.join(rest.trim_start_matches('/')))),
+            Some(folder) => Ok(without_dots(
+                self.root(),
+                &folder.join(rest.trim_start_matches('/')),
+            )),
             None if self.packages.is_empty() => {
                 Err(Problem::new(format!("unknown package `{package}`"))
                     .help("give the robot `packages: [FOLDER]`, with a folder that holds it"))
@@ -67,17 +72,17 @@ impl Files for Pinned<'_, '_> {
         };
         // To ROS `**` is `*`, and neither matches a hidden file.
         let pattern = pattern.replace("**", "*");
-        let is_hidden = |path: &Path| {
-            path.file_name()
-                .is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
-        };
+        let is_hidden = |name: &OsStr| name.as_encoded_bytes().starts_with(b".");
         let paths = glob::glob(&pattern).map_err(|error| {
             Problem::new(format!("xacro: a bad pattern of files: {}", error.msg))
         })?;
         let mut paths = paths
             .collect::<Result<Vec<_>, _>>()
             .map_err(|error| Problem::new(error.to_string()))?;
-        paths.retain(|path| !is_hidden(path) || is_hidden(pattern.as_ref()));
+        paths.retain(|path| {
+            let mut parts = path.iter().rev().zip(Path::new(&pattern).iter().rev());
+            parts.all(|(found, wanted)| !is_hidden(found) || is_hidden(wanted))
+        });
         paths.sort_by_key(|path| slashed(path));
         Ok(paths)
     }
@@ -94,16 +99,21 @@ impl Files for Pinned<'_, '_> {
     }
 }
 
-/// `a/../b` as `b`, so that a file has one name. Leading `..`s of the project's root are kept.
-fn without_dots(path: &Path) -> PathBuf {
+/// `a/../b` as `b`, so that a file has one name. No `..` undoes a part of `root`, or the name would be this machine's.
+fn without_dots(root: &Path, path: &Path) -> PathBuf {
+    let (start, rest) = path
+        .strip_prefix(root)
+        .map_or((Path::new(""), path), |rest| (root, rest));
     let mut plain = PathBuf::new();
-    for part in path.components() {
+    for part in rest.components() {
         match part {
-            Component::ParentDir if plain.file_name().is_some() && !plain.is_symlink() => {
+            Component::ParentDir
+                if plain.file_name().is_some() && !start.join(&plain).is_symlink() =>
+            {
                 _ = plain.pop()
             }
             part => plain.push(part),
         }
     }
-    plain
+    start.join(plain)
 }
