@@ -108,7 +108,7 @@ impl Page {
             let cells: Vec<_> = row
                 .iter()
                 .zip(&widths)
-                .map(|(cell, &width)| format!("{cell:width$}"))
+                .map(|(cell, &width)| cell.clone() + &" ".repeat(width - cell.chars().count()))
                 .collect();
             self.styled(
                 if index == 0 { DIM } else { Style::new() },

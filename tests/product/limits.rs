@@ -131,3 +131,11 @@ fn tables_and_draws() {
         "limit for JSON",
     );
 }
+
+#[test]
+fn a_table_takes_a_cell_of_any_width() {
+    let project = Project::new();
+    let case = format!("tags: {}\noutput: {{of: file}}", "a".repeat(70_000));
+    project.write("cases/a.yaml", case);
+    project.goldpath(&["list"]).exits(0);
+}
