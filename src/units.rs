@@ -144,7 +144,7 @@ pub struct Quantity {
 }
 
 /// Far beyond any machine, and small enough that products of a few values stay finite.
-const LARGEST: f64 = 1e30;
+pub const LARGEST: f64 = 1e30;
 
 impl Quantity {
     pub fn parse(text: &str) -> Result<Self> {

@@ -10,6 +10,7 @@ use crate::report;
 use crate::runner::outcome::Gate;
 use crate::runner::programs::Programs;
 use crate::runner::project::Project;
+use crate::runner::selection::{Selection, Shard};
 use crate::runner::sources::file_input;
 use crate::units::{Dimension, Unit};
 
@@ -47,6 +48,28 @@ pub struct RootArg {
 impl RootArg {
     pub fn open(&self) -> Result<Project> {
         Project::open(self.root.as_deref())
+    }
+}
+
+#[derive(clap::Args)]
+pub struct CaseArgs {
+    /// Parts of names, patterns with `*`, or case files [default: every case]
+    #[arg(value_name = "FILTER")]
+    filters: Vec<String>,
+    #[command(flatten)]
+    pub root: RootArg,
+    /// Only cases with this tag; repeat it for any of several
+    #[arg(long = "tag", value_name = "T")]
+    tags: Vec<String>,
+}
+
+impl CaseArgs {
+    pub fn selection(&self, shard: Option<Shard>) -> Selection {
+        Selection {
+            filters: self.filters.clone(),
+            tags: self.tags.clone(),
+            shard,
+        }
     }
 }
 

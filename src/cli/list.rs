@@ -1,27 +1,21 @@
 //! `goldpath list`.
 
-use super::common::{Exit, RootArg, print};
+use super::common::{CaseArgs, Exit, print};
 use super::signer::TrustArgs;
 use crate::problem::Result;
 use crate::report::terminal::Page;
 use crate::report::wording::moment;
 use crate::runner::approval::Approvals;
 use crate::runner::outcome::Approval;
-use crate::runner::selection::{Item, Selection};
+use crate::runner::selection::Item;
 use crate::snapshot::store::{State, Store};
 use crate::verify::findings::Table;
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  goldpath list\n  goldpath list --tag live")]
 pub struct Args {
-    /// Parts of names, patterns with `*`, or case files [default: every case]
-    #[arg(value_name = "FILTER")]
-    filters: Vec<String>,
     #[command(flatten)]
-    root: RootArg,
-    /// Only cases with this tag; repeat it for any of several
-    #[arg(long = "tag", value_name = "T")]
-    tags: Vec<String>,
+    cases: CaseArgs,
     #[command(flatten)]
     trust: TrustArgs,
     /// Add the cases that signers have retired
@@ -30,12 +24,8 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<Exit> {
-    let project = args.root.open()?;
-    let selection = Selection {
-        filters: args.filters,
-        tags: args.tags,
-        shard: None,
-    };
+    let project = args.cases.root.open()?;
+    let selection = args.cases.selection(None);
     let approvals = args.trust.load(&project, false)?;
     let mut columns = vec!["case", "kind", "snapshot", "tags"];
     columns.extend(

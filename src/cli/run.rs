@@ -4,7 +4,7 @@ use std::num::NonZero;
 use std::path::PathBuf;
 use std::time::Instant;
 
-use super::common::{Exit, Format, ProgramArgs, RootArg, in_ci, print};
+use super::common::{CaseArgs, Exit, Format, ProgramArgs, in_ci, print};
 use super::reports::{ReportArgs, annotate};
 use super::signer::TrustArgs;
 use crate::problem::Result;
@@ -12,7 +12,7 @@ use crate::report::html::budget::FigureSieve;
 use crate::report::progress::Progress;
 use crate::report::{json, terminal};
 use crate::runner::outcome::Run;
-use crate::runner::selection::{Selection, Shard};
+use crate::runner::selection::Shard;
 use crate::runner::{self, Event, Judge, Pending};
 use crate::snapshot::store::Store;
 
@@ -29,14 +29,8 @@ Examples:
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// Parts of names, patterns with `*`, or case files [default: every case]
-    #[arg(value_name = "FILTER")]
-    filters: Vec<String>,
     #[command(flatten)]
-    root: RootArg,
-    /// Only cases with this tag; repeat it for any of several
-    #[arg(long = "tag", value_name = "T")]
-    tags: Vec<String>,
+    cases: CaseArgs,
     /// How many cases run at once [default: one for each core]
     #[arg(long, short, value_name = "N")]
     jobs: Option<NonZero<usize>>,
@@ -84,12 +78,8 @@ pub fn run(args: Args) -> Result<Exit> {
 fn judge_all(args: &Args) -> Result<(Run, PathBuf)> {
     let started = Instant::now();
     let ci = args.ci || in_ci();
-    let project = args.root.open()?;
-    let selection = Selection {
-        filters: args.filters.clone(),
-        tags: args.tags.clone(),
-        shard: args.shard,
-    };
+    let project = args.cases.root.open()?;
+    let selection = args.cases.selection(args.shard);
     let approvals = args.trust.load(&project, ci)?;
     let gone = match approvals {
         Some(_) => Vec::new(),

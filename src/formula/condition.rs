@@ -1,18 +1,14 @@
 //! Conditions on joint values: inequalities between formulas, joined by `any` and `all`.
 
-use std::f64::consts::{PI, TAU};
-
 use super::measure::{self, Measure};
 use super::parser::Parser;
+use super::scope::CONSTANTS;
 use super::{Binary, Expr, Scope};
 use crate::problem::{Problem, Result};
 use crate::units::{Dimension, Units};
 
 /// Sides this close are equal, but for rounding. In degrees or mm.
 pub(super) const ROUNDING: f64 = 1e-9;
-
-/// The first slots. Folded into numbers, these could not be told from degrees.
-const CONSTANTS: [(&str, f64); 3] = [("pi", PI), ("π", PI), ("tau", TAU)];
 
 #[derive(Debug, Clone)]
 pub struct Condition {
@@ -61,6 +57,7 @@ impl Condition {
             Some(unit) if unit.factor == 1.0 => Measure::Radians,
             _ => Measure::Degrees,
         };
+        // The constants take the first slots. Folded into numbers, they could not be told from degrees.
         let named = CONSTANTS.iter().map(|it| (it.0, Measure::Radians));
         let named = named.chain(joints.iter().map(|&(name, dimension)| match dimension {
             Dimension::Length => (name, Measure::Length),

@@ -7,6 +7,8 @@ use super::parser::Parser;
 use crate::problem::{Problem, Result};
 use crate::units::Units;
 
+pub(super) const CONSTANTS: [(&str, f64); 3] = [("pi", PI), ("π", PI), ("tau", TAU)];
+
 #[derive(Debug, Clone)]
 pub struct Scope {
     names: Vec<(String, Expr)>,
@@ -17,8 +19,7 @@ impl Scope {
     /// A number with a unit, such as `90 deg`, is converted to `units`: by default mm and radians.
     /// A bare number stays as it is, and trigonometry is always in radians.
     pub fn new(units: Units) -> Self {
-        let constants = [("pi", PI), ("π", PI), ("tau", TAU)];
-        let names = constants.map(|(name, value)| (name.to_owned(), Expr::Number(value)));
+        let names = CONSTANTS.map(|(name, value)| (name.to_owned(), Expr::Number(value)));
         let names = names.into();
         Self { names, units }
     }

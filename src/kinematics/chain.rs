@@ -2,6 +2,7 @@
 
 use nalgebra::{Quaternion, UnitQuaternion, Vector3, Vector6};
 
+use super::pose::z_onto;
 use super::{Drive, Joint, JointKind, Pose, Tree, Variable};
 
 /// A configuration of a chain holds one value for each of [`Self::joints`].
@@ -32,19 +33,21 @@ struct Step {
 }
 
 impl Tree {
-    /// The joints between two links in the order they are met, each with -1 if it is passed from
-    /// child to parent, and else 1.
-    pub(super) fn joints_between(&self, from: usize, to: usize) -> Vec<(&Joint, f64)> {
-        let mut up: Vec<_> = self.ancestry(from).collect();
-        let mut down: Vec<_> = self.ancestry(to).collect();
+    /// The links whose joints lie between two links, in the order they are met. Each has -1 if its
+    /// joint is passed from child to parent, and else 1.
+    pub fn way(&self, from: usize, to: usize) -> impl Iterator<Item = (usize, f64)> {
+        let [mut up, mut down] = [from, to].map(|link| self.ancestry(link).collect::<Vec<_>>());
         while !up.is_empty() && up.last() == down.last() {
             up.pop();
             down.pop();
         }
         let up = up.into_iter().map(|link| (link, -1.0));
-        let way = up.chain(down.into_iter().rev().map(|link| (link, 1.0)));
-        way.filter_map(|(link, sign)| Some((self.links[link].joint.as_ref()?, sign)))
-            .collect()
+        up.chain(down.into_iter().rev().map(|link| (link, 1.0)))
+    }
+
+    pub(super) fn joints_between(&self, from: usize, to: usize) -> Vec<(&Joint, f64)> {
+        let joint = |(link, sign): (usize, _)| Some((self.links[link].joint.as_ref()?, sign));
+        self.way(from, to).filter_map(joint).collect()
     }
 
     /// The variables that move any of `links` against `base`, in the tree's order.
@@ -112,12 +115,6 @@ impl Tree {
             joints: joints.collect(),
         }
     }
-}
-
-/// A rotation that takes Z to `axis`, accurate also where they are nearly opposite.
-fn z_onto(axis: &Vector3<f64>) -> UnitQuaternion<f64> {
-    let (tilt, bearing) = (axis.xy().norm().atan2(axis.z), axis.y.atan2(axis.x));
-    UnitQuaternion::from_euler_angles(0.0, tilt, bearing)
 }
 
 impl Chain {

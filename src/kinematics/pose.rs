@@ -11,6 +11,12 @@ pub fn pose_from_rpy(xyz_mm: [f64; 3], [roll, pitch, yaw]: [f64; 3]) -> Pose {
     Pose::from_parts(xyz_mm.into(), rotation)
 }
 
+/// A rotation that takes Z to `axis`, accurate also where they are nearly opposite.
+pub(super) fn z_onto(axis: &Vector3<f64>) -> UnitQuaternion<f64> {
+    let (tilt, bearing) = (axis.xy().norm().atan2(axis.z), axis.y.atan2(axis.x));
+    UnitQuaternion::from_euler_angles(0.0, tilt, bearing)
+}
+
 /// The angle of the rotation that takes `a` to `b`, from 0 to π. An `acos` would lose half its digits.
 pub fn angle_between(a: &UnitQuaternion<f64>, b: &UnitQuaternion<f64>) -> f64 {
     let between = a.inverse() * b;

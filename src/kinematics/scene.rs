@@ -3,8 +3,9 @@
 use std::collections::HashSet;
 use std::f64::consts::FRAC_PI_2;
 
-use nalgebra::{Matrix3, Point3, Rotation3, UnitQuaternion, Vector3};
+use nalgebra::{Matrix3, Point3, Rotation3, Vector3};
 
+use super::pose::z_onto;
 use super::{Geometry, JointKind, JointSpec, Limits, Mimic, Pose, Shape, Tree, TreeBuilder};
 use crate::problem::{Problem, Result};
 use crate::text::number;
@@ -98,8 +99,7 @@ impl Object {
 /// A capsule between two points of its link; a sphere if they are the same.
 pub fn capsule_shape(name: Option<String>, [from, to]: [Point3<f64>; 2], radius: f64) -> Shape {
     let along = to - from;
-    let tilt = along.xy().norm().atan2(along.z);
-    let rotation = UnitQuaternion::from_euler_angles(0.0, tilt, along.y.atan2(along.x));
+    let rotation = z_onto(&along);
     let length = along.norm();
     Shape {
         name,

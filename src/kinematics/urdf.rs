@@ -10,10 +10,10 @@ use super::{
 };
 use crate::problem::{Problem, Result};
 use crate::text::shortened;
+use crate::units::LARGEST;
 
 pub const MAX_MIB: u64 = 64;
 const MM_PER_M: f64 = 1000.0;
-const LARGEST: f64 = 1e30;
 
 /// The caller adds the file to a problem.
 pub fn read(xml: &Xml) -> Result<Tree> {

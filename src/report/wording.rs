@@ -1,7 +1,7 @@
 //! Phrases that every format shares.
 
 use crate::runner::outcome::{Gate, Outcome, Run, Status};
-use crate::text::{counted, number};
+use crate::text::{counted, first_of, number};
 use crate::verify::findings::Check;
 
 /// `0.05 mm`, or nothing.
@@ -77,10 +77,7 @@ pub fn signing(run: &Run) -> String {
 pub fn warnings(run: &Run) -> Vec<String> {
     const MOST_NAMED: usize = 25;
     let count = run.gone.len();
-    let mut names = run.gone[..count.min(MOST_NAMED)].join(", ");
-    if count > MOST_NAMED {
-        names += &format!(" and {} more", count - MOST_NAMED);
-    }
+    let names = first_of(&run.gone, MOST_NAMED);
     let gone = format!(
         "{} gone since the merge base: {names}",
         counted(count, "case")

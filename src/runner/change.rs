@@ -8,6 +8,7 @@ use similar::{Algorithm, ChangeTag, capture_diff_slices_deadline};
 use super::outcome::Change;
 use crate::problem::Problem;
 use crate::snapshot::body::{Body, KnownFailure};
+use crate::text::first_of;
 use crate::verify::findings::Difference;
 
 const NAMED: usize = 3;
@@ -105,20 +106,14 @@ impl Change {
     }
 
     fn add_headline(&mut self, noun: &str, names: &[String]) {
-        let listed = names[..names.len().min(NAMED)].join(", ");
         let plural = if names.len() > 1 && noun != "detected" {
             "s"
         } else {
             ""
         };
-        match names.len().saturating_sub(NAMED) {
-            _ if names.is_empty() => {}
-            0 => self
-                .headlines
-                .push(format!("{noun}{plural} {listed} changed")),
-            more => self
-                .headlines
-                .push(format!("{noun}{plural} {listed} and {more} more changed")),
+        if !names.is_empty() {
+            self.headlines
+                .push(format!("{noun}{plural} {} changed", first_of(names, NAMED)));
         }
     }
 }

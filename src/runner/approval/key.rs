@@ -7,7 +7,7 @@ use std::process::{Command, Stdio};
 use super::git::Git;
 use crate::platform::cleanup::Temporary;
 use crate::problem::{Problem, Result};
-use crate::runner::sources::file_input;
+use crate::runner::sources::{file_input, no_scratch};
 use crate::snapshot::signing::NAMESPACE;
 use crate::snapshot::signing::seal::Seal;
 use crate::snapshot::signing::signers::public_key;
@@ -61,7 +61,6 @@ impl Key {
 
     /// The armored signature of `text`. It may ask for a passphrase or a touch.
     pub fn sign(&self, text: &str) -> Result<String> {
-        let no_scratch = |error| Problem::new(format!("cannot write a temporary file: {error}"));
         let folder = Temporary::folder().map_err(no_scratch)?;
         let write = |name: &str, text: &str| {
             let path = folder.path().join(name);

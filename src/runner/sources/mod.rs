@@ -232,7 +232,7 @@ fn not_found(name: &str, path: &Path) -> Problem {
     Problem::new(format!("there is no file `{name}`")).help(help)
 }
 
-fn no_scratch(error: io::Error) -> Problem {
+pub fn no_scratch(error: io::Error) -> Problem {
     Problem::new(format!("cannot write a temporary file: {error}"))
         .help("free some space, or point TMPDIR (TMP on Windows) at a writable folder")
 }

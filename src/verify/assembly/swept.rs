@@ -25,8 +25,9 @@ pub fn sweep(tree: &Tree, pairs: &[[Mounted; 2]], ends: [&[f64]; 2], limit: f64)
         poses
     });
     let bounded = |&[(watcher, still), (carrier, moving)]: &[Mounted; 2]| {
-        let movers =
-            between(tree, watcher, carrier).filter_map(|link| mover(tree, link, ends, &poses));
+        let movers = tree
+            .way(watcher, carrier)
+            .filter_map(|(link, _)| mover(tree, link, ends, &poses));
         let axis = poses
             .each_ref()
             .map(|poses| moving.moved(&poses[carrier]).axis);
@@ -54,16 +55,6 @@ pub fn sweep(tree: &Tree, pairs: &[[Mounted; 2]], ends: [&[f64]; 2], limit: f64)
         moving,
         limit,
     )
-}
-
-/// The links whose joints lie on the way from `from` to `to`, in that order.
-fn between(tree: &Tree, from: usize, to: usize) -> impl Iterator<Item = usize> {
-    let [mut up, mut down] = [from, to].map(|link| tree.ancestry(link).collect::<Vec<_>>());
-    while !up.is_empty() && up.last() == down.last() {
-        up.pop();
-        down.pop();
-    }
-    up.into_iter().chain(down.into_iter().rev())
 }
 
 fn mover(tree: &Tree, link: usize, ends: [&[f64]; 2], poses: &[Vec<Pose>; 2]) -> Option<Mover> {

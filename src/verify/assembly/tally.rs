@@ -166,17 +166,7 @@ pub fn amount(value: f64, unit: &str) -> String {
 }
 
 pub fn listed<S: AsRef<str>>(names: impl IntoIterator<Item = S>) -> String {
-    const MOST_NAMES: usize = 12;
-    let mut names = names.into_iter().map(|name| name.as_ref().to_owned());
-    let shown = names
-        .by_ref()
-        .take(MOST_NAMES)
-        .collect::<Vec<_>>()
-        .join(", ");
-    match names.count() {
-        0 => shown,
-        more => format!("{shown} and {more} more"),
-    }
+    first_of(names, 12)
 }
 
 /// Remarks that hold in some of the variants, each made once.

@@ -7,13 +7,11 @@ use crate::case::fk::PoseFormula;
 use crate::formula::{Expr, Scope};
 use crate::kinematics::{ChainJoint, JointKind};
 use crate::problem::Result;
-use crate::units::Units;
+use crate::units::{LARGEST, Units};
 use crate::verify::arm::Configurations;
 use crate::verify::arm::tables::rotation_from_wxyz;
 use crate::verify::arm::wording::configuration;
 use crate::yaml::{At, Text};
-
-const LARGEST: f64 = 1e30;
 
 pub fn poses(
     formula: &At<PoseFormula>,

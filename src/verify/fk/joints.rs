@@ -8,7 +8,7 @@ use crate::case::robot::limits;
 use crate::kinematics::{Chain, ChainJoint, JointKind, Limits, Pose, random};
 use crate::problem::{Problem, Result};
 use crate::text::counted;
-use crate::units::Units;
+use crate::units::{LARGEST, Units};
 use crate::verify::arm::Configurations;
 use crate::verify::arm::tables::{Csv, size_of};
 use crate::yaml::{Amount, At};
@@ -85,7 +85,7 @@ pub fn drawn(draws: &Draws, joints: &[ChainJoint]) -> Result<Configurations> {
         let by_name = format!("`range: {{{}: [LOW, HIGH]}}`", variable.name);
         match (
             given,
-            variable.limits.filter(|it| it.upper - it.lower < 1e30),
+            variable.limits.filter(|it| it.upper - it.lower < LARGEST),
         ) {
             (Some(ends), _) => limits(ends, variable.kind).map_err(|problem| {
                 match problem.message.contains("is needed") {

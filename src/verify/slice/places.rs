@@ -2,7 +2,7 @@
 
 use nalgebra::Vector3;
 
-use crate::text::{fixed, number};
+use crate::text::{first_of, fixed, number};
 
 pub fn layer_name(number: u32) -> String {
     match number {
@@ -34,11 +34,7 @@ pub fn layer_runs(numbers: impl IntoIterator<Item = u32>) -> Vec<String> {
 
 /// At most a few of `items`, and how many more there are.
 pub fn listed(items: &[String]) -> String {
-    const SHOWN: usize = 4;
-    match items.len() {
-        0..=SHOWN => items.join(", "),
-        count => format!("{} and {} more", items[..SHOWN].join(", "), count - SHOWN),
-    }
+    first_of(items, 4)
 }
 
 /// To a tenth of a micrometre, unless that would hide it.
