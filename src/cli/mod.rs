@@ -1,5 +1,6 @@
 //! Arguments and exit codes. Each command has a module with its `Args` and its `run`.
 
+mod annotations;
 mod approve;
 mod common;
 mod dialogue;

@@ -4,15 +4,13 @@
 //! no earlier report is left to be taken for this one.
 
 use std::fs::{self, File};
-use std::io::{self, Read, Write};
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use super::common::{Format, unless_closed_pipe};
 use crate::problem::{Problem, Result};
-use crate::report::{MARK, github, html, junit, markdown};
+use crate::report::{MARK, html, junit, markdown};
 use crate::runner::outcome::Run;
 use crate::snapshot::atomic;
-use crate::text::slashed;
 use crate::verify::findings::Draw;
 
 struct FileFormat {
@@ -204,30 +202,4 @@ pub fn withdraw_earlier_reports(error: &clap::Error) {
             let _ = ReportFile { format, path }.write(&(format.of_trouble)(problem));
         }
     }
-}
-
-/// On GitHub Actions, marks the lines of the cases that did not pass.
-pub fn annotate(result: Result<(&Run, &Path), &Problem>, format: Format) -> Result<()> {
-    if std::env::var_os("GITHUB_ACTIONS").is_none_or(|value| value != "true") {
-        return Ok(());
-    }
-    let commands = match result {
-        Ok((run, root)) => github::annotations(run, &folder_in_workspace(root).unwrap_or_default()),
-        Err(problem) => github::trouble(problem),
-    };
-    // Not through `print`, which disarms commands. The runner reads both streams.
-    let written = match format {
-        Format::Human => io::stdout().write_all(commands.as_bytes()),
-        Format::Json => io::stderr().write_all(commands.as_bytes()),
-    };
-    written.or_else(unless_closed_pipe)
-}
-
-/// From the top of the repository, which need not be the top of the workspace.
-fn folder_in_workspace(root: &Path) -> Option<String> {
-    let root = fs::canonicalize(root).ok()?;
-    let workspace = std::env::var_os("GITHUB_WORKSPACE").and_then(|it| fs::canonicalize(it).ok());
-    let is_top = |it: &&Path| it.join(".git").is_dir() || Some(*it) == workspace.as_deref();
-    let folder = slashed(root.strip_prefix(root.ancestors().find(is_top)?).ok()?);
-    (!folder.is_empty()).then(|| format!("{folder}/"))
 }

@@ -166,7 +166,12 @@ impl<'a> Session<'a> {
         count: usize,
     ) -> Result<Answer> {
         let submission = self.submission(name, origins)?;
-        print(&report::submission::render(&submission, position, count))?;
+        print(&report::submission::render(
+            &submission,
+            &submission.evidence(),
+            position,
+            count,
+        ))?;
         let answer = self.ask(&submission)?;
         match answer {
             Answer::Accept => {

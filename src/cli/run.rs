@@ -4,8 +4,9 @@ use std::num::NonZero;
 use std::path::PathBuf;
 use std::time::Instant;
 
+use super::annotations::annotate;
 use super::common::{CaseArgs, Exit, Format, ProgramArgs, in_ci, print};
-use super::reports::{ReportArgs, annotate};
+use super::reports::ReportArgs;
 use super::signer::TrustArgs;
 use crate::problem::Result;
 use crate::report::html::budget::FigureSieve;

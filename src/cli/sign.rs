@@ -49,7 +49,12 @@ pub fn run(args: &Args) -> Result<Exit> {
     for (name, position) in names.iter().zip(1..) {
         match Submission::unsigned(&project, &programs, signer.approvals(), name) {
             Ok(submission) => {
-                print(&report::submission::render(&submission, position, count))?;
+                print(&report::submission::render(
+                    &submission,
+                    &submission.evidence(),
+                    position,
+                    count,
+                ))?;
                 submissions.push(submission);
             }
             Err(problem) => {

@@ -5,16 +5,20 @@ use similar::{Algorithm, capture_diff_slices};
 use super::terminal::Page;
 use crate::problem::Result;
 use crate::runner::approval::Approvals;
-use crate::runner::approval::submission::Submission;
-use crate::runner::outcome::Change;
-use crate::runner::proposal::{Proposal, Recheck};
+use crate::runner::approval::submission::{Evidence, Submission};
+use crate::runner::outcome::{Change, Outcome};
+use crate::runner::proposal::Proposal;
 use crate::snapshot::body::Body;
 use crate::snapshot::signing::signers::FILE;
 use crate::snapshot::store::State;
-use crate::verify::findings::Draw;
 
 /// The change; and the whole snapshot, where the change alone would not tell enough.
-pub fn render(submission: &Submission, position: usize, count: usize) -> String {
+pub fn render(
+    submission: &Submission,
+    evidence: &Evidence,
+    position: usize,
+    count: usize,
+) -> String {
     let (mut head, mut page) = (Page::default(), Page::indented());
     let what = match (&submission.proposal, &submission.before) {
         (None, _) => "the case is gone; signing retires it",
@@ -30,7 +34,7 @@ pub fn render(submission: &Submission, position: usize, count: usize) -> String 
     };
     head.title(&format!("[{position}/{count}] {}: {what}", submission.name));
     match &submission.proposal {
-        Some(proposal) => describe(submission, proposal, &mut page),
+        Some(proposal) => describe(submission, proposal, evidence, &mut page),
         None => {
             for body in submission.before.iter() {
                 page.title("What will no longer be checked:");
@@ -44,14 +48,14 @@ pub fn render(submission: &Submission, position: usize, count: usize) -> String 
     format!("\n{}{}", head.text, page.text)
 }
 
-fn describe(submission: &Submission, proposal: &Proposal, page: &mut Page) {
+fn describe(submission: &Submission, proposal: &Proposal, evidence: &Evidence, page: &mut Page) {
     let case = proposal.case;
     page.aside(&proposal.entry.document.file);
     case.description.iter().for_each(|text| page.line(text));
     case.provenance
         .iter()
         .for_each(|text| page.line(&format!("provenance: {text}")));
-    let change = submission.change(Draw::Nothing);
+    let change = &evidence.change;
     let had_golden = submission
         .before
         .as_ref()
@@ -65,16 +69,15 @@ fn describe(submission: &Submission, proposal: &Proposal, page: &mut Page) {
             "judge the whole snapshot above, not just its change: {doubt}"
         ));
     }
-    let recheck = proposal.recheck();
-    checks(recheck.as_ref(), page);
+    checks(evidence.rechecked.as_ref(), page);
     if let Some(change) = change {
         change
             .headlines
             .iter()
             .for_each(|headline| page.title(headline));
-        page.change(&change);
-        if alters_comparison(&change) && proposal.body.golden.is_some() {
-            if proposal.run_saw_it_move() || recheck.is_some_and(|recheck| recheck.has_moved) {
+        page.change(change);
+        if alters_comparison(change) && proposal.body.golden.is_some() {
+            if evidence.has_moved {
                 page.warning(
                     "the output is no longer the golden, and is known to pass only under the new \
                      tolerance; run with the old setting to see how it differs",
@@ -88,8 +91,8 @@ fn describe(submission: &Submission, proposal: &Proposal, page: &mut Page) {
     }
 }
 
-fn checks(recheck: Option<&Recheck>, page: &mut Page) {
-    let Some(Recheck { outcome, .. }) = recheck else {
+fn checks(rechecked: Option<&Outcome>, page: &mut Page) {
+    let Some(outcome) = rechecked else {
         return page.aside("`goldpath run --verbose` shows its checks, and what is not verified");
     };
     let findings = &outcome.findings;

@@ -23,6 +23,15 @@ pub struct Submission<'a> {
     footing: Option<Footing>,
 }
 
+/// What is worked out for a reviewer from the goldens and the files here.
+pub struct Evidence {
+    pub change: Option<Change>,
+    /// The case's checks, if they can be run with no command.
+    pub rechecked: Option<Outcome>,
+    /// The output is known to be within the tolerance of the golden, and not the golden itself.
+    pub has_moved: bool,
+}
+
 impl<'a> Submission<'a> {
     pub fn new(
         project: &Project,
@@ -69,7 +78,20 @@ impl<'a> Submission<'a> {
         Self::new(project, approvals, name, proposal)
     }
 
-    pub fn change(&self, draw: Draw) -> Option<Change> {
+    pub fn evidence(&self) -> Evidence {
+        let recheck = self.proposal.as_ref().and_then(Proposal::recheck);
+        let run_saw_it_move = self
+            .proposal
+            .as_ref()
+            .is_some_and(Proposal::run_saw_it_move);
+        Evidence {
+            change: self.change(Draw::Nothing),
+            has_moved: run_saw_it_move || recheck.as_ref().is_some_and(|it| it.has_moved),
+            rechecked: recheck.map(|it| it.outcome),
+        }
+    }
+
+    fn change(&self, draw: Draw) -> Option<Change> {
         let change = self
             .proposal
             .as_ref()?

@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 
 use super::bodies::Bodies;
 use super::model::Variant;
-use super::tally::{Measured, amount, table};
+use super::tally::Measured;
+use super::wording::{amount, table};
 use crate::text::fixed;
 use crate::verify::findings::Table;
 

@@ -7,7 +7,7 @@ use super::clearance::Survey;
 use super::frames::Comparison;
 use super::labels::Labels;
 use super::model::Variant;
-use super::tally::{Remarks, amount, listed};
+use super::wording::{amount, listed};
 use crate::case::assembly::Assembly;
 use crate::collision::capsule::ROUNDING;
 
@@ -182,3 +182,25 @@ impl Caveats {
 
 const SURFACES: &str = "gaps between real surfaces: a capsule gap is not a surface gap";
 const STRAIGHT: &str = "motions other than straight lines in joint space between the poses given";
+
+/// Remarks that hold in some of the variants, each made once.
+#[derive(Default)]
+pub struct Remarks(Vec<(String, Vec<String>)>);
+
+impl Remarks {
+    pub fn add(&mut self, variant: &Variant, remark: String) {
+        match self.0.iter_mut().find(|it| it.0 == remark) {
+            Some((_, variants)) => variants.push(variant.name.clone()),
+            None => self.0.push((remark, vec![variant.name.clone()])),
+        }
+    }
+
+    pub fn lines(self, variants: usize) -> impl Iterator<Item = String> {
+        self.0
+            .into_iter()
+            .map(move |(remark, names)| match names.len() < variants {
+                true => format!("{remark} (in {})", listed(names)),
+                false => remark,
+            })
+    }
+}

@@ -3,7 +3,8 @@
 use super::bodies::Bodies;
 use super::labels::Labels;
 use super::model::Variant;
-use super::tally::{Measured, amount, table};
+use super::tally::Measured;
+use super::wording::{amount, table};
 use crate::collision::capsule::ROUNDING;
 use crate::text::{counted, fixed};
 use crate::verify::findings::Table;

@@ -3,7 +3,8 @@
 use super::bodies::{Bodies, Party};
 use super::model::Variant;
 use super::rules::Rules;
-use super::tally::{Measured, listed, table};
+use super::tally::Measured;
+use super::wording::{listed, table};
 use crate::text::counted;
 use crate::verify::findings::Table;
 

@@ -4,7 +4,8 @@ use nalgebra::Vector3;
 
 use super::model::{Model, Variant};
 use super::parting;
-use super::tally::{Limit, Measured, amount, listed, table};
+use super::tally::{Limit, Measured};
+use super::wording::{amount, listed, table};
 use crate::kinematics::{Pose, angle_between};
 use crate::problem::{Problem, Result};
 use crate::text::fixed;

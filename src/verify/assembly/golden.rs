@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::bodies::Bodies;
 use super::frames::Gap;
 use super::model::Variant;
-use super::tally::{amount, listed};
+use super::wording::{amount, listed};
 use crate::input::Input;
 use crate::kinematics::Pose;
 use crate::problem::{Problem, Result};

@@ -17,6 +17,7 @@ pub mod recorded;
 mod rules;
 mod swept;
 mod tally;
+mod wording;
 
 use bodies::Bodies;
 use caveats::Caveats;
@@ -28,7 +29,8 @@ use labels::Labels;
 use model::Variant;
 use rules::Rules;
 use swept::Sweeps;
-use tally::{Limit, MOST_DETAILED, Measured, Tally, table};
+use tally::{Limit, MOST_DETAILED, Measured, Tally};
+use wording::table;
 
 use super::findings::{Draw, Findings, Table};
 use crate::case::assembly::Assembly;

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use super::tally::listed;
+use super::wording::listed;
 use crate::bisect::blend;
 use crate::kinematics::scene::WORLD;
 use crate::kinematics::{Joint, JointKind, Limits, Pose, Robot};

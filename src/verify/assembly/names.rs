@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::bodies::{ANY, Bodies};
 use super::model::{Driven, Model, Variant};
 use super::postures;
-use super::tally::listed;
+use super::wording::listed;
 use crate::case::assembly::{Assembly, Poses};
 use crate::problem::{KeyPath, Problem, Result};
 use crate::yaml::At;

@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use std::f64::consts::PI;
 
 use super::model::{Driven, Names, Posture};
-use super::tally;
+use super::wording;
 use crate::case::assembly::{ListedPoses, Motions, RandomPoses};
 use crate::case::robot::limits;
 use crate::kinematics::{JointKind, Limits, Variable, random};
@@ -106,7 +106,7 @@ impl Unmatched {
                 )));
             }
         }
-        let columns = tally::listed(&self.columns);
+        let columns = wording::listed(&self.columns);
         Ok((!columns.is_empty())
             .then(|| format!("columns of `poses` that name no joint: {columns}")))
     }

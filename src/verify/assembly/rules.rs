@@ -1,7 +1,8 @@
 //! `rules`: conditions on joint values, in each pose and throughout each motion.
 
 use super::model::{Posture, Variant};
-use super::tally::{Limit, Measured, amount};
+use super::tally::{Limit, Measured};
+use super::wording::amount;
 use crate::bisect::{Verdict, blend};
 use crate::case::assembly::RuleKeys;
 use crate::formula::{Condition, Standing};

@@ -2,7 +2,8 @@
 
 use super::clearance::Survey;
 use super::model::Mechanism;
-use super::tally::{Limit, Measured, amount};
+use super::tally::{Limit, Measured};
+use super::wording::amount;
 use crate::bisect::{Least, Verdict, blend};
 use crate::collision::capsule::Capsule;
 use crate::collision::speed::{self, Mover, Travel};

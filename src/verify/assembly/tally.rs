@@ -1,7 +1,8 @@
 //! One check over all variants, from what each of them measured.
 
 use super::model::Variant;
-use crate::text::{counted, fixed, number};
+use super::wording::{amount, listed, table};
+use crate::text::counted;
 use crate::verify::findings::{Check, Table};
 
 /// More would crowd a snapshot; their number is still pinned.
@@ -139,54 +140,4 @@ pub fn overview(variants: &[Variant], tallies: &[Tally]) -> Table {
         &columns,
         variants.iter().enumerate().map(row).collect(),
     )
-}
-
-/// Keeps a bounded number of rows, and says so.
-pub fn table(title: &str, columns: &[&str], mut rows: Vec<Vec<String>>) -> Table {
-    const MOST_ROWS: usize = 100;
-    let title = match rows.len() {
-        ..=MOST_ROWS => title.to_owned(),
-        all => format!("{title} (the first {MOST_ROWS} of {all})"),
-    };
-    rows.truncate(MOST_ROWS);
-    Table {
-        title,
-        columns: columns.iter().map(|&it| it.to_owned()).collect(),
-        rows,
-    }
-}
-
-/// Six decimals show 10.000085 mm against 10 mm; rounding noise shows as 0.
-pub fn amount(value: f64, unit: &str) -> String {
-    let text = match value.abs() {
-        1e-9..1e-4 => number(value),
-        _ => fixed(value, 6),
-    };
-    format!("{text} {unit}").trim_end().to_owned()
-}
-
-pub fn listed<S: AsRef<str>>(names: impl IntoIterator<Item = S>) -> String {
-    first_of(names, 12)
-}
-
-/// Remarks that hold in some of the variants, each made once.
-#[derive(Default)]
-pub struct Remarks(Vec<(String, Vec<String>)>);
-
-impl Remarks {
-    pub fn add(&mut self, variant: &Variant, remark: String) {
-        match self.0.iter_mut().find(|it| it.0 == remark) {
-            Some((_, variants)) => variants.push(variant.name.clone()),
-            None => self.0.push((remark, vec![variant.name.clone()])),
-        }
-    }
-
-    pub fn lines(self, variants: usize) -> impl Iterator<Item = String> {
-        self.0
-            .into_iter()
-            .map(move |(remark, names)| match names.len() < variants {
-                true => format!("{remark} (in {})", listed(names)),
-                false => remark,
-            })
-    }
 }

@@ -5,7 +5,8 @@ use super::fault::{Fault, Kind, keep_worst};
 use super::outline::Outline;
 use super::printed::{Bead, length};
 use super::search::{PRECISION_MM, Probe, Search};
-use super::segments::{Point, Segment, Tree};
+use super::segments::{Point, Segment};
+use super::tree::Tree;
 use crate::toolpath::step::Feature;
 
 /// A stroke whose flow varies by this factor is taken to vary in width.

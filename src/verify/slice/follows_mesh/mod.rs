@@ -13,6 +13,7 @@ mod segments;
 mod stories;
 #[cfg(test)]
 mod tests;
+mod tree;
 mod verdict;
 mod wall_line;
 

@@ -1,6 +1,7 @@
 //! Places too narrow for a full wall on each side, where slicers each have their own ways.
 
-use super::segments::{Point, Segment, Tree, sides};
+use super::segments::{Point, Segment, sides};
+use super::tree::Tree;
 
 /// From this width on, in beads, no slicer moves its outer wall to fill the room.
 const WIDE_BEADS: f64 = 3.0;

@@ -1,7 +1,8 @@
 //! A section of the mesh, ready to be measured against.
 
 use super::narrows::Narrows;
-use super::segments::{Bounds, Point, Segment, Tree, sides};
+use super::segments::{Bounds, Point, Segment, sides};
+use super::tree::Tree;
 use super::wall_line::{self, Notch, notches_near};
 use crate::mesh::Section;
 

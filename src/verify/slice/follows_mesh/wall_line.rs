@@ -2,7 +2,8 @@
 
 use nalgebra::{Rotation2, Vector2};
 
-use super::segments::{Point, Segment, Tree, sides};
+use super::segments::{Point, Segment, sides};
+use super::tree::Tree;
 
 /// How far the straight pieces of a round corner stand off the true arc.
 const ARC_ERROR_MM: f64 = 0.0002;
