@@ -13,6 +13,7 @@ pub mod scene;
 #[cfg(test)]
 mod tests;
 mod tree;
+mod trigonometry;
 pub mod urdf;
 mod xml;
 
