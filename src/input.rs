@@ -44,7 +44,7 @@ impl Input {
     /// All of it, or a refusal that names `what` if there is more than `limit_mib`.
     pub fn read_bytes(&self, what: &str, limit_mib: u64) -> Result<Vec<u8>> {
         let limit = limit_mib << 20;
-        let mut bytes = Vec::new();
+        let mut bytes = Vec::with_capacity(4 << 10);
         self.open()?
             .take(limit + 1)
             .read_to_end(&mut bytes)

@@ -2,6 +2,7 @@
 
 use encoding_rs::{Encoding, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
+use crate::decimal::Places;
 use crate::problem::{Problem, Result};
 
 /// The UTF-16 variant that `start` is in, told by its BOM or by the zero bytes of ASCII.
@@ -20,13 +21,13 @@ pub fn decode(bytes: Vec<u8>) -> Result<String> {
         None => String::from_utf8(bytes)
             .unwrap_or_else(|error| WINDOWS_1252.decode(error.as_bytes()).0.into_owned()),
     };
-    if text.contains('\0') {
+    if memchr::memchr(0, text.as_bytes()).is_some() {
         return Err(Problem::new("is a binary file, where text is needed"));
     }
     if text.starts_with('\u{feff}') {
         text = text.trim_start_matches('\u{feff}').to_owned();
     }
-    if text.contains('\r') {
+    if memchr::memchr(b'\r', text.as_bytes()).is_some() {
         text = text.replace("\r\n", "\n").replace('\r', "\n");
     }
     Ok(text)
@@ -34,12 +35,11 @@ pub fn decode(bytes: Vec<u8>) -> Result<String> {
 
 /// `value` with at most `decimals` places, no trailing zeros and no negative zero.
 pub fn fixed(value: f64, decimals: usize) -> String {
-    let text = format!("{value:.decimals$}");
-    let text = match text.contains('.') {
-        true => text.trim_end_matches('0').trim_end_matches('.'),
-        false => &text,
-    };
-    if text == "-0" { "0" } else { text }.to_owned()
+    let mut text = Places(value, decimals).to_string();
+    if decimals > 0 {
+        text.truncate(text.trim_end_matches('0').trim_end_matches('.').len());
+    }
+    text
 }
 
 /// A measurement for a message: six significant digits, with an exponent when tiny or huge.

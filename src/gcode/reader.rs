@@ -61,8 +61,8 @@ impl Reader {
         self.machine.waivers_used()
     }
 
-    #[cfg(test)]
-    pub(super) fn without_fast_path(mut self) -> Self {
+    #[cfg(any(test, feature = "unstable-internals"))]
+    pub fn without_fast_path(mut self) -> Self {
         self.machine.has_fast_path = false;
         self
     }
@@ -71,8 +71,18 @@ impl Reader {
     pub fn observe_all(&mut self, mut observe: impl FnMut(&Step)) -> Result<()> {
         while self.advance(&mut observe)? {
             self.machine.take_step();
+            while let Some(step) = self.continue_bead() {
+                observe(step);
+            }
         }
         Ok(())
+    }
+
+    #[inline(always)]
+    fn continue_bead(&mut self) -> Option<&Step> {
+        let (length, step) = self.machine.continue_bead(self.lines.ahead())?;
+        self.lines.skip(length);
+        Some(step)
     }
 
     /// Reads until there is a step, and shows it. `false` at the end.
@@ -113,6 +123,9 @@ impl Iterator for Reader {
 
     #[inline]
     fn next(&mut self) -> Option<Self::Item> {
+        if let Some(Step::Move(step)) = self.continue_bead() {
+            return Some(Ok(Step::Move(*step)));
+        }
         match self.advance(|_| {}) {
             Ok(true) => self.machine.take_step().map(Ok),
             Ok(false) => None,

@@ -53,7 +53,13 @@ fn mm_and_degrees() -> Units {
 }
 
 fn gcode(input: &Input) -> Result<()> {
-    for step in Reader::open(input, &Options::default())? {
+    let open = || Reader::open(input, &Options::default());
+    let mut by_full_grammar = open()?.without_fast_path();
+    for step in open()? {
+        assert_eq!(
+            step.as_ref().ok(),
+            by_full_grammar.next().and_then(Result::ok).as_ref()
+        );
         if let Step::Move(step) = step? {
             let numbers = [step.length_mm(), step.e, step.feed_mm_min];
             assert!(

@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 
 use walkdir::{DirEntry, WalkDir};
 
-use super::schedule::map_in_parallel;
 use super::sources::file_input;
 use crate::case::{self, Case};
+use crate::parallel;
 use crate::problem::{Problem, Result};
 use crate::snapshot::signing::signers;
 use crate::snapshot::store::{State, Store};
@@ -46,7 +46,8 @@ impl Project {
             return Err(Problem::new(message).help("run `goldpath init`, or pass `--root DIR`"));
         };
         let files = case_files(root)?;
-        let loaded = map_in_parallel(&files, |file| load(root, file));
+        let mut loaded: Vec<_> = files.iter().map(|_| Vec::new()).collect();
+        parallel::fill(&mut loaded, 32, |index| load(root, &files[index]));
         let mut entries: Vec<_> = loaded.into_iter().flatten().collect();
         entries.sort_by(|a, b| a.name.cmp(&b.name));
         refuse_shared_names(&mut entries);

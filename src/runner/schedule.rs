@@ -10,8 +10,11 @@ use std::time::{Duration, Instant};
 use super::judge::Judge;
 use super::outcome::Outcome;
 use super::selection::Item;
+use crate::parallel::cores;
 
 const TICK: Duration = Duration::from_millis(250);
+/// Outcomes are taken a few at a time, since waking for each of many small cases slows them down.
+const NAP: Duration = Duration::from_millis(2);
 
 pub enum Event<'a> {
     /// In the order of the items, whatever order they finish in.
@@ -23,10 +26,6 @@ pub enum Event<'a> {
         /// Names, and for how long each has been running.
         running: &'a [(&'a str, Duration)],
     },
-}
-
-fn cores() -> usize {
-    thread::available_parallelism().map_or(1, NonZero::get)
 }
 
 pub fn run(
@@ -58,6 +57,10 @@ pub fn run(
                 Err(RecvTimeoutError::Timeout) => {}
                 Err(RecvTimeoutError::Disconnected) => break,
             }
+            if outcomes.len() + early.len() < items.len() {
+                thread::sleep(NAP);
+            }
+            early.extend(receiver.try_iter());
             while let Some(mut outcome) = early.remove(&outcomes.len()) {
                 observe(Event::Finished(&mut outcome));
                 outcomes.push(outcome);
@@ -84,19 +87,4 @@ pub fn run(
         }
     });
     outcomes
-}
-
-/// `items.iter().map(work)`, on all cores.
-pub fn map_in_parallel<T: Sync, R: Send>(items: &[T], work: impl Fn(&T) -> R + Sync) -> Vec<R> {
-    const FEWEST_FOR_A_THREAD: usize = 32;
-    let chunks = items.chunks(items.len().div_ceil(cores()).max(FEWEST_FOR_A_THREAD));
-    thread::scope(|scope| {
-        let work = &work;
-        let start = |chunk| scope.spawn(move || <[T]>::iter(chunk).map(work).collect::<Vec<_>>());
-        let threads: Vec<_> = chunks.map(start).collect();
-        let results = threads.into_iter().map(thread::ScopedJoinHandle::join);
-        results
-            .flat_map(|result| result.unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
-            .collect()
-    })
 }

@@ -11,6 +11,7 @@ use flate2::write::GzEncoder;
 use super::atomic;
 use super::hash::Hash;
 use crate::input::Input;
+use crate::parallel;
 use crate::problem::{Problem, Result};
 
 pub const FOLDER: &str = "goldens";
@@ -82,16 +83,7 @@ impl Goldens {
         if size.is_none_or(|data| data.len() < LARGE_BYTES) {
             return (verify(), work());
         }
-        std::thread::scope(|scope| {
-            let verifier = scope.spawn(verify);
-            let result = work();
-            (
-                verifier
-                    .join()
-                    .unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
-                result,
-            )
-        })
+        parallel::both(verify, work)
     }
 
     /// Keeps `content`, which must have `hash`. A file that is there already is never replaced.

@@ -9,8 +9,8 @@ use crate::input::Input;
 use crate::problem::Result;
 
 /// As in git, content is text if there is no zero byte this near its start.
-const SNIFFED_BYTES: u64 = 8000;
-const CHUNK_BYTES: u64 = 128 << 10;
+const SNIFFED_BYTES: usize = 8000;
+const CHUNK_BYTES: u64 = 32 << 10;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Hash(pub [u8; 32]);
@@ -28,12 +28,10 @@ impl Hash {
     /// Hashes `content`, and passes its own bytes on to `copy`.
     pub fn while_copying(mut content: impl Read, mut copy: impl Write) -> io::Result<Self> {
         let mut digest = Sha256::new();
-        let mut chunk = Vec::with_capacity(SNIFFED_BYTES as usize);
-        content
-            .by_ref()
-            .take(SNIFFED_BYTES)
-            .read_to_end(&mut chunk)?;
-        let is_text = memchr::memchr(0, &chunk).is_none();
+        let mut chunk = Vec::with_capacity(CHUNK_BYTES as usize);
+        let mut read = |chunk: &mut _| content.by_ref().take(CHUNK_BYTES).read_to_end(chunk);
+        read(&mut chunk)?;
+        let is_text = memchr::memchr(0, &chunk[..chunk.len().min(SNIFFED_BYTES)]).is_none();
         let mut after_return = false;
         while !chunk.is_empty() {
             copy.write_all(&chunk)?;
@@ -43,8 +41,11 @@ impl Hash {
             } else {
                 digest.update(&chunk);
             }
+            if (chunk.len() as u64) < CHUNK_BYTES {
+                break;
+            }
             chunk.clear();
-            content.by_ref().take(CHUNK_BYTES).read_to_end(&mut chunk)?;
+            read(&mut chunk)?;
         }
         Ok(Self(digest.finalize().into()))
     }
@@ -115,13 +116,15 @@ mod tests {
 
     #[test]
     fn line_ends_count_only_in_binary_content() {
-        for padding in 7997..8002 {
+        for padding in CHUNK_BYTES as usize - 3..CHUNK_BYTES as usize + 2 {
             let text = |end: &str| format!("{}{end}{end}b{end}", "a".repeat(padding));
             let plain = Hash::of_bytes(text("\n").as_bytes());
             assert_eq!(hash(text("\r\n").as_bytes()), plain);
             assert_eq!(hash(text("\r").as_bytes()), plain);
         }
-        assert_ne!(hash(b"\0a\r\n"), hash(b"\0a\n"));
+        let with_zero = |at, end| hash(format!("{}\0{end}", "a".repeat(at)).as_bytes());
+        assert_ne!(with_zero(7999, "\r\n"), with_zero(7999, "\n"));
+        assert_eq!(with_zero(8000, "\r\n"), with_zero(8000, "\n"));
     }
 
     #[test]

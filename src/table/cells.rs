@@ -86,6 +86,13 @@ impl Column {
         self.numbers.push(f64::NAN);
     }
 
+    /// A cell whose `text` is known to be the plain decimal `number`.
+    #[inline]
+    pub fn push_plain(&mut self, number: f64, text: &[u8]) {
+        self.has_point = self.has_point || text.contains(&b'.');
+        self.numbers.push(number);
+    }
+
     /// A cell that may spell a number.
     pub fn push_written(&mut self, cell: &str) {
         if let Ok(number) = cell.parse() {

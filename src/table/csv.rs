@@ -31,6 +31,7 @@ pub(super) fn read(text: &str) -> Result<Cells> {
         };
     }
     let (mut records, mut record) = (Records::new(text, sample.delimiter), Record::default());
+    let mut plain = Vec::new();
     while records.next_into(&mut record) {
         if record.is_comment || record.line < first_line {
             continue;
@@ -48,6 +49,14 @@ pub(super) fn read(text: &str) -> Result<Cells> {
         }
         cells.lines.push(record.line);
         cells.end_row()?;
+        plain.resize(cells.width, Default::default());
+        while let Some(line) = records.next_plain(&mut plain) {
+            for (column, &(number, text)) in cells.columns.iter_mut().zip(&plain) {
+                column.push_plain(number, text);
+            }
+            cells.lines.push(line);
+            cells.end_row()?;
+        }
     }
     Ok(cells)
 }

@@ -3,6 +3,8 @@
 
 use std::borrow::Cow;
 
+use crate::decimal;
+
 /// Stands for any run of blanks.
 pub(super) const BLANKS: u8 = b' ';
 
@@ -56,6 +58,23 @@ impl<'a> Records<'a> {
             while record.cells.pop_if(|cell| cell.is_empty()).is_some() {}
         }
         !record.cells.is_empty()
+    }
+
+    /// The fast path. If the next line is just as many plain decimals as `row` holds, they go into
+    /// `row`, each with its text, and the line's number is given.
+    #[inline]
+    pub fn next_plain(&mut self, row: &mut [(f64, &'a [u8])]) -> Option<u32> {
+        let (mut rest, last) = (self.rest.as_bytes(), row.len().checked_sub(1)?);
+        for (index, cell) in row.iter_mut().enumerate() {
+            let text = rest.strip_prefix(b" ").unwrap_or(rest);
+            let (number, after) = decimal::read(text)?;
+            *cell = (number, &text[..text.len() - after.len()]);
+            rest = after.strip_prefix(&[if index == last { b'\n' } else { self.delimiter }])?;
+        }
+        self.rest = &self.rest[self.rest.len() - rest.len()..];
+        let line = self.line;
+        self.line = line.saturating_add(1);
+        Some(line)
     }
 
     fn cell(&mut self) -> (Cow<'a, str>, bool) {

@@ -197,3 +197,22 @@ fn no_text_makes_a_panic() {
         }
     }
 }
+
+#[test]
+fn plain_rows_among_others_keep_their_values_lines_and_marks() {
+    let text = "x;y;z\n1;2;3\n4; 5;-6\n\n7;8;9e0\n1;2;3\n1;2;3 \n# note\n4;5;6\n7;8;9";
+    let found = read(&Input::from_bytes("t", text), &in_mm(), |table| {
+        let lines: Vec<_> = (0..table.rows()).flat_map(|row| table.line(row)).collect();
+        Ok((lines, table.numbers(table.require(&["z"])?)?.to_vec()))
+    });
+    let z = vec![3.0, -6.0, 9.0, 3.0, 3.0, 6.0, 9.0];
+    assert_eq!(found.unwrap(), (vec![2, 3, 5, 6, 7, 9, 10], z));
+    for (text, cause) in [
+        ("x;y;z\n1;2;1,250\n1;2;3.5\n", "may group thousands"),
+        ("x;y;z\n1;2;3\n1;2;3\n1;2;3;4\n", "4 cells"),
+        ("x;y;z\n1;2;3\n1;2;3\n1;2\n", "no value"),
+    ] {
+        let message = points(text, &in_mm()).unwrap_err().to_string();
+        assert!(message.contains(cause), "{message}");
+    }
+}

@@ -4,7 +4,7 @@ use std::f64::consts::{FRAC_PI_2, TAU};
 
 use nalgebra::{Point3, Vector3};
 
-use super::step::{Motion, Move};
+use super::step::{Arc, Motion, Move};
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Segment {
@@ -50,14 +50,19 @@ impl Default for Bounds {
 
 impl Bounds {
     /// Around the end of `step` and wherever an arc bulges on the way, but not around its start.
+    #[inline]
     pub fn reached_by(step: &Move) -> Self {
-        let mut bounds = Self {
+        let end = Self {
             min: step.to,
             max: step.to,
         };
-        let Motion::Arc(arc) = &step.motion else {
-            return bounds;
-        };
+        match &step.motion {
+            Motion::Arc(arc) => end.with_bulges(step, arc),
+            _ => end,
+        }
+    }
+
+    fn with_bulges(mut self, step: &Move, arc: &Arc) -> Self {
         let [u, v, _] = arc.plane.axes();
         let start = step.from - arc.center;
         let (start_rad, sweep) = (start[v].atan2(start[u]), arc.sweep_rad.abs());
@@ -67,11 +72,11 @@ impl Bounds {
             if first < sweep {
                 // The radius of a spiral changes, so its last pass may be the widest.
                 let last = first + ((sweep - first) / TAU).floor() * TAU;
-                bounds.add(&step.point_at(first / sweep));
-                bounds.add(&step.point_at(last / sweep));
+                self.add(&step.point_at(first / sweep));
+                self.add(&step.point_at(last / sweep));
             }
         }
-        bounds
+        self
     }
 
     pub fn add(&mut self, point: &Point3<f64>) {

@@ -174,10 +174,15 @@ impl Move {
         point
     }
 
+    #[inline]
     pub fn length_mm(&self) -> f64 {
-        let Motion::Arc(arc) = &self.motion else {
-            return (self.to - self.from).norm();
-        };
+        match &self.motion {
+            Motion::Arc(arc) => self.length_around_mm(arc),
+            _ => (self.to - self.from).norm(),
+        }
+    }
+
+    fn length_around_mm(&self, arc: &Arc) -> f64 {
         let [u, v, normal] = arc.plane.axes();
         let radius =
             |point: Point3<f64>| (point[u] - arc.center[u]).hypot(point[v] - arc.center[v]);

@@ -9,7 +9,7 @@ pub mod purge;
 use std::collections::VecDeque;
 
 use self::heights::{Heights, Verdict};
-use crate::toolpath::step::{Motion, Step};
+use crate::toolpath::step::{Motion, Move, Step};
 
 /// Bounds memory. Beyond it, held steps stay in the layer they follow.
 const MOST_HELD: usize = 20_000;
@@ -102,6 +102,23 @@ impl Layers {
         if !is_held || self.held_weight > MOST_HELD {
             self.settle();
         }
+    }
+
+    /// The step just pushed, if it deposits, and if one like it would tell nothing new about layers
+    /// and so need not be pushed.
+    #[inline]
+    pub fn last_deposit(&self) -> Option<&Move> {
+        match self.queue.back()? {
+            Step::Move(step) if step.deposit && self.heights.is_none() && !self.closed => {
+                Some(step)
+            }
+            _ => None,
+        }
+    }
+
+    #[inline]
+    pub fn is_empty(&self) -> bool {
+        self.queue.is_empty()
     }
 
     /// The next step whose layer is final, and how many came before it.

@@ -14,6 +14,8 @@ pub struct Extruder {
     by_g91: bool,
     /// Whether G90 or G91 came after M82 or M83.
     distance_mode_is_later: bool,
+    /// What those came to for the last word.
+    reads_relative: bool,
 }
 
 impl Extruder {
@@ -24,6 +26,7 @@ impl Extruder {
             by_m83: relative,
             by_g91: false,
             distance_mode_is_later: false,
+            reads_relative: relative,
         }
     }
 
@@ -33,6 +36,16 @@ impl Extruder {
 
     pub fn set_by_distance_mode(&mut self, relative: bool) {
         (self.by_g91, self.distance_mode_is_later) = (relative, true);
+    }
+
+    /// How much a word of `value_mm` extrudes, in the mode of the last word.
+    #[inline]
+    pub fn advance(&mut self, value_mm: f64) -> f64 {
+        if self.reads_relative {
+            self.position += value_mm;
+            return value_mm;
+        }
+        value_mm - std::mem::replace(&mut self.position, value_mm)
     }
 
     fn is_relative(&self, firmware: Firmware) -> bool {
@@ -56,23 +69,12 @@ impl Machine {
             ..
         } = self.extruder;
         let all_agree = by_m83 == by_g91 || by_m83 && !distance_mode_is_later;
-        let relative = if all_agree {
+        self.extruder.reads_relative = if all_agree {
             by_m83
         } else {
             self.is_relative_on_this_firmware()?
         };
-        let value = value * self.modes.mm_per_unit;
-        let e = if relative {
-            value
-        } else {
-            value - self.extruder.position
-        };
-        self.extruder.position = if relative {
-            self.extruder.position + value
-        } else {
-            value
-        };
-        Ok(e)
+        Ok(self.extruder.advance(value * self.modes.mm_per_unit))
     }
 
     fn is_relative_on_this_firmware(&mut self) -> Result<bool> {

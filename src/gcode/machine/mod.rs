@@ -1,6 +1,7 @@
 //! The modal state of a machine: words in, steps out. Units are converted here, once.
 
 mod arc;
+mod bead;
 mod block;
 mod codes;
 mod command;
@@ -13,6 +14,7 @@ mod notes;
 
 use std::collections::HashMap;
 
+use self::bead::Bead;
 use self::codes::{FeedMode, Mode};
 use self::coordinates::Coordinates;
 use self::cycle::CycleWords;
@@ -39,6 +41,7 @@ pub struct Machine {
     /// The line as text, when the full grammar reads it.
     text: String,
     numbers: Numbers,
+    bead: Bead,
     modes: Modes,
     coordinates: Coordinates,
     extruder: Extruder,
@@ -84,6 +87,7 @@ impl Machine {
             unmodelled_line: 0,
             text: String::new(),
             numbers: Numbers::default(),
+            bead: Bead::default(),
             modes: Modes {
                 motion: None,
                 motion_before_cycle: None,
@@ -122,6 +126,7 @@ impl Machine {
     #[inline]
     pub fn read(&mut self, number: u64, line: &[u8]) -> Result<()> {
         self.line = number;
+        self.bead.end();
         let result = match self.read_plain(line) {
             Some(result) => result,
             None => self.read_fully(line),
@@ -197,7 +202,7 @@ impl Machine {
         }
         self.take_remark(comment.trim_ascii());
         self.set_motion(mode);
-        Some(self.travel(mode, false))
+        Some(self.travel(mode, false).map(|()| self.begin_bead(line)))
     }
 
     #[inline(never)]

@@ -6,7 +6,8 @@ use crate::input::Reader;
 use crate::problem::{Problem, Result};
 
 const LONGEST_LINE_MIB: usize = 16;
-const READ_SIZE: usize = 64 << 10;
+/// Reads grow from the one to the other, so that a small file needs no large buffer.
+const READ_SIZES: [usize; 2] = [8 << 10, 64 << 10];
 const BOM: &[u8] = b"\xEF\xBB\xBF";
 
 pub struct Lines {
@@ -59,13 +60,8 @@ impl Lines {
     pub fn next(&mut self) -> Result<Option<(u64, &[u8])>> {
         let mut searched = 0;
         let (from, to) = loop {
-            let rest = &self.buffer[self.start..self.end];
-            if self.after_cr && !rest.is_empty() {
-                self.after_cr = false;
-                self.start += usize::from(rest[0] == b'\n');
-                continue;
-            }
-            let from = self.start;
+            self.finish_line_end();
+            let (from, rest) = (self.start, &self.buffer[self.start..self.end]);
             if let Some(found) = memchr::memchr3(b'\n', b'\r', 0, &rest[searched..]) {
                 let length = searched + found;
                 match rest[length] {
@@ -91,6 +87,29 @@ impl Lines {
         Ok(Some((self.number, line.strip_prefix(BOM).unwrap_or(line))))
     }
 
+    /// The next lines, as far as they happen to be at hand.
+    #[inline]
+    pub fn ahead(&mut self) -> &[u8] {
+        self.finish_line_end();
+        &self.buffer[self.start..self.end]
+    }
+
+    /// Passes over one line of [`Self::ahead`], which with its LF is `length` bytes long.
+    #[inline]
+    pub fn skip(&mut self, length: usize) {
+        self.start += length;
+        self.number += 1;
+    }
+
+    /// Takes the LF of a CRLF.
+    #[inline]
+    fn finish_line_end(&mut self) {
+        if self.after_cr && self.start < self.end {
+            self.after_cr = false;
+            self.start += usize::from(self.buffer[self.start] == b'\n');
+        }
+    }
+
     #[cold]
     fn fill(&mut self) -> Result<()> {
         if self.end - self.start > LONGEST_LINE_MIB << 20 {
@@ -102,13 +121,11 @@ impl Lines {
             self.buffer.copy_within(self.start..self.end, 0);
             (self.start, self.end) = (0, self.end - self.start);
         }
-        if self.buffer.len() < self.end + READ_SIZE {
-            self.buffer.resize(self.end + READ_SIZE, 0);
+        let end = self.end + self.buffer.len().clamp(READ_SIZES[0], READ_SIZES[1]);
+        if self.buffer.len() < end {
+            self.buffer.resize(end, 0);
         }
-        match self
-            .reader
-            .read(&mut self.buffer[self.end..self.end + READ_SIZE])
-        {
+        match self.reader.read(&mut self.buffer[self.end..end]) {
             Ok(0) => self.exhausted = true,
             Ok(count) => self.end += count,
             Err(error) if error.kind() == io::ErrorKind::Interrupted => {}

@@ -24,7 +24,7 @@ pub fn open(input: &Input) -> Result<Lines> {
     let refuse = |problem: Problem| problem.in_file(input.name());
     let mut reader = input.open()?;
     for _ in 0..=MOST_CONTAINERS {
-        let mut start = Vec::new();
+        let mut start = Vec::with_capacity(512);
         let peeked = reader.by_ref().take(512).read_to_end(&mut start);
         peeked.map_err(|error| input.unreadable(&error))?;
         reader = Box::new(Cursor::new(start.clone()).chain(reader));

@@ -1,6 +1,8 @@
 //! The fast path: nearly every line of a job is one move in plain numbers. Whatever is not goes
 //! to the full grammar, so nothing here reports an error, and nothing allocates.
 
+use crate::decimal;
+
 /// The flag of an upper-case letter in [`Numbers::given`].
 pub const fn bit(letter: u8) -> u32 {
     1 << (letter & 31)
@@ -44,7 +46,7 @@ impl Numbers {
             rest = match *first {
                 b' ' => after,
                 letter @ b'A'..=b'Z' if self.given & bit(letter) == 0 => {
-                    let (value, after) = decimal(after)?;
+                    let (value, after) = decimal::read(after)?;
                     // A line number is whole and comes first; `E-` may be an exponent.
                     let is_odd_line_number = || {
                         rest.len() != line.len()
@@ -70,40 +72,4 @@ impl Numbers {
         }
         Some(&[])
     }
-}
-
-/// With at most 15 digits both operands of the division are exact, so the quotient is the nearest
-/// `f64`, as from a full parser.
-#[inline]
-fn decimal(text: &[u8]) -> Option<(f64, &[u8])> {
-    const TENS: [f64; 16] = [
-        1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15,
-    ];
-    let (negative, text) = match text {
-        [b'-', rest @ ..] => (true, rest),
-        _ => (false, text),
-    };
-    let (mantissa, rest) = digits(0, text);
-    let whole = text.len() - rest.len();
-    let (mantissa, places, rest) = match rest {
-        [b'.', fraction @ ..] => {
-            let (mantissa, rest) = digits(mantissa, fraction);
-            (mantissa, fraction.len() - rest.len(), rest)
-        }
-        _ => (mantissa, 0, rest),
-    };
-    if whole > 8 || !(1..=15).contains(&(whole + places)) {
-        return None;
-    }
-    let size = mantissa as f64 / TENS[places];
-    Some((if negative { -size } else { size }, rest))
-}
-
-#[inline]
-fn digits(mut value: i64, mut text: &[u8]) -> (i64, &[u8]) {
-    while let [digit @ b'0'..=b'9', rest @ ..] = text {
-        value = value.wrapping_mul(10).wrapping_add(i64::from(digit - b'0'));
-        text = rest;
-    }
-    (value, text)
 }

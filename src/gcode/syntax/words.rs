@@ -9,7 +9,7 @@ use nom::combinator::{opt, recognize};
 use super::expression::Parameter;
 use super::{LineParser, Parsed, blanks, is_blank, refuse};
 use crate::problem::Problem;
-use crate::text;
+use crate::{decimal, text};
 
 const MOST_WORDS: usize = 1000;
 
@@ -183,7 +183,9 @@ impl<'a> LineParser<'a, '_> {
     /// What follows the letter of `word`.
     fn value(self, word: &'a str, input: &'a str) -> Parsed<'a, Option<Value<'a>>> {
         let written = || text::shortened(word.split(is_blank).next().unwrap_or(word), 40);
-        if not_a_number(input).is_ok() {
+        // Trying every name on every number is slow.
+        let is_plain = decimal::read(input.as_bytes()).is_some_and(|it| !it.1.starts_with(b"#"));
+        if !is_plain && not_a_number(input).is_ok() {
             let problem = Problem::new(format!("`{}` is not a number", written()));
             return refuse(
                 word,

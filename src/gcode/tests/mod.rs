@@ -1,5 +1,6 @@
 //! The reader as a whole: text in, steps out.
 
+mod beads;
 mod bytes;
 mod corpus;
 mod linuxcnc;

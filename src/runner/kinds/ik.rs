@@ -7,6 +7,7 @@ use crate::case::ik::{Ik, TargetFormat};
 use crate::gcode;
 use crate::input::Input;
 use crate::kinematics::{Chain, Pose, Robot};
+use crate::parallel;
 use crate::problem::{Problem, Result};
 use crate::runner::sources::{Placeholders, Sources};
 use crate::table;
@@ -45,14 +46,16 @@ impl Kind for Ik {
             tolerance: tolerance(self)?,
             draw,
         };
-        let mut findings = examine(&subject, &checks)?;
+        let summarize = || solution.summary(cell.chain.joints());
+        let (summary, findings) = parallel::both(summarize, || examine(&subject, &checks));
+        let mut findings = findings?;
         findings.detected = [robot::detected(&cell.robot, &cell.chain)?, reading.detected].concat();
         findings.warnings.extend(reading.warnings);
         findings.not_verified.extend(reading.not_verified);
         Ok(Examination {
             findings,
             output: Some(output),
-            summary: solution.summary(cell.chain.joints()),
+            summary,
         })
     }
 

@@ -2,6 +2,7 @@
 
 use nalgebra::Vector3;
 
+use crate::decimal::Places;
 use crate::kinematics::{ChainJoint, JointKind};
 use crate::text::fixed;
 
@@ -36,11 +37,9 @@ pub fn configuration(joints: &[ChainJoint], values: &[f64]) -> String {
 
 /// With all its places, as a snapshot needs, and no negative zero.
 pub fn places(value: f64, decimals: usize) -> String {
-    let text = format!("{value:.decimals$}");
-    match text.strip_prefix('-') {
-        _ if value.is_nan() => "none".to_owned(),
-        Some(digits) if digits.chars().all(|c| c == '0' || c == '.') => digits.to_owned(),
-        _ => text,
+    match value.is_nan() {
+        true => "none".to_owned(),
+        false => Places(value, decimals).to_string(),
     }
 }
 

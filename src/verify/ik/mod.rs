@@ -12,6 +12,7 @@ use super::arm::series::{Series, Standing};
 use super::arm::wording::point_mm;
 use super::findings::{Check, Draw, Findings};
 use crate::kinematics::{Chain, JointKind, Pose};
+use crate::parallel;
 use crate::problem::Result;
 use crate::text::counted;
 pub use joints::speed_limits;
@@ -81,14 +82,14 @@ impl<'a> std::ops::Deref for Audit<'a> {
 }
 
 pub fn examine(subject: &Subject, checks: &Checks) -> Result<Findings> {
-    let poses = subject
-        .solution
-        .configurations
-        .rows()
-        .map(|row| subject.chain.pose(row));
+    let configurations = &subject.solution.configurations;
+    let mut poses = vec![Pose::identity(); configurations.len()];
+    parallel::fill(&mut poses, 20_000, |row| {
+        subject.chain.pose(configurations.row(row))
+    });
     let mut audit = Audit {
         subject,
-        poses: poses.collect(),
+        poses,
         findings: Findings::default(),
     };
     if (0..audit.paired()).any(|row| subject.solution.is_solved(row)) {

@@ -1,10 +1,10 @@
 //! One G-code file, and how to read it.
 
 use std::sync::{Arc, OnceLock};
-use std::thread;
 
 use crate::gcode::{Options, Reader};
 use crate::input::Input;
+use crate::parallel;
 use crate::problem::{Problem, Result};
 use crate::toolpath::profile::Profile;
 use crate::toolpath::step::Step;
@@ -94,13 +94,6 @@ pub fn steps_of(jobs: [&Job; 2]) -> Result<[Steps; 2]> {
 
 /// Does the same `work` for both jobs at once.
 pub fn for_both<T: Send>(work: impl Fn(usize) -> Result<T> + Sync) -> Result<[T; 2]> {
-    thread::scope(|scope| {
-        let before = scope.spawn(|| work(0));
-        let after = work(1);
-        let before = before.join();
-        Ok([
-            before.unwrap_or_else(|panic| std::panic::resume_unwind(panic))?,
-            after?,
-        ])
-    })
+    let (before, after) = parallel::both(|| work(0), || work(1));
+    Ok([before?, after?])
 }

@@ -1,9 +1,11 @@
 //! What a snapshot says of its golden: plain facts, in at most 80 lines.
 
 use std::collections::BTreeMap;
+use std::fmt::{self, Display};
 
 use nalgebra::Point3;
 
+use crate::decimal::Places;
 use crate::toolpath::profile::{Amount, FIRST_MOVES, LayerProfile, Profile};
 use crate::toolpath::segment::Bounds;
 use crate::toolpath::step::{Feature, Motion, Move};
@@ -45,17 +47,13 @@ pub fn summarize(profile: &Profile) -> Vec<String> {
     lines
 }
 
-/// Three places, and no negative zero.
-fn places(value: f64) -> String {
-    match format!("{value:.3}") {
-        text if text == "-0.000" => "0.000".to_owned(),
-        text => text,
-    }
+fn places(value: f64) -> Places {
+    Places(value, 3)
 }
 
-fn point(point: &Point3<f64>) -> String {
+fn point(point: &Point3<f64>) -> impl Display {
     let [x, y, z] = [point.x, point.y, point.z].map(places);
-    format!("({x}, {y}, {z})")
+    fmt::from_fn(move |f| write!(f, "({x}, {y}, {z})"))
 }
 
 fn amount(amount: &Amount) -> String {

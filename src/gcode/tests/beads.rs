@@ -1,0 +1,127 @@
+//! Long beads, and all that may come between their lines, against the full grammar.
+
+use super::{Options, Reader, drain};
+use crate::gcode::{Code, Description};
+use crate::input::Input;
+use crate::testing::Random;
+use crate::toolpath::step::Step;
+
+const HEADS: [&str; 6] = [
+    ";FLAVOR:Marlin\nM83\n;LAYER:0\n",
+    ";FLAVOR:Marlin\nM82\n;LAYER:0\n",
+    "M83\nG90\n;LAYER:0\n",
+    ";G-Code Syntax: Cincinnati\n;Printer Base Offset: 3mm\n;BEGINNING LAYER: 1\n",
+    "%\nM3 S900\n(LAYER:0)\n",
+    "M83\n",
+];
+
+const BETWEEN: [&str; 30] = [
+    ";LAYER:1",
+    ";LAYER:2",
+    ";TYPE:Custom",
+    ";TYPE:FILL",
+    ";TIME_ELAPSED:5",
+    "",
+    "G91",
+    "G90",
+    "G20",
+    "G21",
+    "G92 X3 Y1",
+    "G92 E0",
+    "M82",
+    "M83",
+    "G1 F600",
+    "G1 E-1",
+    "G1 Z2 E1",
+    "G0 X2 Y2",
+    "G0 X3 Y2 E90",
+    "G1 X5 A10 E90",
+    "G2 I1 E90",
+    "G93",
+    "G94",
+    "G41 D1",
+    "G40",
+    "M3",
+    "M5",
+    "M30",
+    "X4 Y4",
+    "G1 X2 Y3E-05",
+];
+
+const COMMENTS: [&str; 6] = ["", "", " ;PERIMETER", ";INFILL", " (INSET)", " ;TRAVEL"];
+
+fn job(random: &mut Random) -> String {
+    let mut job = HEADS[random.below(HEADS.len())].to_owned();
+    let (extrudes, mut filament) = (job.contains("M8") || random.below(4) == 0, 0.0);
+    let mut comment = "";
+    job += "G1 X1 Y1 F900\n";
+    for _ in 0..30 {
+        match random.below(8) {
+            0 => job += &format!("{}\n", BETWEEN[random.below(BETWEEN.len())]),
+            1 => comment = COMMENTS[random.below(COMMENTS.len())],
+            _ => {}
+        }
+        job += "G1";
+        // From few values, so that some moves stay in place.
+        for (letter, sixths) in [('X', 5), ('Y', 5), ('Z', 1)] {
+            if random.below(6) < sixths {
+                job += &format!(" {letter}{}", random.below(4) as f64 * 1.25 - 1.25);
+            }
+        }
+        if extrudes && random.below(20) > 0 {
+            filament += random.between(-0.1, 1.0);
+            let value = [filament, 0.0, -1.0][random.below(30).saturating_sub(27)];
+            job += &format!(" E{value:.3}");
+        }
+        job += &format!("{comment}\n");
+    }
+    job.replace('\n', ["\n", "\r\n", "\r"][random.below(3)])
+}
+
+fn options(random: &mut Random) -> Options {
+    let code = |name| vec![Code::parse(name).unwrap()];
+    let dialect = Description {
+        deposition: (random.below(6) == 0).then(|| (code("M3"), code("M5"))),
+        negate_z: (random.below(6) == 0).then_some(true),
+        ..Description::default()
+    };
+    Options {
+        dialect,
+        ..Options::default()
+    }
+}
+
+#[test]
+fn a_bead_reads_as_its_lines_do_one_by_one() {
+    let (mut random, mut deposits) = (Random(11), 0);
+    for _ in 0..4000 {
+        let (job, options) = (job(&mut random), options(&mut random));
+        let input = Input::from_bytes("job", job.as_bytes());
+        let open = || Reader::open(&input, &options).unwrap();
+        let expected = drain(open().without_fast_path());
+        assert_eq!(drain(open()), expected, "{job}");
+        let mut moves = Vec::new();
+        let observed = open().observe_all(|step| {
+            if let Step::Move(step) = step {
+                moves.push(*step);
+            }
+        });
+        deposits += expected.as_ref().map_or(0, |it| it.deposits().count());
+        assert_eq!(observed.map(|()| moves), expected.map(|it| it.moves));
+    }
+    assert!(deposits > 40_000, "{deposits}");
+}
+
+#[test]
+fn a_bead_goes_on_across_reads_of_the_file() {
+    for end in ["\n", "\r\n"] {
+        let lines = (1..=20_000).map(|x| format!("G1 X{x}.5 E.25{end}"));
+        let job = format!("M83{end};LAYER:0{end}{}", lines.collect::<String>());
+        let moves = super::read(job).moves;
+        assert_eq!(moves.len(), 20_000);
+        for (step, x) in moves.iter().zip(1u32..) {
+            let expected = (u64::from(x) + 2, f64::from(x) + 0.5, 0.25, 1);
+            assert_eq!((step.line, step.to.x, step.e, step.layer), expected);
+        }
+    }
+}
