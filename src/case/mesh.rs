@@ -5,7 +5,7 @@ use serde::Deserialize;
 
 use super::pose::Pose;
 use super::source::Source;
-use crate::mesh;
+use crate::mesh::{self, LARGEST_COORDINATE_MM};
 use crate::problem::{Problem, Result};
 use crate::units::{Dimension, Unit};
 use crate::yaml::{At, Length, NonNegative};
@@ -109,6 +109,15 @@ pub fn validate(
         let problem = Problem::new(format!("`{name}` needs the part's mesh"));
         return Err(problem.help("add `stl: PATH` beside `gcode`").at_key(key));
     }
+    if let Some(At {
+        value: Placement::Map(Pose(pose)),
+        key,
+        ..
+    }) = placement
+        && pose.translation.vector.amax() > LARGEST_COORDINATE_MM
+    {
+        return Err(Problem::new("`placement` is beyond 10 km, the limit for a mesh").at_key(key));
+    }
     let Some(check) = check else {
         return Ok(());
     };
@@ -118,8 +127,11 @@ pub fn validate(
         ("first_layer_height", check.first_layer_height),
         ("max_layer_height", check.max_layer_height),
     ] {
-        if length.is_some_and(|length| length.0 < NARROWEST_BEAD_MM) {
-            let message = format!("`{name}` must be at least {NARROWEST_BEAD_MM} mm");
+        if length
+            .is_some_and(|length| !(NARROWEST_BEAD_MM..=LARGEST_COORDINATE_MM).contains(&length.0))
+        {
+            let message =
+                format!("`{name}` must be at least {NARROWEST_BEAD_MM} mm, and at most 10 km");
             return Err(Problem::new(message).at_key(&check.key.key(name)));
         }
     }

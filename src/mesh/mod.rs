@@ -16,6 +16,9 @@ use nalgebra::Point3;
 pub use placement::Placement;
 pub use section::{Part, Section};
 
+/// 10 km. Far beyond it, floats are too coarse to measure a wall with.
+pub const LARGEST_COORDINATE_MM: f64 = 1e7;
+
 pub type Triangle = [Point3<f64>; 3];
 
 /// Triangles that share their corners, each wound counter-clockwise seen from outside.

@@ -3,13 +3,12 @@
 
 use nalgebra::Point3;
 
-use super::{Mesh, Triangle};
+use super::{LARGEST_COORDINATE_MM, Mesh, Triangle};
 use crate::input::Input;
 use crate::problem::{Problem, Result};
 use crate::text;
 
 const LIMIT_MIB: u64 = 1024;
-const LARGEST_COORDINATE_MM: f64 = 1e7;
 const HEADER_BYTES: usize = 84;
 const TRIANGLE_BYTES: usize = 50;
 

@@ -11,7 +11,7 @@ use super::node::Node;
 use super::values::{AT, NAMED, encode_key, encode_units};
 use crate::problem::{KeyPath, Problem, Result};
 use crate::text::{counted, shortened};
-use crate::units::{Dimension, Unit, Units};
+use crate::units::{Dimension, LARGEST, Unit, Units};
 
 const REST: &str = "$rest";
 const UNITS: &str = "units";
@@ -341,7 +341,8 @@ impl<'de> Deserializer<'de> for Value<'_> {
 
     fn deserialize_f64<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
         match self.parsed::<f64>("a plain number")? {
-            number if number.is_finite() => visitor.visit_f64(number),
+            number if number.abs() <= LARGEST => visitor.visit_f64(number),
+            number if number.is_finite() => Err(Problem::new(format!("`{number:e}` is too large"))),
             _ => Err(self.mismatch("a finite number")),
         }
     }

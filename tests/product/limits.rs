@@ -139,3 +139,28 @@ fn a_table_takes_a_cell_of_any_width() {
     project.write("cases/a.yaml", case);
     project.goldpath(&["list"]).exits(0);
 }
+
+#[test]
+fn a_part_or_a_bead_too_large_to_measure() {
+    let case = |placement: &str, bead: &str| {
+        let checks = format!("{{follows_mesh: {{bead_width: {bead}}}}}");
+        format!("slice: {{stl: file, gcode: job, placement: {placement}, checks: {checks}}}")
+    };
+    let part = std::fs::read(crate::project::bundled("fixtures/slice/box.stl")).unwrap();
+    refused(
+        &case("{xyz: [1e17 mm, 0, 0]}", "6 mm"),
+        &part,
+        "beyond 10 km",
+    );
+    refused(&case("on_bed", "1e30 mm"), &part, "at most 10 km");
+}
+
+/// Its length would overflow, and the joint would have no axis.
+#[test]
+fn a_plain_number_too_large_to_square() {
+    refused(
+        "assembly: {models: {arm: {scene: file}}}",
+        "objects: [{name: a, joint: {type: revolute, axis: [0, 1e308, 0]}}]",
+        "`1e308` is too large",
+    );
+}
