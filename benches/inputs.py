@@ -106,6 +106,14 @@ def with_noise(job: Path) -> Iterator[str]:
             yield WORD.sub(nudge, line) if line.startswith("G1 X") else line
 
 
+def with_feeds(job: Path) -> Iterator[str]:
+    """A feed on every move, which keeps the reader off its fastest path."""
+    with job.open() as lines:
+        for line in lines:
+            is_bare = line.startswith("G1 X") and "F" not in line and ";" not in line
+            yield f"{line.rstrip()} F3000\n" if is_bare else line
+
+
 def with_layers_reversed(job: Path) -> Iterator[str]:
     """Each layer's beads from last to first, each in the other direction."""
     here = {"X": "0", "Y": "0", "Z": "0", "F": "0"}

@@ -18,12 +18,13 @@ def job_and_a_tenth() -> list[Path]:
 
 
 def read() -> Iterator[Row]:
-    job = inputs.gyroid(WORK)
-    ours, theirs = (megabytes(job) / printed([NATIVE, mode, job]) for mode in ("read", "tokens"))
-    work = "read and interpret G-code, one core"
-    yield Row(
-        work, f"{ours:.0f} MB/s", f"async-gcode, tokens only: {theirs:.0f} MB/s", ours / theirs
-    )
+    gyroid = inputs.gyroid(WORK)
+    fed = inputs.derived(gyroid, "fed", inputs.with_feeds)
+    for job, note in ((gyroid, ""), (fed, ", with a feed on every line")):
+        ours, theirs = (megabytes(job) / printed([NATIVE, it, job]) for it in ("read", "tokens"))
+        work = f"read and interpret G-code, one core{note}"
+        peer = f"async-gcode, tokens only: {theirs:.0f} MB/s"
+        yield Row(work, f"{ours:.0f} MB/s", peer, ours / theirs)
 
 
 def path() -> Iterator[Row]:
