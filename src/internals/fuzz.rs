@@ -1,6 +1,7 @@
 //! One function for each parser. It may refuse its bytes, but must not panic or hang.
 
 use std::hint::black_box;
+use std::path::{Path, PathBuf};
 
 use crate::formula::{Condition, Expr, Scope};
 use crate::gcode::{Options, Reader};
@@ -14,17 +15,19 @@ use crate::table::{self, Layout, Table};
 use crate::toolpath::step::Step;
 use crate::units::{Dimension, Quantity, Unit, Units};
 use crate::verify::output::{self, Content};
+use crate::xacro;
 use crate::yaml::Document;
 
 pub type Target = fn(&Input) -> Result<()>;
 
-pub const TARGETS: [(&str, Target); 12] = [
+pub const TARGETS: [(&str, Target); 13] = [
     ("gcode", gcode),
     ("containers", gcode),
     ("formula", formula),
     ("quantities", quantities),
     ("tables", tables),
     ("urdf", robot),
+    ("xacro", macros),
     ("scenes", scene),
     ("snapshots", snapshots),
     ("signers", signers),
@@ -126,6 +129,32 @@ fn pose(tree: Tree) -> Result<()> {
 
 fn robot(input: &Input) -> Result<()> {
     pose(urdf::read(&Xml::new(&text(input)?)?)?)
+}
+
+/// Every file that it asks for is the fuzzed one.
+struct Itself(Input);
+
+impl xacro::Files for Itself {
+    fn locate(&self, name: &str, _: &Path) -> Result<PathBuf> {
+        Ok(name.into())
+    }
+
+    fn matching(&self, pattern: &Path) -> Result<Vec<PathBuf>> {
+        Ok(vec![pattern.to_owned()])
+    }
+
+    fn open(&mut self, _: &Path) -> Result<Option<Input>> {
+        Ok(Some(self.0.clone()))
+    }
+
+    fn root(&self) -> &Path {
+        Path::new("")
+    }
+}
+
+fn macros(input: &Input) -> Result<()> {
+    let (path, mut files) = (Path::new("fuzzed"), Itself(input.clone()));
+    pose(xacro::read(input, path, Default::default(), &mut files)?)
 }
 
 fn scene(input: &Input) -> Result<()> {

@@ -1,5 +1,6 @@
 //! Expands xacro as ROS's own program does. What is not implemented is refused, never approximated:
-//! a misread expression would be another robot.
+//! a misread expression would be another robot. The crate xacro-rs holds every value as a text or a
+//! float, and so gets `-7 % 3`, `round(0.5)` and `a < b < c` wrong without a word.
 
 mod budget;
 mod data;
