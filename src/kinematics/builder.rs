@@ -6,6 +6,7 @@ use nalgebra::{Unit, Vector3};
 
 use super::{Drive, Joint, JointKind, Limits, Link, Pose, Shape, Tree, Variable};
 use crate::problem::{Problem, Result};
+use crate::units::LARGEST;
 
 const MAX_LINKS: usize = 10_000;
 
@@ -74,10 +75,12 @@ impl JointSpec {
         let refuse = |cause: &str| Err(self.fault(Problem::new(cause)));
         let origin = &self.parent_from_joint;
         let numbers = origin.translation.vector.iter();
-        let mut numbers = numbers.chain(&origin.rotation.coords).chain(&self.axis);
-        let mut factors = drive.terms.iter().map(|term| term.1).chain([drive.offset]);
-        if !numbers.all(|number| number.is_finite()) || !factors.all(f64::is_finite) {
-            return refuse("it holds a number that is not finite");
+        let numbers = numbers.chain(&origin.rotation.coords).chain(&self.axis);
+        let factors = drive.terms.iter().map(|term| &term.1);
+        // A pose that overflowed would be NaN, which checks take for a row with nothing to measure.
+        let mut all = numbers.chain(factors).chain(std::iter::once(&drive.offset));
+        if !all.all(|number| number.abs() <= LARGEST) {
+            return refuse("it holds a number that is not finite, or too large for any machine");
         }
         let moves = self.kind != JointKind::Fixed;
         let axis = match Unit::try_new(self.axis, 1e-12) {

@@ -132,6 +132,24 @@ fn a_slide_mimics_a_hinge_in_metres() {
 }
 
 #[test]
+fn a_robot_whose_poses_could_overflow_is_refused() {
+    let follower = |link: &str, leader: &str| {
+        format!(
+            "<link name='{link}'/><joint name='{link}' type='continuous'><parent link='b'/>\
+             <child link='{link}'/><mimic joint='{leader}' multiplier='1e20'/></joint>"
+        )
+    };
+    let followers = follower("c", "j") + &follower("d", "c") + "</robot>";
+    for text in [
+        two_links("continuous", "").replace("</robot>", &followers),
+        two_links("continuous", "<origin xyz='1e29 0 0'/>"),
+    ] {
+        let message = read(&text).unwrap_err().to_string();
+        assert!(message.contains("too large"), "{message}");
+    }
+}
+
+#[test]
 fn what_ros_reads_is_read() {
     let body = two_links(
         "continuous",

@@ -1,13 +1,11 @@
 //! A table's cells, column by column, with no allocation for a row.
 
 use crate::problem::{Problem, Result};
+use crate::units::LARGEST;
 
 const MAX_ROWS: usize = 20_000_000;
 const MAX_COLUMNS: usize = 4096;
 const MAX_CELLS: usize = 200_000_000;
-
-/// Far beyond any machine, and small enough that products of a few values stay finite.
-const LARGEST: f64 = 1e30;
 
 #[derive(Debug, Default)]
 pub(super) struct Cells {
