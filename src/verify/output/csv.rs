@@ -9,7 +9,8 @@ use crate::yaml::{At, Text};
 /// The rows in which a header and the separator are looked for.
 const SAMPLE_ROWS: usize = 20;
 
-fn rows(text: &str, separator: u8) -> impl Iterator<Item = StringRecord> {
+/// With those whose cells are all empty, which is how pandas writes a row of NaN.
+fn all_rows(text: &str, separator: u8) -> impl Iterator<Item = StringRecord> {
     let mut builder = ReaderBuilder::new();
     builder
         .has_headers(false)
@@ -21,7 +22,15 @@ fn rows(text: &str, separator: u8) -> impl Iterator<Item = StringRecord> {
         .from_reader(text.as_bytes())
         .into_records()
         .flatten()
-        .filter(|row| !row.as_slice().trim().is_empty())
+        .filter(|row| row.len() > 1 || is_filled(row))
+}
+
+fn rows(text: &str, separator: u8) -> impl Iterator<Item = StringRecord> {
+    all_rows(text, separator).filter(is_filled)
+}
+
+fn is_filled(row: &StringRecord) -> bool {
+    !row.as_slice().trim().is_empty()
 }
 
 fn is_comment(row: &StringRecord) -> bool {
@@ -83,7 +92,7 @@ impl Content {
             patterns.push((index, line_pattern(item)?, is_plain));
         }
         let (mut has_digits, mut count) = (false, 0);
-        for row in rows(text, separator) {
+        for row in all_rows(text, separator) {
             let line = row
                 .position()
                 .map_or(0, |position| position.line() as usize);
@@ -113,7 +122,7 @@ impl Content {
                 && row
                     .iter()
                     .any(|cell| cell.starts_with(|c: char| c.is_ascii_digit() || "-.".contains(c)));
-            count += usize::from(is_data);
+            count += usize::from(is_data && is_filled(&row));
             self.push(line, cells.join(", "))?;
         }
         if count <= 1 && !has_digits && !self.entries.is_empty() {

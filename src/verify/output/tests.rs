@@ -23,6 +23,13 @@ fn change(keys: &str, approved: &str, new: &str) -> Option<String> {
 }
 
 #[test]
+fn a_row_of_empty_cells_counts() {
+    for new in ["x,y\n,\n1,2\n", "x,y\n1,2\n , \n"] {
+        assert!(change("", "x,y\n1,2\n", new).is_some(), "{new}");
+    }
+}
+
+#[test]
 fn what_does_not_count() {
     for (keys, approved, new) in [
         (
@@ -31,7 +38,7 @@ fn what_does_not_count() {
             "10.001 b   1 X-0 Y1e-16",
         ),
         ("tolerance: 0.01", "(1.5,200.001)", "(1.501,200)"),
-        ("format: csv", "x,y\n1,2\n", "x,y\n , \n1,2\n  \n"),
+        ("format: csv", "x,y\n1,2\n", "x,y\n\n1,2\n  \n"),
         (
             "",
             "wrote /tmp/goldpath-aB3xYz/1/dir/out.txt",
