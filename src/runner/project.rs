@@ -45,6 +45,8 @@ impl Project {
             let message = format!("there is no {CASES}/ folder in {}{above}", start.display());
             return Err(Problem::new(message).help("run `goldpath init`, or pass `--root DIR`"));
         };
+        let store = Store::of_project(root);
+        store.demand_listable()?;
         let files = case_files(root)?;
         let mut loaded: Vec<_> = files.iter().map(|_| Vec::new()).collect();
         parallel::fill(&mut loaded, 32, |index| load(root, &files[index]));
@@ -53,7 +55,7 @@ impl Project {
         refuse_shared_names(&mut entries);
         Ok(Self {
             root: root.to_owned(),
-            store: Store::of_project(root),
+            store,
             entries,
         })
     }

@@ -65,6 +65,17 @@ impl Store {
         format!("{}/{name}{}", self.shown, state.suffix())
     }
 
+    /// A folder that cannot be listed would hide snapshots from the gate, and the goldens that they
+    /// use from `prune`.
+    pub fn demand_listable(&self) -> Result<()> {
+        let entries = WalkDir::new(&self.folder).follow_links(true).into_iter();
+        let hides = |error: &walkdir::Error| error.path().is_none_or(Path::is_dir);
+        match entries.filter_map(Result::err).find(hides) {
+            Some(error) => Err(Problem::new(format!("cannot list the snapshots: {error}"))),
+            None => Ok(()),
+        }
+    }
+
     /// The names that have a snapshot in `state`, in order.
     pub fn names(&self, state: State) -> Vec<String> {
         self.names_ending_in(state.suffix())

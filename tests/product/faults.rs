@@ -120,12 +120,18 @@ fn contents(project: &Project) -> BTreeMap<PathBuf, Option<Vec<u8>>> {
         .collect()
 }
 
+/// A folder of this name may not even be read under [`read_only`].
+const LOCKED: &str = "locked";
+
 /// Runs goldpath as a user who may only read the project, and sees that nothing in it changes.
 fn read_only(project: &Project, args: &[&str]) -> Ran {
     const NOBODY: u32 = 65534;
+    let all: Vec<_> = entries(project).collect();
     let set_modes = |of_folders, of_files| {
-        for entry in entries(project) {
-            let mode = if entry.file_type().is_dir() {
+        for entry in &all {
+            let mode = if entry.file_name() == LOCKED && of_folders != 0o755 {
+                0
+            } else if entry.file_type().is_dir() {
                 of_folders
             } else {
                 of_files
@@ -150,6 +156,17 @@ fn read_only(project: &Project, args: &[&str]) -> Ran {
     set_modes(0o755, 0o644);
     assert!(contents(project) == before, "{ran}");
     ran
+}
+
+#[test]
+fn snapshots_that_cannot_be_listed_are_an_error() {
+    let project = square::approved();
+    fs::create_dir(project.path("snapshots").join(LOCKED)).unwrap();
+    for command in ["run", "prune"] {
+        read_only(&project, &[command])
+            .exits(2)
+            .says("cannot list the snapshots");
+    }
 }
 
 #[test]
