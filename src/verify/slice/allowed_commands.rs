@@ -7,7 +7,8 @@ use crate::text::counted;
 use crate::toolpath::step::{Motion, Step};
 use crate::verify::findings::Check;
 
-/// How many different commands a failure names.
+/// How many different commands a failure counts and pins, and how many of them its message names.
+const MOST_KEPT: usize = 10_000;
 const MOST_NAMED: usize = 20;
 
 pub struct AllowedCommands<'a> {
@@ -72,7 +73,7 @@ impl<'a> AllowedCommands<'a> {
         self.uses += 1;
         if let Some((_, count)) = self.refused.get_mut(name) {
             *count += 1;
-        } else if self.refused.len() < MOST_NAMED {
+        } else if self.refused.len() < MOST_KEPT {
             self.refused.insert(name.to_owned(), (line, 1));
         }
     }
@@ -92,8 +93,9 @@ impl<'a> AllowedCommands<'a> {
             1 => format!("{name} (line {line})"),
             _ => format!("{name} ({count} times from line {line})"),
         };
-        let mut entries: Vec<String> = self.refused.iter().map(entry).collect();
-        let unnamed = self.uses - self.refused.values().map(|(_, count)| count).sum::<usize>();
+        let named = || self.refused.iter().take(MOST_NAMED);
+        let mut entries: Vec<String> = named().map(entry).collect();
+        let unnamed = self.uses - named().map(|(_, (_, count))| count).sum::<usize>();
         if unnamed > 0 {
             entries.push(counted(unnamed, "more use"));
         }
@@ -101,5 +103,28 @@ impl<'a> AllowedCommands<'a> {
             .at(format!("line {first}"))
             .saying(format!("not on the list: {}", entries.join(", ")));
         check.failing_in(self.refused.into_keys().collect(), 0.0)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::toolpath::step::{Command, CommandRole};
+
+    #[test]
+    fn commands_that_the_message_leaves_out_still_count() {
+        let mut allowed = AllowedCommands::new(&[]);
+        for line in 1..=25 {
+            allowed.observe(&Step::Command(Command {
+                line,
+                layer: 0,
+                name: format!("M{line}"),
+                arguments: String::new(),
+                role: CommandRole::Process,
+            }));
+        }
+        let check = allowed.check();
+        assert_eq!((check.value, check.places.len()), (Some(25.0), 25));
+        assert!(check.message.ends_with(", 5 more uses"));
     }
 }
