@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use super::common::{Exit, GcodeArgs, named_file, print_aside, unless_closed_pipe};
 use crate::gcode::Reader;
 use crate::problem::Result;
-use crate::toolpath::step::{Motion, Move, Step};
+use crate::toolpath::step::{Move, Step};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -49,12 +49,7 @@ pub fn run(args: &Args) -> Result<Exit> {
 }
 
 fn write_row(out: &mut impl Write, step: &Move) -> io::Result<()> {
-    let kind = match step.motion {
-        Motion::Rapid => "rapid",
-        Motion::Linear => "linear",
-        Motion::Arc(_) => "arc",
-        Motion::Home => "home",
-    };
+    let kind = step.motion.name();
     let numbers = [step.to.x, step.to.y, step.to.z, step.e, step.feed_mm_min];
     let [x, y, z, e, feed] = numbers.map(|number| (number * 1e6).round() / 1e6 + 0.0);
     let Move {

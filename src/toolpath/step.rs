@@ -43,6 +43,17 @@ pub enum Motion {
     Home,
 }
 
+impl Motion {
+    pub fn name(&self) -> &'static str {
+        match self {
+            Self::Rapid => "rapid",
+            Self::Linear => "linear",
+            Self::Arc(_) => "arc",
+            Self::Home => "home",
+        }
+    }
+}
+
 /// A circular or helical arc from a move's `from` to its `to`.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Arc {

@@ -73,9 +73,12 @@ pub fn listing(
             .unwrap_or(0)
     };
     let aligned = |line: &Vec<String>| {
-        let cell = |(column, cell): (usize, &String)| match column {
-            0 => format!("{cell:<0$}", width(column)),
-            _ => format!("{cell:>0$}", width(column)),
+        let cell = |(column, cell): (usize, &String)| {
+            let padding = " ".repeat(width(column) - cell.chars().count());
+            match column {
+                0 => format!("{cell}{padding}"),
+                _ => padding + cell,
+            }
         };
         line.iter()
             .enumerate()

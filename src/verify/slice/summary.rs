@@ -8,7 +8,7 @@ use nalgebra::Point3;
 use crate::decimal::Places;
 use crate::toolpath::profile::{Amount, FIRST_MOVES, LayerProfile, Profile};
 use crate::toolpath::segment::Bounds;
-use crate::toolpath::step::{Feature, Motion, Move};
+use crate::toolpath::step::{Feature, Move};
 
 /// How many of the lowest layers are listed, and how many of the highest.
 const LAYERS_AT_EACH_END: usize = 6;
@@ -92,12 +92,7 @@ fn layer_rows(profile: &Profile) -> Vec<String> {
 }
 
 fn move_row(step: &Move) -> String {
-    let kind = match step.motion {
-        Motion::Rapid => "rapid",
-        Motion::Linear => "linear",
-        Motion::Arc(_) => "arc",
-        Motion::Home => "home",
-    };
+    let kind = step.motion.name();
     let (to, e, feed) = (point(&step.to), places(step.e), places(step.feed_mm_min));
     let deposit = if step.deposit { ", deposits" } else { "" };
     format!("  {kind} to {to}, E {e}, F {feed}{deposit}")
