@@ -1,6 +1,6 @@
 //! Delimited text: finds the delimiter, the header and the first row from a sample, then reads on.
 
-use std::cmp::Reverse;
+use std::cmp::{Reverse, min_by_key};
 
 use super::cells::{Cells, local_number};
 use super::records::{BLANKS, Record, Records};
@@ -11,54 +11,81 @@ use crate::units::Unit;
 /// The earlier wins a tie.
 const DELIMITERS: [u8; 5] = [b'\t', b';', b',', b'|', BLANKS];
 const SAMPLED_RECORDS: usize = 200;
-const SAMPLED_BYTES: usize = 4 << 20;
+pub(super) const SAMPLED_BYTES: usize = 4 << 20;
 
 pub(super) fn read(text: &str) -> Result<Cells> {
-    let start = &text[..text.floor_char_boundary(SAMPLED_BYTES)];
-    let samples = DELIMITERS
-        .iter()
-        .map(|&delimiter| Sample::new(start, delimiter));
-    let Some(sample) = samples.min_by_key(|sample| Reverse(sample.fit())) else {
-        return Ok(Cells::default());
-    };
-    let (header, first_line) = sample.start()?;
-    let mut cells = Cells::default();
-    cells.named |= header.is_some();
-    for (index, name) in header.iter().flatten().enumerate() {
-        match name.is_empty() {
-            true => cells.add_column(&format!("[{index}]"))?,
-            false => cells.add_column(name)?,
-        };
+    let mut rows = Rows::like(text)?;
+    rows.add(text)?;
+    Ok(rows.cells)
+}
+
+pub(super) struct Rows {
+    pub cells: Cells,
+    delimiter: u8,
+    usual_width: usize,
+    first_line: u32,
+    next_line: u32,
+}
+
+impl Rows {
+    /// None yet, laid out as the start of `text` is.
+    pub fn like(text: &str) -> Result<Self> {
+        let start = &text[..text.floor_char_boundary(SAMPLED_BYTES)];
+        let [first, others @ ..] = DELIMITERS.map(|delimiter| Sample::new(start, delimiter));
+        let better = |a, b| min_by_key(a, b, |sample: &Sample| Reverse(sample.fit()));
+        let sample = others.into_iter().fold(first, better);
+        let (header, first_line) = sample.start()?;
+        let mut cells = Cells::default();
+        cells.named |= header.is_some();
+        for (index, name) in header.iter().flatten().enumerate() {
+            match name.is_empty() {
+                true => cells.add_column(&format!("[{index}]"))?,
+                false => cells.add_column(name)?,
+            };
+        }
+        Ok(Self {
+            cells,
+            delimiter: sample.delimiter,
+            usual_width: sample.width,
+            first_line,
+            next_line: 1,
+        })
     }
-    let (mut records, mut record) = (Records::new(text, sample.delimiter), Record::default());
-    let mut plain = Vec::new();
-    while records.next_into(&mut record) {
-        if record.is_comment || record.line < first_line {
-            continue;
-        }
-        if !cells.named && cells.rows == 0 {
-            for index in 0..record.cells.len().max(sample.width) {
-                cells.add_column(&format!("[{index}]"))?;
+
+    /// Takes the next whole lines of the file.
+    pub fn add(&mut self, text: &str) -> Result<()> {
+        let mut records = Records::new(text, self.delimiter);
+        records.line = self.next_line;
+        let (cells, mut record, mut plain) = (&mut self.cells, Record::default(), Vec::new());
+        while records.next_into(&mut record) {
+            if record.is_comment || record.line < self.first_line {
+                continue;
             }
-        }
-        if record.cells.len() > cells.width {
-            return Err(too_wide(&record, &cells, sample.delimiter));
-        }
-        for (column, cell) in cells.columns.iter_mut().zip(&record.cells) {
-            column.push_written(cell);
-        }
-        cells.lines.push(record.line);
-        cells.end_row()?;
-        plain.resize(cells.width, Default::default());
-        while let Some(line) = records.next_plain(&mut plain) {
-            for (column, &(number, text)) in cells.columns.iter_mut().zip(&plain) {
-                column.push_plain(number, text);
+            if !cells.named && cells.rows == 0 {
+                for index in 0..record.cells.len().max(self.usual_width) {
+                    cells.add_column(&format!("[{index}]"))?;
+                }
             }
-            cells.lines.push(line);
+            if record.cells.len() > cells.width {
+                return Err(too_wide(&record, cells, self.delimiter));
+            }
+            for (column, cell) in cells.columns.iter_mut().zip(&record.cells) {
+                column.push_written(cell);
+            }
+            cells.lines.push(record.line);
             cells.end_row()?;
+            plain.resize(cells.width, Default::default());
+            while let Some(line) = records.next_plain(&mut plain) {
+                for (column, &(number, text)) in cells.columns.iter_mut().zip(&plain) {
+                    column.push_plain(number, text);
+                }
+                cells.lines.push(line);
+                cells.end_row()?;
+            }
         }
+        self.next_line = records.line;
+        Ok(())
     }
-    Ok(cells)
 }
 
 fn too_wide(record: &Record, cells: &Cells, delimiter: u8) -> Problem {

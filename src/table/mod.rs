@@ -5,18 +5,18 @@ mod cells;
 mod csv;
 mod json;
 mod records;
+mod source;
 #[cfg(test)]
 mod tests;
 
 pub use binding::Bound;
 use cells::Cells;
+use source::Content;
 
 use crate::input::Input;
 use crate::problem::{Problem, Result};
 use crate::text::{counted, shortened};
 use crate::units::{Dimension, Units};
-
-const MAX_MIB: u64 = 2048;
 
 /// What a case says about a table.
 #[derive(Debug, Clone, Default)]
@@ -53,16 +53,17 @@ pub struct Table<'a> {
 /// Reads a table and hands it to `take`. Where a JSON document holds several lists and `at` names
 /// none, the rows are the only list that `take` accepts.
 pub fn read<T>(input: &Input, layout: &Layout, take: impl Fn(&Table) -> Result<T>) -> Result<T> {
-    let text = input.read_text("a table", MAX_MIB)?;
     let take = |cells| take(&Table::new(input.name(), layout, cells)?);
-    let result = match (json::is_json(&text), &layout.at) {
-        (true, at) => json::read(&text, at.as_deref(), take),
-        (false, Some(_)) => Err(Problem::new("is not JSON, so `at` does not apply to it")),
-        (false, None) => csv::read(&text).and_then(|cells| {
+    let result = source::read(input).and_then(|content| match (content, &layout.at) {
+        (Content::Text(text), at) if json::is_json(&text) => json::read(&text, at.as_deref(), take),
+        (_, Some(_)) => Err(Problem::new("is not JSON, so `at` does not apply to it")),
+        (Content::Text(text), None) => {
+            let cells = csv::read(&text)?;
             drop(text);
             take(cells)
-        }),
-    };
+        }
+        (Content::Delimited(cells), None) => take(cells),
+    });
     result.map_err(|problem| problem.in_file(input.name()))
 }
 

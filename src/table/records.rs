@@ -19,7 +19,8 @@ pub(super) struct Record<'a> {
 pub(super) struct Records<'a> {
     rest: &'a str,
     delimiter: u8,
-    line: u32,
+    /// Of the next record.
+    pub line: u32,
 }
 
 impl<'a> Records<'a> {
