@@ -1,4 +1,4 @@
-use crate::project::{Project, bundled, check};
+use crate::project::{Project, bundled, check, leaves_open};
 use crate::testing::{corpus, program};
 
 const CASE: &str = "cases/arm.yaml";
@@ -237,4 +237,26 @@ fk:
         .goldpath(&["run"])
         .exits(2)
         .says("would move nothing");
+}
+
+#[test]
+fn a_quaternion_counts_in_a_formula_and_in_bare_columns() {
+    // At zero the arm lies along X. This is a turn about Z whose half has a sine of 0.6.
+    let formula = FORMULA.replace("z: 0", "z: 0, wxyz: [0.8, 0, 0, 0.6]");
+    for against in [&formula, "poses: bare.csv"] {
+        let project = planar("[[0, 0, 0]]", against, "checks: {orientation: 1 deg}");
+        let case = project
+            .write("bare.csv", "2.5,0,0,0.8,0,0,0.6")
+            .expect("failed");
+        let found = check(&case, "orientation")["value"].as_f64().unwrap();
+        assert!((found - 2.0 * 0.6f64.asin().to_degrees()).abs() < 1e-9);
+    }
+}
+
+#[test]
+fn an_unchecked_orientation_and_a_joint_that_never_moves_are_listed() {
+    let case = planar("[[0, 1, 2], [1, 1, 3]]", FORMULA, "").expect("new");
+    assert!(leaves_open(&case, "no `orientation` check"));
+    assert!(leaves_open(&case, "any motion of joint_2:"));
+    assert!(!leaves_open(&case, "which gives none"));
 }

@@ -1,5 +1,9 @@
 //! Most of these use a gantry with a wrist, whose joints for any target can be written down.
 
+mod changes;
+mod targets;
+mod timing;
+
 use std::fmt::Write;
 
 use nalgebra::{Point3, Rotation3, Vector3};

@@ -120,6 +120,12 @@ pub fn check<'a>(case: &'a Value, name: &str) -> &'a Value {
         .unwrap_or_else(|| panic!("no {name} in {case:#}"))
 }
 
+/// Whether a case's JSON lists `what` as not verified.
+pub fn leaves_open(case: &Value, what: &str) -> bool {
+    let mut open = case["not_verified"].as_array().unwrap().iter();
+    open.any(|line| line.as_str().unwrap().contains(what))
+}
+
 pub struct Ran {
     pub code: Option<i32>,
     pub stdout: String,
