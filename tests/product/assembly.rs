@@ -1,5 +1,9 @@
 //! `assembly` cases.
 
+mod bodies;
+mod labels;
+mod poses;
+
 use serde_json::Value;
 
 use crate::project::{Project, bundled, check};
