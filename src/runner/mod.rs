@@ -14,6 +14,8 @@ pub mod prune;
 mod schedule;
 pub mod selection;
 pub mod sources;
+#[cfg(test)]
+mod tests;
 
 pub use judge::{Judge, Pending};
 pub use schedule::{Event, run};

@@ -309,3 +309,35 @@ fn an_output_case_has_a_tolerance_and_ignores_what_it_is_told_to() {
         .says("- q[1]: 2")
         .says("+ q[1]: 2.5");
 }
+
+#[test]
+fn what_cannot_be_compared_is_an_error_unless_the_case_has_changed() {
+    let project = square::project();
+    project.edit(CASE, "moves", "shape").approve();
+    project
+        .write(GCODE, square::gcode("1 May", 0.0) + "G1 C360 E30\n")
+        .goldpath(&["run"])
+        .exits(2)
+        .says("only a rotary axis");
+
+    let project = Project::new();
+    project
+        .write("cases/a.yaml", "output: {of: out, format: text}")
+        .write("out", "one")
+        .approve();
+    project
+        .edit("cases/a.yaml", "text", "json")
+        .write("out", "[1]")
+        .goldpath(&["run"])
+        .exits(1)
+        .says("the approved golden cannot be read");
+    project.approve();
+}
+
+#[test]
+fn a_golden_that_cannot_be_stored_is_an_error() {
+    let project = square::project();
+    project.write("snapshots/goldens", "in the way");
+    project.expect("error");
+    assert!(!project.has(PENDING));
+}

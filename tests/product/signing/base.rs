@@ -175,3 +175,58 @@ fn without_signers_a_case_that_is_gone_is_named() {
         (&"b".into(), &warning.into())
     );
 }
+
+#[test]
+fn a_shallow_clone_serves_only_if_the_branch_has_the_tip_of_the_base() {
+    let team = or_skip!(Team::signed());
+    team.switch("main").commit();
+    team.git(&["checkout", "-qB", "work"]);
+    team.commit();
+    let gate_in = |folder: &str| {
+        let (origin, clone) = (team.root().to_str().unwrap(), team.outside(folder));
+        let options = ["--no-local", "--no-single-branch", "--depth=2", "-bwork"];
+        team.git(&[&["clone", "-q", origin, &clone][..], &options].concat());
+        team.git(&["-C", &clone, "branch", "main", "origin/main"]);
+        team.goldpath(&["run", "--ci", "--root", &clone, "--base", "main"])
+    };
+    gate_in("ahead").exits(0);
+    team.switch("main").write("more", "");
+    team.commit();
+    gate_in("behind").exits(2).says("the clone is shallow");
+}
+
+#[test]
+fn a_project_that_moves_does_not_leave_its_signing_behind() {
+    // Either is a sign that the project was meant to be signed.
+    for is_list_kept in [true, false] {
+        let team = or_skip!(Team::unsigned());
+        match is_list_kept {
+            true => {
+                _ = team
+                    .accept_without_key()
+                    .write(SIGNERS, team.line("first", ""))
+            }
+            false => _ = team.accept("first").exits(0),
+        }
+        team.commit().git(&["checkout", "-qb", "work"]);
+        team.remove("snapshots").accept_without_key().commit();
+        team.write("cell/.keep", "");
+        team.git(&["mv", "cases", "build", "snapshots", "cell"]);
+        team.gate_with(&["--root", "cell"])
+            .exits(2)
+            .says("no one may approve");
+    }
+}
+
+#[test]
+#[cfg(unix)]
+fn snapshots_behind_a_link_in_the_base_are_an_error() {
+    let team = or_skip!(Team::signed());
+    team.switch("main");
+    std::os::unix::fs::symlink("../elsewhere", team.path("snapshots/more")).unwrap();
+    team.commit().git(&["checkout", "-qB", "work"]);
+    team.remove("snapshots/more")
+        .gate()
+        .exits(2)
+        .says("snapshots/more is a link");
+}

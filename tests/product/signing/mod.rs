@@ -11,6 +11,7 @@ macro_rules! or_skip {
 }
 
 mod base;
+mod excused;
 mod honest;
 mod keys;
 mod list;
