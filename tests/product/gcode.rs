@@ -162,3 +162,19 @@ fn shape_compares_the_flow_and_offsets_that_firmware_applies() {
             .exits(exit);
     }
 }
+
+#[test]
+fn each_kind_of_move_must_be_allowed_by_its_own_code() {
+    for (allowed, line, status) in [
+        ("G1, G2", "G3 I1", "failed"),
+        ("G1, G3", "G3 I1", "new"),
+        ("G1, G3", "G2 I1", "failed"),
+        ("G1", "G0 X5", "failed"),
+        // The rapid moves of a cycle are not G0 as written.
+        ("G1, G81", "G81 X5 Z-1 R1", "new"),
+    ] {
+        let case =
+            format!("slice: {{gcode: part.gcode, checks: {{allowed_commands: [{allowed}]}}}}");
+        project(&format!("G1 X2 F100\n{line}\n"), &case).expect(status);
+    }
+}

@@ -57,6 +57,8 @@ fn each_layer_must_be_one_height_above_the_last() {
         &[2.0, 4.0, 4.0][..],
         &[2.0, 4.0, 2.0],
         &[6.0, 4.0, 2.0],
+        &[2.0, 4.0, 6.0, 3.0, 5.0],
+        &[2.0, 2.0, 4.0],
         &[1.0],
     ] {
         assert!(!height(heights, None).passed, "{heights:?}");
@@ -103,6 +105,7 @@ fn the_envelope_holds_travel_and_the_bulge_of_arcs() {
         ("G0 X12|G0 X5", 2.0),
         ("G1 Z-.5", 0.5),
         ("G2 X10 I5 E1", 1.0),
+        ("G2 X10 I5", 1.0),
         ("G3 X10 I5 E1", 5.0),
         ("G2 X1 Y3 I5 E1", 0.0),
         ("G1 X8 Y2|G2 I2 E1", 2.0),
@@ -113,6 +116,15 @@ fn the_envelope_holds_travel_and_the_bulge_of_arcs() {
             "{moves}: {check:?}"
         );
         assert_eq!(check.passed, outside_mm == 0.0);
+    }
+}
+
+#[test]
+fn a_hair_past_either_face_of_the_envelope_is_outside() {
+    for (x, passes) in [(9.99, false), (10.0, true), (50.0, true), (50.01, false)] {
+        let text = layer(&format!("G1 X{x} Y20"));
+        let check = envelope(&text, [10.0, 10.0, 0.5], [50.0; 3]);
+        assert_eq!(check.passed, passes, "{check:?}");
     }
 }
 

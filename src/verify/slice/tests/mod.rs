@@ -1,6 +1,8 @@
 //! Toolpaths from G-code text to verdict.
 
+mod arcs;
 mod checks;
+mod edges;
 mod explanation;
 mod modes;
 mod mutants;
@@ -13,6 +15,15 @@ use crate::gcode::Options;
 use crate::input::Input;
 use crate::toolpath::agree;
 use crate::toolpath::rules::{Mode, Rules};
+
+const ALWAYS: [bool; 3] = [true; 3];
+const AS_PATH: [bool; 3] = [false, true, true];
+const AS_SHAPE: [bool; 3] = [false, false, true];
+const NEVER: [bool; 3] = [false; 3];
+
+const LINE: &str = "G1 X10 E1";
+const CORNER: &str = "G1 X10 E1|G1 Y10 E1";
+const SQUARE: &str = "G1 X10 E1|G1 Y10 E1|G1 X0 E1|G1 Y0 E1";
 
 fn named(name: &str, text: &str) -> Job {
     Job::new(name, &Input::from_bytes(name, text), &Options::default())
@@ -41,4 +52,17 @@ fn verdicts(a: &str, b: &str, rules: &Rules) -> [bool; 3] {
     });
     assert_eq!(forward, backward, "the order of the jobs matters");
     forward
+}
+
+#[track_caller]
+fn check_under(rules: &Rules, cases: &[(&str, &str, [bool; 3])]) {
+    for (a, b, expected) in cases {
+        let found = verdicts(&layer(a), &layer(b), rules);
+        assert_eq!(found, *expected, "{a}  against  {b}");
+    }
+}
+
+#[track_caller]
+fn check(cases: &[(&str, &str, [bool; 3])]) {
+    check_under(&Rules::default(), cases);
 }

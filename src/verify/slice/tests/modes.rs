@@ -10,23 +10,6 @@ use crate::testing::{Random, corpus};
 use crate::toolpath::step::{Feature, Motion, Move, Step};
 use crate::toolpath::stream::Steps;
 
-const ALWAYS: [bool; 3] = [true; 3];
-const AS_PATH: [bool; 3] = [false, true, true];
-const AS_SHAPE: [bool; 3] = [false, false, true];
-const NEVER: [bool; 3] = [false; 3];
-
-const LINE: &str = "G1 X10 E1";
-const CORNER: &str = "G1 X10 E1|G1 Y10 E1";
-const SQUARE: &str = "G1 X10 E1|G1 Y10 E1|G1 X0 E1|G1 Y0 E1";
-
-#[track_caller]
-fn check(cases: &[(&str, &str, [bool; 3])]) {
-    for (a, b, expected) in cases {
-        let found = verdicts(&layer(a), &layer(b), &Rules::default());
-        assert_eq!(found, *expected, "{a}  against  {b}");
-    }
-}
-
 #[test]
 fn the_position_tolerance_is_a_distance_and_includes_its_limit() {
     check(&[

@@ -1,5 +1,6 @@
 //! Jobs are laid out by formula here, so that no expected number comes from the oracle.
 
+mod excuses;
 mod heights;
 mod mutation;
 mod walls;
