@@ -5,3 +5,5 @@ pub mod segment;
 pub mod speed;
 pub mod srdf;
 pub mod sweep;
+#[cfg(test)]
+mod tests;

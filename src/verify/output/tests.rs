@@ -39,6 +39,22 @@ fn what_does_not_count() {
         ),
         ("tolerance: 0.01", "(1.5,200.001)", "(1.501,200)"),
         ("format: csv", "x,y\n1,2\n", "x,y\n\n1,2\n  \n"),
+        ("tolerance: 1", "(1,20) a=1;200", "(1,21) a=1;201"),
+        ("", "[1.0]", "[1]"),
+        ("format: csv", "-.5,a", "-0.5,a"),
+        ("format: csv", "1,a", "1.0,a"),
+        ("format: csv", "a,b\nc,d", "a;b\nc;d"),
+        ("ignore: '^tmp'", "a,b\nx,1\ntmp,2", "a,b\nx,1\ntmp,3"),
+        (
+            "format: csv, ignore: took",
+            "a,b\n1,2\n# took 1,5\ntook 3",
+            "a,b\n1,2\n# took 2,5\ntook 4",
+        ),
+        (
+            r#"ignore: ['*.t', '"a.b"']"#,
+            r#"{"a.b":1,"c":{"t":1,"x":0}}"#,
+            r#"{"a.b":2,"c":{"t":2,"x":0}}"#,
+        ),
         (
             "",
             "wrote /tmp/goldpath-aB3xYz/1/dir/out.txt",
@@ -99,6 +115,15 @@ fn what_counts() {
             "ID,kind,x\n1,rapid,5\n2,arc,1",
             "ID,kind,x\n1,rapid,500\n2,arc,1",
         ),
+        ("", "a\nb", "a\nb\nc"),
+        ("", "a\nb\nc", "a\nb"),
+        ("", "a: 1, b\nc, 1.0", "a: 1, b\nc, 1.00"),
+        ("", "as it is said, b\nc, 1.0", "as it is said, b\nc, 1.00"),
+        ("tolerance: 1", "  a 1", "    a 1.5"),
+        ("tolerance: 0.01", "[1.0]", "[1.010000001]"),
+        ("tolerance: 0.1", "[1e15]", "[1000000000000000.5]"),
+        ("tolerance: 0.5", "[9007199254740993]", "[9007199254740992]"),
+        ("ignore: '*.t'", r#"[{"t":1,"x":0}]"#, r#"[{"t":2,"x":0}]"#),
         ("tolerance: 1", "1,000 mm", "2,000 mm"),
         ("tolerance: 1", "a,b\n\"1,200\",1", "a,b\n\"2,200\",1"),
         ("", "a,b\nr1.10,1", "a,b\nr1.1,1"),
@@ -202,5 +227,39 @@ fn an_output_that_shows_nothing_is_refused() {
     ] {
         let problem = Content::parse(text, &case(keys)).unwrap_err().to_string();
         assert!(problem.contains(cause), "{text}: {problem}");
+    }
+}
+
+#[test]
+fn the_extension_decides_the_format_before_the_content_does() {
+    for (file, text, summary) in [
+        ("out.json", "5", ["json, 1 value", "| .: 5"]),
+        ("out.jsonl", "{\"a\": 5}", ["json, 1 value", "| [0].a: 5"]),
+        ("out.CSV", "5;6", ["csv, 1 row", "| 5, 6"]),
+        ("out", "5", ["text, 1 line", "| 5"]),
+        ("out", "[info] 5", ["text, 1 line", "| [info] 5"]),
+    ] {
+        let case = Document::new("a.yaml", &format!("of: {file}")).read();
+        let content = Content::parse(text, &case.unwrap()).unwrap();
+        assert_eq!(content.summary(), summary, "{file}");
+    }
+}
+
+#[test]
+fn what_is_ignored_is_listed_and_what_matches_nothing_is_warned_of() {
+    for (item, text, count) in [
+        ("ms", "a\n3 ms", "1 place"),
+        ("ms", "a,ms\n1,2", "2 places"),
+        ("^#", "# log\na,b\n1,2", "1 place"),
+        ("ms", r#"{"a": 1, "ms": 2}"#, "1 place"),
+    ] {
+        let case = case(&format!("ignore: ['{item}', absent]"));
+        let findings = Content::parse(text, &case).unwrap().findings(&case);
+        assert_eq!(
+            findings.not_verified[1..],
+            [format!("`{item}`, ignored in {count}")]
+        );
+        assert_eq!(findings.warnings.len(), 1);
+        assert!(findings.warnings[0].starts_with("`absent`"));
     }
 }
