@@ -56,9 +56,11 @@ fn two_models_are_held_to_the_pose_in_which_they_differ_most() {
         capsules: [{name: post, link: base, center: [0, 0, 0], radius: 1, models: [a, b]}, \
         {name: low, link: hand, center: [0, 0, 0], radius: 1, models: a}, \
         {name: high, link: hand, center: [0, 0, 30], radius: 1, models: b}]
-        checks: {clearance_agreement: 1}",
+        checks: {clearance_agreement: 1, clearance: -5}",
     );
-    assert_value(&project.expect("failed"), "clearance_agreement", 30.0, 1e-9);
+    let case = project.expect("failed");
+    assert_value(&case, "clearance_agreement", 30.0, 1e-9);
+    assert_value(&case, "clearance", -2.0, 1e-9);
 }
 
 #[test]
@@ -95,5 +97,35 @@ fn a_link_is_excluded_by_either_of_its_names_and_then_listed() {
             leaves_open(&case, "not checked at all: ball – post"),
             "{case:#}"
         );
+    }
+}
+
+#[test]
+#[cfg(unix)]
+fn a_known_gap_may_move_by_a_few_tolerances() {
+    // 0.001 mm for each end of each gap, and for a sweep its precision of 0.001 mm.
+    for (check, limit, [near, far]) in [
+        ("clearance", 5000, ["7.0019", "7.0021"]),
+        ("swept_clearance", 5000, ["7.0029", "7.0051"]),
+        ("clearance_agreement", 1, ["7.0039", "7.0041"]),
+    ] {
+        let project = project(&format!(
+            "models: {{a: {{scene: {{run: [cat, a.yaml]}}}}, b: {{scene: b.yaml}}}}
+            poses: {{p: {{}}, q: {{q1: 10}}}}
+            motions: in_order
+            capsules: [{{link: base, center: [1999, 0, 30], radius: 1, models: [a, b]}}]
+            checks: {{{check}: {limit}}}"
+        ));
+        let with_ball = |file, radius: &str| {
+            let ball = format!("name: hand, capsules: [{{center: [0, 0, 0], radius: {radius}}}],");
+            project.write(file, scene("", "").replace("name: hand,", &ball))
+        };
+        let known = format!("golden: false\nexpect_failure: {check}\nassembly:");
+        with_ball("b.yaml", "2");
+        with_ball("a.yaml", "7")
+            .edit(CASE, "assembly:", &known)
+            .approve();
+        with_ball("a.yaml", near).expect("passed");
+        with_ball("a.yaml", far).expect("changed");
     }
 }

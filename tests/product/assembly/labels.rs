@@ -23,7 +23,10 @@ fn a_label_needs_a_joint_and_a_variant_that_exist() {
         .write("labels.csv", format!("{HEADER}upper,q1,0,A,1,x"))
         .expect("new");
     assert!(leaves_open(&case, "`labels` had nothing to measure in y"));
-    assert!(leaves_open(&case, "q2"), "{case:#}");
+    assert!(
+        leaves_open(&case, "joints with no label: q2 (in x)"),
+        "{case:#}"
+    );
 }
 
 #[test]

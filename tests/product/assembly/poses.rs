@@ -167,3 +167,18 @@ fn a_known_failure_may_move_by_twice_the_tolerance() {
         moved("5.0021").expect("changed");
     }
 }
+
+#[test]
+fn a_misspelt_column_is_found_in_any_variant() {
+    let project = project(
+        "models: {a: {scene: '{variant}.yaml'}}
+        variants: {a: [], b: []}
+        poses: log.csv",
+    );
+    project.write("b.yaml", scene("", "").replace("q2", "elbow"));
+    for (column, status) in [("elbow", "new"), ("elbwo", "error")] {
+        project
+            .write("log.csv", format!("q1,q2,{column}\n5,30,30\n"))
+            .expect(status);
+    }
+}

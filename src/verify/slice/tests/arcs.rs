@@ -80,3 +80,15 @@ fn an_arc_far_from_the_origin_is_followed_as_closely() {
         }
     }
 }
+
+#[test]
+fn a_wide_arc_may_be_cut_anywhere() {
+    // The cut is atan(4 / 3) along, which is 0.29517 of the half turn.
+    let cut = "G2 X80 Y160 I200 E2.9517|G2 X400 Y0 I120 J-160 E7.0483";
+    check(&[("G2 X400 I200 E10", cut, AS_PATH)]);
+}
+
+#[test]
+fn the_feed_counts_on_a_circle_that_ends_where_it_starts() {
+    check(&[("G1 X10 E1|G2 I5", "G1 X10 E1|G2 I5 F700", AS_SHAPE)]);
+}

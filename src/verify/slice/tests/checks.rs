@@ -124,7 +124,7 @@ fn a_hair_past_either_face_of_the_envelope_is_outside() {
     for (x, passes) in [(9.99, false), (10.0, true), (50.0, true), (50.01, false)] {
         let text = layer(&format!("G1 X{x} Y20"));
         let check = envelope(&text, [10.0, 10.0, 0.5], [50.0; 3]);
-        assert_eq!(check.passed, passes, "{check:?}");
+        assert_eq!([check.passed, check.places.is_empty()], [passes; 2], "{x}");
     }
 }
 

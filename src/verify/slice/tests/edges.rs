@@ -114,6 +114,9 @@ fn a_bead_that_slants_away_counts_where_it_leaves_the_tolerance() {
     check(&[
         (LINE, "G1 Y-.009|G1 X10 Y.009 E1", AS_PATH),
         (LINE, "G1 X10 Y.012 E1", NEVER),
+        // 0.008 mm up and 0.008 mm aside is 0.0113 mm off.
+        (LINE, "G1 Z1.008|G1 X10 Y.008 E1", NEVER),
+        (LINE, "G1 Z1.011|G1 X10 Y.001 E1", NEVER),
         (LINE, "G1 Y.012|G1 X10 Y0 E1", NEVER),
         (LINE, "G1 Y-.012|G1 X10 Y.012 E1", NEVER),
         (LINE, "G1 X10 Y.012|G1 X0 Y.004 E1", NEVER),
@@ -167,6 +170,8 @@ fn slivers_add_up_only_where_they_are_close_together() {
     let nicked = "G1 X2 E.2|G1 X2.009|G1 X4 E.2|G1 X4.009|G1 X6 E.2|G1 X6.009|G1 X10 E.4";
     check(&[
         (&crawl(|_| "E.0005"), &dotted, NEVER),
+        ("G1 X2 E.2", &dotted, NEVER),
+        (LINE, "G1 X10 E1|G1 X10.001 E.05", NEVER),
         (LINE, nicked, AS_PATH),
     ]);
 }

@@ -1,6 +1,9 @@
 //! Each allowance of the oracle, with a fault just outside it.
 
+use std::f64::consts::{FRAC_PI_8, SQRT_2};
+
 use super::*;
+use crate::mesh::shapes::{loft, prism, regular, reversed};
 use crate::toolpath::step::Feature::*;
 
 fn slab(z: [f64; 2]) -> Vec<Triangle> {
@@ -123,4 +126,65 @@ fn a_stroke_must_reach_its_layer_and_start_within_it() {
 fn a_known_failure_may_move_by_half_the_limit() {
     let check = Job::walls(&[square(27.5)]).check(&block(), OPTIONS);
     assert_eq!(check.noise, OPTIONS.within / 2.0);
+}
+
+#[test]
+fn a_body_that_starts_in_a_point_needs_its_layers() {
+    let funnel = loft(&regular(24, 0.1), &regular(24, 20.0), [20.0, 40.0]);
+    Job::walls(&[square(27.0)]).fails(&[block(), funnel].concat(), "from Z = 20 to 40");
+}
+
+#[test]
+fn a_bead_beyond_a_corner_is_outside() {
+    let diamond = |r: f64| vec![[r, 0.0], [0.0, r], [-r, 0.0], [0.0, -r]];
+    let job = Job::layers(&FIVE_LAYERS, |job| {
+        job.ring(OuterWall, &diamond(30.0 - 3.0 * SQRT_2));
+        job.stroke(Infill, &[[-40.0, 1.0], [-36.0, 1.0]]);
+    });
+    job.fails(&prism(&diamond(30.0), [0.0, 10.0]), "outside the part");
+}
+
+#[test]
+fn the_wall_of_a_hole_must_go_round_its_corners() {
+    let rings = [square(40.0), reversed(square(10.0))];
+    let frame = rings.map(|ring| prism(&ring, [0.0, 10.0])).concat();
+    let job = Job::layers(&FIVE_LAYERS, |job| {
+        job.ring(OuterWall, &square(37.0));
+        for side in [-13.0, 13.0] {
+            job.stroke(OuterWall, &[[side, -10.0], [side, 10.0]]);
+            job.stroke(OuterWall, &[[-10.0, side], [10.0, side]]);
+        }
+    });
+    // The chord of half the corner's arc, less the room for a mitre.
+    let bare = 6.0 * FRAC_PI_8.sin() - 3.0 * (SQRT_2 - 1.0);
+    assert_near(job.fails(&frame, "lacks its wall"), bare);
+}
+
+/// One layer high, around a hole of radius 50 mm.
+fn shell(thickness: f64) -> Vec<Triangle> {
+    let rings = [regular(90, 50.0 + thickness), reversed(regular(90, 50.0))];
+    rings.map(|ring| prism(&ring, [0.0, 2.0])).concat()
+}
+
+#[test]
+fn only_walls_of_varying_width_may_lie_between_the_usual_places() {
+    // In a shell of 9 mm those are 2.25, 3 and 4.5 mm deep.
+    for (depth, flow, passes) in [(2.6, 1.0, false), (2.6, 1.2, true), (2.0, 1.2, false)] {
+        let job = Job::layers(&[2.0], |job| {
+            job.ring(OuterWall, &regular(90, 50.0 + depth));
+            job.ring(OuterWall, &regular(90, 59.0 - depth));
+        });
+        let job = job.edited(|step| step.e *= if step.line % 2 == 0 { flow } else { 1.0 });
+        let check = job.check(&shell(9.0), OPTIONS);
+        assert_eq!(check.passed, passes, "{depth}, {flow}: {check:#?}");
+    }
+}
+
+#[test]
+fn one_wall_down_a_shell_must_be_whole_and_in_the_middle() {
+    let ring = |radius| Job::layers(&[2.0], |job| job.ring(OuterWall, &regular(90, radius)));
+    assert!(ring(53.4).check(&shell(6.8), OPTIONS).passed);
+    ring(52.4).fails(&shell(6.8), "");
+    let open = Job::layers(&[2.0], |job| job.stroke(OuterWall, &regular(90, 54.0)));
+    open.fails(&shell(8.0), "lacks its wall");
 }
