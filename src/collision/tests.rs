@@ -51,6 +51,21 @@ fn a_ball_that_dips_as_hard_as_its_bounds_allow_is_caught() {
     }
 }
 
+#[test]
+fn a_dip_is_found_between_axes_that_are_less_than_a_mm_apart() {
+    let pair = Pair {
+        still: [Point3::origin(); 2],
+        radii: 0.1,
+        bounds: Bounds {
+            speed: 0.56,
+            acceleration: 0.8,
+        },
+    };
+    let moving = |_, time: f64| [Point3::new(0.0, 0.0, 0.5 + 0.4 * (time - 0.3).powi(2)); 2];
+    let least = least_clearance(&[pair], moving, 0.41).unwrap();
+    assert_eq!(least.verdict, Verdict::Broken);
+}
+
 /// Always 1, with this floor on every span.
 struct Level(f64);
 

@@ -166,7 +166,7 @@ fn beads_on_one_line_pair_off_by_tool_and_by_flow() {
 
 #[test]
 fn slivers_add_up_only_where_they_are_close_together() {
-    let dotted = crawl(|n| if n % 4 == 0 { "E.0005" } else { "" });
+    let dotted = crawl(|n| if n % 3 == 1 { "E.0005" } else { "" });
     let nicked = "G1 X2 E.2|G1 X2.009|G1 X4 E.2|G1 X4.009|G1 X6 E.2|G1 X6.009|G1 X10 E.4";
     check(&[
         (&crawl(|_| "E.0005"), &dotted, NEVER),
