@@ -108,12 +108,10 @@ fn gain(columns: &[Vector6<f64>]) -> Option<f64> {
             .map(|column| column * column.transpose())
             .sum();
         let gram = gram.cholesky()?;
-        return Some(
-            columns
-                .iter()
-                .map(|column| gram.solve(column).norm())
-                .fold(0.0, f64::max),
-        );
+        // Rounding may let a singular matrix be factored, and then only the rows' mean shows it.
+        let root_mean_square = (gram.inverse().trace() / columns.len() as f64).sqrt();
+        let rows = columns.iter().map(|column| gram.solve(column).norm());
+        return Some(rows.fold(root_mean_square, f64::max));
     }
     // Joints that the arm lacks are padded so that they stand apart.
     let gram = Matrix6::from_fn(|a, b| match (columns.get(a), columns.get(b)) {

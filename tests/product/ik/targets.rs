@@ -71,9 +71,19 @@ fn an_arm_of_seven_joints_is_singular_when_stretched() {
     project.edit(CASE, "urdf: gantry.urdf, tip: spin", &robot);
     project.expect("new");
     // With the elbow straight, no joint moves the wrist away from the shoulder.
-    project
-        .edit("joints.csv", ",70,", ",0.5,")
-        .goldpath(&["run"])
-        .exits(1)
-        .says("fails at 1 of 1 waypoint");
+    let mut row = "0,50,30,70,10,60,0";
+    for stretched in [
+        "0,50,30,0.5,10,60,0",
+        "0,50,30,0,10,60,0",
+        "20,35,-40,0,75,-50,5",
+        "-60,80,10,0,-25,45,30",
+        "15,-65,55,0,40,70,-20",
+    ] {
+        project
+            .edit("joints.csv", row, stretched)
+            .goldpath(&["run"])
+            .exits(1)
+            .says("deg from a singularity");
+        row = stretched;
+    }
 }
