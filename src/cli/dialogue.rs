@@ -4,7 +4,8 @@ use std::io::{self, BufRead, IsTerminal, Read};
 
 use super::common::{print, print_aside};
 use crate::problem::Result;
-use crate::report::terminal::Page;
+use crate::report::{self, terminal::Page};
+use crate::runner::approval::submission::Submission;
 
 const LONGEST_ANSWER: u64 = 4096;
 
@@ -34,6 +35,12 @@ pub fn choose<'a>(words: &[&'a str]) -> Result<Option<&'a str>> {
             return Ok(Some(word));
         }
     }
+}
+
+/// Shows what a question is about.
+pub fn present(submission: &Submission, position: usize, count: usize) -> Result<()> {
+    let text = report::submission::render(submission, &submission.evidence(), position, count);
+    print(&text)
 }
 
 pub fn warn(text: &str) {

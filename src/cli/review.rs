@@ -5,7 +5,7 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use super::common::{Exit, ProgramArgs, RootArg, print, report_problem};
-use super::dialogue::{choose, warn};
+use super::dialogue::{choose, present, warn};
 use super::signer::{Signer, SignerArgs};
 use crate::platform::browser;
 use crate::problem::{Problem, Result};
@@ -166,12 +166,7 @@ impl<'a> Session<'a> {
         count: usize,
     ) -> Result<Answer> {
         let submission = self.submission(name, origins)?;
-        print(&report::submission::render(
-            &submission,
-            &submission.evidence(),
-            position,
-            count,
-        ))?;
+        present(&submission, position, count)?;
         let answer = self.ask(&submission)?;
         match answer {
             Answer::Accept => {

@@ -2,7 +2,7 @@
 
 use super::approve::Names;
 use super::common::{Exit, ProgramArgs, RootArg, print, report_problem};
-use super::dialogue::{confirm, warn};
+use super::dialogue::{confirm, present, warn};
 use super::signer::{Signer, SignerArgs, subjects};
 use crate::problem::Result;
 use crate::report;
@@ -49,12 +49,7 @@ pub fn run(args: &Args) -> Result<Exit> {
     for (name, position) in names.iter().zip(1..) {
         match Submission::unsigned(&project, &programs, signer.approvals(), name) {
             Ok(submission) => {
-                print(&report::submission::render(
-                    &submission,
-                    &submission.evidence(),
-                    position,
-                    count,
-                ))?;
+                present(&submission, position, count)?;
                 submissions.push(submission);
             }
             Err(problem) => {

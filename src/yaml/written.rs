@@ -7,10 +7,8 @@ use serde::de::{
     self, DeserializeSeed, Deserializer, EnumAccess, MapAccess, SeqAccess, VariantAccess, Visitor,
 };
 
-use super::node::{refuse_deep_brackets, syntax_problem};
+use super::node::{MAX_TEXT_BYTES, refuse_deep_brackets, syntax_problem};
 use crate::problem::{Problem, Result};
-
-const MAX_BYTES: usize = 64 << 20;
 
 pub enum Written {
     Null,
@@ -69,7 +67,7 @@ struct Pass<'a> {
 impl<'a> Pass<'a> {
     fn spend<E: de::Error>(self, bytes: usize) -> Result<(), E> {
         self.spent.set(self.spent.get() + bytes);
-        match self.spent.get() > MAX_BYTES {
+        match self.spent.get() > MAX_TEXT_BYTES {
             true => Err(E::custom("its aliases expand past the limit for YAML")),
             false => Ok(()),
         }

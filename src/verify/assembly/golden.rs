@@ -9,6 +9,7 @@ use super::bodies::Bodies;
 use super::frames::Gap;
 use super::model::Variant;
 use super::wording::{amount, listed};
+use crate::decimal::Places;
 use crate::input::Input;
 use crate::kinematics::Pose;
 use crate::problem::{Problem, Result};
@@ -83,8 +84,8 @@ impl Row {
 }
 
 fn triple(vector: &Vector3<f64>) -> String {
-    let texts = [0, 1, 2].map(|axis| format!("{:.3}", vector[axis]).replace("-0.000", "0.000"));
-    format!("({})", texts.join(", "))
+    let [x, y, z] = [vector.x, vector.y, vector.z].map(|value| Places(value, 3));
+    format!("({x}, {y}, {z})")
 }
 
 /// `models` has an entry for each of `variants`.
