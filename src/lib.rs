@@ -3,34 +3,24 @@
 //! Cases are YAML files, and the `goldpath` binary runs them. A Rust project can run them under
 //! `cargo test` too, with [`test_cases`].
 
-mod bisect;
+mod base;
 mod case;
 mod cli;
 mod collision;
-mod decimal;
-mod formula;
 mod gcode;
-mod input;
 #[cfg(feature = "unstable-internals")]
 #[doc(hidden)]
 pub mod internals;
 mod kinematics;
 mod mesh;
-mod parallel;
-mod platform;
-mod problem;
 mod report;
 mod runner;
 mod snapshot;
-mod table;
 #[cfg(test)]
 mod testing;
-mod text;
 mod toolpath;
-mod units;
 mod verify;
 mod xacro;
-mod yaml;
 
 use std::path::Path;
 use std::process::ExitCode;

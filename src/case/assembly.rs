@@ -9,8 +9,8 @@ use super::robot::Robot;
 use super::scene::CapsuleShape;
 use super::source::Source;
 use super::table::TableSource;
-use crate::problem::{KeyPath, Problem, Result};
-use crate::yaml::{Amount, Angle, At, Length, Named, NonNegative, OneOrMore, Text};
+use crate::base::problem::{KeyPath, Problem, Result};
+use crate::base::yaml::{Amount, Angle, At, Length, Named, NonNegative, OneOrMore, Text};
 
 /// The name of the model that is composed from `library`.
 pub const LIBRARY_MODEL: &str = "library";

@@ -7,8 +7,8 @@ use serde::Deserialize;
 
 use super::robot::Robot;
 use super::table::TableSource;
-use crate::problem::{KeyPath, Result};
-use crate::yaml::{Amount, Angle, At, Length, Named, NonNegative, Text};
+use crate::base::problem::{KeyPath, Result};
+use crate::base::yaml::{Amount, Angle, At, Length, Named, NonNegative, Text};
 
 const DEFAULT_POSITION_MM: f64 = 0.001;
 const DEFAULT_TOLERANCE_MM: f64 = 0.001;

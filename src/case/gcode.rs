@@ -4,10 +4,10 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::source::Source;
+use crate::base::problem::Result;
+use crate::base::units::{Dimension, Unit};
+use crate::base::yaml::{At, OneOrMore};
 use crate::gcode::{self, Code, Description, Dialect, Waiver};
-use crate::problem::Result;
-use crate::units::{Dimension, Unit};
-use crate::yaml::{At, OneOrMore};
 
 pub type Gcode = Source<GcodeOptions>;
 

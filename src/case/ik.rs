@@ -11,9 +11,9 @@ use super::pose::{Pose, PoseKeys};
 use super::robot::Robot;
 use super::source::Source;
 use super::table::{ColumnKeys, TableOptions, TableSource, UnitKey};
-use crate::problem::{KeyPath, Problem, Result};
-use crate::units::Dimension;
-use crate::yaml::{Amount, Angle, At, Length, NonNegative};
+use crate::base::problem::{KeyPath, Problem, Result};
+use crate::base::units::Dimension;
+use crate::base::yaml::{Amount, Angle, At, Length, NonNegative};
 
 const DEFAULT_POSITION_MM: f64 = 2.0;
 const DEFAULT_TOLERANCE_DEG: f64 = 0.001;

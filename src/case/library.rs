@@ -6,10 +6,10 @@ use serde::Deserialize;
 
 use super::pose::Pose;
 use super::scene::{ObjectKeys, Up, with_document};
-use crate::input::Input;
+use crate::base::input::Input;
+use crate::base::problem::Result;
+use crate::base::yaml::{At, OneOrMore};
 use crate::kinematics::library::{Library, Module, Socket};
-use crate::problem::Result;
-use crate::yaml::{At, OneOrMore};
 
 #[derive(Deserialize)]
 struct LibraryKeys {

@@ -3,9 +3,9 @@
 use std::collections::HashSet;
 
 use super::placeholder::substitute;
-use crate::problem::{KeyPath, Problem, Result};
-use crate::units::Quantity;
-use crate::yaml::Node;
+use crate::base::problem::{KeyPath, Problem, Result};
+use crate::base::units::Quantity;
+use crate::base::yaml::Node;
 
 const MAX_CASES: usize = 10_000;
 const MAX_EXPANDED_BYTES: usize = 64 << 20;
@@ -212,7 +212,7 @@ fn size(node: &Node) -> usize {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::yaml::Document;
+    use crate::base::yaml::Document;
 
     fn parse(text: &str) -> Node {
         Document::new("a.yaml", text).parse().unwrap()

@@ -5,10 +5,10 @@ use serde::Deserialize;
 
 use super::pose::Pose;
 use super::source::Source;
+use crate::base::problem::{Problem, Result};
+use crate::base::units::{Dimension, Unit};
+use crate::base::yaml::{At, Length, NonNegative};
 use crate::mesh::{self, LARGEST_COORDINATE_MM};
-use crate::problem::{Problem, Result};
-use crate::units::{Dimension, Unit};
-use crate::yaml::{At, Length, NonNegative};
 
 const DEFAULT_WITHIN_MM: f64 = 0.1;
 const NARROWEST_BEAD_MM: f64 = 0.001;

@@ -21,8 +21,8 @@ pub mod table;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::problem::{KeyPath, Problem, Result};
-use crate::yaml::{At, Document, Node, Nulls, OneOrMore, Reading, Text};
+use crate::base::problem::{KeyPath, Problem, Result};
+use crate::base::yaml::{At, Document, Node, Nulls, OneOrMore, Reading, Text};
 
 /// Declares every kind of case: its key, and the type of the value under that key. Each type has
 /// `fn validate(&self, key: &KeyPath) -> Result<()>` for what types alone cannot rule out.

@@ -4,9 +4,9 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::source::Source;
-use crate::problem::{KeyPath, Problem, Result};
-use crate::units::{Dimension, Quantity, Units};
-use crate::yaml::{At, NonNegative, OneOrMore, Text};
+use crate::base::problem::{KeyPath, Problem, Result};
+use crate::base::units::{Dimension, Quantity, Units};
+use crate::base::yaml::{At, NonNegative, OneOrMore, Text};
 
 #[derive(Debug, Deserialize, JsonSchema)]
 pub struct Output {

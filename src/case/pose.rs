@@ -4,9 +4,9 @@ use nalgebra::{Isometry3, Quaternion, Translation3, UnitQuaternion};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::problem::{Problem, Result};
-use crate::text::number;
-use crate::yaml::{Angle, Length};
+use crate::base::problem::{Problem, Result};
+use crate::base::text::number;
+use crate::base::yaml::{Angle, Length};
 
 /// Enough for a quaternion typed with two decimals; further off is a mistake, not rounding.
 const UNIT_QUATERNION_SLACK: f64 = 0.01;
@@ -59,7 +59,7 @@ mod tests {
     use nalgebra::Point3;
 
     use super::*;
-    use crate::yaml::Document;
+    use crate::base::yaml::Document;
 
     fn pose(text: &str) -> Result<Pose> {
         Document::new("a.yaml", text).read()

@@ -6,13 +6,13 @@ use serde::Deserialize;
 
 use super::pose::Pose;
 use super::robot::limits;
+use crate::base::input::Input;
+use crate::base::problem::{Problem, Result};
+use crate::base::units::{Dimension, Quantity};
+use crate::base::yaml::{Amount, At, Document, Length, NonNegative};
 use crate::collision::capsule::Capsule;
-use crate::input::Input;
 use crate::kinematics::scene::{self, Articulation, Object};
 use crate::kinematics::{self, Geometry, JointKind, Mimic, Shape, Tree};
-use crate::problem::{Problem, Result};
-use crate::units::{Dimension, Quantity};
-use crate::yaml::{Amount, At, Document, Length, NonNegative};
 
 const MAX_MIB: u64 = 16;
 

@@ -6,7 +6,7 @@ use schemars::transform::RecursiveTransform;
 use serde_json::{Value, json};
 
 use super::{CaseKeys, KINDS};
-use crate::units::Dimension;
+use crate::base::units::Dimension;
 
 pub fn json_schema() -> Value {
     let settings = SchemaSettings::draft07().with_transform(RecursiveTransform(apply_yaml_rules));

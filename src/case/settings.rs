@@ -2,8 +2,8 @@
 //!
 //! This spelling is part of the snapshot format. A change to it would ask for new approvals.
 
-use crate::problem::KeyPath;
-use crate::yaml::{Node, Reading};
+use crate::base::problem::KeyPath;
+use crate::base::yaml::{Node, Reading};
 
 /// Past this, values are joined into fewer, longer lines. None is ever left out.
 const MAX_LINES: usize = 80;
@@ -101,7 +101,7 @@ fn quoted(text: &str, plain: &str) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::yaml::{Document, Named, Nulls};
+    use crate::base::yaml::{Document, Named, Nulls};
 
     fn settings(text: &str) -> Vec<String> {
         let node = Document::new("a.yaml", text).parse().unwrap();

@@ -6,11 +6,11 @@ use serde::Deserialize;
 
 use super::gcode::{self, Gcode};
 use super::mesh::{self, FollowsMesh, Placement, Stl};
+use crate::base::problem::{KeyPath, Problem, Result};
+use crate::base::yaml::{Angle, At, Length, NonNegative, OneOrMore, Ratio};
 use crate::gcode::Code;
-use crate::problem::{KeyPath, Problem, Result};
 use crate::toolpath::rules::{self, Ignore, Mode, Rules};
 use crate::toolpath::segment::Bounds;
-use crate::yaml::{Angle, At, Length, NonNegative, OneOrMore, Ratio};
 
 const MAX_RUNS: u32 = 100;
 

@@ -8,9 +8,9 @@ use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde::{Deserialize, Deserializer, de};
 
 use super::placeholder::mentions;
-use crate::problem::{KeyPath, Problem, Result};
-use crate::units::Units;
-use crate::yaml::{At, Text, Time};
+use crate::base::problem::{KeyPath, Problem, Result};
+use crate::base::units::Units;
+use crate::base::yaml::{At, Text, Time};
 
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(600);
 

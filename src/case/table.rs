@@ -6,9 +6,9 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::source::Source;
-use crate::table::{Columns, Layout};
-use crate::units::{Unit, Units};
-use crate::yaml::Text;
+use crate::base::table::{Columns, Layout};
+use crate::base::units::{Unit, Units};
+use crate::base::yaml::Text;
 
 pub type TableSource = Source<TableOptions>;
 

@@ -5,10 +5,10 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use super::common::{Format, unless_closed_pipe};
-use crate::problem::{Problem, Result};
+use crate::base::problem::{Problem, Result};
+use crate::base::text::slashed;
 use crate::report::github;
 use crate::runner::outcome::Run;
-use crate::text::slashed;
 
 /// On GitHub Actions, marks the lines of the cases that did not pass.
 pub fn annotate(result: Result<(&Run, &Path), &Problem>, format: Format) -> Result<()> {

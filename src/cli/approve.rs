@@ -2,12 +2,12 @@
 
 use super::common::{Exit, ProgramArgs, RootArg, print, report_problem};
 use super::signer::SignerArgs;
-use crate::problem::{Problem, Result};
+use crate::base::problem::{Problem, Result};
+use crate::base::text::{counted, printable};
 use crate::runner::approval::submission::Submission;
 use crate::runner::project::{CASES, Project};
 use crate::runner::proposal::Proposal;
 use crate::snapshot::store::State;
-use crate::text::{counted, printable};
 
 #[derive(clap::Args)]
 #[group(required = true, multiple = false)]

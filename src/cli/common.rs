@@ -3,16 +3,16 @@
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
+use crate::base::input::Input;
+use crate::base::problem::{Problem, Result};
+use crate::base::units::{Dimension, Unit};
 use crate::gcode::{self, Description, Waiver};
-use crate::input::Input;
-use crate::problem::{Problem, Result};
 use crate::report;
 use crate::runner::outcome::Gate;
 use crate::runner::programs::Programs;
 use crate::runner::project::Project;
 use crate::runner::selection::{Selection, Shard};
 use crate::runner::sources::file_input;
-use crate::units::{Dimension, Unit};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Exit {

@@ -3,7 +3,7 @@
 use std::io::{self, BufRead, IsTerminal, Read};
 
 use super::common::{print, print_aside};
-use crate::problem::Result;
+use crate::base::problem::Result;
 use crate::report::{self, terminal::Page};
 use crate::runner::approval::submission::Submission;
 

@@ -7,11 +7,11 @@ use serde_json::{Value, json};
 
 use super::common::{Exit, Format, GcodeArgs, named_file, print, print_aside};
 use super::reports::HtmlArg;
-use crate::problem::{Problem, Result};
+use crate::base::problem::{Problem, Result};
+use crate::base::units::{Dimension, Quantity, Units};
 use crate::report::terminal::Page;
 use crate::report::{html, json};
 use crate::toolpath::rules::{Mode, Rules};
-use crate::units::{Dimension, Quantity, Units};
 use crate::verify::slice::difference::{Comparison, compare};
 use crate::verify::slice::job::Job;
 use crate::verify::slice::sameness;

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use libtest_mimic::{Arguments, Completion, Failed, Trial};
 
 use super::common::{Exit, in_ci, report_problem};
-use crate::problem::{Problem, Result};
+use crate::base::problem::{Problem, Result};
 use crate::report::{github, terminal};
 use crate::runner::approval::{Approvals, Trust};
 use crate::runner::outcome::{Outcome, Status};
@@ -101,7 +101,7 @@ fn completion(outcome: &Outcome) -> Result<Completion, Failed> {
     match outcome.status {
         Status::Passed => Ok(Completion::Completed),
         Status::Skipped if !in_ci() => Ok(Completion::ignored_with(github::inert(
-            &crate::text::printable(&outcome.message),
+            &crate::base::text::printable(&outcome.message),
         ))),
         Status::New | Status::Changed if outcome.pending && insta_follows => Ok(
             Completion::ignored_with(format!("{}: waits for review", outcome.status.name())),
@@ -145,7 +145,7 @@ mod tests {
     use std::fs;
 
     use super::*;
-    use crate::input::Input;
+    use crate::base::input::Input;
 
     #[test]
     fn an_unsigned_snapshot_fails_once_there_are_signers() {

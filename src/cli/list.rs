@@ -2,7 +2,7 @@
 
 use super::common::{CaseArgs, Exit, print};
 use super::signer::TrustArgs;
-use crate::problem::Result;
+use crate::base::problem::Result;
 use crate::report::terminal::Page;
 use crate::report::wording::moment;
 use crate::runner::approval::Approvals;

@@ -21,7 +21,7 @@ use std::process::ExitCode;
 use clap::{CommandFactory, Parser, Subcommand};
 
 use self::common::{Exit, print, report_problem};
-use crate::problem::Result;
+use crate::base::problem::Result;
 
 const EXAMPLES: &str = "\
 Examples:

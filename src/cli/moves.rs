@@ -4,8 +4,8 @@ use std::io::{self, BufWriter, Write};
 use std::path::PathBuf;
 
 use super::common::{Exit, GcodeArgs, named_file, print_aside, unless_closed_pipe};
+use crate::base::problem::Result;
 use crate::gcode::Reader;
-use crate::problem::Result;
 use crate::toolpath::step::{Move, Step};
 
 const EXAMPLES: &str = "\

@@ -2,13 +2,13 @@
 
 use super::common::{Exit, RootArg, print};
 use super::dialogue::confirm;
-use crate::problem::Result;
+use crate::base::problem::Result;
+use crate::base::text::counted;
 use crate::report::terminal::Page;
 use crate::runner::approval::{Approvals, Trust};
 use crate::runner::prune::unused;
 use crate::snapshot::atomic;
 use crate::snapshot::store::unwritable;
-use crate::text::counted;
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  goldpath prune --dry-run\n  goldpath prune")]

@@ -7,7 +7,7 @@ use std::fs::{self, File};
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use crate::problem::{Problem, Result};
+use crate::base::problem::{Problem, Result};
 use crate::report::{MARK, html, junit, markdown};
 use crate::runner::outcome::Run;
 use crate::snapshot::atomic;

@@ -7,8 +7,9 @@ use std::path::{Path, PathBuf};
 use super::common::{Exit, ProgramArgs, RootArg, print, report_problem};
 use super::dialogue::{choose, present, warn};
 use super::signer::{Signer, SignerArgs};
-use crate::platform::browser;
-use crate::problem::{Problem, Result};
+use crate::base::platform::browser;
+use crate::base::problem::{Problem, Result};
+use crate::base::text::printable;
 use crate::report::{self, html};
 use crate::runner::approval::submission::Submission;
 use crate::runner::outcome::Run;
@@ -16,7 +17,6 @@ use crate::runner::programs::Programs;
 use crate::runner::project::Project;
 use crate::runner::proposal::Proposal;
 use crate::snapshot::store::{State, Store};
-use crate::text::printable;
 
 const EXAMPLES: &str = "\
 Examples:

@@ -8,7 +8,7 @@ use super::annotations::annotate;
 use super::common::{CaseArgs, Exit, Format, ProgramArgs, in_ci, print};
 use super::reports::ReportArgs;
 use super::signer::TrustArgs;
-use crate::problem::Result;
+use crate::base::problem::Result;
 use crate::report::html::budget::FigureSieve;
 use crate::report::progress::Progress;
 use crate::report::{json, terminal};

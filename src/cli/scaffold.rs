@@ -7,11 +7,11 @@ use std::path::{Path, PathBuf};
 use clap::builder::PossibleValuesParser;
 
 use super::common::{Exit, RootArg, print};
+use crate::base::problem::{Problem, Result};
+use crate::base::text::{printable, shell_words};
 use crate::case::KINDS;
-use crate::problem::{Problem, Result};
 use crate::runner::project::{CASES, Project};
 use crate::snapshot::store::unwritable;
-use crate::text::{printable, shell_words};
 
 const EXAMPLE: [(&str, &str); 4] = [
     (
@@ -199,7 +199,7 @@ fn append_missing(path: &Path, lines: &[&str]) -> io::Result<bool> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::yaml::Document;
+    use crate::base::yaml::Document;
 
     #[test]
     fn each_kind_has_a_template_that_is_a_valid_case() {

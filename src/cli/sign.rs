@@ -4,13 +4,13 @@ use super::approve::Names;
 use super::common::{Exit, ProgramArgs, RootArg, print, report_problem};
 use super::dialogue::{confirm, present, warn};
 use super::signer::{Signer, SignerArgs, subjects};
-use crate::problem::Result;
+use crate::base::problem::Result;
+use crate::base::text::counted;
 use crate::report;
 use crate::runner::approval::Approvals;
 use crate::runner::approval::submission::Submission;
 use crate::snapshot::signing::signers;
 use crate::snapshot::store::State;
-use crate::text::counted;
 
 const EXAMPLES: &str = "\
 Examples:

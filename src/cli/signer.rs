@@ -4,12 +4,12 @@ use std::path::PathBuf;
 
 use super::common::print;
 use super::dialogue::warn;
-use crate::problem::{Problem, Result};
+use crate::base::problem::{Problem, Result};
+use crate::base::text::{counted, printable};
 use crate::runner::approval::key::{HOW_TO_NAME, Key};
 use crate::runner::approval::submission::Submission;
 use crate::runner::approval::{self, Approvals, Trust};
 use crate::runner::project::Project;
-use crate::text::{counted, printable};
 
 #[derive(clap::Args)]
 pub struct TrustArgs {

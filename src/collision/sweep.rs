@@ -5,7 +5,7 @@ use nalgebra::Vector3;
 use super::capsule::ROUNDING;
 use super::segment::{Segment, nearest_points};
 use super::speed::Bounds;
-use crate::bisect::{self, Goal, Least, Objective};
+use crate::base::bisect::{self, Goal, Least, Objective};
 
 /// How closely the least clearance is found, in mm.
 pub const PRECISION: f64 = 0.001;

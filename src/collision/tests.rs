@@ -5,7 +5,7 @@ use nalgebra::Point3;
 use super::speed::{self, Bounds, Mover, Travel};
 use super::srdf::Srdf;
 use super::sweep::{Pair, least_clearance};
-use crate::bisect::{self, Goal, Objective, Verdict};
+use crate::base::bisect::{self, Goal, Objective, Verdict};
 
 #[test]
 fn the_bounds_cover_a_slide_on_a_turntable() {

@@ -1,6 +1,6 @@
 //! Files that are not G-code, told by name.
 
-use crate::problem::Problem;
+use crate::base::problem::Problem;
 
 const SLICE_IT: &str = "slice the model, and give the G-code that comes out";
 const EXPORT_GCODE: &str = "have the program write G-code";

@@ -5,8 +5,8 @@ use super::dialect::{self, Deposition, Dialect, Survey};
 use super::layers::purge;
 use super::machine::Machine;
 use super::source::{self, Lines};
-use crate::input::Input;
-use crate::problem::Result;
+use crate::base::input::Input;
+use crate::base::problem::Result;
 use crate::toolpath::step::Step;
 
 /// How much of a file may be looked at before it is read.

@@ -1,9 +1,9 @@
 //! The two functions that are timed on their own.
 
+use crate::base::input::Input;
+use crate::base::problem::Result;
 use crate::gcode::{Options, Reader};
-use crate::input::Input;
 use crate::kinematics::{Chain, Pose, Robot, Xml, urdf};
-use crate::problem::Result;
 use crate::toolpath::step::Step;
 
 pub struct Gcode(Input);

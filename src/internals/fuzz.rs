@@ -3,20 +3,20 @@
 use std::hint::black_box;
 use std::path::{Path, PathBuf};
 
-use crate::formula::{Condition, Expr, Scope};
+use crate::base::formula::{Condition, Expr, Scope};
+use crate::base::input::Input;
+use crate::base::problem::Result;
+use crate::base::table::{self, Layout, Table};
+use crate::base::units::{Dimension, Quantity, Unit, Units};
+use crate::base::yaml::Document;
 use crate::gcode::{Options, Reader};
-use crate::input::Input;
 use crate::kinematics::{Robot, Tree, Xml, urdf};
 use crate::mesh::{Part, Placement, stl};
-use crate::problem::Result;
 use crate::snapshot::body::Body;
 use crate::snapshot::signing::{chain::Chain, review::Review, signers::Signers};
-use crate::table::{self, Layout, Table};
 use crate::toolpath::step::Step;
-use crate::units::{Dimension, Quantity, Unit, Units};
 use crate::verify::output::{self, Content};
 use crate::xacro;
-use crate::yaml::Document;
 
 pub type Target = fn(&Input) -> Result<()>;
 

@@ -5,8 +5,8 @@ use std::collections::{HashMap, HashSet};
 use nalgebra::{Unit, Vector3};
 
 use super::{Drive, Joint, JointKind, Limits, Link, Pose, Shape, Tree, Variable};
-use crate::problem::{Problem, Result};
-use crate::units::LARGEST;
+use crate::base::problem::{Problem, Result};
+use crate::base::units::LARGEST;
 
 const MAX_LINKS: usize = 10_000;
 
@@ -240,7 +240,7 @@ impl TreeBuilder {
         let others = above(start).skip(1).take_while(|&link| link != start);
         let cycle = [start].into_iter().chain(others).chain([start]);
         let names: Vec<_> = cycle.map(|link| self.links[link].name.as_str()).collect();
-        let names = crate::text::shortened(&names.join(" → "), 200);
+        let names = crate::base::text::shortened(&names.join(" → "), 200);
         let line = hangs_by[start].and_then(|(joint, _)| self.joints[joint].line);
         let message = format!("the links form a cycle, each hanging from the next: {names}");
         located(Problem::new(message), line)

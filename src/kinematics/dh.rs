@@ -1,7 +1,7 @@
 //! Denavit–Hartenberg tables, and the robots that are built in.
 
 use super::{JointKind, JointSpec, Limits, Pose, Tree, TreeBuilder, pose_from_rpy};
-use crate::problem::{Problem, Result};
+use crate::base::problem::{Problem, Result};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Convention {

@@ -2,7 +2,7 @@
 
 use super::scene::{self, Object, Up};
 use super::{Pose, Tree};
-use crate::problem::{Problem, Result};
+use crate::base::problem::{Problem, Result};
 
 /// Every subset of the optional modules is tried.
 const MOST_OPTIONAL: usize = 16;

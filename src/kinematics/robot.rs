@@ -3,8 +3,8 @@
 use nalgebra::Vector3;
 
 use super::{Chain, Pose, Tree};
-use crate::problem::{Problem, Result};
-use crate::text::shortened;
+use crate::base::problem::{Problem, Result};
+use crate::base::text::shortened;
 
 #[derive(Debug, Clone)]
 pub struct Robot {

@@ -7,8 +7,8 @@ use nalgebra::{Matrix3, Point3, Rotation3, Vector3};
 
 use super::pose::z_onto;
 use super::{Geometry, JointKind, JointSpec, Limits, Mimic, Pose, Shape, Tree, TreeBuilder};
-use crate::problem::{Problem, Result};
-use crate::text::number;
+use crate::base::problem::{Problem, Result};
+use crate::base::text::number;
 
 /// The root of a scene's tree: the Z-up frame that objects with no parent hang from.
 pub const WORLD: &str = "(world)";

@@ -6,7 +6,7 @@ use nalgebra::{Matrix4, Quaternion, UnitQuaternion, Vector3};
 
 use super::dh::{Convention, Row};
 use super::*;
-use crate::problem::Result;
+use crate::base::problem::Result;
 use crate::testing::{Random, corpus};
 
 fn read(text: &str) -> Result<Tree> {

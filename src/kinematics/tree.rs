@@ -3,8 +3,8 @@
 use nalgebra::{Translation3, Unit, UnitQuaternion, Vector3};
 
 use super::Pose;
-use crate::problem::{Problem, Result};
-use crate::units::Dimension;
+use crate::base::problem::{Problem, Result};
+use crate::base::units::Dimension;
 
 /// A valid tree; [`super::TreeBuilder`] makes one.
 ///

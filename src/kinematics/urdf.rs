@@ -8,9 +8,9 @@ use super::xml::Xml;
 use super::{
     Geometry, JointKind, JointSpec, Limits, Mimic, Pose, Shape, Tree, TreeBuilder, pose_from_rpy,
 };
-use crate::problem::{Problem, Result};
-use crate::text::shortened;
-use crate::units::LARGEST;
+use crate::base::problem::{Problem, Result};
+use crate::base::text::shortened;
+use crate::base::units::LARGEST;
 
 pub const MAX_MIB: u64 = 64;
 const MM_PER_M: f64 = 1000.0;

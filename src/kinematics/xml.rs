@@ -2,7 +2,7 @@
 
 use roxmltree::{Document, Error, Node, ParsingOptions};
 
-use crate::problem::{Problem, Result};
+use crate::base::problem::{Problem, Result};
 
 const MAX_DEPTH: usize = 100;
 const MAX_NODES: u32 = 2_000_000;

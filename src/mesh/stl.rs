@@ -4,9 +4,9 @@
 use nalgebra::Point3;
 
 use super::{LARGEST_COORDINATE_MM, Mesh, Triangle};
-use crate::input::Input;
-use crate::problem::{Problem, Result};
-use crate::text;
+use crate::base::input::Input;
+use crate::base::problem::{Problem, Result};
+use crate::base::text;
 
 const LIMIT_MIB: u64 = 1024;
 const HEADER_BYTES: usize = 84;

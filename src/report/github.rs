@@ -2,9 +2,9 @@
 
 use super::record;
 use super::wording::{NOTHING_VERIFIED, next_step, tally};
-use crate::problem::Problem;
+use crate::base::problem::Problem;
+use crate::base::text::counted;
 use crate::runner::outcome::{Gate, Outcome, Run, Status};
-use crate::text::counted;
 
 /// GitHub shows no more than this of each level for one step.
 const MOST_OF_A_LEVEL: usize = 10;

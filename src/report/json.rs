@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::wording::{next_step, warnings};
-use crate::problem::Problem;
+use crate::base::problem::Problem;
 use crate::runner::outcome::{Approval, Change, Outcome, Run};
 use crate::verify::findings::{Check, Table};
 

@@ -7,9 +7,9 @@ use anstream::adapter::strip_str;
 
 use super::wording::{NOTHING_VERIFIED, next_step};
 use super::{MARK, github, terminal};
-use crate::problem::Problem;
+use crate::base::problem::Problem;
+use crate::base::text::{printable, shortened};
 use crate::runner::outcome::{Gate, Outcome, Run, Status};
-use crate::text::{printable, shortened};
 
 const LONGEST_MESSAGE: usize = 1000;
 const LONGEST_STORY: usize = 20_000;

@@ -5,9 +5,9 @@ use std::fmt::Write;
 use super::record::{self, Block, Section};
 use super::wording::{NOTHING_VERIFIED, next_step, signing, tally, verdict, warnings};
 use super::{MARK, github};
-use crate::problem::Problem;
+use crate::base::problem::Problem;
+use crate::base::text::counted;
 use crate::runner::outcome::{Outcome, Run, Status};
-use crate::text::counted;
 use crate::verify::findings::Table;
 
 /// A line of its own between the summary and the records, for scripts to cut at.

@@ -2,8 +2,8 @@
 
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 
-use crate::problem::Problem;
-use crate::text::{printable, shortened};
+use crate::base::problem::Problem;
+use crate::base::text::{printable, shortened};
 
 const LONGEST_EXCERPT: usize = 2000;
 

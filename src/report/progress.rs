@@ -3,7 +3,7 @@
 use std::io::{IsTerminal, Write, stderr};
 use std::time::{Duration, Instant};
 
-use crate::text::{printable, shortened};
+use crate::base::text::{printable, shortened};
 
 /// In a log, often enough that a CI service does not take the job for dead.
 const LOG_EVERY: Duration = Duration::from_secs(30);

@@ -3,9 +3,9 @@
 //! All text in a record is [`printable`] and of a bounded size.
 
 use super::wording::{amount, check_verdict, moment};
-use crate::problem::Problem;
+use crate::base::problem::Problem;
+use crate::base::text::{counted, printable, shell_words, shortened};
 use crate::runner::outcome::{Change, Outcome, Status};
-use crate::text::{counted, printable, shell_words, shortened};
 use crate::verify::figure::Figure;
 use crate::verify::findings::{Check, Difference, Table};
 

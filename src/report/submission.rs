@@ -3,7 +3,7 @@
 use similar::{Algorithm, capture_diff_slices};
 
 use super::terminal::Page;
-use crate::problem::Result;
+use crate::base::problem::Result;
 use crate::runner::approval::Approvals;
 use crate::runner::approval::submission::{Evidence, Submission};
 use crate::runner::outcome::{Change, Outcome};

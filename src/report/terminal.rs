@@ -6,8 +6,8 @@ use std::fmt::Write;
 use anstyle::{AnsiColor, Style};
 
 use super::wording::{check_verdict, measurement, moment, next_step, signing, tally, warnings};
+use crate::base::text::{counted, printable, shortened};
 use crate::runner::outcome::{Change, Outcome, Run, Status};
-use crate::text::{counted, printable, shortened};
 use crate::verify::findings::{Check, Difference, Table};
 
 const INDENT: &str = "    ";

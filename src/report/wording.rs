@@ -1,7 +1,7 @@
 //! Phrases that every format shares.
 
+use crate::base::text::{counted, first_of, number};
 use crate::runner::outcome::{Gate, Outcome, Run, Status};
-use crate::text::{counted, first_of, number};
 use crate::verify::findings::Check;
 
 /// `0.05 mm`, or nothing.

@@ -6,9 +6,9 @@ use std::time::{Duration, Instant};
 use similar::{Algorithm, ChangeTag, capture_diff_slices_deadline};
 
 use super::outcome::Change;
-use crate::problem::Problem;
+use crate::base::problem::Problem;
+use crate::base::text::first_of;
 use crate::snapshot::body::{Body, KnownFailure};
-use crate::text::first_of;
 use crate::verify::findings::Difference;
 
 const NAMED: usize = 3;

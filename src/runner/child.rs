@@ -8,9 +8,10 @@ use std::time::{Duration, Instant};
 
 use walkdir::WalkDir;
 
-use crate::platform::{self, cleanup::Group};
+use crate::base::platform;
+use crate::base::platform::cleanup::Group;
+use crate::base::text::{number, shortened};
 use crate::snapshot::goldens::MAX_OUTPUT_GIB;
-use crate::text::{number, shortened};
 
 const GRACE: Duration = Duration::from_secs(1);
 const LONGEST_NAP: Duration = Duration::from_millis(25);

@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
+use crate::base::problem::Problem;
 use crate::case::Case;
-use crate::problem::Problem;
 use crate::snapshot::body::Body;
 use crate::verify::findings::{Check, Difference, Findings};
 

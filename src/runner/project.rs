@@ -6,13 +6,13 @@ use std::path::{Path, PathBuf};
 use walkdir::{DirEntry, WalkDir};
 
 use super::sources::file_input;
+use crate::base::parallel;
+use crate::base::problem::{Problem, Result};
+use crate::base::text::slashed;
+use crate::base::yaml::Document;
 use crate::case::{self, Case};
-use crate::parallel;
-use crate::problem::{Problem, Result};
 use crate::snapshot::signing::signers;
 use crate::snapshot::store::{State, Store};
-use crate::text::slashed;
-use crate::yaml::Document;
 
 pub const CASES: &str = "cases";
 const MAX_CASE_MIB: u64 = 4;

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use super::project::Project;
-use crate::problem::Result;
+use crate::base::problem::Result;
 use crate::snapshot::signing::ledger::{self, CHAIN_SUFFIX, Ledger, review_files};
 use crate::snapshot::store::{State, Store};
 

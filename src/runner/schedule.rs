@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 use super::judge::Judge;
 use super::outcome::Outcome;
 use super::selection::Item;
-use crate::parallel::cores;
+use crate::base::parallel::cores;
 
 const TICK: Duration = Duration::from_millis(250);
 /// Outcomes are taken a few at a time, since waking for each of many small cases slows them down.

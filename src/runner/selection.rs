@@ -4,7 +4,7 @@ use std::str::FromStr;
 
 use super::approval::Approvals;
 use super::project::{CASES, Entry, Project};
-use crate::problem::{Problem, Result};
+use crate::base::problem::{Problem, Result};
 use crate::snapshot::hash::Hash;
 use crate::snapshot::signing::signers;
 use crate::snapshot::store::{State, Store};

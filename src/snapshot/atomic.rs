@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::Path;
 
-use crate::platform::cleanup::Temporary;
+use crate::base::platform::cleanup::Temporary;
 
 /// Fills a temporary file beside `path`, flushes it to disk, and renames it into place.
 pub fn write_with(path: &Path, fill: impl FnOnce(&mut File) -> io::Result<()>) -> io::Result<()> {

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 use std::fmt;
 
 use super::hash::Hash;
-use crate::problem::{Problem, Result};
-use crate::text::printable;
+use crate::base::problem::{Problem, Result};
+use crate::base::text::printable;
 
 const TITLE: &str = "goldpath snapshot, format ";
 const FORMAT: &str = "1";

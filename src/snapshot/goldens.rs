@@ -10,9 +10,9 @@ use flate2::write::GzEncoder;
 
 use super::atomic;
 use super::hash::Hash;
-use crate::input::Input;
-use crate::parallel;
-use crate::problem::{Problem, Result};
+use crate::base::input::Input;
+use crate::base::parallel;
+use crate::base::problem::{Problem, Result};
 
 pub const FOLDER: &str = "goldens";
 const LFS_POINTER: &[u8] = b"version https://git-lfs";

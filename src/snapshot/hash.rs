@@ -5,8 +5,8 @@ use std::io::{self, Read, Write};
 
 use sha2::{Digest, Sha256};
 
-use crate::input::Input;
-use crate::problem::Result;
+use crate::base::input::Input;
+use crate::base::problem::Result;
 
 /// As in git, content is text if there is no zero byte this near its start.
 const SNIFFED_BYTES: usize = 8000;

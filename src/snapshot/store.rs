@@ -9,8 +9,8 @@ use walkdir::WalkDir;
 use super::atomic;
 use super::body::{Body, damaged};
 use super::goldens::{self, Goldens};
-use crate::problem::{Problem, Result};
-use crate::text::{printable, slashed};
+use crate::base::problem::{Problem, Result};
+use crate::base::text::{printable, slashed};
 
 pub const FOLDER: &str = "snapshots";
 const MAX_SNAPSHOT_MIB: u64 = 16;

@@ -4,7 +4,7 @@ use std::iter::Peekable;
 
 use super::piece::{Kind, Piece};
 use super::stream::Stream;
-use crate::problem::Result;
+use crate::base::problem::Result;
 
 /// The pieces of one run of moves with the same layer number.
 pub struct Layer {

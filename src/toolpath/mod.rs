@@ -18,7 +18,7 @@ pub mod survey;
 use self::rules::{Mode, Rules};
 pub use self::shape::unmodelled::mismatch as unmodelled_mismatch;
 use self::stream::Steps;
-use crate::problem::Result;
+use crate::base::problem::Result;
 
 /// Two jobs are the same.
 #[derive(Debug, Clone, Copy, PartialEq, Default)]

@@ -7,7 +7,7 @@ use super::rules::{Mode, Rules};
 use super::segment::Segment;
 use super::step::{Command, Feature, Motion, Move, Step};
 use super::stream::Steps;
-use crate::problem::Result;
+use crate::base::problem::Result;
 
 /// X, Y, Z, then A, B, C scaled by [`Rules::mm_per_deg`].
 pub type Axes = Vector6<f64>;

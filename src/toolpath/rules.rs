@@ -1,7 +1,7 @@
 //! What counts as the same toolpath.
 
 use super::step::Command;
-use crate::problem::{Problem, Result};
+use crate::base::problem::{Problem, Result};
 
 /// From the strictest to the most forgiving.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Default)]

@@ -4,7 +4,7 @@ use std::sync::mpsc::{Receiver, sync_channel};
 use std::{thread, vec};
 
 use super::step::Step;
-use crate::problem::{Problem, Result};
+use crate::base::problem::{Problem, Result};
 
 pub type Stream<T> = Box<dyn Iterator<Item = Result<T>> + Send>;
 pub type Steps = Stream<Step>;

@@ -14,7 +14,7 @@ use super::rules::{Mode, Rules};
 use super::shape;
 use super::step::Feature;
 use super::stream::{Steps, Stream, read_ahead};
-use crate::problem::Result;
+use crate::base::problem::Result;
 
 /// Larger layers are not measured under `moves` and `path`, whose memory is bounded.
 pub const MAX_PIECES: usize = 250_000;

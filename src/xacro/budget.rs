@@ -2,7 +2,7 @@
 
 use super::Expander;
 use super::python::Value;
-use crate::problem::{Problem, Result};
+use crate::base::problem::{Problem, Result};
 
 pub const MAX_VALUE_BYTES: usize = 65_536;
 const MAX_CALLS: usize = 20_000;

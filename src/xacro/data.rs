@@ -5,8 +5,8 @@ use std::f64::consts::PI;
 use super::python::{Kind, Value};
 use super::scope::Scopes;
 use super::{Expander, fault, no_such_file, unsupported};
-use crate::problem::Result;
-use crate::yaml::Written;
+use crate::base::problem::Result;
+use crate::base::yaml::Written;
 
 const MAX_MIB: u64 = 4;
 const UNITS: [(&str, f64); 6] = [

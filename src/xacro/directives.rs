@@ -7,7 +7,7 @@ use super::element::{Child, Element};
 use super::python::{Value, builtin};
 use super::scope::{Property, Scope, Scopes};
 use super::{Expander, fault, no_such_file, unsupported};
-use crate::problem::{Problem, Result};
+use crate::base::problem::{Problem, Result};
 
 impl Expander<'_> {
     /// `element` with its attributes worked out and its children expanded.

@@ -5,9 +5,9 @@ use std::rc::Rc;
 use roxmltree::Node;
 
 use super::fault;
-use crate::input::Input;
+use crate::base::input::Input;
+use crate::base::problem::{Problem, Result};
 use crate::kinematics::{Xml, urdf};
-use crate::problem::{Problem, Result};
 
 #[derive(Clone)]
 pub struct Place {

@@ -6,7 +6,7 @@ use super::python::syntax::{Expr, Lambda};
 use super::python::{Kind, Value, builtin, members, operators};
 use super::scope::Scope;
 use super::{Expander, fault, unsupported};
-use crate::problem::{Problem, Result};
+use crate::base::problem::{Problem, Result};
 
 /// Where an expression's names come from.
 #[derive(Clone)]
@@ -205,7 +205,7 @@ impl Expander<'_> {
 
     fn apply(&mut self, lambda: &Lambda, scope: Scope, arguments: Vec<Value>) -> Result<Value> {
         if arguments.len() != lambda.parameters.len() {
-            let needed = crate::text::counted(lambda.parameters.len(), "argument");
+            let needed = crate::base::text::counted(lambda.parameters.len(), "argument");
             return Err(fault(format!("the lambda takes {needed}")));
         }
         let variables = lambda.parameters.iter().cloned().zip(arguments).collect();

@@ -6,7 +6,7 @@ use super::element::Element;
 use super::python::Value;
 use super::scope::{Property, Scope};
 use super::{Expander, fault};
-use crate::problem::{Problem, Result};
+use crate::base::problem::{Problem, Result};
 
 pub struct Macro {
     parameters: Vec<Parameter>,
@@ -134,7 +134,7 @@ fn first_parameter(text: &str) -> Result<(Parameter, &str)> {
         default: String::new(),
     };
     let malformed = || {
-        let text = crate::text::shortened(text, 60);
+        let text = crate::base::text::shortened(text, 60);
         fault(format!("cannot read the parameter at `{text}`"))
             .help("write `name` or `name:=default`, and close every quote")
     };

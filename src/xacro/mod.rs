@@ -19,9 +19,9 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::thread;
 
-use crate::input::Input;
+use crate::base::input::Input;
+use crate::base::problem::{Problem, Result};
 use crate::kinematics::{Tree, Xml, urdf};
-use crate::problem::{Problem, Result};
 use budget::Budget;
 use element::Element;
 use python::Value;

@@ -7,7 +7,7 @@ use super::element::{Element, Place};
 use super::macros::Macro;
 use super::python::{Value, builtin};
 use super::{Expander, fault};
-use crate::problem::Result;
+use crate::base::problem::Result;
 
 #[derive(Clone, Copy, PartialEq)]
 pub struct Scope(usize);

@@ -6,8 +6,8 @@ use super::budget::allow_size;
 use super::python::{Value, syntax};
 use super::scope::Scope;
 use super::{Expander, fault, unsupported};
-use crate::problem::{Problem, Result};
-use crate::text::{shortened, slashed};
+use crate::base::problem::{Problem, Result};
+use crate::base::text::{shortened, slashed};
 
 impl Expander<'_> {
     /// A text that is one `${…}` and nothing else keeps the type of its value.

@@ -1,8 +1,8 @@
 //! The dialects that have names. A new machine is one more row.
 
 use super::{Deposition, Dialect, Firmware};
-use crate::problem::{Problem, Result};
-use crate::units::Unit;
+use crate::base::problem::{Problem, Result};
+use crate::base::units::Unit;
 
 const MM: f64 = 1.0;
 const INCH: f64 = 25.4;

@@ -1,12 +1,12 @@
 //! A survey and a description → the dialect.
 
 use super::{Deposition, Description, Dialect, Survey};
+use crate::base::input::Input;
+use crate::base::problem::{Problem, Result};
+use crate::base::text;
 use crate::gcode::comments::LayerMark;
 use crate::gcode::source;
 use crate::gcode::syntax::bit;
-use crate::input::Input;
-use crate::problem::{Problem, Result};
-use crate::text;
 
 pub fn detect(mut survey: Survey, description: &Description, input: &Input) -> Result<Dialect> {
     if let Some(problem) = survey.foreign.take() {

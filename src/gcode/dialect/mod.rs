@@ -8,8 +8,8 @@ pub use self::detection::{detect, firmware_of_flavor, setting};
 pub use self::survey::Survey;
 use super::comments::LayerMark;
 use super::syntax::{self, Grammar, Parameters, Statement};
-use crate::problem::{Problem, Result};
-use crate::units::Unit;
+use crate::base::problem::{Problem, Result};
+use crate::base::units::Unit;
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Dialect {

@@ -1,11 +1,11 @@
 //! What the head of a file shows about where it came from.
 
 use super::Description;
+use crate::base::problem::Problem;
+use crate::base::units::Quantity;
 use crate::gcode::comments::LayerMark;
 use crate::gcode::syntax::{self, Grammar, Numbers, Parameters, Statement, Value, Word, bit, bits};
 use crate::gcode::{foreign, source};
-use crate::problem::Problem;
-use crate::units::Quantity;
 
 /// Lines other than comments. Start code runs to 1,500 on a Bambu.
 const ENOUGH_LINES: usize = 5000;

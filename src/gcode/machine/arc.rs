@@ -6,9 +6,9 @@ use nalgebra::Vector2;
 
 use super::Machine;
 use super::coordinates::Axes;
+use crate::base::problem::{Problem, Result};
+use crate::base::text;
 use crate::gcode::dialect::Firmware;
-use crate::problem::{Problem, Result};
-use crate::text;
 use crate::toolpath::step::{Arc, Plane};
 
 /// Rounding to three decimals of an inch stays within this.

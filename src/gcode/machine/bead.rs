@@ -3,7 +3,7 @@
 
 use super::Machine;
 use super::codes::{FeedMode, Mode};
-use crate::decimal;
+use crate::base::decimal;
 use crate::toolpath::step::Step;
 
 #[derive(Default)]

@@ -4,9 +4,9 @@
 
 use super::Machine;
 use super::codes::{self, ALL, Meaning, Mode, Taker};
+use crate::base::problem::{Problem, Result};
 use crate::gcode::syntax::{Name, Value, Word, bit, bits, spelled, spelled_number};
 use crate::gcode::unmodelled::Kind;
-use crate::problem::{Problem, Result};
 use crate::toolpath::step::CommandRole::{Notation, Process, Unmodelled};
 
 /// Far beyond any machine, in the file's own unit.

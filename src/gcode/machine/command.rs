@@ -4,10 +4,10 @@ use super::codes::{Meaning, Mode};
 use super::coordinates::Coordinates;
 use super::extruder::Extruder;
 use super::{Machine, Modes};
+use crate::base::problem::Result;
 use crate::gcode::dialect::{Code, Deposition};
 use crate::gcode::syntax::{self, Line, Statement, Value, Word, spelled, spelled_text};
 use crate::gcode::unmodelled::Kind;
-use crate::problem::Result;
 use crate::toolpath::step::CommandRole::{self, Notation, Process, Progress, Unmodelled};
 use crate::toolpath::step::{Command, Motion, Step};
 

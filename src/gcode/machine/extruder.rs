@@ -1,8 +1,8 @@
 //! The extruder's axis, whose mode each firmware works out in its own way.
 
 use super::Machine;
+use crate::base::problem::Result;
 use crate::gcode::dialect::{self, Dialect, Firmware};
-use crate::problem::Result;
 
 #[derive(Debug, Clone, Copy)]
 pub struct Extruder {

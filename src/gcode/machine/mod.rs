@@ -27,8 +27,8 @@ use super::layers::Layers;
 use super::source;
 use super::syntax::{self, Numbers, Parameters, Statement, bit};
 use super::unmodelled::{Doubt, Judge, Kind, Waiver};
-use crate::input::Input;
-use crate::problem::{Problem, Result};
+use crate::base::input::Input;
+use crate::base::problem::{Problem, Result};
 use crate::toolpath::step::{Feature, Plane, Step};
 
 pub struct Machine {

@@ -5,10 +5,10 @@ use nalgebra::Point3;
 use super::Machine;
 use super::codes::{FeedMode, Mode};
 use super::coordinates::Axes;
+use crate::base::problem::Result;
 use crate::gcode::comments::Remark;
 use crate::gcode::dialect::Deposition;
 use crate::gcode::syntax::{bit, bits};
-use crate::problem::Result;
 use crate::toolpath::step::{CommandRole, Feature, Motion, Move, Plane, Step};
 
 impl Machine {

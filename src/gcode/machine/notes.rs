@@ -1,9 +1,9 @@
 //! What there is to say about a file besides its steps.
 
 use super::Machine;
+use crate::base::text;
 use crate::gcode::comments::LayerMark;
 use crate::gcode::dialect::{Code, Deposition};
-use crate::text;
 use crate::toolpath::step::{Motion, Move};
 
 const MOST_WARNINGS: usize = 20;

@@ -8,7 +8,7 @@ use flate2::Crc;
 use flate2::read::ZlibDecoder;
 
 use super::{Decode, damaged, meatpack, read_up_to};
-use crate::input::Reader;
+use crate::base::input::Reader;
 
 pub const MAGIC: &[u8] = b"GCDE";
 

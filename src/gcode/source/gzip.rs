@@ -5,7 +5,7 @@ use std::io::{self, Read, Take};
 use flate2::read::MultiGzDecoder;
 
 use super::damaged;
-use crate::input::Reader;
+use crate::base::input::Reader;
 
 pub const MAGIC: &[u8] = &[0x1F, 0x8B];
 

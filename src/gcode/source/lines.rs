@@ -2,8 +2,8 @@
 
 use std::io::{self, Read};
 
-use crate::input::Reader;
-use crate::problem::{Problem, Result};
+use crate::base::input::Reader;
+use crate::base::problem::{Problem, Result};
 
 const LONGEST_LINE_MIB: usize = 16;
 /// Reads grow from the one to the other, so that a small file needs no large buffer.

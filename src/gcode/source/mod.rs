@@ -13,9 +13,9 @@ use encoding_rs::WINDOWS_1252;
 
 pub use self::lines::Lines;
 use super::foreign;
-use crate::input::{Input, Reader};
-use crate::problem::{Problem, Result};
-use crate::text;
+use crate::base::input::{Input, Reader};
+use crate::base::problem::{Problem, Result};
+use crate::base::text;
 
 /// A stored copy of a gzipped `.bgcode` has three.
 const MOST_CONTAINERS: usize = 4;

@@ -5,7 +5,7 @@ use std::io;
 use encoding_rs::Encoding;
 
 use super::{Decode, read_up_to};
-use crate::input::Reader;
+use crate::base::input::Reader;
 
 const PIECE: usize = 32 << 10;
 

@@ -13,7 +13,7 @@ use nom::sequence::{delimited, terminated};
 
 use super::words::{Value, number};
 use super::{Parsed, blanks, refuse};
-use crate::problem::{Problem, Result};
+use crate::base::problem::{Problem, Result};
 
 const DEEPEST: usize = 64;
 const MOST_PARAMETERS: usize = 100_000;

@@ -14,7 +14,7 @@ pub use self::expression::Parameters;
 pub use self::plain::{Numbers, bit, bits};
 pub use self::spelling::{spelled, spelled_number, spelled_text, without_comments};
 pub use self::words::{Name, Value, Word};
-use crate::problem::{Problem, Result};
+use crate::base::problem::{Problem, Result};
 
 /// What differs between dialects in how a line is cut up.
 #[derive(Debug, Clone, Copy, PartialEq)]

@@ -1,7 +1,7 @@
 //! The fast path: nearly every line of a job is one move in plain numbers. Whatever is not goes
 //! to the full grammar, so nothing here reports an error, and nothing allocates.
 
-use crate::decimal;
+use crate::base::decimal;
 
 /// The flag of an upper-case letter in [`Numbers::given`].
 pub const fn bit(letter: u8) -> u32 {

@@ -1,7 +1,7 @@
 //! One spelling for arguments, so that those which mean the same compare equal.
 
 use super::words::{Name, Value, Word, number};
-use crate::text;
+use crate::base::text;
 
 pub fn spelled_number(number: f64) -> String {
     match number.fract() == 0.0 && number.abs() < 1e15 {

@@ -8,8 +8,8 @@ use nom::combinator::{opt, recognize};
 
 use super::expression::Parameter;
 use super::{LineParser, Parsed, blanks, is_blank, refuse};
-use crate::problem::Problem;
-use crate::{decimal, text};
+use crate::base::problem::Problem;
+use crate::base::{decimal, text};
 
 const MOST_WORDS: usize = 1000;
 

@@ -1,8 +1,8 @@
 //! Long beads, and all that may come between their lines, against the full grammar.
 
 use super::{Options, Reader, drain};
+use crate::base::input::Input;
 use crate::gcode::{Code, Description};
-use crate::input::Input;
 use crate::testing::Random;
 use crate::toolpath::step::Step;
 

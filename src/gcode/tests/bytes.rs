@@ -6,8 +6,8 @@ use flate2::Compression;
 use flate2::write::GzEncoder;
 
 use super::{Options, Reader, drain, read, refusal};
+use crate::base::input::Input;
 use crate::gcode::lines_around;
-use crate::input::Input;
 use crate::testing::Random;
 
 fn gzip(bytes: &[u8]) -> Vec<u8> {

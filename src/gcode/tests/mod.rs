@@ -8,8 +8,8 @@ mod printers;
 mod refusals;
 
 use super::{Description, Options, Reader};
-use crate::input::Input;
-use crate::problem::{Problem, Result};
+use crate::base::input::Input;
+use crate::base::problem::{Problem, Result};
 use crate::toolpath::step::{Command, Move, Step};
 
 /// All that a reader says about one file.

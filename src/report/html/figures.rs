@@ -4,8 +4,8 @@ use std::cmp::Ordering;
 
 use serde_json::{Value, json};
 
+use crate::base::text::counted;
 use crate::report::record;
-use crate::text::counted;
 use crate::verify::figure::{Chart, Figure, Layer, LayerDrawing, Layers, Polyline};
 
 const MOST_LISTED_LAYERS: usize = 5000;

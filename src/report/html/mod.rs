@@ -17,9 +17,9 @@ use self::figures::Gallery;
 use super::record::{self, Block, VERSION};
 use super::wording::{NOTHING_VERIFIED, next_step, signing, tally, verdict};
 use super::{MARK, github, markup_escaped};
-use crate::problem::Problem;
+use crate::base::problem::Problem;
+use crate::base::text::counted;
 use crate::runner::outcome::{Outcome, Run, Status};
-use crate::text::counted;
 use crate::verify::findings::Difference;
 
 const STYLE: &str = include_str!("page.css");

@@ -5,12 +5,12 @@ use std::path::{Component, Path, PathBuf};
 
 use super::git::{File, Git};
 use super::list::{List, read_from_tree};
-use crate::problem::{Problem, Result};
+use crate::base::problem::{Problem, Result};
+use crate::base::text::{decode, slashed};
 use crate::snapshot::signing::chain::Chain;
 use crate::snapshot::signing::ledger::{CHAIN_SUFFIX, shown, shown_chain};
 use crate::snapshot::signing::signers::{self, Signers};
 use crate::snapshot::store::{FOLDER, State};
-use crate::text::{decode, slashed};
 
 const FETCH: &str = "fetch the branch with its history (on GitHub Actions, `fetch-depth: 0`), \
                      and name it as this clone does, such as `origin/main`";

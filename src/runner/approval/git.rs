@@ -4,7 +4,7 @@ use std::io::Write;
 use std::path::Path;
 use std::process::{Command, Output, Stdio};
 
-use crate::problem::{Problem, Result};
+use crate::base::problem::{Problem, Result};
 
 /// Git, run in a folder that paths are relative to.
 pub struct Git<'a>(pub &'a Path);

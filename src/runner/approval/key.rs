@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use super::git::Git;
-use crate::platform::cleanup::Temporary;
-use crate::problem::{Problem, Result};
+use crate::base::platform::cleanup::Temporary;
+use crate::base::problem::{Problem, Result};
 use crate::runner::sources::{file_input, no_scratch};
 use crate::snapshot::signing::NAMESPACE;
 use crate::snapshot::signing::seal::Seal;

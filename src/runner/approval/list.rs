@@ -9,7 +9,7 @@ use super::base::Base;
 use super::git::Git;
 use super::signing::{Decision, Footing};
 use super::{Approvals, Trust};
-use crate::problem::{Problem, Result};
+use crate::base::problem::{Problem, Result};
 use crate::runner::project::Project;
 use crate::runner::sources::file_input;
 use crate::snapshot::body::Body;

@@ -18,8 +18,9 @@ use self::list::List;
 use super::outcome::Approval;
 use super::project::Project;
 use super::sources::file_input;
+use crate::base::problem::{Problem, Result};
+use crate::base::text::shell_words;
 use crate::case::Case;
-use crate::problem::{Problem, Result};
 use crate::snapshot::body::{Body, clean_lines};
 use crate::snapshot::signing::chain::Chain;
 use crate::snapshot::signing::hash_of;
@@ -30,7 +31,6 @@ use crate::snapshot::signing::review::{Earlier, Ruling};
 use crate::snapshot::signing::seal::Seal;
 use crate::snapshot::signing::signers::{self, Signers};
 use crate::snapshot::store::State;
-use crate::text::shell_words;
 
 /// Where the signers and the earlier approvals come from.
 #[derive(Debug, Clone, Default)]

@@ -4,7 +4,8 @@ use jiff::Timestamp;
 
 use super::Approvals;
 use super::key::Key;
-use crate::problem::{Problem, Result};
+use crate::base::problem::{Problem, Result};
+use crate::base::text::printable;
 use crate::runner::project::Project;
 use crate::snapshot::body::Body;
 use crate::snapshot::signing::chain::Chain;
@@ -12,7 +13,6 @@ use crate::snapshot::signing::hash_of;
 use crate::snapshot::signing::review::{Earlier, Review, Ruling};
 use crate::snapshot::signing::seal::Seal;
 use crate::snapshot::store::State;
-use crate::text::printable;
 
 /// The chain that a new approval of a case would extend.
 pub struct Footing {

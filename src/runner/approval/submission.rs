@@ -2,7 +2,7 @@
 
 use super::Approvals;
 use super::signing::{Decision, Footing};
-use crate::problem::Result;
+use crate::base::problem::Result;
 use crate::runner::offer::findings_without_commands;
 use crate::runner::outcome::{Change, Outcome, Status};
 use crate::runner::programs::Programs;

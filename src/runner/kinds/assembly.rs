@@ -1,22 +1,22 @@
 //! `assembly` cases: loads every model of every variant, and hands them to `verify::assembly`.
 
 use super::{Examination, Kind, robot};
+use crate::base::input::Input;
+use crate::base::problem::{Problem, Result};
+use crate::base::table::{self, Table};
+use crate::base::yaml::{At, Text};
 use crate::case::assembly::{Assembly, LIBRARY_MODEL, ModelKeys, Poses, Variants};
 use crate::case::library;
 use crate::case::table::TableSource;
 use crate::collision::srdf::Srdf;
-use crate::input::Input;
 use crate::kinematics::Robot;
 use crate::kinematics::library::Library;
-use crate::problem::{Problem, Result};
 use crate::runner::sources::{Placeholders, Sources};
-use crate::table::{self, Table};
 use crate::verify::assembly::labels::Labels;
 use crate::verify::assembly::model::{Driven, Mechanism, Model, Names, Posture, Variant};
 use crate::verify::assembly::postures::Unmatched;
 use crate::verify::assembly::{Gap, Loaded, examine, golden, postures, recorded};
 use crate::verify::findings::{Difference, Draw};
-use crate::yaml::{At, Text};
 
 const MOST_VARIANTS: usize = 1024;
 /// Variants × models × poses × links.

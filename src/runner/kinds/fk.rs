@@ -1,13 +1,13 @@
 //! `fk` cases: resolves the robots, the joints and the poses, and hands them to `verify::fk`.
 
 use super::{Examination, Kind, robot};
+use crate::base::input::Input;
+use crate::base::problem::Result;
+use crate::base::table::{self, Layout};
 use crate::case::fk::{Fk, FkJoints};
 use crate::case::table::TableSource;
-use crate::input::Input;
 use crate::kinematics::ChainJoint;
-use crate::problem::Result;
 use crate::runner::sources::{Placeholders, Sources};
-use crate::table::{self, Layout};
 use crate::verify::arm::{Configurations, tables};
 use crate::verify::findings::{Difference, Draw};
 use crate::verify::fk::poses::{Poses, golden};

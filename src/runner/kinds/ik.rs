@@ -3,14 +3,14 @@
 use std::path::Path;
 
 use super::{Examination, Kind, robot};
+use crate::base::input::Input;
+use crate::base::parallel;
+use crate::base::problem::{Problem, Result};
+use crate::base::table;
 use crate::case::ik::{Ik, TargetFormat};
 use crate::gcode;
-use crate::input::Input;
 use crate::kinematics::{Chain, Pose, Robot};
-use crate::parallel;
-use crate::problem::{Problem, Result};
 use crate::runner::sources::{Placeholders, Sources};
-use crate::table;
 use crate::verify::arm::tables;
 use crate::verify::findings::{Difference, Draw, Findings};
 use crate::verify::ik::solution::{self, Needs, Solution};

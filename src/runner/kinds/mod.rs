@@ -9,9 +9,9 @@ mod slice;
 mod xacro;
 
 use super::sources::Sources;
+use crate::base::input::Input;
+use crate::base::problem::Result;
 use crate::case::Spec;
-use crate::input::Input;
-use crate::problem::Result;
 use crate::verify::findings::{Difference, Draw, Findings};
 
 pub trait Kind {

@@ -1,9 +1,9 @@
 //! The glue for `output` cases.
 
 use super::{Examination, Kind};
+use crate::base::input::Input;
+use crate::base::problem::Result;
 use crate::case::output::{Output, OutputFormat};
-use crate::input::Input;
-use crate::problem::Result;
 use crate::runner::sources::{Placeholders, Sources};
 use crate::verify::findings::{Difference, Draw};
 use crate::verify::output::{Content, compare};

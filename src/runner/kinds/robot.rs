@@ -1,14 +1,14 @@
 //! Loads a case's robot.
 
 use super::xacro;
+use crate::base::problem::Result;
+use crate::base::yaml::At;
 use crate::case::robot::{self, Format};
 use crate::case::scene;
 use crate::case::source::Source;
 use crate::kinematics::{Chain, Robot, Tree, Xml, dh, urdf};
-use crate::problem::Result;
 use crate::runner::sources::{Placeholders, Sources};
 use crate::xacro::is_xacro;
-use crate::yaml::At;
 
 /// Its files are pinned as fixtures.
 pub fn load(keys: &At<robot::Robot>, sources: &mut Sources, with: &Placeholders) -> Result<Robot> {

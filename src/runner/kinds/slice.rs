@@ -1,12 +1,12 @@
 //! `slice` cases: resolves the part and the G-code, and hands them to `verify::slice`.
 
 use super::{Examination, Kind};
+use crate::base::input::Input;
+use crate::base::problem::Result;
 use crate::case::gcode::Gcode;
 use crate::case::mesh::{FollowsMesh, Stl};
 use crate::case::slice::Slice;
-use crate::input::Input;
 use crate::mesh::{Part, stl};
-use crate::problem::Result;
 use crate::runner::sources::{Placeholders, Sources};
 use crate::verify::findings::{Difference, Draw};
 use crate::verify::slice::difference::compare;

@@ -7,12 +7,12 @@ use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, SystemTime};
 
 use super::{Placeholders, Resolved, Sources, file_input, fill, no_scratch};
+use crate::base::platform;
+use crate::base::problem::{Problem, Result};
+use crate::base::text::{shell_words, slashed};
 use crate::case::placeholder::mentions;
 use crate::case::source::Command;
-use crate::platform;
-use crate::problem::{Problem, Result};
 use crate::runner::child;
-use crate::text::{shell_words, slashed};
 
 const HOME_VARIABLES: [(&str, &str); 9] = [
     ("HOME", ""),

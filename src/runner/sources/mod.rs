@@ -10,14 +10,14 @@ use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
 
 use super::programs::Programs;
+use crate::base::input::Input;
+use crate::base::platform::cleanup::Temporary;
+use crate::base::problem::{KeyPath, Problem, Result};
+use crate::base::text::{printable, slashed};
 use crate::case::placeholder::substitute;
 use crate::case::source::{Origin, Source};
-use crate::input::Input;
-use crate::platform::cleanup::Temporary;
-use crate::problem::{KeyPath, Problem, Result};
 use crate::snapshot::goldens::MAX_OUTPUT_GIB;
 use crate::snapshot::hash::Hash;
-use crate::text::{printable, slashed};
 
 /// Values for `{name}` in a source's path or command, beside `{out}`, `{dir}` and its `inputs`.
 pub type Placeholders = BTreeMap<String, String>;

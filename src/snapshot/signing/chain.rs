@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::{check_title, damaged, title};
-use crate::problem::{Problem, Result};
+use crate::base::problem::{Problem, Result};
 use crate::snapshot::body::Body;
 use crate::snapshot::hash::Hash;
 

@@ -14,7 +14,7 @@ mod tests;
 
 use super::body::Body;
 use super::hash::Hash;
-use crate::problem::{Problem, Result};
+use crate::base::problem::{Problem, Result};
 
 /// Keeps a signature for git, or for a file, from counting as an approval.
 pub const NAMESPACE: &str = "goldpath-approval";

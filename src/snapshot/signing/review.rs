@@ -6,7 +6,7 @@ use std::fmt;
 use jiff::Timestamp;
 
 use super::{check_title, damaged, title};
-use crate::problem::Result;
+use crate::base::problem::Result;
 use crate::snapshot::hash::Hash;
 
 const KIND: &str = "review";

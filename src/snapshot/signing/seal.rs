@@ -6,7 +6,7 @@ use ssh_key::public::KeyData;
 use ssh_key::{Algorithm, Certificate, EcdsaCurve, HashAlg, Signature, SshSig};
 
 use super::{NAMESPACE, rsa};
-use crate::problem::{Problem, Result};
+use crate::base::problem::{Problem, Result};
 
 /// A hardware key's signature ends with a byte of flags and four of a counter (PROTOCOL.u2f).
 const FLAGS_FROM_END: usize = 4;

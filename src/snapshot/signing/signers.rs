@@ -8,8 +8,8 @@ use ssh_key::{Certificate, PublicKey};
 
 use super::NAMESPACE;
 use super::seal::Seal;
-use crate::problem::{Problem, Result};
-use crate::text::shortened;
+use crate::base::problem::{Problem, Result};
+use crate::base::text::shortened;
 
 pub const FILE: &str = "allowed_signers";
 /// In a comment, since `ssh-keygen` refuses a line with an option that it does not know.

@@ -14,7 +14,7 @@ use super::mismatch::{Cause, Mismatch};
 use super::piece::pieces;
 use super::rules::{Mode, Rules};
 use super::stream::Steps;
-use crate::problem::Result;
+use crate::base::problem::Result;
 
 pub fn agree(jobs: [Steps; 2], rules: &Rules) -> Result<Option<Agreement>> {
     Ok(match start(jobs, rules).run([0, 0])? {

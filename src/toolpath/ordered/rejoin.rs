@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use super::walk::Walk;
-use crate::problem::Result;
+use crate::base::problem::Result;
 use crate::toolpath::piece::{Kind, Piece};
 
 /// How many pieces of each job are searched at a time. This bounds the memory.

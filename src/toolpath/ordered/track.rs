@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use crate::problem::{Problem, Result};
+use crate::base::problem::{Problem, Result};
 use crate::toolpath::piece::{Kind, Piece};
 use crate::toolpath::stream::{Stream, read_ahead};
 

@@ -7,7 +7,7 @@ use std::collections::{HashSet, VecDeque};
 
 use super::stride::{Obstacle, STRIDES, Stance, Stride};
 use super::track::Track;
-use crate::problem::Result;
+use crate::base::problem::Result;
 use crate::toolpath::Agreement;
 use crate::toolpath::mismatch::Place;
 use crate::toolpath::piece::{Kind, Piece};

@@ -15,7 +15,7 @@ use super::layer::{Layer, layers};
 use super::piece::{Piece, pieces};
 use super::rules::Rules;
 use super::stream::{Steps, Stream, read_ahead};
-use crate::problem::{Problem, Result};
+use crate::base::problem::{Problem, Result};
 
 /// The most straight pieces in one layer, all of which are in memory together.
 pub const MAX_BEADS: usize = 2_000_000;

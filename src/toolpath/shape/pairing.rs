@@ -2,7 +2,7 @@
 
 use std::cell::LazyCell;
 
-use crate::problem::{Problem, Result};
+use crate::base::problem::{Problem, Result};
 use crate::toolpath::index::Index;
 use crate::toolpath::piece::{Axes, Piece};
 use crate::toolpath::rules::Rules;

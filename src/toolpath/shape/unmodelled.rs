@@ -4,7 +4,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::SeqCst};
 
-use crate::problem::Result;
+use crate::base::problem::Result;
 use crate::toolpath::mismatch::{Cause, Mismatch, Place};
 use crate::toolpath::rules::Rules;
 use crate::toolpath::step::{Command, CommandRole, Step};

@@ -1,7 +1,7 @@
 //! One value for each row, held against a limit.
 
-use crate::problem::{Problem, Result};
-use crate::text::counted;
+use crate::base::problem::{Problem, Result};
+use crate::base::text::counted;
 use crate::verify::figure::{self, Chart, Figure, Polyline};
 
 /// A chart has the lowest and the highest value of each of this many stretches.

@@ -5,11 +5,11 @@ use std::fmt::Write;
 use nalgebra::{Point3, Quaternion, UnitQuaternion, Vector3};
 
 use super::Configurations;
+use crate::base::problem::{Problem, Result};
+use crate::base::table::{Bound, Table};
+use crate::base::text::{counted, number};
+use crate::base::units::{Dimension, Units};
 use crate::kinematics::{ChainJoint, Variable};
-use crate::problem::{Problem, Result};
-use crate::table::{Bound, Table};
-use crate::text::{counted, number};
-use crate::units::{Dimension, Units};
 
 /// What `columns` may name in a table of poses.
 pub const POSE_FIELDS: [&str; 13] = [

@@ -1,10 +1,10 @@
 use super::series::Series;
 use super::{tables, wording};
-use crate::input::Input;
+use crate::base::input::Input;
+use crate::base::problem::Result;
+use crate::base::table::{self, Layout};
+use crate::base::units::Unit;
 use crate::kinematics::{JointKind, Variable};
-use crate::problem::Result;
-use crate::table::{self, Layout};
-use crate::units::Unit;
 use crate::verify::figure::Figure;
 
 fn joint_values(names: [&str; 2], text: &str) -> Result<Vec<f64>> {

@@ -2,9 +2,9 @@
 
 use nalgebra::Vector3;
 
-use crate::decimal::Places;
+use crate::base::decimal::Places;
+use crate::base::text::fixed;
 use crate::kinematics::{ChainJoint, JointKind};
-use crate::text::fixed;
 
 /// A summary lists this many rows in full; of more, it lists this many, evenly spaced.
 const LISTED_ROWS: usize = 24;

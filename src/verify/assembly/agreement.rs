@@ -6,7 +6,7 @@ use super::bodies::Bodies;
 use super::model::Variant;
 use super::tally::Measured;
 use super::wording::{amount, table};
-use crate::text::fixed;
+use crate::base::text::fixed;
 use crate::verify::findings::Table;
 
 /// Smaller differences are not listed, unless the case sets a smaller limit. In mm.

@@ -5,8 +5,8 @@ use super::labels::Labels;
 use super::model::Variant;
 use super::tally::Measured;
 use super::wording::{amount, table};
+use crate::base::text::{counted, fixed};
 use crate::collision::capsule::ROUNDING;
-use crate::text::{counted, fixed};
 use crate::verify::findings::Table;
 
 /// Rows that a variant gets in a table of pairs.

@@ -5,7 +5,7 @@ use super::model::Variant;
 use super::rules::Rules;
 use super::tally::Measured;
 use super::wording::{listed, table};
-use crate::text::counted;
+use crate::base::text::counted;
 use crate::verify::findings::Table;
 
 /// A pair that is not checked by volume.

@@ -4,7 +4,7 @@ use super::bodies::Bodies;
 use super::clearance::Survey;
 use super::frames::Comparison;
 use super::model::Posture;
-use crate::bisect::blend;
+use crate::base::bisect::blend;
 use crate::kinematics::Pose;
 use crate::verify::figure::{self, Figure, Frame, NearestPair, Skeleton};
 

@@ -6,9 +6,9 @@ use super::model::{Model, Variant};
 use super::parting;
 use super::tally::{Limit, Measured};
 use super::wording::{amount, listed, table};
+use crate::base::problem::{Problem, Result};
+use crate::base::text::fixed;
 use crate::kinematics::{Pose, angle_between};
-use crate::problem::{Problem, Result};
-use crate::text::fixed;
 use crate::verify::findings::Table;
 
 /// How far two frames are apart.

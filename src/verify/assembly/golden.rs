@@ -9,11 +9,11 @@ use super::bodies::Bodies;
 use super::frames::Gap;
 use super::model::Variant;
 use super::wording::{amount, listed};
-use crate::decimal::Places;
-use crate::input::Input;
+use crate::base::decimal::Places;
+use crate::base::input::Input;
+use crate::base::problem::{Problem, Result};
+use crate::base::text::{counted, printable};
 use crate::kinematics::Pose;
-use crate::problem::{Problem, Result};
-use crate::text::{counted, printable};
 use crate::verify::findings::Difference;
 
 const MOST_SUMMARY_LINES: usize = 60;

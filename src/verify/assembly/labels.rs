@@ -6,10 +6,10 @@ use std::fmt;
 use super::bodies::Bodies;
 use super::model::{Mechanism, Variant};
 use super::tally::{MOST_DETAILED, Measured};
+use crate::base::problem::{Problem, Result};
+use crate::base::table::{Bound, Table};
+use crate::base::text::counted;
 use crate::kinematics::{Joint, Shape};
-use crate::problem::{Problem, Result};
-use crate::table::{Bound, Table};
-use crate::text::counted;
 
 #[derive(Debug, Clone)]
 pub struct Label {

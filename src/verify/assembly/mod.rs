@@ -33,11 +33,11 @@ use tally::{Limit, MOST_DETAILED, Measured, Tally};
 use wording::table;
 
 use super::findings::{Draw, Findings, Table};
+use crate::base::formula::Condition;
+use crate::base::problem::{KeyPath, Problem, Result};
 use crate::case::assembly::Assembly;
 use crate::collision::srdf::Srdf;
 use crate::collision::sweep;
-use crate::formula::Condition;
-use crate::problem::{KeyPath, Problem, Result};
 
 /// All that a case's sources gave.
 pub struct Loaded {

@@ -3,11 +3,11 @@
 use std::collections::{BTreeMap, HashSet};
 
 use super::wording::listed;
-use crate::bisect::blend;
+use crate::base::bisect::blend;
+use crate::base::problem::{Problem, Result};
+use crate::base::text::fixed;
 use crate::kinematics::scene::WORLD;
 use crate::kinematics::{Joint, JointKind, Limits, Pose, Robot};
-use crate::problem::{Problem, Result};
-use crate::text::fixed;
 
 /// The model that clearances are judged on, if there is one of this name.
 const COLLISION_MODEL: &str = "collision";

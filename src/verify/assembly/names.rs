@@ -6,9 +6,9 @@ use super::bodies::{ANY, Bodies};
 use super::model::{Driven, Model, Variant};
 use super::postures;
 use super::wording::listed;
+use crate::base::problem::{KeyPath, Problem, Result};
+use crate::base::yaml::At;
 use crate::case::assembly::{Assembly, Poses};
-use crate::problem::{KeyPath, Problem, Result};
-use crate::yaml::At;
 
 type Known<'a> = BTreeSet<&'a str>;
 

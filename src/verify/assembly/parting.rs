@@ -1,8 +1,8 @@
 //! Where two models part, and whether their worlds or their chains are to blame.
 
 use super::frames::{Comparison, Gap, bearing_difference};
+use crate::base::text::fixed;
 use crate::kinematics::Pose;
-use crate::text::fixed;
 
 pub fn explain(comparison: &Comparison) -> String {
     let Some((link, posture)) = comparison.parting() else {

@@ -5,14 +5,14 @@ use std::f64::consts::PI;
 
 use super::model::{Driven, Names, Posture};
 use super::wording;
+use crate::base::problem::{Problem, Result};
+use crate::base::table::{Bound, Table};
+use crate::base::units::{Dimension, Units};
+use crate::base::yaml::At;
 use crate::case::assembly::{ListedPoses, Motions, RandomPoses};
 use crate::case::robot::limits;
 use crate::kinematics::{JointKind, Limits, Variable, random};
-use crate::problem::{Problem, Result};
-use crate::table::{Bound, Table};
-use crate::units::{Dimension, Units};
 use crate::verify::arm::tables::{joint_columns, size_of};
-use crate::yaml::At;
 
 const MOST_RANDOM: usize = 100_000;
 /// Columns of a log that are not joints.

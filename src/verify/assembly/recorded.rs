@@ -3,9 +3,9 @@
 use std::collections::HashMap;
 
 use super::model::{Frame, Model, Names, Posture};
+use crate::base::problem::{Problem, Result};
+use crate::base::table::Table;
 use crate::kinematics::Pose;
-use crate::problem::{Problem, Result};
-use crate::table::Table;
 use crate::verify::arm::tables::{self, POSE_FIELDS};
 
 /// What `columns` may name in a table of link poses.

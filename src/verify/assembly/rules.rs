@@ -3,12 +3,12 @@
 use super::model::{Posture, Variant};
 use super::tally::{Limit, Measured};
 use super::wording::amount;
-use crate::bisect::{Verdict, blend};
+use crate::base::bisect::{Verdict, blend};
+use crate::base::formula::{Condition, Standing};
+use crate::base::problem::Result;
+use crate::base::text::fixed;
 use crate::case::assembly::RuleKeys;
-use crate::formula::{Condition, Standing};
 use crate::kinematics::JointKind;
-use crate::problem::Result;
-use crate::text::fixed;
 
 pub const COLUMNS: [&str; 4] = ["rule", "where", "slack", "deciding branch"];
 /// With no more poses than this, each has its own row.

@@ -4,13 +4,13 @@ use super::clearance::Survey;
 use super::model::Mechanism;
 use super::tally::{Limit, Measured};
 use super::wording::amount;
-use crate::bisect::{Least, Verdict, blend};
+use crate::base::bisect::{Least, Verdict, blend};
+use crate::base::problem::{Problem, Result};
+use crate::base::text::fixed;
 use crate::collision::capsule::Capsule;
 use crate::collision::speed::{self, Mover, Travel};
 use crate::collision::sweep::{self, Pair};
 use crate::kinematics::{JointKind, Pose, Tree};
-use crate::problem::{Problem, Result};
-use crate::text::fixed;
 
 /// The least clearance that a report promises to give this closely, in mm.
 const PROMISED: f64 = 0.05;

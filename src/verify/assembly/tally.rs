@@ -2,7 +2,7 @@
 
 use super::model::Variant;
 use super::wording::{amount, listed, table};
-use crate::text::counted;
+use crate::base::text::counted;
 use crate::verify::findings::{Check, Table};
 
 /// More would crowd a snapshot; their number is still pinned.

@@ -1,6 +1,6 @@
 //! Tables, amounts and lists, as an assembly's findings spell them.
 
-use crate::text::{first_of, fixed, number};
+use crate::base::text::{first_of, fixed, number};
 use crate::verify::findings::Table;
 
 /// Keeps a bounded number of rows, and says so.

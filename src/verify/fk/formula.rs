@@ -3,15 +3,15 @@
 use nalgebra::{Point3, UnitQuaternion};
 
 use super::poses::Poses;
+use crate::base::formula::{Expr, Scope};
+use crate::base::problem::Result;
+use crate::base::units::{LARGEST, Units};
+use crate::base::yaml::{At, Text};
 use crate::case::fk::PoseFormula;
-use crate::formula::{Expr, Scope};
 use crate::kinematics::{ChainJoint, JointKind};
-use crate::problem::Result;
-use crate::units::{LARGEST, Units};
 use crate::verify::arm::Configurations;
 use crate::verify::arm::tables::rotation_from_wxyz;
 use crate::verify::arm::wording::configuration;
-use crate::yaml::{At, Text};
 
 pub fn poses(
     formula: &At<PoseFormula>,

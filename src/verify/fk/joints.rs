@@ -3,15 +3,15 @@
 use std::collections::BTreeMap;
 use std::f64::consts::PI;
 
+use crate::base::problem::{Problem, Result};
+use crate::base::text::counted;
+use crate::base::units::{LARGEST, Units};
+use crate::base::yaml::{Amount, At};
 use crate::case::fk::{DrawRange, Draws, JointRow};
 use crate::case::robot::limits;
 use crate::kinematics::{Chain, ChainJoint, JointKind, Limits, Pose, random};
-use crate::problem::{Problem, Result};
-use crate::text::counted;
-use crate::units::{LARGEST, Units};
 use crate::verify::arm::Configurations;
 use crate::verify::arm::tables::{Csv, size_of};
-use crate::yaml::{Amount, At};
 
 const MAX_DRAWN_VALUES: usize = 100_000_000;
 

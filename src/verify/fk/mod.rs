@@ -11,9 +11,9 @@ use super::arm::diagnosis::Evidence;
 use super::arm::series::{Series, Standing};
 use super::arm::wording::{configuration, point_mm};
 use super::findings::{Check, Draw, Findings};
+use crate::base::problem::{Problem, Result};
+use crate::base::text::{counted, number};
 use crate::kinematics::{Chain, Pose, angle_between};
-use crate::problem::{Problem, Result};
-use crate::text::{counted, number};
 use poses::Poses;
 
 const ROW: &str = "configuration";

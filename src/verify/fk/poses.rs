@@ -2,11 +2,11 @@
 
 use nalgebra::{Point3, UnitQuaternion};
 
-use crate::input::Input;
+use crate::base::input::Input;
+use crate::base::problem::Result;
+use crate::base::table::Table;
+use crate::base::text::{counted, number};
 use crate::kinematics::{Pose, angle_between};
-use crate::problem::Result;
-use crate::table::Table;
-use crate::text::{counted, number};
 use crate::verify::arm::series::Series;
 use crate::verify::arm::tables::{self, Csv};
 use crate::verify::arm::wording::{listing, places, point_mm, span};

@@ -1,12 +1,12 @@
 //! Checks of the joints themselves: their limits, steps and speeds.
 
 use super::{Audit, PerKind, ROW};
+use crate::base::problem::{Problem, Result};
+use crate::base::text::{counted, fixed, number};
+use crate::base::units::Dimension;
 use crate::case::ik::SpeedCheck;
 use crate::case::robot::speed;
 use crate::kinematics::{ChainJoint, JointKind, Limits};
-use crate::problem::{Problem, Result};
-use crate::text::{counted, fixed, number};
-use crate::units::Dimension;
 use crate::verify::arm::series::{Series, Standing};
 use crate::verify::arm::wording::joint_value;
 use crate::verify::findings::{Check, Draw};

@@ -7,9 +7,9 @@
 use nalgebra::{Matrix6, Vector6};
 
 use super::Audit;
+use crate::base::problem::Result;
+use crate::base::text::number;
 use crate::kinematics::{Chain, JointKind};
-use crate::problem::Result;
-use crate::text::number;
 use crate::verify::arm::series::Series;
 use crate::verify::arm::wording::configuration;
 use crate::verify::findings::{Check, Draw};

@@ -2,10 +2,10 @@
 
 use super::targets::durations;
 use super::{PerKind, ROW};
+use crate::base::problem::Result;
+use crate::base::table::Table;
+use crate::base::text::{counted, number};
 use crate::kinematics::ChainJoint;
-use crate::problem::Result;
-use crate::table::Table;
-use crate::text::{counted, number};
 use crate::verify::arm::series::Series;
 use crate::verify::arm::wording::{configuration, listing, places, span};
 use crate::verify::arm::{Configurations, tables};

@@ -4,12 +4,12 @@ use std::io::Read;
 
 use nalgebra::{Point3, UnitQuaternion, Vector3};
 
-use crate::input::Input;
+use crate::base::input::Input;
+use crate::base::problem::{Problem, Result};
+use crate::base::table::Table;
+use crate::base::units::{Dimension, Units};
 use crate::kinematics::Pose;
-use crate::problem::{Problem, Result};
-use crate::table::Table;
 use crate::toolpath::step::{Motion, Step};
-use crate::units::{Dimension, Units};
 use crate::verify::arm::tables::{self, Csv, size_of};
 
 const MAX_TARGETS: usize = 20_000_000;
@@ -43,7 +43,7 @@ pub fn looks_like_gcode(input: &Input) -> Result<bool> {
     let mut start = Vec::new();
     let read = input.open()?.take(1 << 20).read_to_end(&mut start);
     read.map_err(|error| input.unreadable(&error))?;
-    let Ok(text) = crate::text::decode(start) else {
+    let Ok(text) = crate::base::text::decode(start) else {
         return Ok(true);
     };
     let is_code = |line: &str| {

@@ -3,9 +3,9 @@
 use nalgebra::{UnitQuaternion, Vector3};
 
 use super::Audit;
+use crate::base::problem::Result;
+use crate::base::text::{fixed, number};
 use crate::kinematics::{angle_between, angle_between_vectors};
-use crate::problem::Result;
-use crate::text::{fixed, number};
 use crate::verify::arm::diagnosis::Evidence;
 use crate::verify::arm::series::Series;
 use crate::verify::findings::Check;

@@ -5,8 +5,8 @@ use similar::{DiffTag, group_diff_ops};
 
 use super::numbers::{Likeness, likeness};
 use super::{Content, Entry};
+use crate::base::text::{counted, number, shortened};
 use crate::case::output::{NumberTolerance, OutputFormat};
-use crate::text::{counted, number, shortened};
 use crate::verify::findings::Difference;
 
 /// Myers' algorithm is quadratic at worst, so it sees this many entries from the first difference.

@@ -3,8 +3,8 @@
 use csv::{ReaderBuilder, StringRecord, Trim};
 
 use super::{Content, line_pattern, not_a_number};
-use crate::problem::{Problem, Result};
-use crate::yaml::{At, Text};
+use crate::base::problem::{Problem, Result};
+use crate::base::yaml::{At, Text};
 
 /// The rows in which a header and the separator are looked for.
 const SAMPLE_ROWS: usize = 20;

@@ -6,8 +6,8 @@ use serde::de::{Deserialize, Deserializer, IgnoredAny, MapAccess, Visitor};
 use serde_json::value::RawValue;
 
 use super::{Content, not_a_number};
-use crate::problem::{Problem, Result, Segment};
-use crate::yaml::{At, Text};
+use crate::base::problem::{Problem, Result, Segment};
+use crate::base::yaml::{At, Text};
 
 const MAX_DEPTH: usize = 100;
 /// Each entry repeats its path, so long keys over many values could outgrow the output by far.

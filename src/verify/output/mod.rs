@@ -14,12 +14,12 @@ use regex::Regex;
 pub use compare::compare;
 
 use super::findings::Findings;
+use crate::base::input::Input;
+use crate::base::problem::{Problem, Result};
+use crate::base::text::{counted, shortened};
+use crate::base::yaml::{At, Text};
 use crate::case::output::{Output, OutputFormat};
 use crate::case::source::Origin;
-use crate::input::Input;
-use crate::problem::{Problem, Result};
-use crate::text::{counted, shortened};
-use crate::yaml::{At, Text};
 
 const MAX_OUTPUT_MIB: u64 = 128;
 const MAX_ENTRIES: usize = 10_000_000;

@@ -1,5 +1,5 @@
 use super::*;
-use crate::yaml::Document;
+use crate::base::yaml::Document;
 
 fn case(keys: &str) -> Output {
     Document::new("a.yaml", &format!("{{of: out, {keys}}}"))

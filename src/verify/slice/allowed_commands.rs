@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use crate::base::text::counted;
 use crate::gcode::Code;
-use crate::text::counted;
 use crate::toolpath::step::{Motion, Step};
 use crate::verify::findings::Check;
 

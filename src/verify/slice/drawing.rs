@@ -3,8 +3,8 @@
 use nalgebra::Point3;
 
 use super::job::Job;
-use crate::problem::Result;
-use crate::text::counted;
+use crate::base::problem::Result;
+use crate::base::text::counted;
 use crate::toolpath::align::{LayerPair, align};
 use crate::toolpath::piece::Piece;
 use crate::toolpath::profile::Profile;

@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 
 use super::places::{layer_and_line, layer_runs, listed};
-use crate::problem::{Problem, Result};
-use crate::text::fixed;
+use crate::base::problem::{Problem, Result};
+use crate::base::text::fixed;
 use crate::toolpath::segment::Bounds;
 use crate::toolpath::step::{Motion, Move};
 use crate::verify::findings::Check;

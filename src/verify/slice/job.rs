@@ -2,10 +2,10 @@
 
 use std::sync::{Arc, OnceLock};
 
+use crate::base::input::Input;
+use crate::base::parallel;
+use crate::base::problem::{Problem, Result};
 use crate::gcode::{Options, Reader};
-use crate::input::Input;
-use crate::parallel;
-use crate::problem::{Problem, Result};
 use crate::toolpath::profile::Profile;
 use crate::toolpath::step::Step;
 use crate::toolpath::stream::Steps;

@@ -1,8 +1,8 @@
 //! The checks `layer_count` and `layer_height`. Both see only layers that deposit.
 
 use super::places::{layer_and_line, layer_runs, listed};
-use crate::problem::{Problem, Result};
-use crate::text::{counted, fixed};
+use crate::base::problem::{Problem, Result};
+use crate::base::text::{counted, fixed};
 use crate::toolpath::profile::{LayerProfile, Profile};
 use crate::toolpath::rules::ROUNDING;
 use crate::toolpath::step::Feature;

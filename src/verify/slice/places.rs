@@ -2,7 +2,7 @@
 
 use nalgebra::Vector3;
 
-use crate::text::{first_of, fixed, number};
+use crate::base::text::{first_of, fixed, number};
 
 pub fn layer_name(number: u32) -> String {
     match number {

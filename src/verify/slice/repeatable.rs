@@ -2,8 +2,8 @@
 
 use super::difference::compare;
 use super::job::{Job, steps_of};
-use crate::problem::{Problem, Result};
-use crate::text::number;
+use crate::base::problem::{Problem, Result};
+use crate::base::text::number;
 use crate::toolpath::agree;
 use crate::toolpath::rules::{Mode, Rules};
 use crate::verify::findings::{Check, Draw};

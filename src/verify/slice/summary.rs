@@ -5,7 +5,7 @@ use std::fmt::{self, Display};
 
 use nalgebra::Point3;
 
-use crate::decimal::Places;
+use crate::base::decimal::Places;
 use crate::toolpath::profile::{Amount, FIRST_MOVES, LayerProfile, Profile};
 use crate::toolpath::segment::Bounds;
 use crate::toolpath::step::{Feature, Move};

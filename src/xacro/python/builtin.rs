@@ -5,7 +5,7 @@ use std::f64::consts::{E, PI, TAU};
 use super::operators::{arithmetic, compare, real};
 use super::value::spells_integer;
 use super::{Kind, Value, members};
-use crate::problem::Result;
+use crate::base::problem::Result;
 use crate::xacro::budget::allow_size;
 use crate::xacro::{fault, unsupported};
 

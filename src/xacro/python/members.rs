@@ -1,7 +1,7 @@
 //! `a.b`, `a[b]`, `a[b:c]` and `a.b(c)`.
 
 use super::{Kind, Value, builtin};
-use crate::problem::{Problem, Result};
+use crate::base::problem::{Problem, Result};
 use crate::xacro::budget::allow_size;
 use crate::xacro::{fault, unsupported};
 

@@ -1,7 +1,7 @@
 //! Arithmetic and comparisons.
 
 use super::{Kind, Value};
-use crate::problem::{Problem, Result};
+use crate::base::problem::{Problem, Result};
 use crate::xacro::budget::allow_size;
 use crate::xacro::{fault, unsupported};
 

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::tokens::{self, Token, unexpected};
 use super::{Kind, Value};
-use crate::problem::{Problem, Result};
+use crate::base::problem::{Problem, Result};
 use crate::xacro::unsupported;
 
 const MAX_DEPTH: usize = 200;

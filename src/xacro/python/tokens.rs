@@ -2,8 +2,8 @@
 
 use super::Value;
 use super::value::spells_integer;
-use crate::problem::{Problem, Result};
-use crate::text::shortened;
+use crate::base::problem::{Problem, Result};
+use crate::base::text::shortened;
 use crate::xacro::unsupported;
 
 /// The longer first.

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::syntax::Lambda;
-use crate::problem::{Problem, Result};
+use crate::base::problem::{Problem, Result};
 use crate::xacro::scope::Scope;
 use crate::xacro::{fault, unsupported};
 

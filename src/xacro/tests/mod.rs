@@ -3,8 +3,8 @@ use std::path::{Path, PathBuf};
 
 use super::element::Element;
 use super::{Files, with_expansion};
-use crate::input::Input;
-use crate::problem::Result;
+use crate::base::input::Input;
+use crate::base::problem::Result;
 
 const DATA: &str = include_str!("data.yaml");
 

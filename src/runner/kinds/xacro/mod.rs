@@ -8,13 +8,13 @@ use std::collections::{BTreeMap, HashMap};
 use std::ffi::OsStr;
 use std::path::{Component, Path, PathBuf};
 
+use crate::base::input::Input;
+use crate::base::problem::{Problem, Result};
+use crate::base::text::slashed;
 use crate::case::placeholder::substitute;
 use crate::case::robot::Robot;
-use crate::input::Input;
 use crate::kinematics::Tree;
-use crate::problem::{Problem, Result};
 use crate::runner::sources::{Placeholders, Resolved, Sources};
-use crate::text::slashed;
 use crate::xacro::{self, Files};
 
 pub fn read(

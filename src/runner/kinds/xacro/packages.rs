@@ -6,10 +6,10 @@ use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
+use crate::base::problem::Result;
+use crate::base::yaml::At;
 use crate::case::robot::Packages;
 use crate::kinematics::Xml;
-use crate::problem::Result;
-use crate::yaml::At;
 
 const MAX_DEPTH: usize = 6;
 
@@ -63,7 +63,7 @@ pub fn find(root: &Path, keys: Option<&At<Packages>>) -> Result<BTreeMap<String,
 }
 
 fn declared_name(folder: &Path) -> Option<String> {
-    let text = crate::text::decode(fs::read(folder.join("package.xml")).ok()?).ok()?;
+    let text = crate::base::text::decode(fs::read(folder.join("package.xml")).ok()?).ok()?;
     let xml = Xml::new(&text).ok()?;
     let document = xml.document().ok()?;
     let name = document

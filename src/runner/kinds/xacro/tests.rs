@@ -1,12 +1,12 @@
 use std::fs;
 use std::path::Path;
 
+use crate::base::problem::Result;
+use crate::base::yaml::Document;
 use crate::kinematics::{Robot, Tree};
-use crate::problem::Result;
 use crate::runner::kinds::robot::load;
 use crate::runner::sources::{Placeholders, Sources};
 use crate::testing::corpus;
-use crate::yaml::Document;
 
 /// The robot, and the files that were pinned.
 fn loaded(root: &Path, keys: &str) -> Result<(Robot, Vec<String>)> {

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::mem::discriminant;
 
-use crate::problem::{Problem, Result};
+use crate::base::problem::{Problem, Result};
 use crate::toolpath::align::{LayerPair, align};
 use crate::toolpath::mismatch::{Cause, Mismatch, Place};
 use crate::toolpath::ordered;

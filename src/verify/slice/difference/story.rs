@@ -4,8 +4,8 @@
 use nalgebra::{Matrix3, Vector3};
 
 use super::evidence::Evidence;
-use crate::problem::Result;
-use crate::text::{counted, fixed, number};
+use crate::base::problem::Result;
+use crate::base::text::{counted, fixed, number};
 use crate::toolpath::agree;
 use crate::toolpath::mismatch::Cause;
 use crate::toolpath::piece::chord_count;

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::evidence::{Evidence, Surveyed};
-use crate::text::fixed;
+use crate::base::text::fixed;
 use crate::toolpath::profile::{Amount, LayerProfile};
 use crate::toolpath::rules::{Mode, Rules};
 use crate::toolpath::step::Feature;

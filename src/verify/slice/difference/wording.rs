@@ -2,9 +2,9 @@
 
 use similar::{Algorithm, ChangeTag, capture_diff_slices};
 
+use crate::base::problem::Result;
+use crate::base::text::{counted, number, shortened};
 use crate::gcode::lines_around;
-use crate::problem::Result;
-use crate::text::{counted, number, shortened};
 use crate::toolpath::mismatch::{Cause, Mismatch};
 use crate::verify::slice::job::{Job, for_both};
 use crate::verify::slice::places::{layer_and_line, length};

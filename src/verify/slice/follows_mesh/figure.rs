@@ -5,8 +5,8 @@ use std::collections::HashMap;
 use nalgebra::Point3;
 
 use super::verdict::Record;
+use crate::base::problem::Result;
 use crate::mesh::Part;
-use crate::problem::Result;
 use crate::toolpath::profile::Profile;
 use crate::verify::figure::{Figure, Polyline};
 use crate::verify::slice::drawing::Scene;

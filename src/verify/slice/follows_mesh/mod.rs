@@ -25,9 +25,9 @@ use self::judge::Judge;
 use self::printed::{Printed, SAME_Z_MM, is_aid};
 use self::stories::Stories;
 use self::verdict::{Entry, Record};
+use crate::base::problem::{Problem, Result};
+use crate::base::text::fixed;
 use crate::mesh::Part;
-use crate::problem::{Problem, Result};
-use crate::text::fixed;
 use crate::toolpath::step::{Feature, Motion, Move};
 use crate::verify::findings::Findings;
 

@@ -7,8 +7,8 @@ use super::heights::Stack;
 use super::judge::{Judge, Judged};
 use super::printed::{Printed, median};
 use super::segments::Bounds;
+use crate::base::text::fixed;
 use crate::mesh::{Part, Placement};
-use crate::text::fixed;
 use crate::verify::slice::places::{layer_runs, listed, vector};
 
 /// After this many layers that no cause explains, the search is given up.

@@ -4,7 +4,7 @@ use super::Options;
 use super::fault::{Fault, Kind, keep_worst};
 use super::measure::Measured;
 use super::segments::Point;
-use crate::text::{counted, fixed};
+use crate::base::text::{counted, fixed};
 use crate::verify::findings::{Check, Table};
 use crate::verify::slice::places::{layer_and_line, layer_name, layer_runs, listed};
 

@@ -11,8 +11,8 @@ mod mutation;
 use std::path::Path;
 
 use super::job::{Job, steps_of};
+use crate::base::input::Input;
 use crate::gcode::Options;
-use crate::input::Input;
 use crate::toolpath::agree;
 use crate::toolpath::rules::{Mode, Rules};
 

@@ -8,9 +8,9 @@ mod walls;
 use nalgebra::Point3;
 
 use super::{Options, Oracle};
+use crate::base::problem::Result;
 use crate::mesh::Triangle;
 use crate::mesh::shapes::{Ring, cuboid, part, rectangle};
-use crate::problem::Result;
 use crate::toolpath::step::{Feature, Motion, Move};
 use crate::verify::findings::{Check, Findings};
 

@@ -5,8 +5,8 @@ use std::f64::consts::TAU;
 use nalgebra::Vector3;
 
 use super::*;
+use crate::base::input::Input;
 use crate::gcode::{self, Reader};
-use crate::input::Input;
 use crate::testing::Random;
 use crate::toolpath::step::Step;
 

@@ -1,0 +1,13 @@
+//! What any layer may use. Nothing here knows of toolpaths, robots or cases.
+
+pub mod bisect;
+pub mod decimal;
+pub mod formula;
+pub mod input;
+pub mod parallel;
+pub mod platform;
+pub mod problem;
+pub mod table;
+pub mod text;
+pub mod units;
+pub mod yaml;

@@ -1,0 +1,238 @@
+//! Which column holds which field. Case, blanks and punctuation in a name do not count.
+
+use super::cells::Cells;
+use super::{Columns, Layout, Table};
+use crate::base::problem::{Problem, Result};
+use crate::base::text::{counted, shortened};
+use crate::base::units::Unit;
+
+/// A column of a [`Table`].
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Bound {
+    pub(super) index: usize,
+    /// As its header gives it.
+    pub(super) unit: Option<Unit>,
+}
+
+impl Bound {
+    pub(super) fn plain(index: usize) -> Self {
+        Self { index, unit: None }
+    }
+
+    pub fn has_unit(self) -> bool {
+        self.unit.is_some()
+    }
+}
+
+fn letters(name: &str) -> impl Iterator<Item = char> {
+    name.chars()
+        .filter(|c| c.is_alphanumeric())
+        .flat_map(char::to_lowercase)
+}
+
+fn alike(a: &str, b: &str) -> bool {
+    letters(a).eq(letters(b))
+}
+
+/// The name and the unit of `x (mm)`, `x [mm]`, `x_mm` or `position_mm[0]`.
+fn split_unit(header: &str) -> Option<(String, Unit)> {
+    let member = header.strip_suffix(']').and_then(|it| it.rsplit_once('['));
+    let member = member.filter(|it| it.1.parse::<usize>().is_ok());
+    let (header, index) = member.unwrap_or((header, ""));
+    let (name, unit) = match header.strip_suffix([')', ']']) {
+        Some(inner) => inner.rsplit_once(['(', '['])?,
+        None => header.rsplit_once(['_', ' ']).or(header.split_once('/'))?,
+    };
+    Some((format!("{name}{index}"), Unit::named(unit.trim())?))
+}
+
+pub(super) fn mapped(cells: &Cells, columns: &Columns) -> Result<Vec<(String, usize)>> {
+    let Columns::Mapped(pairs) = columns else {
+        return Ok(Vec::new());
+    };
+    let names = || cells.columns.iter().map(|column| column.name.as_str());
+    let mut mapped = Vec::new();
+    for (field, source) in pairs {
+        let place = || {
+            let index = source.strip_prefix('[')?.strip_suffix(']')?.parse().ok();
+            index.filter(|&index| index < cells.width)
+        };
+        let stem = |name| split_unit(name).is_some_and(|it| alike(&it.0, source));
+        let exact = names().position(|name| name == source).or_else(place);
+        let index = exact.or_else(|| names().position(|name| alike(name, source) || stem(name)));
+        if let Some(index) = index {
+            mapped.push((field.clone(), index));
+            continue;
+        }
+        let members = names().zip(0..).filter_map(|(name, index)| {
+            let member = name.strip_prefix(source.as_str())?;
+            member
+                .starts_with(['[', '.'])
+                .then(|| (format!("{field}{member}"), index))
+        });
+        let before = mapped.len();
+        mapped.extend(members);
+        if mapped.len() == before {
+            return Err(Problem::unknown("column", source, names()).context("`columns`"));
+        }
+    }
+    Ok(mapped)
+}
+
+/// Where a name is looked for, the surest first.
+#[derive(Clone, Copy, PartialEq)]
+enum Among {
+    Mapped,
+    Headers,
+    /// `pose.position.x` is also `position.x` and `x`.
+    Endings,
+}
+
+impl Table<'_> {
+    fn find_among(&self, among: Among, name: &str) -> Result<Option<Bound>> {
+        let header = |index: usize| self.cells.columns[index].name.as_str();
+        let mut found = Vec::new();
+        for (field, index) in &self.mapped {
+            if alike(field, name) {
+                let unit = split_unit(header(*index)).map(|it| it.1);
+                return Ok(Some(Bound {
+                    index: *index,
+                    unit,
+                }));
+            }
+        }
+        let is_it = |text: &str| {
+            let mut endings = text.match_indices('.').map(|(dot, _)| &text[dot..]);
+            alike(text, name) || (among == Among::Endings && endings.any(|it| alike(it, name)))
+        };
+        // A column that `columns` gives to one field is no longer there for another.
+        let is_free = |index: &usize| !self.mapped.iter().any(|it| it.1 == *index);
+        for index in
+            (0..self.cells.columns.len()).filter(|it| among != Among::Mapped && is_free(it))
+        {
+            if is_it(header(index)) {
+                found.push(Bound::plain(index));
+            } else if let Some((_, unit)) = split_unit(header(index)).filter(|it| is_it(&it.0)) {
+                found.push(Bound {
+                    index,
+                    unit: Some(unit),
+                });
+            }
+        }
+        if found.iter().any(|&it| self.name(it) == name) {
+            found.retain(|&it| self.name(it) == name);
+        }
+        if let [first, second, ..] = found[..] {
+            let (first, second) = (self.name(first), self.name(second));
+            let message = format!("columns `{first}` and `{second}` could both be `{name}`");
+            let help = format!("say which with `columns: {{{name}: …}}`; `0` is the first column");
+            return Err(Problem::new(message).help(help).in_file(self.file));
+        }
+        Ok(found.pop())
+    }
+
+    /// The column with the first of these names that there is.
+    pub fn find(&self, names: &[&str]) -> Result<Option<Bound>> {
+        let spellings: Vec<_> = names.iter().map(|name| vec![name.to_string()]).collect();
+        Ok(self.find_all(&spellings)?.and_then(|mut found| found.pop()))
+    }
+
+    /// [`Self::find`], for a column that must be there.
+    pub fn require(&self, names: &[&str]) -> Result<Bound> {
+        let missing = || self.missing(names.first().copied().unwrap_or_default());
+        self.find(names)?.ok_or_else(missing)
+    }
+
+    /// The columns of the first spelling that is there in full, such as `x, y, z` or else
+    /// `position[0], position[1], position[2]`.
+    pub fn find_all(&self, spellings: &[Vec<String>]) -> Result<Option<Vec<Bound>>> {
+        let in_full = |among, spelling: &[String]| -> Result<Option<Vec<Bound>>> {
+            spelling
+                .iter()
+                .map(|name| self.find_among(among, name))
+                .collect()
+        };
+        let mut ambiguity = None;
+        for among in [Among::Mapped, Among::Headers, Among::Endings] {
+            for spelling in spellings {
+                match in_full(among, spelling) {
+                    Ok(None) => {}
+                    // `x` may end both `position.x` and `normal.x`, which a later spelling settles.
+                    Err(problem) if among == Among::Endings => ambiguity = Some(problem),
+                    settled => return settled,
+                }
+            }
+        }
+        ambiguity.map_or(Ok(None), Err)
+    }
+
+    /// The columns of a vector: by `names`, or as members of one of `groups`, by the last letter of
+    /// each name or by place. Having only some of `names` is a problem.
+    pub fn find_vector(&self, names: &[&str], groups: &[&str]) -> Result<Option<Vec<Bound>>> {
+        let mut spellings = vec![names.iter().map(|name| name.to_string()).collect()];
+        for group in groups {
+            let member = |name: &&str| format!("{group}.{}", name.chars().last().unwrap_or('_'));
+            spellings.push(names.iter().map(member).collect());
+            if self
+                .find(&[&format!("{group}[{}]", names.len())])?
+                .is_none()
+            {
+                spellings.push(
+                    (0..names.len())
+                        .map(|it| format!("{group}[{it}]"))
+                        .collect(),
+                );
+            }
+        }
+        if let Some(found) = self.find_all(&spellings)? {
+            return Ok(Some(found));
+        }
+        let has = |name| matches!(self.find_among(Among::Headers, name), Ok(Some(_)));
+        match names.iter().find(|name| !has(name)) {
+            Some(name) if names.iter().any(|name| has(name)) => Err(self.missing(name)),
+            _ => Ok(None),
+        }
+    }
+
+    /// What the document calls the members of each row's list: `joint_names` in a ROS trajectory.
+    pub fn member_names(&self) -> &[String] {
+        &self.cells.member_names
+    }
+
+    pub fn missing(&self, field: &str) -> Problem {
+        let problem = if self.is_named() {
+            let names: Vec<_> = self.columns().map(|column| self.name(column)).collect();
+            Problem::new(format!("has no column `{field}`"))
+                .note(format!(
+                    "its columns: {}",
+                    shortened(&names.join(", "), 300)
+                ))
+                .help(format!(
+                    "say which it is, as in `columns: {{{field}: NAME}}`"
+                ))
+        } else {
+            let found = counted(self.width(), "column");
+            Problem::new(format!(
+                "has {found} and no header, so it is unclear which is `{field}`"
+            ))
+            .help(format!(
+                "add a header, or name them in order: `columns: [{field}, …]`"
+            ))
+        };
+        problem.in_file(self.file)
+    }
+}
+
+impl Layout {
+    /// Refuses a key of `columns` that is none of the `fields` that will be looked for.
+    pub fn expect_fields<S: AsRef<str>>(&self, fields: &[S]) -> Result<()> {
+        let Columns::Mapped(pairs) = &self.columns else {
+            return Ok(());
+        };
+        let is_known = |name: &str| fields.iter().any(|field| alike(field.as_ref(), name));
+        match pairs.iter().find(|pair| !is_known(&pair.0)) {
+            Some((name, _)) => Err(Problem::unknown("field", name, fields).context("`columns`")),
+            None => Ok(()),
+        }
+    }
+}

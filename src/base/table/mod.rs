@@ -1,0 +1,243 @@
+//! Rows from CSV, TSV, JSON and JSON Lines, as people and their programs really write them.
+
+mod binding;
+mod cells;
+mod csv;
+mod json;
+mod records;
+mod source;
+#[cfg(test)]
+mod tests;
+
+pub use self::binding::Bound;
+use self::cells::Cells;
+use self::source::Content;
+
+use super::input::Input;
+use super::problem::{Problem, Result};
+use super::text::{counted, shortened};
+use super::units::{Dimension, Units};
+
+/// What a case says about a table.
+#[derive(Debug, Clone, Default)]
+pub struct Layout {
+    /// Where the rows are in a JSON document: `data.trajectory`, `segments[].points`.
+    pub at: Option<String>,
+    pub columns: Columns,
+    /// The table's own `units`. A unit in a header must agree with them.
+    pub units: Units,
+    /// The `units` around it, for columns that have none by either means.
+    pub outer_units: Units,
+}
+
+#[derive(Debug, Clone, Default)]
+pub enum Columns {
+    #[default]
+    AsWritten,
+    /// A name for each column in turn, in place of any header.
+    Listed(Vec<String>),
+    /// A field, and the column or group of columns that holds it. `[0]` is the first column.
+    Mapped(Vec<(String, String)>),
+}
+
+/// At least one row.
+#[derive(Debug)]
+pub struct Table<'a> {
+    file: &'a str,
+    layout: &'a Layout,
+    cells: Cells,
+    /// What [`Columns::Mapped`] comes to: a field's name, and its column.
+    mapped: Vec<(String, usize)>,
+}
+
+/// Reads a table and hands it to `take`. Where a JSON document holds several lists and `at` names
+/// none, the rows are the only list that `take` accepts.
+pub fn read<T>(input: &Input, layout: &Layout, take: impl Fn(&Table) -> Result<T>) -> Result<T> {
+    let take = |cells| take(&Table::new(input.name(), layout, cells)?);
+    let result = source::read(input).and_then(|content| match (content, &layout.at) {
+        (Content::Text(text), at) if json::is_json(&text) => json::read(&text, at.as_deref(), take),
+        (_, Some(_)) => Err(Problem::new("is not JSON, so `at` does not apply to it")),
+        (Content::Text(text), None) => {
+            let cells = csv::read(&text)?;
+            drop(text);
+            take(cells)
+        }
+        (Content::Delimited(cells), None) => take(cells),
+    });
+    result.map_err(|problem| problem.in_file(input.name()))
+}
+
+impl<'a> Table<'a> {
+    fn new(file: &'a str, layout: &'a Layout, mut cells: Cells) -> Result<Self> {
+        if cells.rows == 0 {
+            return Err(Problem::new("has no rows"));
+        }
+        if let Columns::Listed(names) = &layout.columns {
+            if names.len() != cells.width {
+                let (found, listed) = (counted(cells.width, "column"), names.len());
+                let message = format!("has {found}, but `columns` lists {listed}");
+                return Err(
+                    Problem::new(message).help("list them all; any name will do for the unused")
+                );
+            }
+            cells.rename(names);
+        }
+        let mapped = binding::mapped(&cells, &layout.columns)?;
+        Ok(Self {
+            file,
+            layout,
+            cells,
+            mapped,
+        })
+    }
+
+    pub fn rows(&self) -> usize {
+        self.cells.rows
+    }
+
+    /// How many columns a row has.
+    pub fn width(&self) -> usize {
+        self.cells.width
+    }
+
+    /// Whether the columns have names, or only places.
+    pub fn is_named(&self) -> bool {
+        self.cells.named
+    }
+
+    /// Whether nothing but their places tells the columns apart.
+    pub fn is_bare(&self) -> bool {
+        !self.is_named() && self.mapped.is_empty()
+    }
+
+    /// Whether the case says which columns to use.
+    pub fn is_chosen(&self) -> bool {
+        !matches!(self.layout.columns, Columns::AsWritten)
+    }
+
+    /// All of them in order. One with no name is called `[0]`, `[1]` and so on.
+    pub fn columns(&self) -> impl Iterator<Item = Bound> + use<> {
+        (0..self.width()).map(Bound::plain)
+    }
+
+    pub fn name(&self, column: Bound) -> &str {
+        &self.cells.columns[column.index].name
+    }
+
+    /// The line in the file, where rows are lines.
+    pub fn line(&self, row: usize) -> Option<u64> {
+        self.cells.lines.get(row).map(|&line| line.into())
+    }
+
+    /// Places `problem` at a row.
+    pub fn fault(&self, row: usize, problem: Problem) -> Problem {
+        match self.line(row) {
+            Some(line) => problem.on_line(line),
+            None => problem.context(format!("row {}", row + 1)),
+        }
+        .in_file(self.file)
+    }
+
+    /// A cell as text; empty if there is none.
+    pub fn text(&self, column: Bound, row: usize) -> String {
+        self.cells.columns[column.index].text(row)
+    }
+
+    /// Finite numbers as they are written.
+    pub fn numbers(&self, column: Bound) -> Result<&[f64]> {
+        self.numbers_but(column, |_| false)
+    }
+
+    fn numbers_but(&self, column: Bound, excused: impl Fn(usize) -> bool) -> Result<&[f64]> {
+        self.cells.check_decimal_marks(column.index)?;
+        let numbers = &self.cells.columns[column.index].numbers;
+        let mut rows = numbers.iter().enumerate();
+        let Some((row, _)) = rows.find(|(row, number)| number.is_nan() && !excused(*row)) else {
+            return Ok(numbers);
+        };
+        let (name, text) = (self.name(column), shortened(&self.text(column, row), 40));
+        let mut problem = Problem::new(match text.as_str() {
+            "" => format!("column `{name}` has no value"),
+            _ => format!("`{text}` in column `{name}` is not a usable number"),
+        });
+        if text.starts_with(|c: char| c.is_ascii_digit() || c == '-') {
+            problem = problem.help("write plain numbers: no digit groups, and units in the header");
+        }
+        Err(self.fault(row, problem))
+    }
+
+    /// `true`, `yes`, `ok` or 1, and their opposites.
+    pub fn flags(&self, column: Bound) -> Result<Vec<bool>> {
+        let cells = &self.cells.columns[column.index];
+        let flag = |row| {
+            cells.flag(row).ok_or_else(|| {
+                let (name, text) = (&cells.name, shortened(&cells.text(row), 40));
+                let message = format!("`{text}` in column `{name}` is neither true nor false");
+                self.fault(row, Problem::new(message))
+            })
+        };
+        (0..self.rows()).map(flag).collect()
+    }
+
+    /// The values of these columns in mm, radians or seconds, row after row.
+    pub fn quantities(&self, columns: &[(Bound, Dimension)]) -> Result<Vec<f64>> {
+        self.quantities_but(columns, |_| false)
+    }
+
+    /// [`Self::quantities`], but a row that is `excused` may lack values, which are then NaN.
+    pub fn quantities_but(
+        &self,
+        columns: &[(Bound, Dimension)],
+        excused: impl Fn(usize) -> bool,
+    ) -> Result<Vec<f64>> {
+        let mut scaled = Vec::new();
+        for &(column, dimension) in columns {
+            let numbers = self.numbers_but(column, &excused)?;
+            scaled.push((numbers, self.factor(column, dimension, numbers)?));
+        }
+        let mut values = Vec::with_capacity(self.rows() * columns.len());
+        for row in 0..self.rows() {
+            values.extend(scaled.iter().map(|(numbers, factor)| numbers[row] * factor));
+        }
+        Ok(values)
+    }
+
+    fn factor(&self, column: Bound, dimension: Dimension, numbers: &[f64]) -> Result<f64> {
+        let name = self.name(column);
+        let own = self.layout.units.unit_for(dimension);
+        // Motoman's `joint_1_s` is not in seconds.
+        let header = column
+            .unit
+            .filter(|_| dimension == Dimension::Time || !name.ends_with("_s"));
+        if let (Some(header), Some(own)) = (header, own)
+            && header != own
+        {
+            let (header, own) = (header.symbol, own.symbol);
+            let message =
+                format!("column `{name}` says {header}, but the table's `units` say {own}");
+            return Err(Problem::new(message).in_file(self.file));
+        }
+        let key = match dimension {
+            Dimension::Length => "length",
+            Dimension::Angle => "angle",
+            _ => "time",
+        };
+        let symbols = || dimension.symbols().take(2).collect::<Vec<_>>().join(" or ");
+        let outer = self.layout.outer_units.unit_for(dimension);
+        let problem = match header.or(own).or(outer) {
+            Some(unit) if unit.dimension == dimension => return Ok(unit.factor),
+            Some(unit) => {
+                let (found, needed) = (unit.symbol, symbols());
+                Problem::new(format!(
+                    "column `{name}` says {found}, where a unit such as {needed} is needed"
+                ))
+            }
+            None if numbers.iter().all(|&number| number == 0.0) => return Ok(1.0),
+            None => Problem::new(format!("column `{name}` has no unit")).help(format!(
+                "set `units: {{{key}: …}}` ({}) on the table or on the case",
+                symbols()
+            )),
+        };
+        Err(problem.in_file(self.file))
+    }
+}

@@ -1,0 +1,153 @@
+//! Text as editors save it, and text as people read it.
+
+use encoding_rs::{Encoding, UTF_16BE, UTF_16LE, WINDOWS_1252};
+
+use super::decimal::Places;
+use super::problem::{Problem, Result};
+
+/// The UTF-16 variant that `start` is in, told by its BOM or by the zero bytes of ASCII.
+pub fn utf16_encoding(start: &[u8]) -> Option<&'static Encoding> {
+    match start {
+        [0xFF, 0xFE, ..] | [1..=0x7F, 0, 1..=0x7F, 0, ..] => Some(UTF_16LE),
+        [0xFE, 0xFF, ..] | [0, 1..=0x7F, 0, 1..=0x7F, ..] => Some(UTF_16BE),
+        _ => None,
+    }
+}
+
+/// UTF-8, UTF-16 or else Windows-1252, with no BOM and with every line ended by `\n`.
+pub fn decode(bytes: Vec<u8>) -> Result<String> {
+    let mut text = match utf16_encoding(&bytes) {
+        Some(encoding) => encoding.decode(&bytes).0.into_owned(),
+        None => String::from_utf8(bytes)
+            .unwrap_or_else(|error| WINDOWS_1252.decode(error.as_bytes()).0.into_owned()),
+    };
+    if memchr::memchr(0, text.as_bytes()).is_some() {
+        return Err(Problem::new("is a binary file, where text is needed"));
+    }
+    if text.starts_with('\u{feff}') {
+        text = text.trim_start_matches('\u{feff}').to_owned();
+    }
+    if memchr::memchr(b'\r', text.as_bytes()).is_some() {
+        text = text.replace("\r\n", "\n").replace('\r', "\n");
+    }
+    Ok(text)
+}
+
+/// `value` with at most `decimals` places, no trailing zeros and no negative zero.
+pub fn fixed(value: f64, decimals: usize) -> String {
+    let mut text = Places(value, decimals).to_string();
+    if decimals > 0 {
+        text.truncate(text.trim_end_matches('0').trim_end_matches('.').len());
+    }
+    text
+}
+
+/// A measurement for a message: six significant digits, with an exponent when tiny or huge.
+pub fn number(value: f64) -> String {
+    let size = value.abs();
+    if size == 0.0 || !size.is_finite() {
+        return fixed(value, 0);
+    }
+    if !(1e-4..1e15).contains(&size) {
+        let rounded: f64 = format!("{value:.2e}").parse().unwrap_or(value);
+        return format!("{rounded:e}");
+    }
+    fixed(value, (5 - size.log10().floor() as i32).max(0) as usize)
+}
+
+/// `1 layer`, `2 layers`.
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// `a, b and 3 more`, with at most `most` of them named.
+pub fn first_of<S: AsRef<str>>(names: impl IntoIterator<Item = S>, most: usize) -> String {
+    let mut names = names.into_iter();
+    let named: Vec<_> = names
+        .by_ref()
+        .take(most)
+        .map(|name| name.as_ref().to_owned())
+        .collect();
+    match names.count() {
+        0 => named.join(", "),
+        more => format!("{} and {more} more", named.join(", ")),
+    }
+}
+
+/// At most `limit` characters of `text`, with an ellipsis where it was cut.
+pub fn shortened(text: &str, limit: usize) -> String {
+    match text.char_indices().nth(limit) {
+        Some((end, _)) => format!("{}…", &text[..end]),
+        None => text.to_owned(),
+    }
+}
+
+/// `text` on one line, with whatever could steer a terminal or reorder the text shown as an escape.
+pub fn printable(text: &str) -> String {
+    if text.bytes().all(|byte| matches!(byte, b' '..=b'~')) {
+        return text.to_owned();
+    }
+    let is_hidden =
+        |c: char| c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    let mut shown = String::with_capacity(text.len());
+    for character in text.chars() {
+        match is_hidden(character) {
+            true => shown.extend(character.escape_default()),
+            false => shown.push(character),
+        }
+    }
+    shown
+}
+
+/// A path with `/` between its parts, on every system.
+pub fn slashed(path: &std::path::Path) -> String {
+    path.to_string_lossy()
+        .replace(std::path::MAIN_SEPARATOR, "/")
+}
+
+/// `words` as a POSIX shell would need them typed.
+pub fn shell_words<S: AsRef<str>>(words: impl IntoIterator<Item = S>) -> String {
+    let quote = |word: S| {
+        let word = word.as_ref();
+        let is_plain = |c: char| c.is_alphanumeric() || "_-./=:%+,@".contains(c);
+        match !word.is_empty() && word.chars().all(is_plain) {
+            true => word.to_owned(),
+            false => format!("'{}'", word.replace('\'', r"'\''")),
+        }
+    };
+    words.into_iter().map(quote).collect::<Vec<_>>().join(" ")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_saved_form_decodes_alike() {
+        let clean = "a: 90°\nb: 2\n";
+        let utf16 = |bom: &str, unit: fn(u16) -> [u8; 2]| -> Vec<u8> {
+            let text = format!("{bom}{clean}");
+            text.encode_utf16().flat_map(unit).collect()
+        };
+        for saved in [
+            "\u{feff}a: 90°\r\nb: 2\r\n".into(),
+            "a: 90°\rb: 2\r".into(),
+            b"a: 90\xb0\nb: 2\n".to_vec(),
+            utf16("\u{feff}", u16::to_le_bytes),
+            utf16("", u16::to_be_bytes),
+        ] {
+            assert_eq!(decode(saved).unwrap(), clean);
+        }
+        assert!(decode(b"\x89PNG\0\0\0".to_vec()).is_err());
+    }
+
+    #[test]
+    fn numbers_read_well() {
+        assert_eq!(fixed(-0.00001, 3), "0");
+        assert_eq!(fixed(100.0, 0), "100");
+        assert_eq!(number(2667.61234), "2667.61");
+        assert_eq!(number(0.050000000001), "0.05");
+        assert_eq!(number(1.0e-7), "1e-7");
+        assert_eq!(number(f64::NAN), "NaN");
+    }
+}
