@@ -7,7 +7,6 @@ mod base;
 mod case;
 mod cli;
 mod collision;
-mod gcode;
 #[cfg(feature = "unstable-internals")]
 #[doc(hidden)]
 pub mod internals;

@@ -7,7 +7,7 @@ use super::source::Source;
 use crate::base::problem::Result;
 use crate::base::units::{Dimension, Unit};
 use crate::base::yaml::{At, OneOrMore};
-use crate::gcode::{self, Code, Description, Dialect, Waiver};
+use crate::toolpath::read::gcode::{self, Code, Description, Dialect, Waiver};
 
 pub type Gcode = Source<GcodeOptions>;
 

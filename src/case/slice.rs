@@ -8,7 +8,7 @@ use super::gcode::{self, Gcode};
 use super::mesh::{self, FollowsMesh, Placement, Stl};
 use crate::base::problem::{KeyPath, Problem, Result};
 use crate::base::yaml::{Angle, At, Length, NonNegative, OneOrMore, Ratio};
-use crate::gcode::Code;
+use crate::toolpath::read::gcode::Code;
 use crate::toolpath::rules::{self, Ignore, Mode, Rules};
 use crate::toolpath::segment::Bounds;
 

@@ -6,13 +6,13 @@ use std::path::{Path, PathBuf};
 use crate::base::input::Input;
 use crate::base::problem::{Problem, Result};
 use crate::base::units::{Dimension, Unit};
-use crate::gcode::{self, Description, Waiver};
 use crate::report;
 use crate::runner::outcome::Gate;
 use crate::runner::programs::Programs;
 use crate::runner::project::Project;
 use crate::runner::selection::{Selection, Shard};
 use crate::runner::sources::file_input;
+use crate::toolpath::read::gcode::{self, Description, Waiver};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Exit {

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use super::common::{Exit, GcodeArgs, named_file, print_aside, unless_closed_pipe};
 use crate::base::problem::Result;
-use crate::gcode::Reader;
+use crate::toolpath::read::gcode::Reader;
 use crate::toolpath::step::{Move, Step};
 
 const EXAMPLES: &str = "\

@@ -2,8 +2,8 @@
 
 use crate::base::input::Input;
 use crate::base::problem::Result;
-use crate::gcode::{Options, Reader};
 use crate::kinematics::{Chain, Pose, Robot, Xml, urdf};
+use crate::toolpath::read::gcode::{Options, Reader};
 use crate::toolpath::step::Step;
 
 pub struct Gcode(Input);

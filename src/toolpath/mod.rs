@@ -8,6 +8,7 @@ pub mod mismatch;
 pub mod ordered;
 pub mod piece;
 pub mod profile;
+pub mod read;
 pub mod rules;
 pub mod segment;
 mod shape;

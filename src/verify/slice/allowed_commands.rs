@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::base::text::counted;
-use crate::gcode::Code;
+use crate::toolpath::read::gcode::Code;
 use crate::toolpath::step::{Motion, Step};
 use crate::verify::findings::Check;
 

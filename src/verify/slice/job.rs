@@ -5,8 +5,8 @@ use std::sync::{Arc, OnceLock};
 use crate::base::input::Input;
 use crate::base::parallel;
 use crate::base::problem::{Problem, Result};
-use crate::gcode::{Options, Reader};
 use crate::toolpath::profile::Profile;
+use crate::toolpath::read::gcode::{Options, Reader};
 use crate::toolpath::step::Step;
 use crate::toolpath::stream::Steps;
 

@@ -4,8 +4,8 @@ use similar::{Algorithm, ChangeTag, capture_diff_slices};
 
 use crate::base::problem::Result;
 use crate::base::text::{counted, number, shortened};
-use crate::gcode::lines_around;
 use crate::toolpath::mismatch::{Cause, Mismatch};
+use crate::toolpath::read::gcode::lines_around;
 use crate::verify::slice::job::{Job, for_both};
 use crate::verify::slice::places::{layer_and_line, length};
 

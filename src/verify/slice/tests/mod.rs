@@ -12,8 +12,8 @@ use std::path::Path;
 
 use super::job::{Job, steps_of};
 use crate::base::input::Input;
-use crate::gcode::Options;
 use crate::toolpath::agree;
+use crate::toolpath::read::gcode::Options;
 use crate::toolpath::rules::{Mode, Rules};
 
 const ALWAYS: [bool; 3] = [true; 3];

@@ -6,8 +6,8 @@ use nalgebra::Vector3;
 
 use super::*;
 use crate::base::input::Input;
-use crate::gcode::{self, Reader};
 use crate::testing::Random;
+use crate::toolpath::read::gcode::{self, Reader};
 use crate::toolpath::step::Step;
 
 /// The lowest of the funnel's 20, to keep the test quick.

@@ -6,9 +6,9 @@ use nalgebra::Point3;
 
 use super::Machine;
 use super::codes::Taker;
-use crate::gcode::dialect::{Dialect, Firmware};
-use crate::gcode::syntax::{Numbers, Word, bit, spelled};
-use crate::gcode::unmodelled::Kind;
+use crate::toolpath::read::gcode::dialect::{Dialect, Firmware};
+use crate::toolpath::read::gcode::syntax::{Numbers, Word, bit, spelled};
+use crate::toolpath::read::gcode::unmodelled::Kind;
 use crate::toolpath::step::CommandRole::{Notation, Process};
 use crate::toolpath::step::Motion;
 

@@ -2,7 +2,7 @@
 
 use super::Machine;
 use crate::base::problem::Result;
-use crate::gcode::dialect::{self, Dialect, Firmware};
+use crate::toolpath::read::gcode::dialect::{self, Dialect, Firmware};
 
 #[derive(Debug, Clone, Copy)]
 pub struct Extruder {

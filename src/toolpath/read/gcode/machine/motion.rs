@@ -6,9 +6,9 @@ use super::Machine;
 use super::codes::{FeedMode, Mode};
 use super::coordinates::Axes;
 use crate::base::problem::Result;
-use crate::gcode::comments::Remark;
-use crate::gcode::dialect::Deposition;
-use crate::gcode::syntax::{bit, bits};
+use crate::toolpath::read::gcode::comments::Remark;
+use crate::toolpath::read::gcode::dialect::Deposition;
+use crate::toolpath::read::gcode::syntax::{bit, bits};
 use crate::toolpath::step::{CommandRole, Feature, Motion, Move, Plane, Step};
 
 impl Machine {

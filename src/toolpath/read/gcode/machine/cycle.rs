@@ -3,7 +3,7 @@
 use super::Machine;
 use super::block::take;
 use crate::base::problem::{Problem, Result};
-use crate::gcode::syntax::{Word, bits, spelled};
+use crate::toolpath::read::gcode::syntax::{Word, bits, spelled};
 use crate::toolpath::step::CommandRole::{Notation, Process};
 use crate::toolpath::step::Motion::{self, Linear, Rapid};
 

@@ -310,7 +310,7 @@ fn homing_has_no_unit() {
 
 #[test]
 fn a_pattern_for_codes_leaves_macros_out() {
-    let tools = crate::gcode::Code::parse("T*").unwrap();
+    let tools = crate::toolpath::read::gcode::Code::parse("T*").unwrap();
     let matches = ["T12", "T-1", "TX", "TURN_OFF_HEATERS"].map(|name| tools.matches(name, ""));
     assert_eq!(matches, [true, true, true, false]);
 }

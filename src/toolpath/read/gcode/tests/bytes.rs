@@ -7,8 +7,8 @@ use flate2::write::GzEncoder;
 
 use super::{Options, Reader, drain, read, refusal};
 use crate::base::input::Input;
-use crate::gcode::lines_around;
 use crate::testing::Random;
+use crate::toolpath::read::gcode::lines_around;
 
 fn gzip(bytes: &[u8]) -> Vec<u8> {
     let mut encoder = GzEncoder::new(Vec::new(), Compression::fast());

@@ -3,9 +3,11 @@
 use super::Description;
 use crate::base::problem::Problem;
 use crate::base::units::Quantity;
-use crate::gcode::comments::LayerMark;
-use crate::gcode::syntax::{self, Grammar, Numbers, Parameters, Statement, Value, Word, bit, bits};
-use crate::gcode::{foreign, source};
+use crate::toolpath::read::gcode::comments::LayerMark;
+use crate::toolpath::read::gcode::syntax::{
+    self, Grammar, Numbers, Parameters, Statement, Value, Word, bit, bits,
+};
+use crate::toolpath::read::gcode::{foreign, source};
 
 /// Lines other than comments. Start code runs to 1,500 on a Bambu.
 const ENOUGH_LINES: usize = 5000;

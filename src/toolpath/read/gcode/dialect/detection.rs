@@ -4,9 +4,9 @@ use super::{Deposition, Description, Dialect, Survey};
 use crate::base::input::Input;
 use crate::base::problem::{Problem, Result};
 use crate::base::text;
-use crate::gcode::comments::LayerMark;
-use crate::gcode::source;
-use crate::gcode::syntax::bit;
+use crate::toolpath::read::gcode::comments::LayerMark;
+use crate::toolpath::read::gcode::source;
+use crate::toolpath::read::gcode::syntax::bit;
 
 pub fn detect(mut survey: Survey, description: &Description, input: &Input) -> Result<Dialect> {
     if let Some(problem) = survey.foreign.take() {

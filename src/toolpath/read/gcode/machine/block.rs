@@ -5,8 +5,8 @@
 use super::Machine;
 use super::codes::{self, ALL, Meaning, Mode, Taker};
 use crate::base::problem::{Problem, Result};
-use crate::gcode::syntax::{Name, Value, Word, bit, bits, spelled, spelled_number};
-use crate::gcode::unmodelled::Kind;
+use crate::toolpath::read::gcode::syntax::{Name, Value, Word, bit, bits, spelled, spelled_number};
+use crate::toolpath::read::gcode::unmodelled::Kind;
 use crate::toolpath::step::CommandRole::{Notation, Process, Unmodelled};
 
 /// Far beyond any machine, in the file's own unit.

@@ -2,8 +2,8 @@
 
 use super::{Options, Reader, drain};
 use crate::base::input::Input;
-use crate::gcode::{Code, Description};
 use crate::testing::Random;
+use crate::toolpath::read::gcode::{Code, Description};
 use crate::toolpath::step::Step;
 
 const HEADS: [&str; 6] = [

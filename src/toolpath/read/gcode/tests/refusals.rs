@@ -1,7 +1,7 @@
 //! What is never guessed.
 
 use super::{Options, ends, read, read_with, refusal};
-use crate::gcode::Waiver;
+use crate::toolpath::read::gcode::Waiver;
 
 #[test]
 fn a_bad_line_is_named_with_its_place() {

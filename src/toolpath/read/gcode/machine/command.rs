@@ -5,9 +5,11 @@ use super::coordinates::Coordinates;
 use super::extruder::Extruder;
 use super::{Machine, Modes};
 use crate::base::problem::Result;
-use crate::gcode::dialect::{Code, Deposition};
-use crate::gcode::syntax::{self, Line, Statement, Value, Word, spelled, spelled_text};
-use crate::gcode::unmodelled::Kind;
+use crate::toolpath::read::gcode::dialect::{Code, Deposition};
+use crate::toolpath::read::gcode::syntax::{
+    self, Line, Statement, Value, Word, spelled, spelled_text,
+};
+use crate::toolpath::read::gcode::unmodelled::Kind;
 use crate::toolpath::step::CommandRole::{self, Notation, Process, Progress, Unmodelled};
 use crate::toolpath::step::{Command, Motion, Step};
 

@@ -8,7 +8,7 @@ use super::Machine;
 use super::coordinates::Axes;
 use crate::base::problem::{Problem, Result};
 use crate::base::text;
-use crate::gcode::dialect::Firmware;
+use crate::toolpath::read::gcode::dialect::Firmware;
 use crate::toolpath::step::{Arc, Plane};
 
 /// Rounding to three decimals of an inch stays within this.

@@ -1,7 +1,7 @@
 //! What each G code means.
 
-use crate::gcode::syntax::{bit, bits};
-use crate::gcode::unmodelled::Kind;
+use crate::toolpath::read::gcode::syntax::{bit, bits};
+use crate::toolpath::read::gcode::unmodelled::Kind;
 use crate::toolpath::step::Plane;
 
 /// What axis words do when no code on their line takes them.

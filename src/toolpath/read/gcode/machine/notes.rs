@@ -2,8 +2,8 @@
 
 use super::Machine;
 use crate::base::text;
-use crate::gcode::comments::LayerMark;
-use crate::gcode::dialect::{Code, Deposition};
+use crate::toolpath::read::gcode::comments::LayerMark;
+use crate::toolpath::read::gcode::dialect::{Code, Deposition};
 use crate::toolpath::step::{Motion, Move};
 
 const MOST_WARNINGS: usize = 20;

@@ -2,8 +2,8 @@
 //! branch's lines are read once, and a subroutine's are kept as text.
 
 use super::Machine;
-use crate::gcode::syntax::{spelled_text, without_comments};
-use crate::gcode::unmodelled::{Doubt, Kind};
+use crate::toolpath::read::gcode::syntax::{spelled_text, without_comments};
+use crate::toolpath::read::gcode::unmodelled::{Doubt, Kind};
 use crate::toolpath::step::CommandRole::{Notation, Unmodelled};
 
 /// Deeper nesting adds nothing: the outer ones already put every move in doubt.

@@ -1,0 +1,3 @@
+//! One folder for each language that a toolpath can be written in.
+
+pub mod gcode;
