@@ -6,20 +6,18 @@
 mod base;
 mod case;
 mod cli;
-mod collision;
 #[cfg(feature = "unstable-internals")]
 #[doc(hidden)]
 pub mod internals;
-mod kinematics;
 mod mesh;
 mod report;
+mod robot;
 mod runner;
 mod snapshot;
 #[cfg(test)]
 mod testing;
 mod toolpath;
 mod verify;
-mod xacro;
 
 use std::path::Path;
 use std::process::ExitCode;

@@ -9,7 +9,7 @@ use super::scene::{ObjectKeys, Up, with_document};
 use crate::base::input::Input;
 use crate::base::problem::Result;
 use crate::base::yaml::{At, OneOrMore};
-use crate::kinematics::library::{Library, Module, Socket};
+use crate::robot::description::library::{Library, Module, Socket};
 
 #[derive(Deserialize)]
 struct LibraryKeys {

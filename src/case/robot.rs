@@ -9,7 +9,8 @@ use super::pose::Pose;
 use super::source::Source;
 use crate::base::problem::{Problem, Result};
 use crate::base::yaml::{Amount, Angle, At, Length, Text};
-use crate::kinematics::{self, JointKind, Limits, Tree, dh};
+use crate::robot::description::dh;
+use crate::robot::kinematics::{self, JointKind, Limits, Tree};
 
 /// One of `urdf`, `dh`, `scene` and `builtin`, and the frames that matter.
 #[derive(Debug, Clone, Deserialize, JsonSchema)]

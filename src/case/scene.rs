@@ -10,9 +10,9 @@ use crate::base::input::Input;
 use crate::base::problem::{Problem, Result};
 use crate::base::units::{Dimension, Quantity};
 use crate::base::yaml::{Amount, At, Document, Length, NonNegative};
-use crate::collision::capsule::Capsule;
-use crate::kinematics::scene::{self, Articulation, Object};
-use crate::kinematics::{self, Geometry, JointKind, Mimic, Shape, Tree};
+use crate::robot::collision::capsule::Capsule;
+use crate::robot::description::scene::{self, Articulation, Object};
+use crate::robot::kinematics::{self, Geometry, JointKind, Mimic, Shape, Tree};
 
 const MAX_MIB: u64 = 16;
 

@@ -2,7 +2,9 @@
 
 use crate::base::input::Input;
 use crate::base::problem::Result;
-use crate::kinematics::{Chain, Pose, Robot, Xml, urdf};
+use crate::robot::description::urdf;
+use crate::robot::description::xml::Xml;
+use crate::robot::kinematics::{Chain, Pose, Robot};
 use crate::toolpath::read::gcode::{Options, Reader};
 use crate::toolpath::step::Step;
 

@@ -9,14 +9,16 @@ use crate::base::problem::Result;
 use crate::base::table::{self, Layout, Table};
 use crate::base::units::{Dimension, Quantity, Unit, Units};
 use crate::base::yaml::Document;
-use crate::kinematics::{Robot, Tree, Xml, urdf};
 use crate::mesh::{Part, Placement, stl};
+use crate::robot::description::urdf;
+use crate::robot::description::xacro;
+use crate::robot::description::xml::Xml;
+use crate::robot::kinematics::{Robot, Tree};
 use crate::snapshot::body::Body;
 use crate::snapshot::signing::{chain::Chain, review::Review, signers::Signers};
 use crate::toolpath::read::gcode::{Options, Reader};
 use crate::toolpath::step::Step;
 use crate::verify::output::{self, Content};
-use crate::xacro;
 
 pub type Target = fn(&Input) -> Result<()>;
 

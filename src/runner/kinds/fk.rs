@@ -6,7 +6,7 @@ use crate::base::problem::Result;
 use crate::base::table::{self, Layout};
 use crate::case::fk::{Fk, FkJoints};
 use crate::case::table::TableSource;
-use crate::kinematics::ChainJoint;
+use crate::robot::kinematics::ChainJoint;
 use crate::runner::sources::{Placeholders, Sources};
 use crate::verify::arm::{Configurations, tables};
 use crate::verify::findings::{Difference, Draw};

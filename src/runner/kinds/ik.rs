@@ -8,7 +8,7 @@ use crate::base::parallel;
 use crate::base::problem::{Problem, Result};
 use crate::base::table;
 use crate::case::ik::{Ik, TargetFormat};
-use crate::kinematics::{Chain, Pose, Robot};
+use crate::robot::kinematics::{Chain, Pose, Robot};
 use crate::runner::sources::{Placeholders, Sources};
 use crate::toolpath::read::gcode;
 use crate::verify::arm::tables;

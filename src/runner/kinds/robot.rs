@@ -6,9 +6,11 @@ use crate::base::yaml::At;
 use crate::case::robot::{self, Format};
 use crate::case::scene;
 use crate::case::source::Source;
-use crate::kinematics::{Chain, Robot, Tree, Xml, dh, urdf};
+use crate::robot::description::xacro::is_xacro;
+use crate::robot::description::xml::Xml;
+use crate::robot::description::{dh, urdf};
+use crate::robot::kinematics::{Chain, Robot, Tree};
 use crate::runner::sources::{Placeholders, Sources};
-use crate::xacro::is_xacro;
 
 /// Its files are pinned as fixtures.
 pub fn load(keys: &At<robot::Robot>, sources: &mut Sources, with: &Placeholders) -> Result<Robot> {

@@ -4,7 +4,7 @@ use nalgebra::{Point3, Vector3};
 
 use super::Configurations;
 use super::wording::point_mm;
-use crate::kinematics::{Chain, JointKind, Pose};
+use crate::robot::kinematics::{Chain, JointKind, Pose};
 
 /// An explanation may leave this much of the worst error, or else the check's limit.
 const LEFT_OVER: f64 = 0.02;

@@ -9,7 +9,7 @@ use crate::base::problem::{Problem, Result};
 use crate::base::table::{Bound, Table};
 use crate::base::text::{counted, number};
 use crate::base::units::{Dimension, Units};
-use crate::kinematics::{ChainJoint, Variable};
+use crate::robot::kinematics::{ChainJoint, Variable};
 
 /// What `columns` may name in a table of poses.
 pub const POSE_FIELDS: [&str; 13] = [

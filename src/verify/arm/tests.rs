@@ -4,7 +4,7 @@ use crate::base::input::Input;
 use crate::base::problem::Result;
 use crate::base::table::{self, Layout};
 use crate::base::units::Unit;
-use crate::kinematics::{JointKind, Variable};
+use crate::robot::kinematics::{JointKind, Variable};
 use crate::verify::figure::Figure;
 
 fn joint_values(names: [&str; 2], text: &str) -> Result<Vec<f64>> {

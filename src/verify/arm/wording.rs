@@ -4,7 +4,7 @@ use nalgebra::Vector3;
 
 use crate::base::decimal::Places;
 use crate::base::text::fixed;
-use crate::kinematics::{ChainJoint, JointKind};
+use crate::robot::kinematics::{ChainJoint, JointKind};
 
 /// A summary lists this many rows in full; of more, it lists this many, evenly spaced.
 const LISTED_ROWS: usize = 24;

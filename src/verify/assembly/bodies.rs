@@ -5,9 +5,9 @@ use nalgebra::Point3;
 use super::model::{Model, Variant};
 use crate::base::problem::{Problem, Result};
 use crate::case::assembly::{Assembly, PairOfNames};
-use crate::collision::capsule::Capsule;
-use crate::collision::srdf::Srdf;
-use crate::kinematics::{Geometry, Shape};
+use crate::robot::collision::capsule::Capsule;
+use crate::robot::description::srdf::Srdf;
+use crate::robot::kinematics::{Geometry, Shape};
 
 const MOST_BODIES: usize = 1000;
 /// In `exclude`, every body.

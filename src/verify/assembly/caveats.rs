@@ -9,7 +9,7 @@ use super::labels::Labels;
 use super::model::Variant;
 use super::wording::{amount, listed};
 use crate::case::assembly::Assembly;
-use crate::collision::capsule::ROUNDING;
+use crate::robot::collision::capsule::ROUNDING;
 
 #[derive(Default)]
 pub struct Caveats {

@@ -6,7 +6,7 @@ use super::model::Variant;
 use super::tally::Measured;
 use super::wording::{amount, table};
 use crate::base::text::{counted, fixed};
-use crate::collision::capsule::ROUNDING;
+use crate::robot::collision::capsule::ROUNDING;
 use crate::verify::findings::Table;
 
 /// Rows that a variant gets in a table of pairs.

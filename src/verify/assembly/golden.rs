@@ -13,7 +13,7 @@ use crate::base::decimal::Places;
 use crate::base::input::Input;
 use crate::base::problem::{Problem, Result};
 use crate::base::text::{counted, printable};
-use crate::kinematics::Pose;
+use crate::robot::kinematics::Pose;
 use crate::verify::findings::Difference;
 
 const MOST_SUMMARY_LINES: usize = 60;

@@ -9,7 +9,7 @@ use super::tally::{MOST_DETAILED, Measured};
 use crate::base::problem::{Problem, Result};
 use crate::base::table::{Bound, Table};
 use crate::base::text::counted;
-use crate::kinematics::{Joint, Shape};
+use crate::robot::kinematics::{Joint, Shape};
 
 #[derive(Debug, Clone)]
 pub struct Label {

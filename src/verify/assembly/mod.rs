@@ -36,8 +36,8 @@ use super::findings::{Draw, Findings, Table};
 use crate::base::formula::Condition;
 use crate::base::problem::{KeyPath, Problem, Result};
 use crate::case::assembly::Assembly;
-use crate::collision::srdf::Srdf;
-use crate::collision::sweep;
+use crate::robot::collision::sweep;
+use crate::robot::description::srdf::Srdf;
 
 /// All that a case's sources gave.
 pub struct Loaded {

@@ -6,8 +6,8 @@ use super::wording::listed;
 use crate::base::bisect::blend;
 use crate::base::problem::{Problem, Result};
 use crate::base::text::fixed;
-use crate::kinematics::scene::WORLD;
-use crate::kinematics::{Joint, JointKind, Limits, Pose, Robot};
+use crate::robot::description::scene::WORLD;
+use crate::robot::kinematics::{Joint, JointKind, Limits, Pose, Robot};
 
 /// The model that clearances are judged on, if there is one of this name.
 const COLLISION_MODEL: &str = "collision";

@@ -2,7 +2,7 @@
 
 use super::frames::{Comparison, Gap, bearing_difference};
 use crate::base::text::fixed;
-use crate::kinematics::Pose;
+use crate::robot::kinematics::Pose;
 
 pub fn explain(comparison: &Comparison) -> String {
     let Some((link, posture)) = comparison.parting() else {

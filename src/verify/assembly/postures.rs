@@ -11,7 +11,7 @@ use crate::base::units::{Dimension, Units};
 use crate::base::yaml::At;
 use crate::case::assembly::{ListedPoses, Motions, RandomPoses};
 use crate::case::robot::limits;
-use crate::kinematics::{JointKind, Limits, Variable, random};
+use crate::robot::kinematics::{JointKind, Limits, Variable, random};
 use crate::verify::arm::tables::{joint_columns, size_of};
 
 const MOST_RANDOM: usize = 100_000;

@@ -8,7 +8,7 @@ use crate::base::formula::{Condition, Standing};
 use crate::base::problem::Result;
 use crate::base::text::fixed;
 use crate::case::assembly::RuleKeys;
-use crate::kinematics::JointKind;
+use crate::robot::kinematics::JointKind;
 
 pub const COLUMNS: [&str; 4] = ["rule", "where", "slack", "deciding branch"];
 /// With no more poses than this, each has its own row.

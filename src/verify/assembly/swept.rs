@@ -7,10 +7,10 @@ use super::wording::amount;
 use crate::base::bisect::{Least, Verdict, blend};
 use crate::base::problem::{Problem, Result};
 use crate::base::text::fixed;
-use crate::collision::capsule::Capsule;
-use crate::collision::speed::{self, Mover, Travel};
-use crate::collision::sweep::{self, Pair};
-use crate::kinematics::{JointKind, Pose, Tree};
+use crate::robot::collision::capsule::Capsule;
+use crate::robot::collision::speed::{self, Mover, Travel};
+use crate::robot::collision::sweep::{self, Pair};
+use crate::robot::kinematics::{JointKind, Pose, Tree};
 
 /// The least clearance that a report promises to give this closely, in mm.
 const PROMISED: f64 = 0.05;

@@ -3,7 +3,7 @@ use std::f64::consts::PI;
 use nalgebra::{Point3, Vector3};
 
 use super::*;
-use crate::kinematics::{JointSpec, Mimic, TreeBuilder};
+use crate::robot::kinematics::{JointSpec, Mimic, TreeBuilder};
 use crate::testing::Random;
 
 fn capsule(from: [f64; 3], to: [f64; 3], radius: f64) -> Capsule {

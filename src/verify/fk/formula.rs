@@ -8,7 +8,7 @@ use crate::base::problem::Result;
 use crate::base::units::{LARGEST, Units};
 use crate::base::yaml::{At, Text};
 use crate::case::fk::PoseFormula;
-use crate::kinematics::{ChainJoint, JointKind};
+use crate::robot::kinematics::{ChainJoint, JointKind};
 use crate::verify::arm::Configurations;
 use crate::verify::arm::tables::rotation_from_wxyz;
 use crate::verify::arm::wording::configuration;

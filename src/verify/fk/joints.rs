@@ -9,7 +9,7 @@ use crate::base::units::{LARGEST, Units};
 use crate::base::yaml::{Amount, At};
 use crate::case::fk::{DrawRange, Draws, JointRow};
 use crate::case::robot::limits;
-use crate::kinematics::{Chain, ChainJoint, JointKind, Limits, Pose, random};
+use crate::robot::kinematics::{Chain, ChainJoint, JointKind, Limits, Pose, random};
 use crate::verify::arm::Configurations;
 use crate::verify::arm::tables::{Csv, size_of};
 

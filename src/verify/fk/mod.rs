@@ -13,7 +13,7 @@ use super::arm::wording::{configuration, point_mm};
 use super::findings::{Check, Draw, Findings};
 use crate::base::problem::{Problem, Result};
 use crate::base::text::{counted, number};
-use crate::kinematics::{Chain, Pose, angle_between};
+use crate::robot::kinematics::{Chain, Pose, angle_between};
 use poses::Poses;
 
 const ROW: &str = "configuration";

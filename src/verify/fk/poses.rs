@@ -6,7 +6,7 @@ use crate::base::input::Input;
 use crate::base::problem::Result;
 use crate::base::table::Table;
 use crate::base::text::{counted, number};
-use crate::kinematics::{Pose, angle_between};
+use crate::robot::kinematics::{Pose, angle_between};
 use crate::verify::arm::series::Series;
 use crate::verify::arm::tables::{self, Csv};
 use crate::verify::arm::wording::{listing, places, point_mm, span};

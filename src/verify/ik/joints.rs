@@ -6,7 +6,7 @@ use crate::base::text::{counted, fixed, number};
 use crate::base::units::Dimension;
 use crate::case::ik::SpeedCheck;
 use crate::case::robot::speed;
-use crate::kinematics::{ChainJoint, JointKind, Limits};
+use crate::robot::kinematics::{ChainJoint, JointKind, Limits};
 use crate::verify::arm::series::{Series, Standing};
 use crate::verify::arm::wording::joint_value;
 use crate::verify::findings::{Check, Draw};

@@ -14,7 +14,7 @@ use super::findings::{Check, Draw, Findings};
 use crate::base::parallel;
 use crate::base::problem::Result;
 use crate::base::text::counted;
-use crate::kinematics::{Chain, JointKind, Pose};
+use crate::robot::kinematics::{Chain, JointKind, Pose};
 pub use joints::speed_limits;
 use solution::Solution;
 use targets::Targets;

@@ -9,7 +9,7 @@ use nalgebra::{Matrix6, Vector6};
 use super::Audit;
 use crate::base::problem::Result;
 use crate::base::text::number;
-use crate::kinematics::{Chain, JointKind};
+use crate::robot::kinematics::{Chain, JointKind};
 use crate::verify::arm::series::Series;
 use crate::verify::arm::wording::configuration;
 use crate::verify::findings::{Check, Draw};

@@ -5,7 +5,7 @@ use super::{PerKind, ROW};
 use crate::base::problem::Result;
 use crate::base::table::Table;
 use crate::base::text::{counted, number};
-use crate::kinematics::ChainJoint;
+use crate::robot::kinematics::ChainJoint;
 use crate::verify::arm::series::Series;
 use crate::verify::arm::wording::{configuration, listing, places, span};
 use crate::verify::arm::{Configurations, tables};

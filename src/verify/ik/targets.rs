@@ -8,7 +8,7 @@ use crate::base::input::Input;
 use crate::base::problem::{Problem, Result};
 use crate::base::table::Table;
 use crate::base::units::{Dimension, Units};
-use crate::kinematics::Pose;
+use crate::robot::kinematics::Pose;
 use crate::toolpath::step::{Motion, Step};
 use crate::verify::arm::tables::{self, Csv, size_of};
 

@@ -5,7 +5,7 @@ use nalgebra::{UnitQuaternion, Vector3};
 use super::Audit;
 use crate::base::problem::Result;
 use crate::base::text::{fixed, number};
-use crate::kinematics::{angle_between, angle_between_vectors};
+use crate::robot::kinematics::{angle_between, angle_between_vectors};
 use crate::verify::arm::diagnosis::Evidence;
 use crate::verify::arm::series::Series;
 use crate::verify::findings::Check;

@@ -13,9 +13,9 @@ use crate::base::problem::{Problem, Result};
 use crate::base::text::slashed;
 use crate::case::placeholder::substitute;
 use crate::case::robot::Robot;
-use crate::kinematics::Tree;
+use crate::robot::description::xacro::{self, Files};
+use crate::robot::kinematics::Tree;
 use crate::runner::sources::{Placeholders, Resolved, Sources};
-use crate::xacro::{self, Files};
 
 pub fn read(
     file: &Resolved,

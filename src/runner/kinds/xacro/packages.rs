@@ -9,7 +9,7 @@ use walkdir::WalkDir;
 use crate::base::problem::Result;
 use crate::base::yaml::At;
 use crate::case::robot::Packages;
-use crate::kinematics::Xml;
+use crate::robot::description::xml::Xml;
 
 const MAX_DEPTH: usize = 6;
 

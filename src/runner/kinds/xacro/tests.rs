@@ -3,7 +3,7 @@ use std::path::Path;
 
 use crate::base::problem::Result;
 use crate::base::yaml::Document;
-use crate::kinematics::{Robot, Tree};
+use crate::robot::kinematics::{Robot, Tree};
 use crate::runner::kinds::robot::load;
 use crate::runner::sources::{Placeholders, Sources};
 use crate::testing::corpus;

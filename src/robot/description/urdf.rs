@@ -5,12 +5,12 @@ use std::collections::HashMap;
 use roxmltree::Node;
 
 use super::xml::Xml;
-use super::{
-    Geometry, JointKind, JointSpec, Limits, Mimic, Pose, Shape, Tree, TreeBuilder, pose_from_rpy,
-};
 use crate::base::problem::{Problem, Result};
 use crate::base::text::shortened;
 use crate::base::units::LARGEST;
+use crate::robot::kinematics::{
+    Geometry, JointKind, JointSpec, Limits, Mimic, Pose, Shape, Tree, TreeBuilder, pose_from_rpy,
+};
 
 pub const MAX_MIB: u64 = 64;
 const MM_PER_M: f64 = 1000.0;

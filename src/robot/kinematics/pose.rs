@@ -12,7 +12,7 @@ pub fn pose_from_rpy(xyz_mm: [f64; 3], [roll, pitch, yaw]: [f64; 3]) -> Pose {
 }
 
 /// A rotation that takes Z to `axis`, accurate also where they are nearly opposite.
-pub(super) fn z_onto(axis: &Vector3<f64>) -> UnitQuaternion<f64> {
+pub fn z_onto(axis: &Vector3<f64>) -> UnitQuaternion<f64> {
     let (tilt, bearing) = (axis.xy().norm().atan2(axis.z), axis.y.atan2(axis.x));
     UnitQuaternion::from_euler_angles(0.0, tilt, bearing)
 }

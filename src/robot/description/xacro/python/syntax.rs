@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::tokens::{self, Token, unexpected};
 use super::{Kind, Value};
 use crate::base::problem::{Problem, Result};
-use crate::xacro::unsupported;
+use crate::robot::description::xacro::unsupported;
 
 const MAX_DEPTH: usize = 200;
 const KEYWORDS: [&str; 9] = [

@@ -4,9 +4,11 @@ use std::fs;
 
 use nalgebra::{Matrix4, Quaternion, UnitQuaternion, Vector3};
 
-use super::dh::{Convention, Row};
 use super::*;
 use crate::base::problem::Result;
+use crate::robot::description::dh::{Convention, Row};
+use crate::robot::description::xml::Xml;
+use crate::robot::description::{dh, urdf};
 use crate::testing::{Random, corpus};
 
 fn read(text: &str) -> Result<Tree> {

@@ -19,13 +19,15 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::thread;
 
+use self::budget::Budget;
+use self::element::Element;
+use self::python::Value;
+use self::scope::Scopes;
+use super::urdf;
+use super::xml::Xml;
 use crate::base::input::Input;
 use crate::base::problem::{Problem, Result};
-use crate::kinematics::{Tree, Xml, urdf};
-use budget::Budget;
-use element::Element;
-use python::Value;
-use scope::Scopes;
+use crate::robot::kinematics::Tree;
 
 /// Enough for the deepest nesting that [`Budget`] allows.
 const STACK_BYTES: usize = 64 << 20;

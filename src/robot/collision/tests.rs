@@ -3,9 +3,9 @@
 use nalgebra::Point3;
 
 use super::speed::{self, Bounds, Mover, Travel};
-use super::srdf::Srdf;
 use super::sweep::{Pair, least_clearance};
 use crate::base::bisect::{self, Goal, Objective, Verdict};
+use crate::robot::description::srdf::Srdf;
 
 #[test]
 fn the_bounds_cover_a_slide_on_a_turntable() {

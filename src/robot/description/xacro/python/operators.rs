@@ -2,8 +2,8 @@
 
 use super::{Kind, Value};
 use crate::base::problem::{Problem, Result};
-use crate::xacro::budget::allow_size;
-use crate::xacro::{fault, unsupported};
+use crate::robot::description::xacro::budget::allow_size;
+use crate::robot::description::xacro::{fault, unsupported};
 
 pub fn signed(sign: &str, value: &Value) -> Result<Value> {
     match value.number() {

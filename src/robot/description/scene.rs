@@ -5,10 +5,12 @@ use std::f64::consts::FRAC_PI_2;
 
 use nalgebra::{Matrix3, Point3, Rotation3, Vector3};
 
-use super::pose::z_onto;
-use super::{Geometry, JointKind, JointSpec, Limits, Mimic, Pose, Shape, Tree, TreeBuilder};
 use crate::base::problem::{Problem, Result};
 use crate::base::text::number;
+use crate::robot::kinematics::z_onto;
+use crate::robot::kinematics::{
+    Geometry, JointKind, JointSpec, Limits, Mimic, Pose, Shape, Tree, TreeBuilder,
+};
 
 /// The root of a scene's tree: the Z-up frame that objects with no parent hang from.
 pub const WORLD: &str = "(world)";

@@ -7,4 +7,4 @@ pub mod syntax;
 mod tokens;
 mod value;
 
-pub use value::{Kind, Value};
+pub use self::value::{Kind, Value};

@@ -1,7 +1,9 @@
 //! Denavit–Hartenberg tables, and the robots that are built in.
 
-use super::{JointKind, JointSpec, Limits, Pose, Tree, TreeBuilder, pose_from_rpy};
 use crate::base::problem::{Problem, Result};
+use crate::robot::kinematics::{
+    JointKind, JointSpec, Limits, Pose, Tree, TreeBuilder, pose_from_rpy,
+};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Convention {

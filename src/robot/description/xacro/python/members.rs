@@ -2,8 +2,8 @@
 
 use super::{Kind, Value, builtin};
 use crate::base::problem::{Problem, Result};
-use crate::xacro::budget::allow_size;
-use crate::xacro::{fault, unsupported};
+use crate::robot::description::xacro::budget::allow_size;
+use crate::robot::description::xacro::{fault, unsupported};
 
 /// With a dot, these hide the keys of the same names.
 const DICT_METHODS: &str =

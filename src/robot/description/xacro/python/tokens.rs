@@ -4,7 +4,7 @@ use super::Value;
 use super::value::spells_integer;
 use crate::base::problem::{Problem, Result};
 use crate::base::text::shortened;
-use crate::xacro::unsupported;
+use crate::robot::description::xacro::unsupported;
 
 /// The longer first.
 const SIGNS: [&str; 21] = [

@@ -3,7 +3,6 @@
 pub mod capsule;
 pub mod segment;
 pub mod speed;
-pub mod srdf;
 pub mod sweep;
 #[cfg(test)]
 mod tests;

@@ -1,7 +1,7 @@
 //! The pairs of links that an SRDF file takes out of collision checking.
 
+use super::xml::Xml;
 use crate::base::problem::{Problem, Result};
-use crate::kinematics::Xml;
 
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Srdf {

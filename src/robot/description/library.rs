@@ -1,8 +1,8 @@
 //! Modules, each described once, and the robots that can be built from them.
 
 use super::scene::{self, Object, Up};
-use super::{Pose, Tree};
 use crate::base::problem::{Problem, Result};
+use crate::robot::kinematics::{Pose, Tree};
 
 /// Every subset of the optional modules is tried.
 const MOST_OPTIONAL: usize = 16;

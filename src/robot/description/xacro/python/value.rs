@@ -4,8 +4,8 @@ use std::rc::Rc;
 
 use super::syntax::Lambda;
 use crate::base::problem::{Problem, Result};
-use crate::xacro::scope::Scope;
-use crate::xacro::{fault, unsupported};
+use crate::robot::description::xacro::scope::Scope;
+use crate::robot::description::xacro::{fault, unsupported};
 
 /// Below this an `f64` holds every whole number, so arithmetic on them is exact.
 const WHOLE_LIMIT: f64 = (1_u64 << 53) as f64;

@@ -6,8 +6,8 @@ use super::operators::{arithmetic, compare, real};
 use super::value::spells_integer;
 use super::{Kind, Value, members};
 use crate::base::problem::Result;
-use crate::xacro::budget::allow_size;
-use crate::xacro::{fault, unsupported};
+use crate::robot::description::xacro::budget::allow_size;
+use crate::robot::description::xacro::{fault, unsupported};
 
 // These lists also hold what `call` refuses: a property's `default` and a parameter's `^` see every name.
 const MATH: &str = "acos acosh asin asinh atan atan2 atanh cbrt ceil comb copysign cos cosh degrees dist e erf erfc \

@@ -1,0 +1,9 @@
+//! The formats that describe a robot.
+
+pub mod dh;
+pub mod library;
+pub mod scene;
+pub mod srdf;
+pub mod urdf;
+pub mod xacro;
+pub mod xml;

@@ -1,0 +1,19 @@
+//! Kinematic trees and forward kinematics.
+//!
+//! Lengths are in mm and angles in radians, joint values included.
+
+mod builder;
+mod chain;
+mod pose;
+pub mod random;
+mod robot;
+#[cfg(test)]
+mod tests;
+mod tree;
+mod trigonometry;
+
+pub use self::builder::{JointSpec, Mimic, TreeBuilder};
+pub use self::chain::{Chain, ChainJoint};
+pub use self::pose::{Pose, angle_between, angle_between_vectors, pose_from_rpy, z_onto};
+pub use self::robot::Robot;
+pub use self::tree::{Drive, Geometry, Joint, JointKind, Limits, Link, Shape, Tree, Variable};
