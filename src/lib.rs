@@ -6,14 +6,17 @@
 mod base;
 mod case;
 mod cli;
+mod findings;
 #[cfg(feature = "unstable-internals")]
 #[doc(hidden)]
 pub mod internals;
+mod kinds;
 mod mesh;
 mod report;
 mod robot;
 mod runner;
 mod snapshot;
+mod sources;
 #[cfg(test)]
 mod testing;
 mod toolpath;

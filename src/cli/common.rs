@@ -8,10 +8,10 @@ use crate::base::problem::{Problem, Result};
 use crate::base::units::{Dimension, Unit};
 use crate::report;
 use crate::runner::outcome::Gate;
-use crate::runner::programs::Programs;
 use crate::runner::project::Project;
 use crate::runner::selection::{Selection, Shard};
-use crate::runner::sources::file_input;
+use crate::sources::file_input;
+use crate::sources::programs::Programs;
 use crate::toolpath::read::gcode::{self, Description, Waiver};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

@@ -9,16 +9,16 @@ use libtest_mimic::{Arguments, Completion, Failed, Trial};
 
 use super::common::{Exit, in_ci, report_problem};
 use crate::base::problem::{Problem, Result};
+use crate::findings::Draw;
 use crate::report::{github, terminal};
 use crate::runner::approval::{Approvals, Trust};
 use crate::runner::outcome::{Outcome, Status};
-use crate::runner::programs::Programs;
 use crate::runner::project::Project;
 use crate::runner::selection::{Item, Selection};
 use crate::runner::{Judge, Pending};
 use crate::snapshot::signing::signers;
 use crate::snapshot::store::State;
-use crate::verify::findings::Draw;
+use crate::sources::programs::Programs;
 
 pub fn main(root: &Path) -> ExitCode {
     let arguments = Arguments::from_args();

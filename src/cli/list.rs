@@ -3,13 +3,13 @@
 use super::common::{CaseArgs, Exit, print};
 use super::signer::TrustArgs;
 use crate::base::problem::Result;
+use crate::findings::Table;
 use crate::report::terminal::Page;
 use crate::report::wording::moment;
 use crate::runner::approval::Approvals;
 use crate::runner::outcome::Approval;
 use crate::runner::selection::Item;
 use crate::snapshot::store::{State, Store};
-use crate::verify::findings::Table;
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  goldpath list\n  goldpath list --tag live")]

@@ -8,10 +8,10 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use crate::base::problem::{Problem, Result};
+use crate::findings::Draw;
 use crate::report::{MARK, html, junit, markdown};
 use crate::runner::outcome::Run;
 use crate::snapshot::atomic;
-use crate::verify::findings::Draw;
 
 struct FileFormat {
     flag: &'static str,

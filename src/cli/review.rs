@@ -13,10 +13,10 @@ use crate::base::text::printable;
 use crate::report::{self, html};
 use crate::runner::approval::submission::Submission;
 use crate::runner::outcome::Run;
-use crate::runner::programs::Programs;
 use crate::runner::project::Project;
 use crate::runner::proposal::Proposal;
 use crate::snapshot::store::{State, Store};
+use crate::sources::programs::Programs;
 
 const EXAMPLES: &str = "\
 Examples:

@@ -4,8 +4,8 @@ use serde_json::{Value, json};
 
 use super::wording::{next_step, warnings};
 use crate::base::problem::Problem;
+use crate::findings::{Check, Table};
 use crate::runner::outcome::{Approval, Change, Outcome, Run};
-use crate::verify::findings::{Check, Table};
 
 pub const FORMAT: u32 = 1;
 

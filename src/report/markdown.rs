@@ -7,8 +7,8 @@ use super::wording::{NOTHING_VERIFIED, next_step, signing, tally, verdict, warni
 use super::{MARK, github};
 use crate::base::problem::Problem;
 use crate::base::text::counted;
+use crate::findings::Table;
 use crate::runner::outcome::{Outcome, Run, Status};
-use crate::verify::findings::Table;
 
 /// A line of its own between the summary and the records, for scripts to cut at.
 const END_OF_SUMMARY: &str = "<!-- end of summary -->";

@@ -5,9 +5,9 @@
 use super::wording::{amount, check_verdict, moment};
 use crate::base::problem::Problem;
 use crate::base::text::{counted, printable, shell_words, shortened};
+use crate::findings::figure::Figure;
+use crate::findings::{Check, Difference, Table};
 use crate::runner::outcome::{Change, Outcome, Status};
-use crate::verify::figure::Figure;
-use crate::verify::findings::{Check, Difference, Table};
 
 const LONGEST_LINE: usize = 1000;
 const LONGEST_CELL: usize = 300;

@@ -7,8 +7,8 @@ use anstyle::{AnsiColor, Style};
 
 use super::wording::{check_verdict, measurement, moment, next_step, signing, tally, warnings};
 use crate::base::text::{counted, printable, shortened};
+use crate::findings::{Check, Difference, Table};
 use crate::runner::outcome::{Change, Outcome, Run, Status};
-use crate::verify::findings::{Check, Difference, Table};
 
 const INDENT: &str = "    ";
 const BOLD: Style = Style::new().bold();

@@ -1,8 +1,8 @@
 //! Phrases that every format shares.
 
 use crate::base::text::{counted, first_of, number};
+use crate::findings::Check;
 use crate::runner::outcome::{Gate, Outcome, Run, Status};
-use crate::verify::findings::Check;
 
 /// `0.05 mm`, or nothing.
 pub fn amount(value: Option<f64>, unit: &str) -> String {

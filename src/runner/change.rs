@@ -8,8 +8,8 @@ use similar::{Algorithm, ChangeTag, capture_diff_slices_deadline};
 use super::outcome::Change;
 use crate::base::problem::Problem;
 use crate::base::text::first_of;
+use crate::findings::Difference;
 use crate::snapshot::body::{Body, KnownFailure};
-use crate::verify::findings::Difference;
 
 const NAMED: usize = 3;
 

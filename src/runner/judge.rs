@@ -5,18 +5,18 @@ use std::time::Instant;
 
 use super::approval::Approvals;
 use super::change::incomparable;
-use super::kinds::{self, Kind};
 use super::offer::{Offer, check_summary, examine, false_summary};
 use super::outcome::{Change, Outcome, Status};
-use super::programs::Programs;
 use super::project::{Entry, Project};
 use super::selection::Item;
-use super::sources::Sources;
 use crate::base::problem::{Problem, Result};
 use crate::case::Case;
+use crate::findings::Draw;
+use crate::kinds::{self, Kind};
 use crate::snapshot::body::{Body, clean_lines};
 use crate::snapshot::store::{State, Store};
-use crate::verify::findings::Draw;
+use crate::sources::Sources;
+use crate::sources::programs::Programs;
 
 pub const APPROVED: &str = "approved golden";
 pub const MOVED: &str =

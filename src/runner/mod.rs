@@ -2,18 +2,14 @@
 
 pub mod approval;
 mod change;
-mod child;
 mod judge;
-pub mod kinds;
 mod offer;
 pub mod outcome;
-pub mod programs;
 pub mod project;
 pub mod proposal;
 pub mod prune;
 mod schedule;
 pub mod selection;
-pub mod sources;
 #[cfg(test)]
 mod tests;
 

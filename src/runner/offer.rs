@@ -1,16 +1,16 @@
 //! Runs a case's checks, and makes the snapshot that would describe this run.
 
-use super::kinds::{self, Kind};
 use super::outcome::Outcome;
 use super::project::Project;
-use super::sources::Sources;
 use crate::base::input::Input;
 use crate::base::problem::{Problem, Result};
 use crate::case::Case;
+use crate::findings::{Check, Draw, Findings};
+use crate::kinds::{self, Kind};
 use crate::snapshot::body::{Body, KnownFailure, clean_lines};
 use crate::snapshot::hash::Hash;
 use crate::snapshot::store::Store;
-use crate::verify::findings::{Check, Draw, Findings};
+use crate::sources::Sources;
 
 /// A snapshot to offer, and the content of its golden.
 pub struct Offer {

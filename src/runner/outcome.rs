@@ -4,8 +4,8 @@ use std::time::Duration;
 
 use crate::base::problem::Problem;
 use crate::case::Case;
+use crate::findings::{Check, Difference, Findings};
 use crate::snapshot::body::Body;
-use crate::verify::findings::{Check, Difference, Findings};
 
 /// From best to worst.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Default)]

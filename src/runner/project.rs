@@ -5,7 +5,6 @@ use std::path::{Path, PathBuf};
 
 use walkdir::{DirEntry, WalkDir};
 
-use super::sources::file_input;
 use crate::base::parallel;
 use crate::base::problem::{Problem, Result};
 use crate::base::text::slashed;
@@ -13,6 +12,7 @@ use crate::base::yaml::Document;
 use crate::case::{self, Case};
 use crate::snapshot::signing::signers;
 use crate::snapshot::store::{State, Store};
+use crate::sources::file_input;
 
 pub const CASES: &str = "cases";
 const MAX_CASE_MIB: u64 = 4;

@@ -3,17 +3,17 @@
 
 use super::change::incomparable;
 use super::judge::{APPROVED, MOVED};
-use super::kinds;
 use super::offer::{check_summary, examine, failure_without_commands};
 use super::outcome::{Change, Outcome};
-use super::programs::Programs;
 use super::project::{Entry, Project};
-use super::sources::Sources;
 use crate::base::problem::{Problem, Result};
 use crate::case::Case;
+use crate::findings::Draw;
+use crate::kinds;
 use crate::snapshot::body::{Body, clean_lines};
 use crate::snapshot::store::{State, Store};
-use crate::verify::findings::Draw;
+use crate::sources::Sources;
+use crate::sources::programs::Programs;
 
 /// A snapshot that fits its case and its fixtures as they are now, and describes its golden.
 pub struct Proposal<'a> {

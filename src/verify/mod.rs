@@ -1,9 +1,6 @@
 //! One module per kind of case: loaded data in, findings out. No files, no processes.
 
-pub mod arm;
 pub mod assembly;
-pub mod figure;
-pub mod findings;
 pub mod fk;
 pub mod ik;
 pub mod output;

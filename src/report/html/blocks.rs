@@ -1,9 +1,9 @@
 //! The blocks of a record as markup.
 
 use super::figures::Gallery;
+use crate::findings::Table;
 use crate::report::markup_escaped;
 use crate::report::record::{Block, Mark, quotations};
-use crate::verify::findings::Table;
 
 pub fn render(blocks: &[Block], gallery: &mut Gallery) -> String {
     let render = |block: &Block| match block {

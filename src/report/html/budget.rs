@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use crate::findings::figure::{Figure, POINT_BUDGET, Polyline};
 use crate::runner::outcome::{Outcome, Status};
-use crate::verify::figure::{Figure, POINT_BUDGET, Polyline};
 
 pub const FIGURE_BYTES: usize = 2_800_000;
 /// For cases with their whole record.

@@ -5,8 +5,8 @@ use std::cmp::Ordering;
 use serde_json::{Value, json};
 
 use crate::base::text::counted;
+use crate::findings::figure::{Chart, Figure, Layer, LayerDrawing, Layers, Polyline};
 use crate::report::record;
-use crate::verify::figure::{Chart, Figure, Layer, LayerDrawing, Layers, Polyline};
 
 const MOST_LISTED_LAYERS: usize = 5000;
 /// Stretches of a series, each drawn by its lowest and its highest point.

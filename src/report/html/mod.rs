@@ -19,8 +19,8 @@ use super::wording::{NOTHING_VERIFIED, next_step, signing, tally, verdict};
 use super::{MARK, github, markup_escaped};
 use crate::base::problem::Problem;
 use crate::base::text::counted;
+use crate::findings::Difference;
 use crate::runner::outcome::{Outcome, Run, Status};
-use crate::verify::findings::Difference;
 
 const STYLE: &str = include_str!("page.css");
 const SCRIPT: &str = concat!(

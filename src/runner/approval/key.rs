@@ -7,10 +7,10 @@ use std::process::{Command, Stdio};
 use super::git::Git;
 use crate::base::platform::cleanup::Temporary;
 use crate::base::problem::{Problem, Result};
-use crate::runner::sources::{file_input, no_scratch};
 use crate::snapshot::signing::NAMESPACE;
 use crate::snapshot::signing::seal::Seal;
 use crate::snapshot::signing::signers::public_key;
+use crate::sources::{file_input, no_scratch};
 
 pub const HOW_TO_NAME: &str = "pass `--key FILE`, or set git's `user.signingkey` to an SSH key";
 

@@ -11,13 +11,13 @@ use super::signing::{Decision, Footing};
 use super::{Approvals, Trust};
 use crate::base::problem::{Problem, Result};
 use crate::runner::project::Project;
-use crate::runner::sources::file_input;
 use crate::snapshot::body::Body;
 use crate::snapshot::hash::Hash;
 use crate::snapshot::signing::chain::Chain;
 use crate::snapshot::signing::hash_of;
 use crate::snapshot::signing::ledger::MAX_FILE_MIB;
 use crate::snapshot::signing::signers::{FILE, Signers};
+use crate::sources::file_input;
 
 const USUAL_BASES: [&str; 7] = [
     "origin/HEAD",

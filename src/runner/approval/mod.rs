@@ -17,7 +17,6 @@ use self::base::Base;
 use self::list::List;
 use super::outcome::Approval;
 use super::project::Project;
-use super::sources::file_input;
 use crate::base::problem::{Problem, Result};
 use crate::base::text::shell_words;
 use crate::case::Case;
@@ -31,6 +30,7 @@ use crate::snapshot::signing::review::{Earlier, Ruling};
 use crate::snapshot::signing::seal::Seal;
 use crate::snapshot::signing::signers::{self, Signers};
 use crate::snapshot::store::State;
+use crate::sources::file_input;
 
 /// Where the signers and the earlier approvals come from.
 #[derive(Debug, Clone, Default)]

@@ -3,14 +3,14 @@
 use super::Approvals;
 use super::signing::{Decision, Footing};
 use crate::base::problem::Result;
+use crate::findings::Draw;
 use crate::runner::offer::findings_without_commands;
 use crate::runner::outcome::{Change, Outcome, Status};
-use crate::runner::programs::Programs;
 use crate::runner::project::Project;
 use crate::runner::proposal::Proposal;
 use crate::snapshot::body::Body;
 use crate::snapshot::store::State;
-use crate::verify::findings::Draw;
+use crate::sources::programs::Programs;
 
 pub struct Submission<'a> {
     pub name: String,

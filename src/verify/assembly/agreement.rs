@@ -7,7 +7,7 @@ use super::model::Variant;
 use super::tally::Measured;
 use super::wording::{amount, table};
 use crate::base::text::fixed;
-use crate::verify::findings::Table;
+use crate::findings::Table;
 
 /// Smaller differences are not listed, unless the case sets a smaller limit. In mm.
 pub const NOTABLE: f64 = 0.05;

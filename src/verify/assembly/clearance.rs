@@ -6,8 +6,8 @@ use super::model::Variant;
 use super::tally::Measured;
 use super::wording::{amount, table};
 use crate::base::text::{counted, fixed};
+use crate::findings::Table;
 use crate::robot::collision::capsule::ROUNDING;
-use crate::verify::findings::Table;
 
 /// Rows that a variant gets in a table of pairs.
 const NEAREST: usize = 5;

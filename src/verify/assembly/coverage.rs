@@ -6,7 +6,7 @@ use super::rules::Rules;
 use super::tally::Measured;
 use super::wording::{listed, table};
 use crate::base::text::counted;
-use crate::verify::findings::Table;
+use crate::findings::Table;
 
 /// A pair that is not checked by volume.
 struct Gap {

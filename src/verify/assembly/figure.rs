@@ -5,8 +5,8 @@ use super::clearance::Survey;
 use super::frames::Comparison;
 use super::model::Posture;
 use crate::base::bisect::blend;
+use crate::findings::figure::{self, Figure, Frame, NearestPair, Skeleton};
 use crate::robot::kinematics::Pose;
-use crate::verify::figure::{self, Figure, Frame, NearestPair, Skeleton};
 
 /// Every model in one of the variant's postures.
 pub fn at_rest(

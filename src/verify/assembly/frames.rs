@@ -8,8 +8,8 @@ use super::tally::{Limit, Measured};
 use super::wording::{amount, listed, table};
 use crate::base::problem::{Problem, Result};
 use crate::base::text::fixed;
+use crate::findings::Table;
 use crate::robot::kinematics::{Pose, angle_between};
-use crate::verify::findings::Table;
 
 /// How far two frames are apart.
 #[derive(Debug, Clone, Copy, Default)]

@@ -13,8 +13,8 @@ use crate::base::decimal::Places;
 use crate::base::input::Input;
 use crate::base::problem::{Problem, Result};
 use crate::base::text::{counted, printable};
+use crate::findings::Difference;
 use crate::robot::kinematics::Pose;
-use crate::verify::findings::Difference;
 
 const MOST_SUMMARY_LINES: usize = 60;
 const MOST_DETAILS: usize = 12;

@@ -32,10 +32,10 @@ use swept::Sweeps;
 use tally::{Limit, MOST_DETAILED, Measured, Tally};
 use wording::table;
 
-use super::findings::{Draw, Findings, Table};
 use crate::base::formula::Condition;
 use crate::base::problem::{KeyPath, Problem, Result};
 use crate::case::assembly::Assembly;
+use crate::findings::{Draw, Findings, Table};
 use crate::robot::collision::sweep;
 use crate::robot::description::srdf::Srdf;
 

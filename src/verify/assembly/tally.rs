@@ -3,7 +3,7 @@
 use super::model::Variant;
 use super::wording::{amount, listed, table};
 use crate::base::text::counted;
-use crate::verify::findings::{Check, Table};
+use crate::findings::{Check, Table};
 
 /// More would crowd a snapshot; their number is still pinned.
 const MOST_PLACES: usize = 40;

@@ -1,7 +1,7 @@
 //! Tables, amounts and lists, as an assembly's findings spell them.
 
 use crate::base::text::{first_of, fixed, number};
-use crate::verify::findings::Table;
+use crate::findings::Table;
 
 /// Keeps a bounded number of rows, and says so.
 pub fn table(title: &str, columns: &[&str], mut rows: Vec<Vec<String>>) -> Table {

@@ -8,10 +8,10 @@ use crate::base::problem::Result;
 use crate::base::units::{LARGEST, Units};
 use crate::base::yaml::{At, Text};
 use crate::case::fk::PoseFormula;
+use crate::findings::arm::Configurations;
+use crate::findings::arm::tables::rotation_from_wxyz;
+use crate::findings::arm::wording::configuration;
 use crate::robot::kinematics::{ChainJoint, JointKind};
-use crate::verify::arm::Configurations;
-use crate::verify::arm::tables::rotation_from_wxyz;
-use crate::verify::arm::wording::configuration;
 
 pub fn poses(
     formula: &At<PoseFormula>,

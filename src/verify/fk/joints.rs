@@ -9,9 +9,9 @@ use crate::base::units::{LARGEST, Units};
 use crate::base::yaml::{Amount, At};
 use crate::case::fk::{DrawRange, Draws, JointRow};
 use crate::case::robot::limits;
+use crate::findings::arm::Configurations;
+use crate::findings::arm::tables::{Csv, size_of};
 use crate::robot::kinematics::{Chain, ChainJoint, JointKind, Limits, Pose, random};
-use crate::verify::arm::Configurations;
-use crate::verify::arm::tables::{Csv, size_of};
 
 const MAX_DRAWN_VALUES: usize = 100_000_000;
 

@@ -6,13 +6,13 @@ pub mod poses;
 
 use nalgebra::Vector3;
 
-use super::arm::Configurations;
-use super::arm::diagnosis::Evidence;
-use super::arm::series::{Series, Standing};
-use super::arm::wording::{configuration, point_mm};
-use super::findings::{Check, Draw, Findings};
 use crate::base::problem::{Problem, Result};
 use crate::base::text::{counted, number};
+use crate::findings::arm::Configurations;
+use crate::findings::arm::diagnosis::Evidence;
+use crate::findings::arm::series::{Series, Standing};
+use crate::findings::arm::wording::{configuration, point_mm};
+use crate::findings::{Check, Draw, Findings};
 use crate::robot::kinematics::{Chain, Pose, angle_between};
 use poses::Poses;
 

@@ -6,11 +6,11 @@ use crate::base::input::Input;
 use crate::base::problem::Result;
 use crate::base::table::Table;
 use crate::base::text::{counted, number};
+use crate::findings::arm::series::Series;
+use crate::findings::arm::tables::{self, Csv};
+use crate::findings::arm::wording::{listing, places, point_mm, span};
+use crate::findings::{Difference, Draw};
 use crate::robot::kinematics::{Pose, angle_between};
-use crate::verify::arm::series::Series;
-use crate::verify::arm::tables::{self, Csv};
-use crate::verify::arm::wording::{listing, places, point_mm, span};
-use crate::verify::findings::{Difference, Draw};
 
 /// Of the robot's own poses, a golden holds no more than this.
 const KEPT: usize = 1000;

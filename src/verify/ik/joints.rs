@@ -6,10 +6,10 @@ use crate::base::text::{counted, fixed, number};
 use crate::base::units::Dimension;
 use crate::case::ik::SpeedCheck;
 use crate::case::robot::speed;
+use crate::findings::arm::series::{Series, Standing};
+use crate::findings::arm::wording::joint_value;
+use crate::findings::{Check, Draw};
 use crate::robot::kinematics::{ChainJoint, JointKind, Limits};
-use crate::verify::arm::series::{Series, Standing};
-use crate::verify::arm::wording::joint_value;
-use crate::verify::findings::{Check, Draw};
 
 /// In degrees or mm. A value that was clamped to a limit and then printed may be past it by this.
 const ROUNDING: f64 = 1e-4;

@@ -8,12 +8,12 @@ mod tool;
 
 use nalgebra::{UnitQuaternion, Vector3};
 
-use super::arm::series::{Series, Standing};
-use super::arm::wording::point_mm;
-use super::findings::{Check, Draw, Findings};
 use crate::base::parallel;
 use crate::base::problem::Result;
 use crate::base::text::counted;
+use crate::findings::arm::series::{Series, Standing};
+use crate::findings::arm::wording::point_mm;
+use crate::findings::{Check, Draw, Findings};
 use crate::robot::kinematics::{Chain, JointKind, Pose};
 pub use joints::speed_limits;
 use solution::Solution;

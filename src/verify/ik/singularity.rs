@@ -9,10 +9,10 @@ use nalgebra::{Matrix6, Vector6};
 use super::Audit;
 use crate::base::problem::Result;
 use crate::base::text::number;
+use crate::findings::arm::series::Series;
+use crate::findings::arm::wording::configuration;
+use crate::findings::{Check, Draw};
 use crate::robot::kinematics::{Chain, JointKind};
-use crate::verify::arm::series::Series;
-use crate::verify::arm::wording::configuration;
-use crate::verify::findings::{Check, Draw};
 
 impl Audit<'_> {
     pub(super) fn singularity(&mut self, limit: f64) -> Result<()> {

@@ -5,11 +5,11 @@ use super::{PerKind, ROW};
 use crate::base::problem::Result;
 use crate::base::table::Table;
 use crate::base::text::{counted, number};
+use crate::findings::arm::series::Series;
+use crate::findings::arm::wording::{configuration, listing, places, span};
+use crate::findings::arm::{Configurations, tables};
+use crate::findings::{self, Difference, Draw};
 use crate::robot::kinematics::ChainJoint;
-use crate::verify::arm::series::Series;
-use crate::verify::arm::wording::{configuration, listing, places, span};
-use crate::verify::arm::{Configurations, tables};
-use crate::verify::findings::{self, Difference, Draw};
 
 /// What `columns` may name beside the joints.
 pub const FIELDS: [&str; 2] = ["time", "reachable"];

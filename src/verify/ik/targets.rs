@@ -8,9 +8,9 @@ use crate::base::input::Input;
 use crate::base::problem::{Problem, Result};
 use crate::base::table::Table;
 use crate::base::units::{Dimension, Units};
+use crate::findings::arm::tables::{self, Csv, size_of};
 use crate::robot::kinematics::Pose;
 use crate::toolpath::step::{Motion, Step};
-use crate::verify::arm::tables::{self, Csv, size_of};
 
 const MAX_TARGETS: usize = 20_000_000;
 

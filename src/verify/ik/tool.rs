@@ -5,10 +5,10 @@ use nalgebra::{UnitQuaternion, Vector3};
 use super::Audit;
 use crate::base::problem::Result;
 use crate::base::text::{fixed, number};
+use crate::findings::Check;
+use crate::findings::arm::diagnosis::Evidence;
+use crate::findings::arm::series::Series;
 use crate::robot::kinematics::{angle_between, angle_between_vectors};
-use crate::verify::arm::diagnosis::Evidence;
-use crate::verify::arm::series::Series;
-use crate::verify::findings::Check;
 
 /// How near to level, up or down a direction must be to be called so.
 const ROUGHLY_DEG: f64 = 2.0;

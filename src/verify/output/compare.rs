@@ -7,7 +7,7 @@ use super::numbers::{Likeness, likeness};
 use super::{Content, Entry};
 use crate::base::text::{counted, number, shortened};
 use crate::case::output::{NumberTolerance, OutputFormat};
-use crate::verify::findings::Difference;
+use crate::findings::Difference;
 
 /// Myers' algorithm is quadratic at worst, so it sees this many entries from the first difference.
 const WINDOW: usize = 1000;

@@ -13,13 +13,13 @@ use regex::Regex;
 
 pub use compare::compare;
 
-use super::findings::Findings;
 use crate::base::input::Input;
 use crate::base::problem::{Problem, Result};
 use crate::base::text::{counted, shortened};
 use crate::base::yaml::{At, Text};
 use crate::case::output::{Output, OutputFormat};
 use crate::case::source::Origin;
+use crate::findings::Findings;
 
 const MAX_OUTPUT_MIB: u64 = 128;
 const MAX_ENTRIES: usize = 10_000_000;

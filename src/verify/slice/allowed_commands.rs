@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 
 use crate::base::text::counted;
+use crate::findings::Check;
 use crate::toolpath::read::gcode::Code;
 use crate::toolpath::step::{Motion, Step};
-use crate::verify::findings::Check;
 
 /// How many different commands a failure counts and pins, and how many of them its message names.
 const MOST_KEPT: usize = 10_000;

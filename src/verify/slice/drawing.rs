@@ -5,12 +5,12 @@ use nalgebra::Point3;
 use super::job::Job;
 use crate::base::problem::Result;
 use crate::base::text::counted;
+use crate::findings::figure::{Layer, LayerDrawing, Layers, POINT_BUDGET, Paths, Polyline};
 use crate::toolpath::align::{LayerPair, align};
 use crate::toolpath::piece::Piece;
 use crate::toolpath::profile::Profile;
 use crate::toolpath::rules::Rules;
 use crate::toolpath::survey::{MAX_PIECES, Runs};
-use crate::verify::figure::{Layer, LayerDrawing, Layers, POINT_BUDGET, Paths, Polyline};
 
 /// The part's contours at a height.
 pub type Sections<'a> = &'a (dyn Fn(f64) -> Vec<Polyline> + Sync);

@@ -5,9 +5,9 @@ use std::collections::BTreeSet;
 use super::places::{layer_and_line, layer_runs, listed};
 use crate::base::problem::{Problem, Result};
 use crate::base::text::fixed;
+use crate::findings::Check;
 use crate::toolpath::segment::Bounds;
 use crate::toolpath::step::{Motion, Move};
-use crate::verify::findings::Check;
 
 /// What a conversion of units can add to a coordinate that is right on a face.
 const ROUNDING_MM: f64 = 1e-6;

@@ -3,10 +3,10 @@
 use super::places::{layer_and_line, layer_runs, listed};
 use crate::base::problem::{Problem, Result};
 use crate::base::text::{counted, fixed};
+use crate::findings::Check;
 use crate::toolpath::profile::{LayerProfile, Profile};
 use crate::toolpath::rules::ROUNDING;
 use crate::toolpath::step::Feature;
-use crate::verify::findings::Check;
 
 pub fn layer_count(profile: &Profile, expected: u32) -> Check {
     let count = profile.layers().count();

@@ -21,14 +21,14 @@ use self::follows_mesh::Oracle;
 use self::job::Job;
 use self::layers::{LayerHeight, layer_count};
 use crate::base::problem::Result;
+use crate::findings::figure::Figure;
+use crate::findings::{Check, Draw, Findings};
 use crate::mesh::Part;
 use crate::toolpath::profile::Profile;
 use crate::toolpath::read::gcode::Code;
 use crate::toolpath::rules::{Mode, Rules};
 use crate::toolpath::segment::Bounds;
 use crate::toolpath::step::Step;
-use crate::verify::figure::Figure;
-use crate::verify::findings::{Check, Draw, Findings};
 
 /// What a case asks of its output.
 #[derive(Default)]

@@ -4,9 +4,9 @@ use super::difference::compare;
 use super::job::{Job, steps_of};
 use crate::base::problem::{Problem, Result};
 use crate::base::text::number;
+use crate::findings::{Check, Draw};
 use crate::toolpath::agree;
 use crate::toolpath::rules::{Mode, Rules};
-use crate::verify::findings::{Check, Draw};
 
 /// The widest tolerance that is tried, unless the case's own is wider.
 const WIDEST_MM: f64 = 1.0;

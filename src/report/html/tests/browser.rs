@@ -5,7 +5,7 @@ use std::process::Command;
 use serde_json::{Value, json};
 
 use super::*;
-use crate::verify::figure::{Bodies, Capsule, Frame, NearestPair, Skeleton};
+use crate::findings::figure::{Bodies, Capsule, Frame, NearestPair, Skeleton};
 
 const MARKUP: &str = "</script><!--<script><img src=x>\"'&amp;";
 

@@ -2,9 +2,9 @@ mod browser;
 
 use super::budget::FigureSieve;
 use super::*;
+use crate::findings::figure::{Chart, Figure, Layer, LayerDrawing, Layers, POINT_BUDGET, Series};
+use crate::findings::{Findings, Table};
 use crate::testing::Random;
-use crate::verify::figure::{Chart, Figure, Layer, LayerDrawing, Layers, POINT_BUDGET, Series};
-use crate::verify::findings::{Findings, Table};
 
 const MOST_BYTES: usize = 5_000_000;
 

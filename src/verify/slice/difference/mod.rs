@@ -11,10 +11,10 @@ use super::job::{Job, steps_of};
 use super::places::{layer_and_line, layer_name, layer_runs, length, listed, vector};
 use crate::base::problem::Result;
 use crate::base::text::counted;
+use crate::findings::figure::Figure;
+use crate::findings::{Difference, Draw};
 use crate::toolpath::rules::Rules;
 use crate::toolpath::{Agreement, agree};
-use crate::verify::figure::Figure;
-use crate::verify::findings::{Difference, Draw};
 
 pub enum Comparison {
     Same(Agreement),

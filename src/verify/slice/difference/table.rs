@@ -4,10 +4,10 @@ use std::collections::BTreeSet;
 
 use super::evidence::{Evidence, Surveyed};
 use crate::base::text::fixed;
+use crate::findings::Table;
 use crate::toolpath::profile::{Amount, LayerProfile};
 use crate::toolpath::rules::{Mode, Rules};
 use crate::toolpath::step::Feature;
-use crate::verify::findings::Table;
 
 const MAX_ROWS: usize = 10;
 

@@ -6,9 +6,9 @@ use nalgebra::Point3;
 
 use super::verdict::Record;
 use crate::base::problem::Result;
+use crate::findings::figure::{Figure, Polyline};
 use crate::mesh::Part;
 use crate::toolpath::profile::Profile;
-use crate::verify::figure::{Figure, Polyline};
 use crate::verify::slice::drawing::Scene;
 use crate::verify::slice::job::Job;
 

@@ -27,9 +27,9 @@ use self::stories::Stories;
 use self::verdict::{Entry, Record};
 use crate::base::problem::{Problem, Result};
 use crate::base::text::fixed;
+use crate::findings::Findings;
 use crate::mesh::Part;
 use crate::toolpath::step::{Feature, Motion, Move};
-use crate::verify::findings::Findings;
 
 /// The first layer's slab is told from the heights of this many.
 const LAYERS_AHEAD: usize = 4;

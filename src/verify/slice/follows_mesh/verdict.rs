@@ -5,7 +5,7 @@ use super::fault::{Fault, Kind, keep_worst};
 use super::measure::Measured;
 use super::segments::Point;
 use crate::base::text::{counted, fixed};
-use crate::verify::findings::{Check, Table};
+use crate::findings::{Check, Table};
 use crate::verify::slice::places::{layer_and_line, layer_name, layer_runs, listed};
 
 const ROWS: usize = 8;

@@ -5,9 +5,9 @@ use std::fmt::Write;
 use nalgebra::Point3;
 
 use super::*;
+use crate::findings::Check;
 use crate::toolpath::segment::Bounds;
 use crate::toolpath::step::Step;
-use crate::verify::findings::Check;
 use crate::verify::slice::drawing::Scene;
 use crate::verify::slice::envelope::Envelope;
 use crate::verify::slice::layers::{LayerHeight, layer_count};

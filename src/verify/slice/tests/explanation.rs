@@ -3,8 +3,8 @@
 use std::fmt::Write;
 
 use super::*;
-use crate::verify::figure::{Figure, Layers, POINT_BUDGET};
-use crate::verify::findings::Draw;
+use crate::findings::Draw;
+use crate::findings::figure::{Figure, Layers, POINT_BUDGET};
 use crate::verify::slice::difference::{Explained, compare};
 
 /// A lopsided triangle in each of these layers, given by height and size, after `place` has moved it.

@@ -9,10 +9,10 @@ use nalgebra::Point3;
 
 use super::{Options, Oracle};
 use crate::base::problem::Result;
+use crate::findings::{Check, Findings};
 use crate::mesh::Triangle;
 use crate::mesh::shapes::{Ring, cuboid, part, rectangle};
 use crate::toolpath::step::{Feature, Motion, Move};
-use crate::verify::findings::{Check, Findings};
 
 const OPTIONS: Options = Options {
     bead_width: 6.0,

@@ -2,17 +2,18 @@
 
 use std::path::Path;
 
-use super::{Examination, Kind, robot};
+use super::{Examination, Kind};
 use crate::base::input::Input;
 use crate::base::parallel;
 use crate::base::problem::{Problem, Result};
 use crate::base::table;
 use crate::case::ik::{Ik, TargetFormat};
+use crate::findings::arm::tables;
+use crate::findings::{Difference, Draw, Findings};
 use crate::robot::kinematics::{Chain, Pose, Robot};
-use crate::runner::sources::{Placeholders, Sources};
+use crate::sources::robot;
+use crate::sources::{Placeholders, Sources};
 use crate::toolpath::read::gcode;
-use crate::verify::arm::tables;
-use crate::verify::findings::{Difference, Draw, Findings};
 use crate::verify::ik::solution::{self, Needs, Solution};
 use crate::verify::ik::targets::{self, Selection, Targets, looks_like_gcode};
 use crate::verify::ik::{Checks, PerKind, Subject, examine, speed_limits};

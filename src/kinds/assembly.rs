@@ -1,6 +1,6 @@
 //! `assembly` cases: loads every model of every variant, and hands them to `verify::assembly`.
 
-use super::{Examination, Kind, robot};
+use super::{Examination, Kind};
 use crate::base::input::Input;
 use crate::base::problem::{Problem, Result};
 use crate::base::table::{self, Table};
@@ -8,15 +8,16 @@ use crate::base::yaml::{At, Text};
 use crate::case::assembly::{Assembly, LIBRARY_MODEL, ModelKeys, Poses, Variants};
 use crate::case::library;
 use crate::case::table::TableSource;
+use crate::findings::{Difference, Draw};
 use crate::robot::description::library::Library;
 use crate::robot::description::srdf::Srdf;
 use crate::robot::kinematics::Robot;
-use crate::runner::sources::{Placeholders, Sources};
+use crate::sources::robot;
+use crate::sources::{Placeholders, Sources};
 use crate::verify::assembly::labels::Labels;
 use crate::verify::assembly::model::{Driven, Mechanism, Model, Names, Posture, Variant};
 use crate::verify::assembly::postures::Unmatched;
 use crate::verify::assembly::{Gap, Loaded, examine, golden, postures, recorded};
-use crate::verify::findings::{Difference, Draw};
 
 const MOST_VARIANTS: usize = 1024;
 /// Variants × models × poses × links.

@@ -2,7 +2,7 @@
 
 use crate::base::problem::{Problem, Result};
 use crate::base::text::counted;
-use crate::verify::figure::{self, Chart, Figure, Polyline};
+use crate::findings::figure::{self, Chart, Figure, Polyline};
 
 /// A chart has the lowest and the highest value of each of this many stretches.
 const STRETCHES: usize = 600;

@@ -4,8 +4,8 @@ use crate::base::input::Input;
 use crate::base::problem::Result;
 use crate::base::table::{self, Layout};
 use crate::base::units::Unit;
+use crate::findings::figure::Figure;
 use crate::robot::kinematics::{JointKind, Variable};
-use crate::verify::figure::Figure;
 
 fn joint_values(names: [&str; 2], text: &str) -> Result<Vec<f64>> {
     let joints = names.map(|name| Variable {

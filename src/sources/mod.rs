@@ -1,6 +1,10 @@
 //! Turns a case's sources into bytes, and keeps the list of what it pinned on the way.
 
+mod child;
 mod command;
+pub mod programs;
+pub mod robot;
+mod xacro;
 
 use std::collections::{BTreeMap, HashMap};
 use std::fs::{self, File};
@@ -9,7 +13,7 @@ use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
-use super::programs::Programs;
+use self::programs::Programs;
 use crate::base::input::Input;
 use crate::base::platform::cleanup::Temporary;
 use crate::base::problem::{KeyPath, Problem, Result};

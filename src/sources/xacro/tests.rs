@@ -4,8 +4,8 @@ use std::path::Path;
 use crate::base::problem::Result;
 use crate::base::yaml::Document;
 use crate::robot::kinematics::{Robot, Tree};
-use crate::runner::kinds::robot::load;
-use crate::runner::sources::{Placeholders, Sources};
+use crate::sources::robot::load;
+use crate::sources::{Placeholders, Sources};
 use crate::testing::corpus;
 
 /// The robot, and the files that were pinned.

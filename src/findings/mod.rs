@@ -1,6 +1,9 @@
 //! What every kind of case reports, in one form.
 
-use super::figure::Figure;
+pub mod arm;
+pub mod figure;
+
+use self::figure::Figure;
 
 /// The answer to "is the output right?".
 #[derive(Debug, Clone, Default)]

@@ -4,15 +4,13 @@ mod assembly;
 mod fk;
 mod ik;
 mod output;
-mod robot;
 mod slice;
-mod xacro;
 
 use super::sources::Sources;
 use crate::base::input::Input;
 use crate::base::problem::Result;
 use crate::case::Spec;
-use crate::verify::findings::{Difference, Draw, Findings};
+use crate::findings::{Difference, Draw, Findings};
 
 pub trait Kind {
     /// Resolves every source, and checks the output.

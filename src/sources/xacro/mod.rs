@@ -8,6 +8,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::ffi::OsStr;
 use std::path::{Component, Path, PathBuf};
 
+use super::{Placeholders, Resolved, Sources};
 use crate::base::input::Input;
 use crate::base::problem::{Problem, Result};
 use crate::base::text::slashed;
@@ -15,7 +16,6 @@ use crate::case::placeholder::substitute;
 use crate::case::robot::Robot;
 use crate::robot::description::xacro::{self, Files};
 use crate::robot::kinematics::Tree;
-use crate::runner::sources::{Placeholders, Resolved, Sources};
 
 pub fn read(
     file: &Resolved,

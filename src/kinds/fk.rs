@@ -1,15 +1,16 @@
 //! `fk` cases: resolves the robots, the joints and the poses, and hands them to `verify::fk`.
 
-use super::{Examination, Kind, robot};
+use super::{Examination, Kind};
 use crate::base::input::Input;
 use crate::base::problem::Result;
 use crate::base::table::{self, Layout};
 use crate::case::fk::{Fk, FkJoints};
 use crate::case::table::TableSource;
+use crate::findings::arm::{Configurations, tables};
+use crate::findings::{Difference, Draw};
 use crate::robot::kinematics::ChainJoint;
-use crate::runner::sources::{Placeholders, Sources};
-use crate::verify::arm::{Configurations, tables};
-use crate::verify::findings::{Difference, Draw};
+use crate::sources::robot;
+use crate::sources::{Placeholders, Sources};
 use crate::verify::fk::poses::{Poses, golden};
 use crate::verify::fk::{Subject, formula, joints};
 

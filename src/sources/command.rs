@@ -6,13 +6,13 @@ use std::process;
 use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, SystemTime};
 
+use super::child;
 use super::{Placeholders, Resolved, Sources, file_input, fill, no_scratch};
 use crate::base::platform;
 use crate::base::problem::{Problem, Result};
 use crate::base::text::{shell_words, slashed};
 use crate::case::placeholder::mentions;
 use crate::case::source::Command;
-use crate::runner::child;
 
 const HOME_VARIABLES: [(&str, &str); 9] = [
     ("HOME", ""),

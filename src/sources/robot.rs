@@ -1,6 +1,7 @@
 //! Loads a case's robot.
 
 use super::xacro;
+use super::{Placeholders, Sources};
 use crate::base::problem::Result;
 use crate::base::yaml::At;
 use crate::case::robot::{self, Format};
@@ -10,7 +11,6 @@ use crate::robot::description::xacro::is_xacro;
 use crate::robot::description::xml::Xml;
 use crate::robot::description::{dh, urdf};
 use crate::robot::kinematics::{Chain, Robot, Tree};
-use crate::runner::sources::{Placeholders, Sources};
 
 /// Its files are pinned as fixtures.
 pub fn load(keys: &At<robot::Robot>, sources: &mut Sources, with: &Placeholders) -> Result<Robot> {

@@ -4,8 +4,8 @@ use super::{Examination, Kind};
 use crate::base::input::Input;
 use crate::base::problem::Result;
 use crate::case::output::{Output, OutputFormat};
-use crate::runner::sources::{Placeholders, Sources};
-use crate::verify::findings::{Difference, Draw};
+use crate::findings::{Difference, Draw};
+use crate::sources::{Placeholders, Sources};
 use crate::verify::output::{Content, compare};
 
 impl Kind for Output {
