@@ -7,7 +7,6 @@ pub mod ik;
 pub mod library;
 mod matrix;
 pub mod mesh;
-pub mod output;
 pub mod placeholder;
 pub mod pose;
 pub mod robot;
@@ -74,7 +73,7 @@ kinds! {
     /// The frames, clearances and labels of a modular robot.
     assembly: Assembly(assembly::Assembly),
     /// Any text, JSON or CSV, as a plain golden.
-    output: Output(output::Output),
+    output: Output(crate::kinds::output::keys::Output),
 }
 
 impl Spec {

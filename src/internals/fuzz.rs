@@ -9,6 +9,8 @@ use crate::base::problem::Result;
 use crate::base::table::{self, Layout, Table};
 use crate::base::units::{Dimension, Quantity, Unit, Units};
 use crate::base::yaml::Document;
+use crate::kinds::output::compare::compare;
+use crate::kinds::output::content::Content;
 use crate::mesh::{Part, Placement, stl};
 use crate::robot::description::urdf;
 use crate::robot::description::xacro;
@@ -18,7 +20,6 @@ use crate::snapshot::body::Body;
 use crate::snapshot::signing::{chain::Chain, review::Review, signers::Signers};
 use crate::toolpath::read::gcode::{Options, Reader};
 use crate::toolpath::step::Step;
-use crate::verify::output::{self, Content};
 
 pub type Target = fn(&Input) -> Result<()>;
 
@@ -192,9 +193,9 @@ fn mesh(input: &Input) -> Result<()> {
 fn plain_output(input: &Input) -> Result<()> {
     let case = Document::new("case", "{of: a, tolerance: 0.1, ignore: [x]}").read()?;
     let content = Content::read(input, &case)?;
-    assert!(output::compare(&content, &content, case.tolerance()).is_none());
+    assert!(compare(&content, &content, case.tolerance()).is_none());
     let other = Input::from_bytes("other", text(input)?.replace('1', "2"));
-    black_box(output::compare(
+    black_box(compare(
         &content,
         &Content::read(&other, &case)?,
         case.tolerance(),

@@ -3,7 +3,7 @@
 mod assembly;
 mod fk;
 mod ik;
-mod output;
+pub mod output;
 mod slice;
 
 use super::sources::Sources;

@@ -3,5 +3,4 @@
 pub mod assembly;
 pub mod fk;
 pub mod ik;
-pub mod output;
 pub mod slice;

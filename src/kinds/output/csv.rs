@@ -2,7 +2,7 @@
 
 use csv::{ReaderBuilder, StringRecord, Trim};
 
-use super::{Content, line_pattern, not_a_number};
+use super::content::{Content, line_pattern, not_a_number};
 use crate::base::problem::{Problem, Result};
 use crate::base::yaml::{At, Text};
 

@@ -1,12 +1,22 @@
-//! The glue for `output` cases.
+//! `output` cases: any text, JSON or CSV, as a plain golden.
 
+pub mod compare;
+pub mod content;
+mod csv;
+mod json;
+pub mod keys;
+mod numbers;
+#[cfg(test)]
+mod tests;
+
+use self::compare::compare;
+use self::content::Content;
+use self::keys::{Output, OutputFormat};
 use super::{Examination, Kind};
 use crate::base::input::Input;
 use crate::base::problem::Result;
-use crate::case::output::{Output, OutputFormat};
 use crate::findings::{Difference, Draw};
 use crate::sources::{Placeholders, Sources};
-use crate::verify::output::{Content, compare};
 
 impl Kind for Output {
     fn examine(&self, sources: &mut Sources, _: Draw) -> Result<Examination> {

@@ -5,7 +5,7 @@ use std::fmt::{self, Write};
 use serde::de::{Deserialize, Deserializer, IgnoredAny, MapAccess, Visitor};
 use serde_json::value::RawValue;
 
-use super::{Content, not_a_number};
+use super::content::{Content, not_a_number};
 use crate::base::problem::{Problem, Result, Segment};
 use crate::base::yaml::{At, Text};
 

@@ -1,4 +1,6 @@
-use super::*;
+use super::compare::compare;
+use super::content::*;
+use super::keys::Output;
 use crate::base::yaml::Document;
 
 fn case(keys: &str) -> Output {

@@ -1,45 +1,37 @@
 //! `output` cases. Text, JSON and CSV each become a list of entries, which are compared in order.
 
-mod compare;
-mod csv;
-mod json;
-mod numbers;
-#[cfg(test)]
-mod tests;
-
 use std::borrow::Cow;
 
 use regex::Regex;
 
-pub use compare::compare;
-
+use super::keys::{Output, OutputFormat};
+use super::{csv, json};
 use crate::base::input::Input;
 use crate::base::problem::{Problem, Result};
 use crate::base::text::{counted, shortened};
 use crate::base::yaml::{At, Text};
-use crate::case::output::{Output, OutputFormat};
 use crate::case::source::Origin;
 use crate::findings::Findings;
 
 const MAX_OUTPUT_MIB: u64 = 128;
-const MAX_ENTRIES: usize = 10_000_000;
+pub const MAX_ENTRIES: usize = 10_000_000;
 const SHOWN_ENTRIES: usize = 60;
 const SHOWN_CHARACTERS: usize = 160;
 
 /// A line of text, a row of CSV, or one JSON value as `path: value`.
 #[derive(Debug, PartialEq)]
-struct Entry {
-    line: usize,
-    text: String,
+pub struct Entry {
+    pub line: usize,
+    pub text: String,
 }
 
 /// An output, less what the case ignores.
 #[derive(Debug)]
 pub struct Content {
-    format: OutputFormat,
-    entries: Vec<Entry>,
+    pub format: OutputFormat,
+    pub entries: Vec<Entry>,
     /// For each item of `ignore`, how often it applied.
-    ignored: Vec<usize>,
+    pub ignored: Vec<usize>,
 }
 
 fn extension(case: &Output) -> String {
@@ -68,7 +60,7 @@ impl Content {
         })
     }
 
-    fn parse(text: &str, case: &Output) -> Result<Self> {
+    pub fn parse(text: &str, case: &Output) -> Result<Self> {
         if text.trim().is_empty() {
             return Err(Problem::new("the output is empty"));
         }
@@ -120,7 +112,7 @@ impl Content {
         Ok(())
     }
 
-    fn push(&mut self, line: usize, text: String) -> Result<()> {
+    pub fn push(&mut self, line: usize, text: String) -> Result<()> {
         if self.entries.len() == MAX_ENTRIES {
             let many = counted(MAX_ENTRIES, self.noun());
             return Err(Problem::new(format!(
@@ -131,7 +123,7 @@ impl Content {
         Ok(())
     }
 
-    fn format_name(&self) -> &'static str {
+    pub fn format_name(&self) -> &'static str {
         match self.format {
             OutputFormat::Text => "text",
             OutputFormat::Json => "json",
@@ -139,7 +131,7 @@ impl Content {
         }
     }
 
-    fn noun(&self) -> &'static str {
+    pub fn noun(&self) -> &'static str {
         match self.format {
             OutputFormat::Text => "line",
             OutputFormat::Json => "value",
@@ -192,7 +184,7 @@ impl Content {
     }
 }
 
-fn line_pattern(item: &At<Text>) -> Result<Regex> {
+pub fn line_pattern(item: &At<Text>) -> Result<Regex> {
     Regex::new(item).map_err(|error| {
         let error = error.to_string();
         let cause = error
@@ -205,7 +197,7 @@ fn line_pattern(item: &At<Text>) -> Result<Regex> {
     })
 }
 
-fn not_a_number(word: &str, line: usize) -> Problem {
+pub fn not_a_number(word: &str, line: usize) -> Problem {
     Problem::new(format!("the output holds `{word}`"))
         .help("mend the program; if it is meant, set `format: text`")
         .on_line(line as u64)

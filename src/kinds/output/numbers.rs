@@ -3,7 +3,7 @@
 use nom::Parser;
 use nom::number::complete::recognize_float;
 
-use crate::case::output::{NumberTolerance, OutputFormat};
+use super::keys::{NumberTolerance, OutputFormat};
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Likeness {

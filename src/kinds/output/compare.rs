@@ -3,10 +3,10 @@
 use similar::algorithms::{Capture, Replace, myers};
 use similar::{DiffTag, group_diff_ops};
 
+use super::content::{Content, Entry};
+use super::keys::{NumberTolerance, OutputFormat};
 use super::numbers::{Likeness, likeness};
-use super::{Content, Entry};
 use crate::base::text::{counted, number, shortened};
-use crate::case::output::{NumberTolerance, OutputFormat};
 use crate::findings::Difference;
 
 /// Myers' algorithm is quadratic at worst, so it sees this many entries from the first difference.

@@ -1,12 +1,12 @@
-//! `output` cases: any text, JSON or CSV, as a plain golden.
+//! The keys of an `output` case.
 
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::source::Source;
 use crate::base::problem::{KeyPath, Problem, Result};
 use crate::base::units::{Dimension, Quantity, Units};
 use crate::base::yaml::{At, NonNegative, OneOrMore, Text};
+use crate::case::source::Source;
 
 #[derive(Debug, Deserialize, JsonSchema)]
 pub struct Output {
