@@ -6,14 +6,12 @@ pub mod gcode;
 pub mod ik;
 pub mod library;
 mod matrix;
-pub mod mesh;
 pub mod placeholder;
 pub mod pose;
 pub mod robot;
 pub mod scene;
 pub mod schema;
 mod settings;
-pub mod slice;
 pub mod source;
 pub mod table;
 
@@ -65,7 +63,7 @@ macro_rules! kinds {
 
 kinds! {
     /// G-code from a slicer.
-    slice: Slice(slice::Slice),
+    slice: Slice(crate::kinds::slice::keys::Slice),
     /// A robot's forward kinematics, against a formula, recorded poses or a second model.
     fk: Fk(fk::Fk),
     /// A solver's joints, against the targets that they should reach.

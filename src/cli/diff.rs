@@ -9,12 +9,12 @@ use super::common::{Exit, Format, GcodeArgs, named_file, print, print_aside};
 use super::reports::HtmlArg;
 use crate::base::problem::{Problem, Result};
 use crate::base::units::{Dimension, Quantity, Units};
+use crate::kinds::slice::checks::sameness;
+use crate::kinds::slice::difference::{Comparison, compare};
+use crate::kinds::slice::job::Job;
 use crate::report::terminal::Page;
 use crate::report::{html, json};
 use crate::toolpath::rules::{Mode, Rules};
-use crate::verify::slice::difference::{Comparison, compare};
-use crate::verify::slice::job::Job;
-use crate::verify::slice::sameness;
 
 const EXAMPLES: &str = "\
 Examples:

@@ -4,7 +4,7 @@ mod assembly;
 mod fk;
 mod ik;
 pub mod output;
-mod slice;
+pub mod slice;
 
 use super::sources::Sources;
 use crate::base::input::Input;

@@ -3,4 +3,3 @@
 pub mod assembly;
 pub mod fk;
 pub mod ik;
-pub mod slice;

@@ -1,25 +1,13 @@
 //! `slice` cases: checks on a toolpath, its summary, and how it differs from another.
 
-mod allowed_commands;
-pub mod difference;
-pub mod drawing;
-mod envelope;
-pub mod follows_mesh;
-pub mod job;
-pub mod layers;
-mod places;
-mod repeatable;
-pub mod summary;
-#[cfg(test)]
-mod tests;
-
-use self::allowed_commands::AllowedCommands;
-use self::difference::{Comparison, compare};
-use self::drawing::{Scene, Sections};
-use self::envelope::Envelope;
-use self::follows_mesh::Oracle;
-use self::job::Job;
-use self::layers::{LayerHeight, layer_count};
+use super::allowed_commands::AllowedCommands;
+use super::difference::{Comparison, compare};
+use super::drawing::{Scene, Sections};
+use super::envelope::Envelope;
+use super::follows_mesh::Oracle;
+use super::job::Job;
+use super::layers::{LayerHeight, layer_count};
+use super::{follows_mesh, places, repeatable};
 use crate::base::problem::Result;
 use crate::findings::figure::Figure;
 use crate::findings::{Check, Draw, Findings};

@@ -1,20 +1,36 @@
-//! `slice` cases: resolves the part and the G-code, and hands them to `verify::slice`.
+//! `slice` cases: G-code from a slicer, what it must be, and what counts as a change of it.
 
+mod allowed_commands;
+pub mod checks;
+pub mod difference;
+pub mod drawing;
+mod envelope;
+pub mod follows_mesh;
+pub mod job;
+pub mod keys;
+pub mod layers;
+mod part;
+mod places;
+mod repeatable;
+pub mod summary;
+#[cfg(test)]
+mod tests;
+
+use self::checks::{Checks, examine};
+use self::difference::compare;
+use self::follows_mesh::sections;
+use self::job::Job;
+use self::keys::Slice;
+use self::layers::LayerHeight;
+use self::part::{FollowsMesh, Stl};
+use self::summary::summarize;
 use super::{Examination, Kind};
 use crate::base::input::Input;
 use crate::base::problem::Result;
 use crate::case::gcode::Gcode;
-use crate::case::mesh::{FollowsMesh, Stl};
-use crate::case::slice::Slice;
 use crate::findings::{Difference, Draw};
 use crate::mesh::{Part, stl};
 use crate::sources::{Placeholders, Sources};
-use crate::verify::slice::difference::compare;
-use crate::verify::slice::follows_mesh::{self, sections};
-use crate::verify::slice::job::Job;
-use crate::verify::slice::layers::LayerHeight;
-use crate::verify::slice::summary::summarize;
-use crate::verify::slice::{Checks, examine};
 
 const EXTENSION: &str = "gcode";
 

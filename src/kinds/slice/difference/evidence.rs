@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::mem::discriminant;
 
 use crate::base::problem::{Problem, Result};
+use crate::kinds::slice::job::{Job, for_both, steps_of};
 use crate::toolpath::align::{LayerPair, align};
 use crate::toolpath::mismatch::{Cause, Mismatch, Place};
 use crate::toolpath::ordered;
@@ -11,7 +12,6 @@ use crate::toolpath::profile::{LayerProfile, Profile};
 use crate::toolpath::rules::{Mode, Rules};
 use crate::toolpath::survey::{Deviation, Measured, survey};
 use crate::toolpath::unmodelled_mismatch;
-use crate::verify::slice::job::{Job, for_both, steps_of};
 
 /// How many mismatches of one kind are shown, and how many in all.
 const OF_A_KIND: usize = 3;

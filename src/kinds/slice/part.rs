@@ -3,11 +3,11 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::pose::Pose;
-use super::source::Source;
 use crate::base::problem::{Problem, Result};
 use crate::base::units::{Dimension, Unit};
 use crate::base::yaml::{At, Length, NonNegative};
+use crate::case::pose::Pose;
+use crate::case::source::Source;
 use crate::mesh::{self, LARGEST_COORDINATE_MM};
 
 const DEFAULT_WITHIN_MM: f64 = 0.1;

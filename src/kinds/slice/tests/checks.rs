@@ -6,13 +6,13 @@ use nalgebra::Point3;
 
 use super::*;
 use crate::findings::Check;
+use crate::kinds::slice::drawing::Scene;
+use crate::kinds::slice::envelope::Envelope;
+use crate::kinds::slice::layers::{LayerHeight, layer_count};
+use crate::kinds::slice::repeatable::repeatable;
+use crate::kinds::slice::summary::summarize;
 use crate::toolpath::segment::Bounds;
 use crate::toolpath::step::Step;
-use crate::verify::slice::drawing::Scene;
-use crate::verify::slice::envelope::Envelope;
-use crate::verify::slice::layers::{LayerHeight, layer_count};
-use crate::verify::slice::repeatable::repeatable;
-use crate::verify::slice::summary::summarize;
 
 /// A bead at each height, with a hop after it. A last layer only travels.
 fn stack(heights: &[f64]) -> String {

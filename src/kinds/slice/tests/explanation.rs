@@ -5,7 +5,7 @@ use std::fmt::Write;
 use super::*;
 use crate::findings::Draw;
 use crate::findings::figure::{Figure, Layers, POINT_BUDGET};
-use crate::verify::slice::difference::{Explained, compare};
+use crate::kinds::slice::difference::{Explained, compare};
 
 /// A lopsided triangle in each of these layers, given by height and size, after `place` has moved it.
 fn tower(layers: &[(f64, f64)], place: impl Fn([f64; 3]) -> [f64; 3]) -> String {

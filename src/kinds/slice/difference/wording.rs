@@ -4,10 +4,10 @@ use similar::{Algorithm, ChangeTag, capture_diff_slices};
 
 use crate::base::problem::Result;
 use crate::base::text::{counted, number, shortened};
+use crate::kinds::slice::job::{Job, for_both};
+use crate::kinds::slice::places::{layer_and_line, length};
 use crate::toolpath::mismatch::{Cause, Mismatch};
 use crate::toolpath::read::gcode::lines_around;
-use crate::verify::slice::job::{Job, for_both};
-use crate::verify::slice::places::{layer_and_line, length};
 
 /// How many lines are shown on each side of a mismatch.
 const RADIUS: u64 = 2;

@@ -6,7 +6,7 @@ use super::measure::Measured;
 use super::segments::Point;
 use crate::base::text::{counted, fixed};
 use crate::findings::{Check, Table};
-use crate::verify::slice::places::{layer_and_line, layer_name, layer_runs, listed};
+use crate::kinds::slice::places::{layer_and_line, layer_name, layer_runs, listed};
 
 const ROWS: usize = 8;
 

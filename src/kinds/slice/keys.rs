@@ -1,13 +1,13 @@
-//! `slice` cases: G-code from a slicer, what it must be, and what counts as a change of it.
+//! The keys of a `slice` case.
 
 use nalgebra::Point3;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::gcode::{self, Gcode};
-use super::mesh::{self, FollowsMesh, Placement, Stl};
+use super::part::{self, FollowsMesh, Placement, Stl};
 use crate::base::problem::{KeyPath, Problem, Result};
 use crate::base::yaml::{Angle, At, Length, NonNegative, OneOrMore, Ratio};
+use crate::case::gcode::{self, Gcode};
 use crate::toolpath::read::gcode::Code;
 use crate::toolpath::rules::{self, Ignore, Mode, Rules};
 use crate::toolpath::segment::Bounds;
@@ -114,7 +114,7 @@ impl Slice {
             source.options.resolve()?;
         }
         let follows_mesh = self.checks.follows_mesh.as_ref();
-        mesh::validate(self.stl.as_ref(), self.placement.as_ref(), follows_mesh)?;
+        part::validate(self.stl.as_ref(), self.placement.as_ref(), follows_mesh)?;
         if let Some(reference) = &self.reference
             && !reference.is_command()
             && reference.origin == self.gcode.origin

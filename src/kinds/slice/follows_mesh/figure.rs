@@ -7,10 +7,10 @@ use nalgebra::Point3;
 use super::verdict::Record;
 use crate::base::problem::Result;
 use crate::findings::figure::{Figure, Polyline};
+use crate::kinds::slice::drawing::Scene;
+use crate::kinds::slice::job::Job;
 use crate::mesh::Part;
 use crate::toolpath::profile::Profile;
-use crate::verify::slice::drawing::Scene;
-use crate::verify::slice::job::Job;
 
 /// The part's contours at a height, each closed by its first point.
 pub fn sections(part: &Part) -> impl Fn(f64) -> Vec<Polyline> + Sync {

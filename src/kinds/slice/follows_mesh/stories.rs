@@ -8,8 +8,8 @@ use super::judge::{Judge, Judged};
 use super::printed::{Printed, median};
 use super::segments::Bounds;
 use crate::base::text::fixed;
+use crate::kinds::slice::places::{layer_runs, listed, vector};
 use crate::mesh::{Part, Placement};
-use crate::verify::slice::places::{layer_runs, listed, vector};
 
 /// After this many layers that no cause explains, the search is given up.
 const MOST_MISSES: usize = 3;

@@ -6,6 +6,8 @@ use nalgebra::{Matrix3, Vector3};
 use super::evidence::Evidence;
 use crate::base::problem::Result;
 use crate::base::text::{counted, fixed, number};
+use crate::kinds::slice::job::steps_of;
+use crate::kinds::slice::places::{layer_runs, listed, vector};
 use crate::toolpath::agree;
 use crate::toolpath::mismatch::Cause;
 use crate::toolpath::piece::chord_count;
@@ -13,8 +15,6 @@ use crate::toolpath::profile::Profile;
 use crate::toolpath::rules::{Mode, Rules};
 use crate::toolpath::step::{Motion, Move, Step};
 use crate::toolpath::stream::Steps;
-use crate::verify::slice::job::steps_of;
-use crate::verify::slice::places::{layer_runs, listed, vector};
 
 pub fn tell(evidence: &Evidence) -> Result<Option<String>> {
     for story in [one_aspect, only_cut, moved, layers, only_order] {
