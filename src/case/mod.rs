@@ -1,7 +1,6 @@
 //! Case files: YAML to validated, unit-free values that know their place.
 
 pub mod assembly;
-pub mod fk;
 pub mod gcode;
 pub mod ik;
 pub mod library;
@@ -65,7 +64,7 @@ kinds! {
     /// G-code from a slicer.
     slice: Slice(crate::kinds::slice::keys::Slice),
     /// A robot's forward kinematics, against a formula, recorded poses or a second model.
-    fk: Fk(fk::Fk),
+    fk: Fk(crate::kinds::fk::keys::Fk),
     /// A solver's joints, against the targets that they should reach.
     ik: Ik(ik::Ik),
     /// The frames, clearances and labels of a modular robot.

@@ -1,7 +1,7 @@
 //! For each kind of case, the glue between its sources and its module in `verify`.
 
 mod assembly;
-mod fk;
+pub mod fk;
 mod ik;
 pub mod output;
 pub mod slice;

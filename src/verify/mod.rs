@@ -1,5 +1,4 @@
 //! One module per kind of case: loaded data in, findings out. No files, no processes.
 
 pub mod assembly;
-pub mod fk;
 pub mod ik;

@@ -3,11 +3,11 @@
 use std::collections::BTreeMap;
 use std::f64::consts::PI;
 
+use super::keys::{DrawRange, Draws, JointRow};
 use crate::base::problem::{Problem, Result};
 use crate::base::text::counted;
 use crate::base::units::{LARGEST, Units};
 use crate::base::yaml::{Amount, At};
-use crate::case::fk::{DrawRange, Draws, JointRow};
 use crate::case::robot::limits;
 use crate::findings::arm::Configurations;
 use crate::findings::arm::tables::{Csv, size_of};

@@ -1,11 +1,8 @@
 //! `fk`: the robot's poses against those of each other route.
 
-pub mod formula;
-pub mod joints;
-pub mod poses;
-
 use nalgebra::Vector3;
 
+use super::poses::Poses;
 use crate::base::problem::{Problem, Result};
 use crate::base::text::{counted, number};
 use crate::findings::arm::Configurations;
@@ -14,7 +11,6 @@ use crate::findings::arm::series::{Series, Standing};
 use crate::findings::arm::wording::{configuration, point_mm};
 use crate::findings::{Check, Draw, Findings};
 use crate::robot::kinematics::{Chain, Pose, angle_between};
-use poses::Poses;
 
 const ROW: &str = "configuration";
 

@@ -1,18 +1,24 @@
-//! `fk` cases: resolves the robots, the joints and the poses, and hands them to `verify::fk`.
+//! `fk` cases: a robot's forward kinematics against other routes to the same poses.
 
+pub mod checks;
+pub mod formula;
+pub mod joints;
+pub mod keys;
+pub mod poses;
+
+use self::checks::Subject;
+use self::keys::{Fk, FkJoints};
+use self::poses::{Poses, golden};
 use super::{Examination, Kind};
 use crate::base::input::Input;
 use crate::base::problem::Result;
 use crate::base::table::{self, Layout};
-use crate::case::fk::{Fk, FkJoints};
 use crate::case::table::TableSource;
 use crate::findings::arm::{Configurations, tables};
 use crate::findings::{Difference, Draw};
 use crate::robot::kinematics::ChainJoint;
 use crate::sources::robot;
 use crate::sources::{Placeholders, Sources};
-use crate::verify::fk::poses::{Poses, golden};
-use crate::verify::fk::{Subject, formula, joints};
 
 impl Kind for Fk {
     fn examine(&self, sources: &mut Sources, draw: Draw) -> Result<Examination> {

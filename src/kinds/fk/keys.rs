@@ -1,14 +1,14 @@
-//! `fk` cases: a robot's forward kinematics against other routes to the same poses.
+//! The keys of an `fk` case.
 
 use std::collections::BTreeMap;
 
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::robot::Robot;
-use super::table::TableSource;
 use crate::base::problem::{KeyPath, Result};
 use crate::base::yaml::{Amount, Angle, At, Length, Named, NonNegative, Text};
+use crate::case::robot::Robot;
+use crate::case::table::TableSource;
 
 const DEFAULT_POSITION_MM: f64 = 0.001;
 const DEFAULT_TOLERANCE_MM: f64 = 0.001;

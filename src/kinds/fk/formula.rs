@@ -2,12 +2,12 @@
 
 use nalgebra::{Point3, UnitQuaternion};
 
+use super::keys::PoseFormula;
 use super::poses::Poses;
 use crate::base::formula::{Expr, Scope};
 use crate::base::problem::Result;
 use crate::base::units::{LARGEST, Units};
 use crate::base::yaml::{At, Text};
-use crate::case::fk::PoseFormula;
 use crate::findings::arm::Configurations;
 use crate::findings::arm::tables::rotation_from_wxyz;
 use crate::findings::arm::wording::configuration;
