@@ -2,7 +2,6 @@
 
 pub mod assembly;
 pub mod gcode;
-pub mod ik;
 pub mod library;
 mod matrix;
 pub mod placeholder;
@@ -66,7 +65,7 @@ kinds! {
     /// A robot's forward kinematics, against a formula, recorded poses or a second model.
     fk: Fk(crate::kinds::fk::keys::Fk),
     /// A solver's joints, against the targets that they should reach.
-    ik: Ik(ik::Ik),
+    ik: Ik(crate::kinds::ik::keys::Ik),
     /// The frames, clearances and labels of a modular robot.
     assembly: Assembly(assembly::Assembly),
     /// Any text, JSON or CSV, as a plain golden.

@@ -2,7 +2,7 @@
 
 mod assembly;
 pub mod fk;
-mod ik;
+pub mod ik;
 pub mod output;
 pub mod slice;
 

@@ -1,4 +1,3 @@
 //! One module per kind of case: loaded data in, findings out. No files, no processes.
 
 pub mod assembly;
-pub mod ik;

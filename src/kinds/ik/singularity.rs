@@ -6,7 +6,7 @@
 
 use nalgebra::{Matrix6, Vector6};
 
-use super::Audit;
+use super::checks::Audit;
 use crate::base::problem::Result;
 use crate::base::text::number;
 use crate::findings::arm::series::Series;

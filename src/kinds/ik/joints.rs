@@ -1,10 +1,10 @@
 //! Checks of the joints themselves: their limits, steps and speeds.
 
-use super::{Audit, PerKind, ROW};
+use super::checks::{Audit, PerKind, ROW};
+use super::keys::SpeedCheck;
 use crate::base::problem::{Problem, Result};
 use crate::base::text::{counted, fixed, number};
 use crate::base::units::Dimension;
-use crate::case::ik::SpeedCheck;
 use crate::case::robot::speed;
 use crate::findings::arm::series::{Series, Standing};
 use crate::findings::arm::wording::joint_value;

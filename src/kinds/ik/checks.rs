@@ -1,13 +1,10 @@
 //! `ik`: the solver's joints go through forward kinematics, and must meet the targets.
 
-mod joints;
-mod singularity;
-pub mod solution;
-pub mod targets;
-mod tool;
-
 use nalgebra::{UnitQuaternion, Vector3};
 
+pub use super::joints::speed_limits;
+use super::solution::Solution;
+use super::targets::Targets;
 use crate::base::parallel;
 use crate::base::problem::Result;
 use crate::base::text::counted;
@@ -15,11 +12,8 @@ use crate::findings::arm::series::{Series, Standing};
 use crate::findings::arm::wording::point_mm;
 use crate::findings::{Check, Draw, Findings};
 use crate::robot::kinematics::{Chain, JointKind, Pose};
-pub use joints::speed_limits;
-use solution::Solution;
-use targets::Targets;
 
-const ROW: &str = "waypoint";
+pub const ROW: &str = "waypoint";
 
 /// One value for joints that turn and one for joints that slide.
 #[derive(Debug, Clone, Copy, Default)]
@@ -29,7 +23,7 @@ pub struct PerKind<T> {
 }
 
 impl<T> PerKind<T> {
-    fn of(self, kind: JointKind) -> T {
+    pub fn of(self, kind: JointKind) -> T {
         if kind == JointKind::Prismatic {
             self.length
         } else {
@@ -66,11 +60,11 @@ pub struct Subject<'a> {
 }
 
 /// A subject under examination.
-struct Audit<'a> {
-    subject: &'a Subject<'a>,
+pub struct Audit<'a> {
+    pub subject: &'a Subject<'a>,
     /// The tool in the plate's frame, for each row of the solution; NaN for one that is not solved.
-    poses: Vec<Pose>,
-    findings: Findings,
+    pub poses: Vec<Pose>,
+    pub findings: Findings,
 }
 
 impl<'a> std::ops::Deref for Audit<'a> {
@@ -130,15 +124,15 @@ impl Audit<'_> {
     }
 
     /// How many rows have both a target and joints.
-    fn paired(&self) -> usize {
+    pub fn paired(&self) -> usize {
         self.poses.len().min(self.targets.points.len())
     }
 
-    fn leave_open(&mut self, what: impl Into<String>) {
+    pub fn leave_open(&mut self, what: impl Into<String>) {
         self.findings.not_verified.push(what.into());
     }
 
-    fn place(&self, row: usize) -> String {
+    pub fn place(&self, row: usize) -> String {
         match self.targets.lines.get(row) {
             Some(line) => format!("{ROW} {}, line {line}", row + 1),
             None => format!("{ROW} {}", row + 1),
@@ -146,7 +140,13 @@ impl Audit<'_> {
     }
 
     /// Completes `check` with the worst waypoint and how many fail. `lines` start with what is worst.
-    fn report(&mut self, check: Check, standing: &Standing, noise: f64, mut lines: Vec<String>) {
+    pub fn report(
+        &mut self,
+        check: Check,
+        standing: &Standing,
+        noise: f64,
+        mut lines: Vec<String>,
+    ) {
         let (row, place) = (standing.row, self.place(standing.row));
         if let Some(first) = lines.first_mut() {
             *first = format!("{first} at {place}; this fails at {}.", standing.share(ROW));
@@ -175,7 +175,7 @@ impl Audit<'_> {
             .push(check.failing_in(standing.places(ROW), noise));
     }
 
-    fn chart(&mut self, series: &Series, title: &str, unit: &str, limit: f64) {
+    pub fn chart(&mut self, series: &Series, title: &str, unit: &str, limit: f64) {
         if self.draw == Draw::Figures {
             self.findings
                 .figures
@@ -184,12 +184,12 @@ impl Audit<'_> {
     }
 
     /// How far the tool can turn while every joint stays within the tolerance.
-    fn noise_deg(&self) -> f64 {
+    pub fn noise_deg(&self) -> f64 {
         (self.tolerance.angle * self.chain.joints().len() as f64).to_degrees()
     }
 
     /// How far it can move, near `row`.
-    fn noise_mm(&self, row: usize) -> f64 {
+    pub fn noise_mm(&self, row: usize) -> f64 {
         let mut columns = Vec::new();
         self.chain
             .jacobian(self.solution.configurations.row(row), &mut columns);

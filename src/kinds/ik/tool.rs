@@ -2,7 +2,7 @@
 
 use nalgebra::{UnitQuaternion, Vector3};
 
-use super::Audit;
+use super::checks::Audit;
 use crate::base::problem::Result;
 use crate::base::text::{fixed, number};
 use crate::findings::Check;

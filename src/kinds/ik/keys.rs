@@ -1,4 +1,4 @@
-//! `ik` cases: a solver's joints, held against its targets by forward kinematics.
+//! The keys of an `ik` case.
 
 use std::collections::BTreeMap;
 
@@ -6,14 +6,14 @@ use nalgebra::{Isometry3, Quaternion, UnitQuaternion, Vector3};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::gcode::GcodeOptions;
-use super::pose::{Pose, PoseKeys};
-use super::robot::Robot;
-use super::source::Source;
-use super::table::{ColumnKeys, TableOptions, TableSource, UnitKey};
 use crate::base::problem::{KeyPath, Problem, Result};
 use crate::base::units::Dimension;
 use crate::base::yaml::{Amount, Angle, At, Length, NonNegative};
+use crate::case::gcode::GcodeOptions;
+use crate::case::pose::{Pose, PoseKeys};
+use crate::case::robot::Robot;
+use crate::case::source::Source;
+use crate::case::table::{ColumnKeys, TableOptions, TableSource, UnitKey};
 
 const DEFAULT_POSITION_MM: f64 = 2.0;
 const DEFAULT_TOLERANCE_DEG: f64 = 0.001;

@@ -1,7 +1,7 @@
 //! What the solver gave: reading it, summing it up, and comparing it with the approved one.
 
+use super::checks::{PerKind, ROW};
 use super::targets::durations;
-use super::{PerKind, ROW};
 use crate::base::problem::Result;
 use crate::base::table::Table;
 use crate::base::text::{counted, number};

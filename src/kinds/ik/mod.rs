@@ -1,22 +1,30 @@
-//! `ik` cases: resolves the robot, the targets and the solver's joints, and hands them to `verify::ik`.
+//! `ik` cases: a solver's joints, held against its targets by forward kinematics.
+
+pub mod checks;
+mod joints;
+pub mod keys;
+mod singularity;
+pub mod solution;
+pub mod targets;
+mod tool;
 
 use std::path::Path;
 
+use self::checks::{Checks, PerKind, Subject, examine, speed_limits};
+use self::keys::{Ik, TargetFormat};
+use self::solution::{Needs, Solution};
+use self::targets::{Selection, Targets, looks_like_gcode};
 use super::{Examination, Kind};
 use crate::base::input::Input;
 use crate::base::parallel;
 use crate::base::problem::{Problem, Result};
 use crate::base::table;
-use crate::case::ik::{Ik, TargetFormat};
 use crate::findings::arm::tables;
 use crate::findings::{Difference, Draw, Findings};
 use crate::robot::kinematics::{Chain, Pose, Robot};
 use crate::sources::robot;
 use crate::sources::{Placeholders, Sources};
 use crate::toolpath::read::gcode;
-use crate::verify::ik::solution::{self, Needs, Solution};
-use crate::verify::ik::targets::{self, Selection, Targets, looks_like_gcode};
-use crate::verify::ik::{Checks, PerKind, Subject, examine, speed_limits};
 
 /// The robot and the plate.
 struct Cell {
