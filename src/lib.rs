@@ -20,7 +20,6 @@ mod sources;
 #[cfg(test)]
 mod testing;
 mod toolpath;
-mod verify;
 
 use std::path::Path;
 use std::process::ExitCode;

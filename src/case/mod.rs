@@ -1,8 +1,6 @@
 //! Case files: YAML to validated, unit-free values that know their place.
 
-pub mod assembly;
 pub mod gcode;
-pub mod library;
 mod matrix;
 pub mod placeholder;
 pub mod pose;
@@ -67,7 +65,7 @@ kinds! {
     /// A solver's joints, against the targets that they should reach.
     ik: Ik(crate::kinds::ik::keys::Ik),
     /// The frames, clearances and labels of a modular robot.
-    assembly: Assembly(assembly::Assembly),
+    assembly: Assembly(crate::kinds::assembly::keys::Assembly),
     /// Any text, JSON or CSV, as a plain golden.
     output: Output(crate::kinds::output::keys::Output),
 }

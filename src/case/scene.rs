@@ -29,7 +29,7 @@ pub fn read(input: &Input) -> Result<Tree> {
     })
 }
 
-pub(super) fn with_document<Keys: serde::de::DeserializeOwned, T>(
+pub fn with_document<Keys: serde::de::DeserializeOwned, T>(
     input: &Input,
     what: &str,
     build: impl FnOnce(Keys) -> Result<T>,
@@ -40,7 +40,7 @@ pub(super) fn with_document<Keys: serde::de::DeserializeOwned, T>(
 
 #[derive(Debug, Clone, Copy, Default, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub(super) enum Up {
+pub enum Up {
     #[serde(alias = "Y")]
     Y,
     #[default]
@@ -58,7 +58,7 @@ impl From<Up> for scene::Up {
 }
 
 #[derive(Debug, Deserialize)]
-pub(super) struct ObjectKeys {
+pub struct ObjectKeys {
     name: String,
     parent: Option<String>,
     pose: Option<Pose>,
@@ -151,7 +151,7 @@ impl TryFrom<ShapeKeys> for CapsuleShape {
 
 impl At<ObjectKeys> {
     /// `rename` is applied to every name.
-    pub(super) fn object(&self, rename: impl Fn(&str) -> String) -> Result<Object> {
+    pub fn object(&self, rename: impl Fn(&str) -> String) -> Result<Object> {
         let parent_from_object = match (self.pose, &self.matrix, &self.matrix_by_columns) {
             (pose, None, None) => pose.unwrap_or_default().0,
             (None, Some(rows), None) => matrix(rows, false)?,

@@ -1,6 +1,6 @@
 //! For each kind of case, the glue between its sources and its module in `verify`.
 
-mod assembly;
+pub mod assembly;
 pub mod fk;
 pub mod ik;
 pub mod output;

@@ -1,5 +1,6 @@
 //! `rules`: conditions on joint values, in each pose and throughout each motion.
 
+use super::keys::RuleKeys;
 use super::model::{Posture, Variant};
 use super::tally::{Limit, Measured};
 use super::wording::amount;
@@ -7,7 +8,6 @@ use crate::base::bisect::{Verdict, blend};
 use crate::base::formula::{Condition, Standing};
 use crate::base::problem::Result;
 use crate::base::text::fixed;
-use crate::case::assembly::RuleKeys;
 use crate::robot::kinematics::JointKind;
 
 pub const COLUMNS: [&str; 4] = ["rule", "where", "slack", "deciding branch"];

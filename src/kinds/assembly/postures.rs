@@ -3,13 +3,13 @@
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::f64::consts::PI;
 
+use super::keys::{ListedPoses, Motions, RandomPoses};
 use super::model::{Driven, Names, Posture};
 use super::wording;
 use crate::base::problem::{Problem, Result};
 use crate::base::table::{Bound, Table};
 use crate::base::units::{Dimension, Units};
 use crate::base::yaml::At;
-use crate::case::assembly::{ListedPoses, Motions, RandomPoses};
 use crate::case::robot::limits;
 use crate::findings::arm::tables::{joint_columns, size_of};
 use crate::robot::kinematics::{JointKind, Limits, Variable, random};

@@ -1,12 +1,37 @@
-//! `assembly` cases: loads every model of every variant, and hands them to `verify::assembly`.
+//! `assembly` cases: several models of a modular robot, and what they must agree on.
 
+mod agreement;
+mod bodies;
+mod caveats;
+pub mod checks;
+mod clearance;
+mod coverage;
+mod figure;
+mod frames;
+pub mod golden;
+pub mod keys;
+pub mod labels;
+mod library;
+pub mod model;
+mod names;
+mod parting;
+pub mod postures;
+pub mod recorded;
+mod rules;
+mod swept;
+mod tally;
+mod wording;
+
+use self::checks::{Gap, Loaded, examine};
+use self::keys::{Assembly, LIBRARY_MODEL, ModelKeys, Poses, Variants};
+use self::labels::Labels;
+use self::model::{Driven, Mechanism, Model, Names, Posture, Variant};
+use self::postures::Unmatched;
 use super::{Examination, Kind};
 use crate::base::input::Input;
 use crate::base::problem::{Problem, Result};
 use crate::base::table::{self, Table};
 use crate::base::yaml::{At, Text};
-use crate::case::assembly::{Assembly, LIBRARY_MODEL, ModelKeys, Poses, Variants};
-use crate::case::library;
 use crate::case::table::TableSource;
 use crate::findings::{Difference, Draw};
 use crate::robot::description::library::Library;
@@ -14,10 +39,6 @@ use crate::robot::description::srdf::Srdf;
 use crate::robot::kinematics::Robot;
 use crate::sources::robot;
 use crate::sources::{Placeholders, Sources};
-use crate::verify::assembly::labels::Labels;
-use crate::verify::assembly::model::{Driven, Mechanism, Model, Names, Posture, Variant};
-use crate::verify::assembly::postures::Unmatched;
-use crate::verify::assembly::{Gap, Loaded, examine, golden, postures, recorded};
 
 const MOST_VARIANTS: usize = 1024;
 /// Variants × models × poses × links.

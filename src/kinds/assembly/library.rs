@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 
 use serde::Deserialize;
 
-use super::pose::Pose;
-use super::scene::{ObjectKeys, Up, with_document};
 use crate::base::input::Input;
 use crate::base::problem::Result;
 use crate::base::yaml::{At, OneOrMore};
+use crate::case::pose::Pose;
+use crate::case::scene::{ObjectKeys, Up, with_document};
 use crate::robot::description::library::{Library, Module, Socket};
 
 #[derive(Deserialize)]

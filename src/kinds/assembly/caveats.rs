@@ -5,10 +5,10 @@ use std::collections::BTreeMap;
 use super::bodies::Bodies;
 use super::clearance::Survey;
 use super::frames::Comparison;
+use super::keys::Assembly;
 use super::labels::Labels;
 use super::model::Variant;
 use super::wording::{amount, listed};
-use crate::case::assembly::Assembly;
 use crate::robot::collision::capsule::ROUNDING;
 
 #[derive(Default)]

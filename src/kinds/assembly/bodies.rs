@@ -2,9 +2,9 @@
 
 use nalgebra::Point3;
 
+use super::keys::{Assembly, PairOfNames};
 use super::model::{Model, Variant};
 use crate::base::problem::{Problem, Result};
-use crate::case::assembly::{Assembly, PairOfNames};
 use crate::robot::collision::capsule::Capsule;
 use crate::robot::description::srdf::Srdf;
 use crate::robot::kinematics::{Geometry, Shape};

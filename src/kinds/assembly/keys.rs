@@ -1,16 +1,16 @@
-//! `assembly` cases: several models of a modular robot, and what they must agree on.
+//! The keys of an `assembly` case.
 
 use std::collections::BTreeMap;
 
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::robot::Robot;
-use super::scene::CapsuleShape;
-use super::source::Source;
-use super::table::TableSource;
 use crate::base::problem::{KeyPath, Problem, Result};
 use crate::base::yaml::{Amount, Angle, At, Length, Named, NonNegative, OneOrMore, Text};
+use crate::case::robot::Robot;
+use crate::case::scene::CapsuleShape;
+use crate::case::source::Source;
+use crate::case::table::TableSource;
 
 /// The name of the model that is composed from `library`.
 pub const LIBRARY_MODEL: &str = "library";

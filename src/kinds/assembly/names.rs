@@ -3,12 +3,12 @@
 use std::collections::BTreeSet;
 
 use super::bodies::{ANY, Bodies};
+use super::keys::{Assembly, Poses};
 use super::model::{Driven, Model, Variant};
 use super::postures;
 use super::wording::listed;
 use crate::base::problem::{KeyPath, Problem, Result};
 use crate::base::yaml::At;
-use crate::case::assembly::{Assembly, Poses};
 
 type Known<'a> = BTreeSet<&'a str>;
 

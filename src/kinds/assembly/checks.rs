@@ -1,40 +1,24 @@
 //! `assembly` cases: a modular robot's frames, clearances, rules and labels, variant by variant.
 
-mod agreement;
-mod bodies;
-mod caveats;
-mod clearance;
-mod coverage;
-mod figure;
-mod frames;
-pub mod golden;
-pub mod labels;
-pub mod model;
-mod names;
-mod parting;
-pub mod postures;
-pub mod recorded;
-mod rules;
-mod swept;
-mod tally;
-mod wording;
+use super::bodies::Bodies;
+use super::caveats::Caveats;
+use super::clearance::Survey;
+use super::coverage::Coverage;
+use super::frames::Comparison;
+pub use super::frames::Gap;
+use super::labels::Labels;
+use super::model::Variant;
+use super::rules::Rules;
+use super::swept::Sweeps;
+use super::tally::{Limit, MOST_DETAILED, Measured, Tally};
+use super::wording::table;
+use super::{
+    agreement, clearance, coverage, figure, frames, golden, labels, names, rules, swept, tally,
+};
 
-use bodies::Bodies;
-use caveats::Caveats;
-use clearance::Survey;
-use coverage::Coverage;
-use frames::Comparison;
-pub use frames::Gap;
-use labels::Labels;
-use model::Variant;
-use rules::Rules;
-use swept::Sweeps;
-use tally::{Limit, MOST_DETAILED, Measured, Tally};
-use wording::table;
-
+use super::keys::Assembly;
 use crate::base::formula::Condition;
 use crate::base::problem::{KeyPath, Problem, Result};
-use crate::case::assembly::Assembly;
 use crate::findings::{Draw, Findings, Table};
 use crate::robot::collision::sweep;
 use crate::robot::description::srdf::Srdf;
