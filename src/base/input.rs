@@ -36,6 +36,11 @@ impl Input {
         &self.name
     }
 
+    /// Whether one is a clone of the other.
+    pub fn is(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.opener, &other.opener)
+    }
+
     /// An unbuffered reader from the first byte.
     pub fn open(&self) -> Result<Reader> {
         (self.opener)().map_err(|error| self.unreadable(&error))

@@ -36,7 +36,7 @@ pub fn run(args: Args) -> Result<Exit> {
     let row = |item: &Item| {
         let (kind, tags) = match item {
             Item::Case(entry) => match &entry.case {
-                Ok(case) => (case.spec.name(), case.tags.join(", ")),
+                Ok(case) => (case.kind, case.tags.join(", ")),
                 Err(_) => ("(invalid)", String::new()),
             },
             Item::Orphan(_) => ("(no case)", String::new()),

@@ -97,9 +97,11 @@ fn dispatch(command: Command) -> Result<Exit> {
         Command::Diff(args) => diff::run(&args),
         Command::Init(args) => scaffold::init(args),
         Command::New(args) => scaffold::new(&args),
-        Command::Schema => {
-            print(&format!("{:#}\n", crate::case::schema::json_schema())).map(|()| Exit::Success)
-        }
+        Command::Schema => print(&format!(
+            "{:#}\n",
+            crate::case::schema::json_schema::<crate::kinds::Kinds>()
+        ))
+        .map(|()| Exit::Success),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "goldpath", &mut script);

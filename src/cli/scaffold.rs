@@ -9,7 +9,8 @@ use clap::builder::PossibleValuesParser;
 use super::common::{Exit, RootArg, print};
 use crate::base::problem::{Problem, Result};
 use crate::base::text::{printable, shell_words};
-use crate::case::KINDS;
+use crate::case::KindKeys;
+use crate::kinds::Kinds;
 use crate::runner::project::{CASES, Project};
 use crate::snapshot::store::unwritable;
 
@@ -72,7 +73,7 @@ pub struct InitArgs {
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  goldpath new slice walls/box\n  goldpath new ik torch")]
 pub struct NewArgs {
-    #[arg(value_parser = PossibleValuesParser::new(KINDS))]
+    #[arg(value_parser = PossibleValuesParser::new(Kinds::NAMES))]
     kind: String,
     /// Its path below cases/, less the extension
     name: String,
@@ -119,7 +120,7 @@ pub fn new(args: &NewArgs) -> Result<Exit> {
     let project = args.root.open()?;
     let name = case_name(&args.name)?;
     let template = NEW_CASES.iter().find(|(kind, _)| *kind == args.kind);
-    let (_, text) = template.ok_or_else(|| Problem::unknown("kind", &args.kind, KINDS))?;
+    let (_, text) = template.ok_or_else(|| Problem::unknown("kind", &args.kind, Kinds::NAMES))?;
     let file = format!("{CASES}/{name}.yaml");
     if project.entry(&name).is_some() || !create(&project.root, &file, text)? {
         return Err(
@@ -203,13 +204,13 @@ mod tests {
 
     #[test]
     fn each_kind_has_a_template_that_is_a_valid_case() {
-        for kind in KINDS {
+        for kind in Kinds::NAMES {
             let (_, text) = NEW_CASES.iter().find(|(name, _)| name == kind).unwrap();
-            let case = crate::case::load(&Document::new(kind, text))
+            let case = crate::case::load::<Kinds>(&Document::new(kind, text))
                 .unwrap()
                 .remove(0)
                 .case;
-            assert_eq!(case.unwrap().spec.name(), *kind);
+            assert_eq!(case.unwrap().kind, *kind);
         }
     }
 }

@@ -178,7 +178,8 @@ fn signers(input: &Input) -> Result<()> {
 }
 
 fn cases(input: &Input) -> Result<()> {
-    let instances = crate::case::load(&Document::new("fuzzed", &text(input)?))?;
+    let instances =
+        crate::case::load::<crate::kinds::Kinds>(&Document::new("fuzzed", &text(input)?))?;
     instances
         .into_iter()
         .try_for_each(|instance| instance.case.map(drop))

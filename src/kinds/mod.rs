@@ -1,51 +1,88 @@
-//! For each kind of case, the glue between its sources and its module in `verify`.
+//! The kinds of case. Each is one folder, and one line of the list below.
 
-pub mod assembly;
-pub mod fk;
-pub mod ik;
+mod assembly;
+pub mod examiner;
+mod fk;
+mod ik;
+mod kind;
 pub mod output;
 pub mod slice;
 
-use super::sources::Sources;
-use crate::base::input::Input;
-use crate::base::problem::Result;
-use crate::case::Spec;
-use crate::findings::{Difference, Draw, Findings};
+use schemars::JsonSchema;
+use serde::Deserialize;
 
-pub trait Kind {
-    /// Resolves every source, and checks the output.
-    fn examine(&self, sources: &mut Sources, draw: Draw) -> Result<Examination>;
+use self::examiner::AnyKind;
+use crate::base::problem::{KeyPath, Result};
+use crate::case;
 
-    /// What [`Kind::examine`] said of `golden` when it was the output.
-    ///
-    /// This and [`Kind::compare`] run at review, on a machine that may lack the program under
-    /// test, so they resolve only the fixtures that they cannot do without.
-    fn summarize(&self, golden: &Input, sources: &mut Sources) -> Result<Vec<String>>;
+pub type Case = case::Case<Box<dyn AnyKind>>;
 
-    /// How `new` differs from `approved`; `None` within the case's tolerance.
-    fn compare(
-        &self,
-        approved: &Input,
-        new: &Input,
-        sources: &mut Sources,
-        draw: Draw,
-    ) -> Result<Option<Difference>>;
+macro_rules! kinds {
+    ($($(#[$doc:meta])* $key:ident: $type:ty,)*) => {
+        #[derive(Deserialize, JsonSchema)]
+        pub struct Kinds {
+            $($(#[$doc])* $key: Option<Box<$type>>,)*
+        }
+
+        impl case::KindKeys for Kinds {
+            type Keys = Box<dyn AnyKind>;
+
+            const NAMES: &[&str] = &[$(stringify!($key),)*];
+
+            fn given(self) -> Vec<(&'static str, Self::Keys)> {
+                let all = [$(self.$key.map(|keys| (stringify!($key), keys as Self::Keys)),)*];
+                all.into_iter().flatten().collect()
+            }
+
+            fn validate(keys: &Self::Keys, key: &KeyPath) -> Result<()> {
+                keys.validate(key)
+            }
+        }
+    };
 }
 
-pub struct Examination {
-    pub findings: Findings,
-    /// The output under test, if the case has one. It becomes the golden.
-    pub output: Option<Input>,
-    /// Lines for the snapshot about `output`.
-    pub summary: Vec<String>,
+kinds! {
+    /// G-code from a slicer.
+    slice: slice::keys::Slice,
+    /// A robot's forward kinematics, against a formula, recorded poses or a second model.
+    fk: fk::keys::Fk,
+    /// A solver's joints, against the targets that they should reach.
+    ik: ik::keys::Ik,
+    /// The frames, clearances and labels of a modular robot.
+    assembly: assembly::keys::Assembly,
+    /// Any text, JSON or CSV, as a plain golden.
+    output: output::keys::Output,
 }
 
-pub fn of(spec: &Spec) -> &dyn Kind {
-    match spec {
-        Spec::Slice(spec) => spec.as_ref(),
-        Spec::Fk(spec) => spec.as_ref(),
-        Spec::Ik(spec) => spec.as_ref(),
-        Spec::Assembly(spec) => spec.as_ref(),
-        Spec::Output(spec) => spec.as_ref(),
+#[cfg(test)]
+mod tests {
+    use serde_json::Value;
+
+    use super::*;
+    use crate::case::KindKeys;
+    use crate::case::schema::json_schema;
+
+    /// Keys that an `allOf` brings would be refused by the `additionalProperties` beside it.
+    fn assert_no_keys_are_hidden(schema: &Value) {
+        assert!(
+            schema.get("allOf").is_none() || schema.get("properties").is_none(),
+            "{schema}"
+        );
+        match schema {
+            Value::Object(members) => members.values().for_each(assert_no_keys_are_hidden),
+            Value::Array(items) => items.iter().for_each(assert_no_keys_are_hidden),
+            _ => {}
+        }
+    }
+
+    #[test]
+    fn every_kind_and_every_flattened_key_is_offered() {
+        let schema = json_schema::<Kinds>();
+        assert!(
+            Kinds::NAMES
+                .iter()
+                .all(|kind| schema["properties"][kind].is_object())
+        );
+        assert_no_keys_are_hidden(&schema);
     }
 }

@@ -9,10 +9,11 @@ use super::offer::{Offer, check_summary, examine, false_summary};
 use super::outcome::{Change, Outcome, Status};
 use super::project::{Entry, Project};
 use super::selection::Item;
+use crate::base::input::Input;
 use crate::base::problem::{Problem, Result};
-use crate::case::Case;
 use crate::findings::Draw;
-use crate::kinds::{self, Kind};
+use crate::kinds::Case;
+use crate::kinds::examiner::Examiner;
 use crate::snapshot::body::{Body, clean_lines};
 use crate::snapshot::store::{State, Store};
 use crate::sources::Sources;
@@ -123,27 +124,27 @@ impl Judge<'_> {
             return Ok(());
         }
 
-        let mut sources = Sources::new(root, Some(self.programs));
+        let examiner = &mut *case.keys.examiner(Sources::new(root, Some(self.programs)));
         let approved = store.read(&entry.name, State::Approved);
         let golden = approved.iter().flatten().find_map(|body| body.golden);
         let (golden_is_whole, examined) = store
             .goldens
-            .verify_during(golden, || examine(case, &mut sources, self.draw, outcome));
-        outcome.commands = sources.commands().to_vec();
-        let mut offer = examined.map_err(|problem| problem.at_key(&case.spec.key()))?;
+            .verify_during(golden, || examine(case, examiner, self.draw, outcome));
+        outcome.commands = examiner.sources().commands().to_vec();
+        let mut offer = examined.map_err(|problem| problem.at_key(&case.key()))?;
         outcome.body = Some(offer.body.clone());
         if let Some(message) = outcome.failure_message() {
             outcome.conclude(Status::Failed, message);
             return Ok(());
         }
 
-        let kind = kinds::of(&case.spec);
+        let golden = golden.map(|hash| store.goldens.input(hash, APPROVED));
         match approved {
             Ok(None) => outcome.conclude(Status::New, "no approved snapshot yet".to_owned()),
             Err(damage) => outcome.blame(Status::Unapproved, damage),
             Ok(Some(approved)) => {
                 let false_summary =
-                    || self.false_summary_in(&approved, &offer.body, kind, &mut sources);
+                    || self.false_summary_in(&approved, &offer.body, golden.as_ref(), examiner);
                 match golden_is_whole.err().or_else(false_summary) {
                     Some(damage) => {
                         outcome.blame(
@@ -155,8 +156,13 @@ impl Judge<'_> {
                         }
                     }
                     None => {
-                        let change =
-                            self.change_from(&approved, &mut offer, kind, &mut sources, outcome)?;
+                        let change = self.change_from(
+                            &approved,
+                            &mut offer,
+                            golden.as_ref(),
+                            examiner,
+                            outcome,
+                        )?;
                         if change.is_empty() {
                             outcome.conclude(Status::Passed, outcome.pass_message(&offer.body));
                             self.demand_signature(&approved, outcome);
@@ -203,8 +209,8 @@ impl Judge<'_> {
         &self,
         approved: &Body,
         fresh: &Body,
-        kind: &dyn Kind,
-        sources: &mut Sources,
+        golden: Option<&Input>,
+        examiner: &mut dyn Examiner,
     ) -> Option<Problem> {
         // Under other settings or fixtures the golden may read otherwise; that is `changed` anyway.
         if (&approved.settings, &approved.fixtures) != (&fresh.settings, &fresh.fixtures) {
@@ -212,7 +218,7 @@ impl Judge<'_> {
         }
         match approved.golden == fresh.golden {
             true => (!approved.summary_agrees_with(&fresh.summary)).then(false_summary),
-            false => check_summary(approved, &self.project.store, kind, sources).err(),
+            false => check_summary(approved, golden, examiner).err(),
         }
     }
 
@@ -222,8 +228,8 @@ impl Judge<'_> {
         &self,
         approved: &Body,
         offer: &mut Offer,
-        kind: &dyn Kind,
-        sources: &mut Sources,
+        golden: Option<&Input>,
+        examiner: &mut dyn Examiner,
         outcome: &mut Outcome,
     ) -> Result<Change> {
         let checks = &outcome.findings.checks;
@@ -234,14 +240,14 @@ impl Judge<'_> {
                 .map_or(0.0, |check| check.noise)
         };
         let mut change = Change::between(approved, &offer.body, noise);
-        let (Some(hash), Some(output)) = (approved.golden, &offer.golden) else {
+        let (Some(hash), Some(golden), Some(output)) = (approved.golden, golden, &offer.golden)
+        else {
             return Ok(change);
         };
         if offer.body.golden == Some(hash) {
             return Ok(change);
         }
-        let golden = self.project.store.goldens.input(hash, APPROVED);
-        match kind.compare(&golden, output, sources, self.draw) {
+        match examiner.compare(golden, output, self.draw) {
             Ok(Some(difference)) => change.add_output(difference),
             Err(problem) if change.is_empty() => return Err(problem),
             Err(problem) => change.add_output(incomparable(&problem)),
@@ -250,9 +256,9 @@ impl Judge<'_> {
                 change
                     .lines
                     .push(format!("  ({MOVED}; the golden is kept)"));
-                offer.body.summary = clean_lines(kind.summarize(&golden, sources)?);
+                offer.body.summary = clean_lines(examiner.summarize(golden)?);
                 offer.body.golden = Some(hash);
-                offer.golden = Some(golden);
+                offer.golden = Some(golden.clone());
             }
         }
         Ok(change)
@@ -324,7 +330,7 @@ fn line_of_interest(entry: &Entry, outcome: &Outcome) -> Option<u64> {
     let problem = outcome.problem.as_ref();
     let in_case = problem.filter(|problem| problem.file.as_ref() == Some(&outcome.file));
     in_case.and_then(|problem| problem.line).or_else(|| {
-        let kind = entry.case.as_ref().ok()?.spec.key();
+        let kind = entry.case.as_ref().ok()?.key();
         let check = outcome
             .surprises()
             .next()

@@ -4,12 +4,11 @@ use super::outcome::Outcome;
 use super::project::Project;
 use crate::base::input::Input;
 use crate::base::problem::{Problem, Result};
-use crate::case::Case;
 use crate::findings::{Check, Draw, Findings};
-use crate::kinds::{self, Kind};
+use crate::kinds::Case;
+use crate::kinds::examiner::Examiner;
 use crate::snapshot::body::{Body, KnownFailure, clean_lines};
 use crate::snapshot::hash::Hash;
-use crate::snapshot::store::Store;
 use crate::sources::Sources;
 
 /// A snapshot to offer, and the content of its golden.
@@ -21,12 +20,12 @@ pub struct Offer {
 /// Runs the case's checks into `outcome`, and makes the snapshot of this run.
 pub fn examine(
     case: &Case,
-    sources: &mut Sources,
+    examiner: &mut dyn Examiner,
     draw: Draw,
     outcome: &mut Outcome,
 ) -> Result<Offer> {
-    let examination = kinds::of(&case.spec).examine(sources, draw)?;
-    outcome.findings = examination.findings;
+    let output;
+    (outcome.findings, output) = examiner.examine(draw)?;
     let findings = &mut outcome.findings;
     if let Some(check) = findings
         .checks
@@ -56,7 +55,7 @@ pub fn examine(
             ))
             .help(help));
     }
-    let golden = examination.output.filter(|_| case.golden);
+    let golden = case.golden.then_some(output);
     if golden.is_none() && findings.checks.is_empty() {
         return Err(
             Problem::new("with no golden and no checks, this case would verify nothing")
@@ -82,17 +81,17 @@ pub fn examine(
                 .iter()
                 .map(|(name, value)| format!("{name}: {value}")),
         ),
-        fixtures: sources.fixtures().clone(),
+        fixtures: examiner.sources().fixtures().clone(),
         known_failures: findings
             .checks
             .iter()
             .filter(|check| !check.passed)
             .map(known)
             .collect(),
-        summary: golden
-            .iter()
-            .flat_map(|_| clean_lines(&examination.summary))
-            .collect(),
+        summary: match &golden {
+            Some(golden) => clean_lines(examiner.summarize(golden)?),
+            None => Vec::new(),
+        },
         golden: golden.as_ref().map(Hash::of).transpose()?,
     };
     Ok(Offer { body, golden })
@@ -104,7 +103,7 @@ pub fn failure_without_commands(project: &Project, case: &Case) -> Option<String
     outcome.describe(case);
     examine(
         case,
-        &mut Sources::new(&project.root, None),
+        &mut *case.keys.examiner(Sources::new(&project.root, None)),
         Draw::Nothing,
         &mut outcome,
     )
@@ -114,20 +113,19 @@ pub fn failure_without_commands(project: &Project, case: &Case) -> Option<String
 
 /// The checks and figures of `body`, if the files here give just that without running a command.
 pub fn findings_without_commands(project: &Project, case: &Case, body: &Body) -> Option<Findings> {
-    let (mut outcome, mut sources) = (Outcome::default(), Sources::new(&project.root, None));
-    let offer = examine(case, &mut sources, Draw::Figures, &mut outcome).ok()?;
+    let mut outcome = Outcome::default();
+    let mut examiner = case.keys.examiner(Sources::new(&project.root, None));
+    let offer = examine(case, &mut *examiner, Draw::Figures, &mut outcome).ok()?;
     (offer.body.golden == body.golden).then_some(outcome.findings)
 }
 
 /// Works the summary out afresh from the golden, which the caller has verified.
 pub fn check_summary(
     body: &Body,
-    store: &Store,
-    kind: &dyn Kind,
-    sources: &mut Sources,
+    golden: Option<&Input>,
+    examiner: &mut dyn Examiner,
 ) -> Result<()> {
-    let summarize = |hash| kind.summarize(&store.goldens.input(hash, "golden"), sources);
-    let fresh = body.golden.map(summarize).transpose();
+    let fresh = golden.map(|golden| examiner.summarize(golden)).transpose();
     let fresh = fresh
         .map_err(|problem| false_summary().note(format!("the golden cannot be read: {problem}")))?;
     match body.summary_agrees_with(&clean_lines(fresh.unwrap_or_default())) {

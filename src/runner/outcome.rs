@@ -3,8 +3,8 @@
 use std::time::Duration;
 
 use crate::base::problem::Problem;
-use crate::case::Case;
 use crate::findings::{Check, Difference, Findings};
+use crate::kinds::Case;
 use crate::snapshot::body::Body;
 
 /// From best to worst.
@@ -121,7 +121,7 @@ pub struct Approval {
 
 impl Outcome {
     pub(super) fn describe(&mut self, case: &Case) {
-        self.kind = Some(case.spec.name());
+        self.kind = Some(case.kind);
         self.description.clone_from(&case.description);
         self.provenance.clone_from(&case.provenance);
         self.expected_failures = case

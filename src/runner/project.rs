@@ -9,7 +9,8 @@ use crate::base::parallel;
 use crate::base::problem::{Problem, Result};
 use crate::base::text::slashed;
 use crate::base::yaml::Document;
-use crate::case::{self, Case};
+use crate::case;
+use crate::kinds::{Case, Kinds};
 use crate::snapshot::signing::signers;
 use crate::snapshot::store::{State, Store};
 use crate::sources::file_input;
@@ -130,7 +131,7 @@ fn load(root: &Path, file: &str) -> Vec<Entry> {
             Err(problem.help("rename the case").in_file(file)),
         )];
     }
-    match text.and_then(|_| case::load(&document)) {
+    match text.and_then(|_| case::load::<Kinds>(&document)) {
         Ok(cases) => cases
             .into_iter()
             .map(|one| entry(one.label, one.case))

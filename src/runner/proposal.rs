@@ -7,9 +7,8 @@ use super::offer::{check_summary, examine, failure_without_commands};
 use super::outcome::{Change, Outcome};
 use super::project::{Entry, Project};
 use crate::base::problem::{Problem, Result};
-use crate::case::Case;
 use crate::findings::Draw;
-use crate::kinds;
+use crate::kinds::Case;
 use crate::snapshot::body::{Body, clean_lines};
 use crate::snapshot::store::{State, Store};
 use crate::sources::Sources;
@@ -81,7 +80,8 @@ impl<'a> Proposal<'a> {
         body.golden
             .map(|hash| origin.goldens.verify(hash))
             .transpose()?;
-        check_summary(&body, origin, kinds::of(&case.spec), &mut sources)
+        let golden = body.golden.map(|hash| origin.goldens.input(hash, "golden"));
+        check_summary(&body, golden.as_ref(), &mut *case.keys.examiner(sources))
             .map_err(|problem| problem.help(RUN_AGAIN).in_file(origin.shown(name, state)))?;
         Ok(Self {
             project,
@@ -101,13 +101,16 @@ impl<'a> Proposal<'a> {
             return change;
         };
         let goldens = &self.project.store.goldens;
-        let mut sources = Sources::new(&self.project.root, Some(self.programs));
+        let sources = Sources::new(&self.project.root, Some(self.programs));
         let compared = goldens.verify(before).and_then(|()| {
             let (before, after) = (
                 goldens.input(before, APPROVED),
                 self.origin.goldens.input(after, "new output"),
             );
-            kinds::of(&self.case.spec).compare(&before, &after, &mut sources, draw)
+            self.case
+                .keys
+                .examiner(sources)
+                .compare(&before, &after, draw)
         });
         match compared {
             Ok(Some(difference)) => change.add_output(difference),
@@ -123,8 +126,11 @@ impl<'a> Proposal<'a> {
     pub fn recheck(&self) -> Option<Recheck> {
         let mut outcome = Outcome::default();
         outcome.describe(self.case);
-        let mut sources = Sources::new(&self.project.root, None);
-        let offer = examine(self.case, &mut sources, Draw::Nothing, &mut outcome).ok()?;
+        let mut examiner = self
+            .case
+            .keys
+            .examiner(Sources::new(&self.project.root, None));
+        let offer = examine(self.case, &mut *examiner, Draw::Nothing, &mut outcome).ok()?;
         let has_moved = offer.body.golden != self.body.golden;
         let is_from_here = std::ptr::eq(self.origin, &self.project.store);
         if !is_from_here && (has_moved || self.body.golden.is_none()) {
@@ -132,8 +138,7 @@ impl<'a> Proposal<'a> {
         }
         if has_moved {
             let golden = self.origin.goldens.input(self.body.golden?, APPROVED);
-            let kind = kinds::of(&self.case.spec);
-            let compared = kind.compare(&golden, &offer.golden?, &mut sources, Draw::Nothing);
+            let compared = examiner.compare(&golden, &offer.golden?, Draw::Nothing);
             compared.ok().filter(Option::is_none)?;
         }
         Some(Recheck { outcome, has_moved })

@@ -267,7 +267,7 @@ impl Assembly {
         names.chain(self.library.as_ref().map(|_| LIBRARY_MODEL))
     }
 
-    pub fn validate(&self, key: &KeyPath) -> Result<()> {
+    pub fn validate_keys(&self, key: &KeyPath) -> Result<()> {
         self.validate_models(key)?;
         self.validate_checks(&key.key("checks"))?;
         for (index, capsule) in self.capsules.iter().enumerate() {

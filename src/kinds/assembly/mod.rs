@@ -27,9 +27,9 @@ use self::keys::{Assembly, LIBRARY_MODEL, ModelKeys, Poses, Variants};
 use self::labels::Labels;
 use self::model::{Driven, Mechanism, Model, Names, Posture, Variant};
 use self::postures::Unmatched;
-use super::{Examination, Kind};
+use super::kind::{Examination, Kind};
 use crate::base::input::Input;
-use crate::base::problem::{Problem, Result};
+use crate::base::problem::{KeyPath, Problem, Result};
 use crate::base::table::{self, Table};
 use crate::base::yaml::{At, Text};
 use crate::case::table::TableSource;
@@ -45,7 +45,23 @@ const MOST_VARIANTS: usize = 1024;
 const MOST_LINK_POSES: usize = 2_000_000;
 
 impl Kind for Assembly {
-    fn examine(&self, sources: &mut Sources, draw: Draw) -> Result<Examination> {
+    type Setup = ();
+    type Output = Vec<golden::Row>;
+
+    fn validate(&self, key: &KeyPath) -> Result<()> {
+        self.validate_keys(key)
+    }
+
+    fn set_up(&self, _: &mut Sources) -> Result<()> {
+        Ok(())
+    }
+
+    fn examine(
+        &self,
+        _: &(),
+        sources: &mut Sources,
+        draw: Draw,
+    ) -> Result<Examination<Vec<golden::Row>>> {
         let mut loader = Loader::new(self, sources)?;
         let loaded = loader.load()?;
         let warning = match loader.unmatched.zip(self.poses.as_ref()) {
@@ -54,27 +70,31 @@ impl Kind for Assembly {
         };
         let (mut findings, rows) = examine(self, &loaded, draw)?;
         findings.warnings.extend(warning);
+        let golden = golden::write(&rows)?;
         Ok(Examination {
             findings,
-            output: Some(golden::write(&rows)?),
-            summary: golden::summarize(&rows),
+            output: golden::read(&golden)?,
+            golden,
         })
     }
 
-    fn summarize(&self, golden: &Input, _: &mut Sources) -> Result<Vec<String>> {
-        Ok(golden::summarize(&golden::read(golden)?))
+    fn read(&self, _: &(), golden: &Input) -> Result<Vec<golden::Row>> {
+        golden::read(golden)
+    }
+
+    fn summarize(&self, _: &(), output: &Vec<golden::Row>) -> Result<Vec<String>> {
+        Ok(golden::summarize(output))
     }
 
     fn compare(
         &self,
-        approved: &Input,
-        new: &Input,
+        _: &(),
+        [approved, new]: [&Vec<golden::Row>; 2],
         _: &mut Sources,
         _: Draw,
     ) -> Result<Option<Difference>> {
         let (mm, degrees) = self.tolerance();
-        let (approved, new) = (golden::read(approved)?, golden::read(new)?);
-        Ok(golden::compare(&approved, &new, Gap { mm, degrees }))
+        Ok(golden::compare(approved, new, Gap { mm, degrees }))
     }
 }
 

@@ -121,7 +121,7 @@ struct PoseTolerances {
 }
 
 impl Fk {
-    pub fn validate(&self, _: &KeyPath) -> Result<()> {
+    pub fn validate_keys(&self, _: &KeyPath) -> Result<()> {
         self.robot.format()?;
         let Against {
             formula,

@@ -9,9 +9,9 @@ pub mod poses;
 use self::checks::Subject;
 use self::keys::{Fk, FkJoints};
 use self::poses::{Poses, golden};
-use super::{Examination, Kind};
+use super::kind::{Examination, Kind};
 use crate::base::input::Input;
-use crate::base::problem::Result;
+use crate::base::problem::{KeyPath, Result};
 use crate::base::table::{self, Layout};
 use crate::case::table::TableSource;
 use crate::findings::arm::{Configurations, tables};
@@ -21,7 +21,18 @@ use crate::sources::robot;
 use crate::sources::{Placeholders, Sources};
 
 impl Kind for Fk {
-    fn examine(&self, sources: &mut Sources, draw: Draw) -> Result<Examination> {
+    type Setup = ();
+    type Output = Poses;
+
+    fn validate(&self, key: &KeyPath) -> Result<()> {
+        self.validate_keys(key)
+    }
+
+    fn set_up(&self, _: &mut Sources) -> Result<()> {
+        Ok(())
+    }
+
+    fn examine(&self, _: &(), sources: &mut Sources, draw: Draw) -> Result<Examination<Poses>> {
         let none = Placeholders::new();
         let robot = robot::load(&self.robot, sources, &none)?;
         let chain = robot.chain().map_err(|it| it.at_key(&self.robot.key))?;
@@ -42,7 +53,7 @@ impl Kind for Fk {
                 None => run_on(&configurations, chain.joints(), source, sources)?,
             };
             let read = read_table(source, &input, chain.joints(), Poses::read)?;
-            recorded = Some((input, read.summary()));
+            recorded = Some((input, routes.len()));
             routes.push(("poses", read));
         }
         if let Some(keys) = &self.against.robot {
@@ -66,33 +77,36 @@ impl Kind for Fk {
         let findings = subject.examine(self.position_limit_mm(), orientation, draw);
         let mut findings = findings.map_err(|it| it.at_key(&self.against.key))?;
         findings.detected = robot::detected(&robot, &chain)?;
-        let (output, summary) = match recorded {
-            Some(recorded) => recorded,
+        let (golden, output) = match recorded {
+            Some((input, route)) => (input, routes.swap_remove(route).1),
             None => {
-                let output = golden(&poses);
-                (output.clone(), self.summarize(&output, sources)?)
+                let golden = golden(&poses);
+                (golden.clone(), read_golden(self, &golden)?)
             }
         };
         Ok(Examination {
             findings,
-            output: Some(output),
-            summary,
+            golden,
+            output,
         })
     }
 
-    fn summarize(&self, golden: &Input, _: &mut Sources) -> Result<Vec<String>> {
-        Ok(read_golden(self, golden)?.summary())
+    fn read(&self, _: &(), golden: &Input) -> Result<Poses> {
+        read_golden(self, golden)
+    }
+
+    fn summarize(&self, _: &(), output: &Poses) -> Result<Vec<String>> {
+        Ok(output.summary())
     }
 
     fn compare(
         &self,
-        approved: &Input,
-        new: &Input,
+        _: &(),
+        [approved, new]: [&Poses; 2],
         _: &mut Sources,
         draw: Draw,
     ) -> Result<Option<Difference>> {
-        let (approved, new) = (read_golden(self, approved)?, read_golden(self, new)?);
-        Ok(new.difference_from(&approved, self.tolerance(), draw))
+        Ok(new.difference_from(approved, self.tolerance(), draw))
     }
 }
 

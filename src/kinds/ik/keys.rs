@@ -157,7 +157,7 @@ pub struct AngleAndLength {
 }
 
 impl Ik {
-    pub fn validate(&self, _: &KeyPath) -> Result<()> {
+    pub fn validate_keys(&self, _: &KeyPath) -> Result<()> {
         self.robot.format()?;
         self.holder_from_plate()?;
         self.tolerance()?;

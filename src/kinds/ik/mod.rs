@@ -14,10 +14,9 @@ use self::checks::{Checks, PerKind, Subject, examine, speed_limits};
 use self::keys::{Ik, TargetFormat};
 use self::solution::{Needs, Solution};
 use self::targets::{Selection, Targets, looks_like_gcode};
-use super::{Examination, Kind};
+use super::kind::{Examination, Kind};
 use crate::base::input::Input;
-use crate::base::parallel;
-use crate::base::problem::{Problem, Result};
+use crate::base::problem::{KeyPath, Problem, Result};
 use crate::base::table;
 use crate::findings::arm::tables;
 use crate::findings::{Difference, Draw, Findings};
@@ -27,7 +26,7 @@ use crate::sources::{Placeholders, Sources};
 use crate::toolpath::read::gcode;
 
 /// The robot and the plate.
-struct Cell {
+pub struct Cell {
     robot: Robot,
     /// Gives the tool in the plate's frame.
     chain: Chain,
@@ -36,12 +35,27 @@ struct Cell {
 }
 
 impl Kind for Ik {
-    fn examine(&self, sources: &mut Sources, draw: Draw) -> Result<Examination> {
-        let cell = cell(self, sources)?;
+    type Setup = Cell;
+    type Output = Solution;
+
+    fn validate(&self, key: &KeyPath) -> Result<()> {
+        self.validate_keys(key)
+    }
+
+    fn set_up(&self, sources: &mut Sources) -> Result<Cell> {
+        cell(self, sources)
+    }
+
+    fn examine(
+        &self,
+        cell: &Cell,
+        sources: &mut Sources,
+        draw: Draw,
+    ) -> Result<Examination<Solution>> {
         let checks = checks(self, &cell.chain)?;
         let (targets, reading) =
             targets(self, sources).map_err(|it| it.at_key(&self.targets.key))?;
-        let with = files_for_solver(self, &cell, &targets, sources)?;
+        let with = files_for_solver(self, cell, &targets, sources)?;
         let output = sources
             .output(&self.joints, self.joints.options.extension(), &with)?
             .input;
@@ -55,37 +69,33 @@ impl Kind for Ik {
             tolerance: tolerance(self)?,
             draw,
         };
-        let summarize = || solution.summary(cell.chain.joints());
-        let (summary, findings) = parallel::both(summarize, || examine(&subject, &checks));
-        let mut findings = findings?;
+        let mut findings = examine(&subject, &checks)?;
         findings.detected = [robot::detected(&cell.robot, &cell.chain)?, reading.detected].concat();
         findings.warnings.extend(reading.warnings);
         findings.not_verified.extend(reading.not_verified);
         Ok(Examination {
             findings,
-            output: Some(output),
-            summary,
+            golden: output,
+            output: solution,
         })
     }
 
-    fn summarize(&self, golden: &Input, sources: &mut Sources) -> Result<Vec<String>> {
-        let chain = cell(self, sources)?.chain;
-        Ok(read_solution(self, golden, &chain)?.summary(chain.joints()))
+    fn read(&self, cell: &Cell, golden: &Input) -> Result<Solution> {
+        read_solution(self, golden, &cell.chain)
+    }
+
+    fn summarize(&self, cell: &Cell, output: &Solution) -> Result<Vec<String>> {
+        Ok(output.summary(cell.chain.joints()))
     }
 
     fn compare(
         &self,
-        approved: &Input,
-        new: &Input,
-        sources: &mut Sources,
+        cell: &Cell,
+        [approved, new]: [&Solution; 2],
+        _: &mut Sources,
         draw: Draw,
     ) -> Result<Option<Difference>> {
-        let chain = cell(self, sources)?.chain;
-        let (approved, new) = (
-            read_solution(self, approved, &chain)?,
-            read_solution(self, new, &chain)?,
-        );
-        Ok(new.difference_from(&approved, chain.joints(), tolerance(self)?, draw))
+        Ok(new.difference_from(approved, cell.chain.joints(), tolerance(self)?, draw))
     }
 }
 

@@ -79,7 +79,7 @@ pub struct NumberTolerance {
 }
 
 impl Output {
-    pub fn validate(&self, key: &KeyPath) -> Result<()> {
+    pub fn validate_keys(&self, key: &KeyPath) -> Result<()> {
         if self.tolerance().relative >= 1.0 {
             return Err(Problem::new(
                 "a relative tolerance of 100% or more lets any number drop to zero",

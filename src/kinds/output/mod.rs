@@ -12,14 +12,25 @@ mod tests;
 use self::compare::compare;
 use self::content::Content;
 use self::keys::{Output, OutputFormat};
-use super::{Examination, Kind};
+use super::kind::{Examination, Kind};
 use crate::base::input::Input;
-use crate::base::problem::Result;
+use crate::base::problem::{KeyPath, Result};
 use crate::findings::{Difference, Draw};
 use crate::sources::{Placeholders, Sources};
 
 impl Kind for Output {
-    fn examine(&self, sources: &mut Sources, _: Draw) -> Result<Examination> {
+    type Setup = ();
+    type Output = Content;
+
+    fn validate(&self, key: &KeyPath) -> Result<()> {
+        self.validate_keys(key)
+    }
+
+    fn set_up(&self, _: &mut Sources) -> Result<()> {
+        Ok(())
+    }
+
+    fn examine(&self, _: &(), sources: &mut Sources, _: Draw) -> Result<Examination<Content>> {
         let extension = match self.format {
             Some(OutputFormat::Json) => "json",
             Some(OutputFormat::Csv) => "csv",
@@ -31,23 +42,26 @@ impl Kind for Output {
         let content = Content::read(&output, self)?;
         Ok(Examination {
             findings: content.findings(self),
-            summary: content.summary(),
-            output: Some(output),
+            golden: output,
+            output: content,
         })
     }
 
-    fn summarize(&self, golden: &Input, _: &mut Sources) -> Result<Vec<String>> {
-        Ok(Content::read(golden, self)?.summary())
+    fn read(&self, _: &(), golden: &Input) -> Result<Content> {
+        Content::read(golden, self)
+    }
+
+    fn summarize(&self, _: &(), output: &Content) -> Result<Vec<String>> {
+        Ok(output.summary())
     }
 
     fn compare(
         &self,
-        approved: &Input,
-        new: &Input,
+        _: &(),
+        [approved, new]: [&Content; 2],
         _: &mut Sources,
         _: Draw,
     ) -> Result<Option<Difference>> {
-        let (approved, new) = (Content::read(approved, self)?, Content::read(new, self)?);
-        Ok(compare(&approved, &new, self.tolerance()))
+        Ok(compare(approved, new, self.tolerance()))
     }
 }

@@ -108,7 +108,7 @@ pub struct Envelope {
 }
 
 impl Slice {
-    pub fn validate(&self, _: &KeyPath) -> Result<()> {
+    pub fn validate_keys(&self, _: &KeyPath) -> Result<()> {
         self.rules()?;
         for source in self.reference.iter().chain([&self.gcode]) {
             source.options.resolve()?;

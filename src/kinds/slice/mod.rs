@@ -16,6 +16,8 @@ pub mod summary;
 #[cfg(test)]
 mod tests;
 
+use std::cell::OnceCell;
+
 use self::checks::{Checks, examine};
 use self::difference::compare;
 use self::follows_mesh::sections;
@@ -24,18 +26,36 @@ use self::keys::Slice;
 use self::layers::LayerHeight;
 use self::part::{FollowsMesh, Stl};
 use self::summary::summarize;
-use super::{Examination, Kind};
+use super::kind::{Examination, Kind};
 use crate::base::input::Input;
-use crate::base::problem::Result;
+use crate::base::problem::{KeyPath, Result};
 use crate::case::gcode::Gcode;
 use crate::findings::{Difference, Draw};
 use crate::mesh::{Part, stl};
 use crate::sources::{Placeholders, Sources};
+use crate::toolpath::profile::Profile;
 
 const EXTENSION: &str = "gcode";
 
+/// A job is streamed, so only its totals are kept.
+pub struct Toolpath {
+    input: Input,
+    profile: OnceCell<Profile>,
+}
+
 impl Kind for Slice {
-    fn examine(&self, sources: &mut Sources, draw: Draw) -> Result<Examination> {
+    type Setup = ();
+    type Output = Toolpath;
+
+    fn validate(&self, key: &KeyPath) -> Result<()> {
+        self.validate_keys(key)
+    }
+
+    fn set_up(&self, _: &mut Sources) -> Result<()> {
+        Ok(())
+    }
+
+    fn examine(&self, _: &(), sources: &mut Sources, draw: Draw) -> Result<Examination<Toolpath>> {
         let mut with = Placeholders::new();
         let mut part = None;
         if let Some(stl) = &self.stl {
@@ -71,24 +91,40 @@ impl Kind for Slice {
         let (findings, profile) = examine(&job("output", &output, &self.gcode)?, &checks, draw)?;
         Ok(Examination {
             findings,
-            output: Some(output),
-            summary: summarize(&profile),
+            golden: output.clone(),
+            output: Toolpath {
+                input: output,
+                profile: profile.into(),
+            },
         })
     }
 
-    fn summarize(&self, golden: &Input, _: &mut Sources) -> Result<Vec<String>> {
-        Ok(summarize(&job("golden", golden, &self.gcode)?.profile()?))
+    fn read(&self, _: &(), golden: &Input) -> Result<Toolpath> {
+        Ok(Toolpath {
+            input: golden.clone(),
+            profile: OnceCell::new(),
+        })
+    }
+
+    fn summarize(&self, _: &(), output: &Toolpath) -> Result<Vec<String>> {
+        Ok(match output.profile.get() {
+            Some(profile) => summarize(profile),
+            None => {
+                let profile = job("golden", &output.input, &self.gcode)?.profile()?;
+                summarize(output.profile.get_or_init(|| profile))
+            }
+        })
     }
 
     fn compare(
         &self,
-        approved: &Input,
-        new: &Input,
+        _: &(),
+        [approved, new]: [&Toolpath; 2],
         sources: &mut Sources,
         draw: Draw,
     ) -> Result<Option<Difference>> {
-        let approved = job("approved", approved, &self.gcode)?;
-        let new = job("new", new, &self.gcode)?;
+        let approved = job("approved", &approved.input, &self.gcode)?;
+        let new = job("new", &new.input, &self.gcode)?;
         let part = self
             .stl
             .as_ref()

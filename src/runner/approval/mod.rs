@@ -19,7 +19,7 @@ use super::outcome::Approval;
 use super::project::Project;
 use crate::base::problem::{Problem, Result};
 use crate::base::text::shell_words;
-use crate::case::Case;
+use crate::kinds::Case;
 use crate::snapshot::body::{Body, clean_lines};
 use crate::snapshot::signing::chain::Chain;
 use crate::snapshot::signing::hash_of;
