@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 use std::collections::BinaryHeap;
 
 /// How often one search may halve a span. Running out proves nothing.
-pub const MOST_STEPS: usize = 200_000;
+pub const MAX_STEPS: usize = 200_000;
 
 /// Numbered functions of time.
 pub trait Objective {
@@ -66,7 +66,7 @@ pub fn least<O: Objective>(objective: &mut O, functions: usize, goal: Goal) -> O
     for (function, ends) in starts.into_iter().zip(ends).enumerate() {
         search.add(function, [0.0, 1.0], ends.into());
     }
-    for _ in 0..MOST_STEPS {
+    for _ in 0..MAX_STEPS {
         if !search.step() {
             break;
         }

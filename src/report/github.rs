@@ -7,7 +7,7 @@ use crate::base::text::counted;
 use crate::runner::outcome::{Gate, Outcome, Run, Status};
 
 /// GitHub shows no more than this of each level for one step.
-const MOST_OF_A_LEVEL: usize = 10;
+const MAX_OF_A_LEVEL: usize = 10;
 
 /// `folder` leads from the repository to the project's root: empty, or with a `/` at its end.
 pub fn annotations(run: &Run, folder: &str) -> String {
@@ -21,8 +21,8 @@ pub fn annotations(run: &Run, folder: &str) -> String {
     }
     for (level, outcomes) in [("error", errors), ("warning", warnings)] {
         let shown = match outcomes.len() {
-            count @ ..=MOST_OF_A_LEVEL => count,
-            _ => MOST_OF_A_LEVEL - 1,
+            count @ ..=MAX_OF_A_LEVEL => count,
+            _ => MAX_OF_A_LEVEL - 1,
         };
         text.extend(outcomes[..shown].iter().map(|it| case(level, it, folder)));
         if shown < outcomes.len() {

@@ -12,9 +12,9 @@ use crate::runner::outcome::{Outcome, Run, Status};
 
 /// A line of its own between the summary and the records, for scripts to cut at.
 const END_OF_SUMMARY: &str = "<!-- end of summary -->";
-const MOST_SUMMARY_ROWS: usize = 25;
+const MAX_SUMMARY_ROWS: usize = 25;
 /// Well below the 65,536 characters of a comment on GitHub.
-const MOST_SUMMARY_BYTES: usize = 30_000;
+const MAX_SUMMARY_BYTES: usize = 30_000;
 
 pub fn report(run: &Run) -> String {
     let mut text = heading(verdict(run).0);
@@ -57,10 +57,10 @@ fn summary(text: &mut String, worst_first: &[&Outcome]) {
     }
     text.push_str("| status | case | why |\n|---|---|---|\n");
     let mut listed = 0;
-    for outcome in open.iter().take(MOST_SUMMARY_ROWS) {
+    for outcome in open.iter().take(MAX_SUMMARY_ROWS) {
         let cells = [outcome.status.name(), &outcome.name, &outcome.message].map(record::cell);
         let row = row(&cells);
-        if text.len() + row.len() > MOST_SUMMARY_BYTES {
+        if text.len() + row.len() > MAX_SUMMARY_BYTES {
             break;
         }
         text.push_str(&row);

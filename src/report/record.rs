@@ -11,10 +11,10 @@ use crate::runner::outcome::{Change, Outcome, Status};
 
 const LONGEST_LINE: usize = 1000;
 const LONGEST_CELL: usize = 300;
-const MOST_LINES: usize = 200;
-const MOST_COLUMNS: usize = 24;
+const MAX_LINES: usize = 200;
+const MAX_COLUMNS: usize = 24;
 /// In one block, so that many long lines are cut sooner than many short ones.
-const MOST_BYTES: usize = 24_000;
+const MAX_BYTES: usize = 24_000;
 
 pub const VERSION: &str = concat!("goldpath ", env!("CARGO_PKG_VERSION"));
 
@@ -278,7 +278,7 @@ fn table(table: &Table) -> Table {
             row.get(column)
                 .map_or_else(String::new, |it: &String| cell(it))
         };
-        (0..widest.min(MOST_COLUMNS)).map(text).collect()
+        (0..widest.min(MAX_COLUMNS)).map(text).collect()
     };
     let size = |row: &Vec<String>| row.iter().map(String::len).sum();
     let rows = first_few(table.rows.iter().map(cells), size);
@@ -286,8 +286,8 @@ fn table(table: &Table) -> Table {
     if rows.len() < table.rows.len() {
         title += &format!(" (the first {} of {} rows)", rows.len(), table.rows.len());
     }
-    if widest > MOST_COLUMNS {
-        title += &format!(" (the first {MOST_COLUMNS} of {widest} columns)");
+    if widest > MAX_COLUMNS {
+        title += &format!(" (the first {MAX_COLUMNS} of {widest} columns)");
     }
     Table {
         title,
@@ -299,11 +299,11 @@ fn table(table: &Table) -> Table {
 fn first_few<T>(items: impl Iterator<Item = T>, size: impl Fn(&T) -> usize) -> Vec<T> {
     let mut bytes = 0;
     let has_room = |item: &T| {
-        let had_room = bytes < MOST_BYTES;
+        let had_room = bytes < MAX_BYTES;
         bytes += size(item);
         had_room
     };
-    items.take(MOST_LINES).take_while(has_room).collect()
+    items.take(MAX_LINES).take_while(has_room).collect()
 }
 
 /// Splits `text` at the words that our messages put in backticks; `true` marks those.

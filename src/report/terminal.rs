@@ -16,8 +16,8 @@ const DIM: Style = Style::new().dimmed();
 const RED: Style = AnsiColor::Red.on_default();
 const GREEN: Style = AnsiColor::Green.on_default();
 const YELLOW: Style = AnsiColor::Yellow.on_default();
-const MOST_TABLE_ROWS: usize = 40;
-const MOST_OPEN_POINTS: usize = 6;
+const MAX_TABLE_ROWS: usize = 40;
+const MAX_OPEN_POINTS: usize = 6;
 
 /// Lines with colour codes; the stream drops them where they do not belong.
 #[derive(Default)]
@@ -87,7 +87,7 @@ impl Page {
     }
 
     pub fn table(&mut self, table: &Table) {
-        self.rows(table, MOST_TABLE_ROWS);
+        self.rows(table, MAX_TABLE_ROWS);
     }
 
     pub fn rows(&mut self, table: &Table, most: usize) {
@@ -225,17 +225,17 @@ pub fn ending(run: &Run, verbose: bool) -> String {
     if !open.is_empty() {
         page.aside("Not verified by the cases that passed:");
     }
-    for (what, cases) in open.iter().take(MOST_OPEN_POINTS) {
+    for (what, cases) in open.iter().take(MAX_OPEN_POINTS) {
         page.aside(&format!(
             "  {} ({})",
             shortened(what, 160),
             counted(*cases, "case")
         ));
     }
-    if open.len() > MOST_OPEN_POINTS {
+    if open.len() > MAX_OPEN_POINTS {
         page.aside(&format!(
             "  … and {} more; `--verbose` lists all, case by case",
-            open.len() - MOST_OPEN_POINTS
+            open.len() - MAX_OPEN_POINTS
         ));
     }
     warnings(run).iter().for_each(|text| page.warning(text));

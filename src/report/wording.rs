@@ -75,9 +75,9 @@ pub fn signing(run: &Run) -> String {
 
 /// What the reader should know of the run as a whole, though it closes no gate.
 pub fn warnings(run: &Run) -> Vec<String> {
-    const MOST_NAMED: usize = 25;
+    const MAX_NAMED: usize = 25;
     let count = run.gone.len();
-    let names = first_of(&run.gone, MOST_NAMED);
+    let names = first_of(&run.gone, MAX_NAMED);
     let gone = format!(
         "{} gone since the merge base: {names}",
         counted(count, "case")

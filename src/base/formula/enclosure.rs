@@ -140,7 +140,7 @@ pub(super) struct Encloser<'a> {
 }
 
 impl<'a> Encloser<'a> {
-    const MOST_SEAMS: usize = 6;
+    const MAX_SEAMS: usize = 6;
 
     /// `None` if `expr` may be undefined somewhere in the span.
     pub fn enclose(&mut self, expr: &'a Expr) -> Option<Enclosure> {
@@ -165,7 +165,7 @@ impl<'a> Encloser<'a> {
         }
         let known = self.seams.iter().position(|seam| *seam == expr);
         let seam = known.unwrap_or(self.seams.len());
-        if turns.high - turns.low > 1.0 || seam == Self::MOST_SEAMS {
+        if turns.high - turns.low > 1.0 || seam == Self::MAX_SEAMS {
             let range = Interval::around([-turn / 2.0, turn / 2.0]);
             return Enclosure::new(range, Interval::ANYTHING, 0.0);
         }

@@ -9,7 +9,7 @@ use crate::robot::collision::capsule::Capsule;
 use crate::robot::description::srdf::Srdf;
 use crate::robot::kinematics::{Geometry, Shape};
 
-const MOST_BODIES: usize = 1000;
+const MAX_BODIES: usize = 1000;
 /// In `exclude`, every body.
 pub const ANY: &str = "*";
 
@@ -77,8 +77,8 @@ impl<'a> Bodies<'a> {
         for (link, shapes) in links.map(|link| &link.shapes).enumerate() {
             bodies.add_shapes(link, shapes);
         }
-        if bodies.list.len() > MOST_BODIES {
-            let message = format!("more than {MOST_BODIES} capsules, the limit for a model");
+        if bodies.list.len() > MAX_BODIES {
+            let message = format!("more than {MAX_BODIES} capsules, the limit for a model");
             return Err(Problem::new(message));
         }
         if !bodies.list.is_empty() && !model.is_oriented {

@@ -10,7 +10,7 @@ use super::labels::Labels;
 use super::model::Variant;
 use super::rules::Rules;
 use super::swept::Sweeps;
-use super::tally::{Limit, MOST_DETAILED, Measured, Tally};
+use super::tally::{Limit, MAX_DETAILED, Measured, Tally};
 use super::wording::table;
 use super::{
     agreement, clearance, coverage, figure, frames, golden, labels, names, rules, swept, tally,
@@ -128,7 +128,7 @@ impl<'a> Audit<'a> {
         };
         let mut order: Vec<_> = (0..self.variants.len()).collect();
         order.sort_by_key(|&index| !fails(index));
-        order.truncate(MOST_DETAILED);
+        order.truncate(MAX_DETAILED);
         order.sort_unstable();
         order
     }

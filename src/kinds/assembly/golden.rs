@@ -16,8 +16,8 @@ use crate::base::text::{counted, printable};
 use crate::findings::Difference;
 use crate::robot::kinematics::Pose;
 
-const MOST_SUMMARY_LINES: usize = 60;
-const MOST_DETAILS: usize = 12;
+const MAX_SUMMARY_LINES: usize = 60;
+const MAX_DETAILS: usize = 12;
 
 /// A link in a pose, in mm; or one end of a capsule, in its link's frame.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
@@ -160,9 +160,9 @@ pub fn read(golden: &Input) -> Result<Vec<Row>> {
 /// A line for each model of each variant, and every position if there are few.
 pub fn summarize(rows: &[Row]) -> Vec<String> {
     let groups: Vec<_> = rows.chunk_by(|a, b| a.key()[..2] == b.key()[..2]).collect();
-    let lists_all = groups.len() + rows.len() <= MOST_SUMMARY_LINES;
+    let lists_all = groups.len() + rows.len() <= MAX_SUMMARY_LINES;
     let mut lines = Vec::new();
-    for group in groups.iter().take(MOST_SUMMARY_LINES) {
+    for group in groups.iter().take(MAX_SUMMARY_LINES) {
         let (links, ends) = group.split_at(group.partition_point(|row| row.radius.is_none()));
         let Some(first) = links.chunk_by(|a, b| a.pose == b.pose).next() else {
             continue;
@@ -197,8 +197,8 @@ pub fn summarize(rows: &[Row]) -> Vec<String> {
             listing.map(|row| format!("  {} in {} at {} mm", row.link, row.pose, row.position())),
         );
     }
-    if groups.len() > MOST_SUMMARY_LINES {
-        lines.push(format!("and {} more", groups.len() - MOST_SUMMARY_LINES));
+    if groups.len() > MAX_SUMMARY_LINES {
+        lines.push(format!("and {} more", groups.len() - MAX_SUMMARY_LINES));
     }
     lines.iter().map(|line| printable(line)).collect()
 }
@@ -245,7 +245,7 @@ pub fn compare(approved: &[Row], new: &[Row], tolerance: Gap) -> Option<Differen
             row.name()
         ));
     }
-    for (gap, old, row) in moved.iter().take(MOST_DETAILS) {
+    for (gap, old, row) in moved.iter().take(MAX_DETAILS) {
         let radius = old.radius.zip(row.radius).filter(|(old, new)| old != new);
         details.push(
             match radius.map(|(old, new)| [old, new].map(|it| amount(it, "mm"))) {
@@ -267,7 +267,7 @@ pub fn compare(approved: &[Row], new: &[Row], tolerance: Gap) -> Option<Differen
         );
         details.extend(
             rows.iter()
-                .take(MOST_DETAILS)
+                .take(MAX_DETAILS)
                 .map(|row| format!("{sign} {}", row.name())),
         );
     }

@@ -5,7 +5,7 @@ use std::fmt;
 
 use super::bodies::Bodies;
 use super::model::{Mechanism, Variant};
-use super::tally::{MOST_DETAILED, Measured};
+use super::tally::{MAX_DETAILED, Measured};
 use crate::base::problem::{Problem, Result};
 use crate::base::table::{Bound, Table};
 use crate::base::text::counted;
@@ -277,11 +277,11 @@ pub fn measure(
         let message = match faults.len() {
             0 if present.is_empty() => return None,
             0 => format!("{} true to the models", counted(present.len(), "label")),
-            all if all <= MOST_DETAILED => faults.join("\n"),
+            all if all <= MAX_DETAILED => faults.join("\n"),
             all => format!(
                 "{}\nand {} more",
-                faults[..MOST_DETAILED].join("\n"),
-                all - MOST_DETAILED
+                faults[..MAX_DETAILED].join("\n"),
+                all - MAX_DETAILED
             ),
         };
         Some(Measured {

@@ -40,9 +40,9 @@ use crate::robot::kinematics::Robot;
 use crate::sources::robot;
 use crate::sources::{Placeholders, Sources};
 
-const MOST_VARIANTS: usize = 1024;
+const MAX_VARIANTS: usize = 1024;
 /// Variants × models × poses × links.
-const MOST_LINK_POSES: usize = 2_000_000;
+const MAX_LINK_POSES: usize = 2_000_000;
 
 impl Kind for Assembly {
     type Setup = ();
@@ -201,9 +201,9 @@ impl<'a, 'b> Loader<'a, 'b> {
                     .collect()
             }
         };
-        if builds.len() > MOST_VARIANTS {
+        if builds.len() > MAX_VARIANTS {
             return Err(variants.problem(format!(
-                "more than {MOST_VARIANTS} variants, the limit for a case"
+                "more than {MAX_VARIANTS} variants, the limit for a case"
             )));
         }
         Ok(builds)
@@ -263,8 +263,8 @@ impl<'a, 'b> Loader<'a, 'b> {
 
     fn count(&mut self, link_poses: usize) -> Result<()> {
         self.link_poses += link_poses;
-        if self.link_poses > MOST_LINK_POSES {
-            let message = format!("more than {MOST_LINK_POSES} link poses, the limit for a case");
+        if self.link_poses > MAX_LINK_POSES {
+            let message = format!("more than {MAX_LINK_POSES} link poses, the limit for a case");
             return Err(Problem::new(message).help("share the variants or the poses between cases"));
         }
         Ok(())

@@ -14,7 +14,7 @@ use crate::case::robot::limits;
 use crate::findings::arm::tables::{joint_columns, size_of};
 use crate::robot::kinematics::{JointKind, Limits, Variable, random};
 
-const MOST_RANDOM: usize = 100_000;
+const MAX_RANDOM: usize = 100_000;
 /// Columns of a log that are not joints.
 const NAME: [&str; 2] = ["pose", "name"];
 const TIME: [&str; 3] = ["time", "t", "timestamp"];
@@ -45,8 +45,8 @@ pub fn listed(poses: &ListedPoses, joints: &[Driven]) -> Result<Vec<Posture>> {
 }
 
 fn drawn(keys: &At<RandomPoses>, joints: &[Driven]) -> Result<Vec<Posture>> {
-    if !(1..=MOST_RANDOM).contains(&keys.count) {
-        return Err(keys.problem(format!("`count` must be from 1 to {MOST_RANDOM}")));
+    if !(1..=MAX_RANDOM).contains(&keys.count) {
+        return Err(keys.problem(format!("`count` must be from 1 to {MAX_RANDOM}")));
     }
     let range = |joint: &Driven| match (&keys.range, joint.limits, joint.kind) {
         (Some(range), _, kind) => limits(range, kind),

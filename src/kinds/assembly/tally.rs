@@ -6,9 +6,9 @@ use crate::base::text::counted;
 use crate::findings::{Check, Table};
 
 /// More would crowd a snapshot; their number is still pinned.
-const MOST_PLACES: usize = 40;
+const MAX_PLACES: usize = 40;
 /// Variants whose findings are spelled out in a message, or get a table each.
-pub const MOST_DETAILED: usize = 8;
+pub const MAX_DETAILED: usize = 8;
 
 /// The worst of one variant.
 #[derive(Debug, Clone, Default)]
@@ -92,8 +92,8 @@ impl Tally {
             }
         }
         places.dedup();
-        if places.len() > MOST_PLACES {
-            let more = places.split_off(MOST_PLACES).len();
+        if places.len() > MAX_PLACES {
+            let more = places.split_off(MAX_PLACES).len();
             places.push(format!("{more} more"));
         }
         let (Limit::AtMost(limit) | Limit::AtLeast(limit)) = self.limit;

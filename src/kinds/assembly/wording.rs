@@ -5,12 +5,12 @@ use crate::findings::Table;
 
 /// Keeps a bounded number of rows, and says so.
 pub fn table(title: &str, columns: &[&str], mut rows: Vec<Vec<String>>) -> Table {
-    const MOST_ROWS: usize = 100;
+    const MAX_ROWS: usize = 100;
     let title = match rows.len() {
-        ..=MOST_ROWS => title.to_owned(),
-        all => format!("{title} (the first {MOST_ROWS} of {all})"),
+        ..=MAX_ROWS => title.to_owned(),
+        all => format!("{title} (the first {MAX_ROWS} of {all})"),
     };
-    rows.truncate(MOST_ROWS);
+    rows.truncate(MAX_ROWS);
     Table {
         title,
         columns: columns.iter().map(|&it| it.to_owned()).collect(),

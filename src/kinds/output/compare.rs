@@ -12,7 +12,7 @@ use crate::findings::Difference;
 /// Myers' algorithm is quadratic at worst, so it sees this many entries from the first difference.
 const WINDOW: usize = 1000;
 const CONTEXT: usize = 2;
-const MOST_LINES: usize = 40;
+const MAX_LINES: usize = 40;
 const LINE_CHARACTERS: usize = 200;
 
 /// An entry that equals those within the tolerance of it.
@@ -140,7 +140,7 @@ fn diff(old: &[Tolerant], now: &[Tolerant], first: usize) -> Vec<String> {
             let show = |sign: char, entries: &[Tolerant], skip| -> Vec<_> {
                 entries
                     .iter()
-                    .take(MOST_LINES / 2)
+                    .take(MAX_LINES / 2)
                     .map(|one| format!("{sign} {}", excerpt(one.entry, skip)))
                     .collect()
             };
@@ -150,8 +150,8 @@ fn diff(old: &[Tolerant], now: &[Tolerant], first: usize) -> Vec<String> {
             }
         }
     }
-    if lines.len() > MOST_LINES || old.len().max(now.len()) > first + WINDOW {
-        lines.truncate(MOST_LINES + CONTEXT);
+    if lines.len() > MAX_LINES || old.len().max(now.len()) > first + WINDOW {
+        lines.truncate(MAX_LINES + CONTEXT);
         lines.push("  … (only the start of the difference is shown)".to_owned());
     }
     lines

@@ -8,8 +8,8 @@ use crate::toolpath::read::gcode::Code;
 use crate::toolpath::step::{Motion, Step};
 
 /// How many different commands a failure counts and pins, and how many of them its message names.
-const MOST_KEPT: usize = 10_000;
-const MOST_NAMED: usize = 20;
+const MAX_KEPT: usize = 10_000;
+const MAX_NAMED: usize = 20;
 
 pub struct AllowedCommands<'a> {
     allowed: &'a [Code],
@@ -73,7 +73,7 @@ impl<'a> AllowedCommands<'a> {
         self.uses += 1;
         if let Some((_, count)) = self.refused.get_mut(name) {
             *count += 1;
-        } else if self.refused.len() < MOST_KEPT {
+        } else if self.refused.len() < MAX_KEPT {
             self.refused.insert(name.to_owned(), (line, 1));
         }
     }
@@ -93,7 +93,7 @@ impl<'a> AllowedCommands<'a> {
             1 => format!("{name} (line {line})"),
             _ => format!("{name} ({count} times from line {line})"),
         };
-        let named = || self.refused.iter().take(MOST_NAMED);
+        let named = || self.refused.iter().take(MAX_NAMED);
         let mut entries: Vec<String> = named().map(entry).collect();
         let unnamed = self.uses - named().map(|(_, (_, count))| count).sum::<usize>();
         if unnamed > 0 {

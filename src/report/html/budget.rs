@@ -12,7 +12,7 @@ pub const RECORD_BYTES: usize = 1_300_000;
 pub const ROW_BYTES: usize = 600_000;
 
 /// More than fit on the page.
-const MOST_POINTS: usize = 12 * POINT_BUDGET;
+const MAX_POINTS: usize = 12 * POINT_BUDGET;
 
 /// Sees outcomes in the order of their names, and drops the figures that cannot reach the page
 /// whatever comes later, so that memory does not grow with the suite.
@@ -27,7 +27,7 @@ impl FigureSieve {
         let mut lists: Vec<_> = output.map(|it| &mut it.figures).collect();
         lists.push(&mut outcome.findings.figures);
         let ahead = self.kept_points.range(outcome.status..);
-        let is_full = ahead.map(|(_, points)| points).sum::<usize>() > MOST_POINTS;
+        let is_full = ahead.map(|(_, points)| points).sum::<usize>() > MAX_POINTS;
         for figures in lists.into_iter().filter(|it| !it.is_empty()) {
             if is_full {
                 *figures = Vec::new();

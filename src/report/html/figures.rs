@@ -8,13 +8,13 @@ use crate::base::text::counted;
 use crate::findings::figure::{Chart, Figure, Layer, LayerDrawing, Layers, Polyline};
 use crate::report::record;
 
-const MOST_LISTED_LAYERS: usize = 5000;
+const MAX_LISTED_LAYERS: usize = 5000;
 /// Stretches of a series, each drawn by its lowest and its highest point.
-const MOST_STRETCHES: usize = 1000;
+const MAX_STRETCHES: usize = 1000;
 /// Packed paths are whole numbers of this many steps to the millimetre.
 const STEPS_PER_MM: f64 = 1e4;
 /// Too little for a figure worth the work of encoding it.
-const LEAST_BYTES: usize = 2000;
+const MIN_BYTES: usize = 2000;
 
 /// The room for figures. The first to ask gets the most.
 #[derive(Clone)]
@@ -29,7 +29,7 @@ impl Gallery {
     }
 
     pub fn add(&mut self, figure: &Figure) -> String {
-        if self.bytes < LEAST_BYTES {
+        if self.bytes < MIN_BYTES {
             return self.leave_out().to_owned();
         }
         let (class, data) = match figure {
@@ -64,7 +64,7 @@ fn layers(figure: &Layers, bytes: usize) -> Value {
     ranked.sort_by_key(|place| place.reverse_bits());
     ranked.sort_by(|a, b| worse_first(&all[*a], &all[*b]));
     ranked.sort_by_key(|place| all[*place].drawing.is_none());
-    ranked.truncate((bytes / 2 / BYTES_TO_LIST_A_LAYER).clamp(1, MOST_LISTED_LAYERS));
+    ranked.truncate((bytes / 2 / BYTES_TO_LIST_A_LAYER).clamp(1, MAX_LISTED_LAYERS));
 
     let mut room = Some(bytes.saturating_sub(ranked.len() * BYTES_TO_LIST_A_LAYER));
     let mut rows = Vec::new();
@@ -163,10 +163,10 @@ fn packed(lines: &[Polyline]) -> String {
 fn thinned(chart: &Chart) -> Chart {
     let mut chart = chart.clone();
     for series in &mut chart.series {
-        if series.points.len() > 2 * MOST_STRETCHES {
+        if series.points.len() > 2 * MAX_STRETCHES {
             let stretches = series
                 .points
-                .chunks(series.points.len().div_ceil(MOST_STRETCHES));
+                .chunks(series.points.len().div_ceil(MAX_STRETCHES));
             series.points = stretches.flat_map(extremes).collect();
             let note = "only the lowest and the highest value of each stretch are drawn";
             chart.left_out.get_or_insert_with(|| note.to_owned());

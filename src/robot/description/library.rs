@@ -5,7 +5,7 @@ use crate::base::problem::{Problem, Result};
 use crate::robot::kinematics::{Pose, Tree};
 
 /// Every subset of the optional modules is tried.
-const MOST_OPTIONAL: usize = 16;
+const MAX_OPTIONAL: usize = 16;
 
 #[derive(Debug, Clone)]
 pub struct Library {
@@ -75,10 +75,9 @@ impl Library {
 
     /// The optional modules of each robot that can be built, the smallest first.
     pub fn variants(&self) -> Result<Vec<Vec<String>>> {
-        if self.optional.len() > MOST_OPTIONAL {
-            let message = format!(
-                "more than {MOST_OPTIONAL} optional modules, the limit for `variants: all`"
-            );
+        if self.optional.len() > MAX_OPTIONAL {
+            let message =
+                format!("more than {MAX_OPTIONAL} optional modules, the limit for `variants: all`");
             return Err(Problem::new(message).help("list the variants"));
         }
         let subset = |bits: u32| -> Vec<String> {

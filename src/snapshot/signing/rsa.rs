@@ -8,7 +8,7 @@ use ssh_key::public::RsaPublicKey;
 use ssh_key::{Algorithm, HashAlg, Signature};
 
 pub const BITS: std::ops::RangeInclusive<u64> = 2048..=16384;
-const MOST_EXPONENT_BITS: u64 = 64;
+const MAX_EXPONENT_BITS: u64 = 64;
 
 fn modulus(key: &RsaPublicKey) -> BigUint {
     BigUint::from_bytes_be(key.n().as_bytes())
@@ -17,7 +17,7 @@ fn modulus(key: &RsaPublicKey) -> BigUint {
 pub fn is_sound(key: &RsaPublicKey) -> bool {
     let exponent = BigUint::from_bytes_be(key.e().as_bytes());
     BITS.contains(&modulus(key).bits())
-        && (2..=MOST_EXPONENT_BITS).contains(&exponent.bits())
+        && (2..=MAX_EXPONENT_BITS).contains(&exponent.bits())
         && exponent.bit(0)
 }
 

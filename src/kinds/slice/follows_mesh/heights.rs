@@ -10,9 +10,9 @@ use crate::mesh::Part;
 
 /// A layer this many times as thick as its fellows may be hiding a lost one.
 const SUSPECT: f64 = 1.6;
-const MOST_SAMPLES: f64 = 50.0;
+const MAX_SAMPLES: f64 = 50.0;
 /// More layers of support than this are no raft: they hold up a part that floats.
-const MOST_RAFT_LAYERS: usize = 8;
+const MAX_RAFT_LAYERS: usize = 8;
 /// Over a raft, unless half a layer is more.
 const WIDEST_AIR_GAP_MM: f64 = 0.6;
 /// Flows that differ by less than this share were meant to be the same.
@@ -96,9 +96,8 @@ impl<'a> Stack<'a> {
             return;
         };
         let within_base = base.top - thickness.min(base.top - bottom) / 2.0;
-        let is_raft = || {
-            base.is_named_raft || bases.len() <= MOST_RAFT_LAYERS && self.needs_wall(within_base)
-        };
+        let is_raft =
+            || base.is_named_raft || bases.len() <= MAX_RAFT_LAYERS && self.needs_wall(within_base);
         let first_top = step.map_or(tops[0], |step| tops[1] - step);
         let rests_on_it =
             first_top - thickness - base.top <= WIDEST_AIR_GAP_MM.max(thickness / 2.0);
@@ -299,8 +298,8 @@ impl<'a> Stack<'a> {
     /// A fault if a layer `step` thick, somewhere in the range, would have had a wall.
     fn lost(&self, [from, to]: [f64; 2], step: f64) -> Option<Fault> {
         let first = from + step / 2.0 + SAME_Z_MM;
-        let step = step.max((to - from) / MOST_SAMPLES);
-        let mut heights = (0..=MOST_SAMPLES as usize)
+        let step = step.max((to - from) / MAX_SAMPLES);
+        let mut heights = (0..=MAX_SAMPLES as usize)
             .map(|i| first + step * i as f64)
             .take_while(|&z| z < to);
         let kind = Kind::Unfilled { from, to };

@@ -9,7 +9,7 @@ const WIDE_BEADS: f64 = 3.0;
 const FACING: f64 = -0.55;
 /// Facets make a wall that is drawn one bead thick a little thinner.
 const THIN_BEADS: f64 = 0.98;
-const MOST_SAMPLES_A_SIDE: f64 = 20_000.0;
+const MAX_SAMPLES_A_SIDE: f64 = 20_000.0;
 
 /// The width of the material, sampled along the contours wherever it is narrow.
 #[derive(Debug)]
@@ -37,7 +37,7 @@ impl Narrows {
                 if walled && length > 2.0 * spacing && !is_faced(&side, edges, reach) {
                     continue;
                 }
-                let samples = (length / spacing).ceil().clamp(1.0, MOST_SAMPLES_A_SIDE);
+                let samples = (length / spacing).ceil().clamp(1.0, MAX_SAMPLES_A_SIDE);
                 for sample in 0..samples as usize {
                     let point = side.at((sample as f64 + 0.5) / samples);
                     let width = if walled {

@@ -7,7 +7,7 @@ use super::wall_line::{self, Notch, notches_near};
 use crate::mesh::Section;
 
 /// Past this many, open chains are not paired up; one box holds them all.
-const MOST_CHAINS: usize = 200;
+const MAX_CHAINS: usize = 200;
 
 #[derive(Debug)]
 pub struct Outline {
@@ -120,7 +120,7 @@ impl Outline {
 
 /// Follows each chain by the nearest start of another, as if the gaps were closed.
 fn open_bodies(chains: &[Vec<Point>]) -> Vec<Bounds> {
-    if chains.len() > MOST_CHAINS {
+    if chains.len() > MAX_CHAINS {
         return vec![Bounds::of(chains.iter().flatten().copied())];
     }
     let mut unused: Vec<&Vec<Point>> = chains.iter().collect();

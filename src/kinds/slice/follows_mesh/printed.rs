@@ -10,7 +10,7 @@ use crate::toolpath::step::{Feature, Motion, Move};
 /// Heights this near are the same: half a step of the coarsest G-code, 0.0001 in.
 pub const SAME_Z_MM: f64 = 0.0015;
 const ARC_ERROR_MM: f64 = 0.0002;
-const MOST_ARC_PIECES: f64 = 20_000.0;
+const MAX_ARC_PIECES: f64 = 20_000.0;
 /// A loop that travels interrupt may close on the start of any of this many earlier strokes.
 const STROKES_IN_A_LOOP: usize = 64;
 
@@ -46,7 +46,7 @@ fn corners(step: &Move) -> impl Iterator<Item = Point3<f64>> {
         Motion::Arc(arc) => {
             let radius = (step.from - arc.center).norm();
             let pieces = arc.sweep_rad.abs() * (radius / (8.0 * ARC_ERROR_MM)).sqrt();
-            pieces.ceil().clamp(1.0, MOST_ARC_PIECES)
+            pieces.ceil().clamp(1.0, MAX_ARC_PIECES)
         }
         _ => 1.0,
     };

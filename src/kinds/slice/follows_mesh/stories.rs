@@ -12,7 +12,7 @@ use crate::kinds::slice::places::{layer_runs, listed, vector};
 use crate::mesh::{Part, Placement};
 
 /// After this many layers that no cause explains, the search is given up.
-const MOST_MISSES: usize = 3;
+const MAX_MISSES: usize = 3;
 
 #[derive(Debug, Clone, Copy)]
 enum Cause {
@@ -56,7 +56,7 @@ impl Stories {
             return;
         }
         self.failing += 1;
-        if self.misses >= MOST_MISSES {
+        if self.misses >= MAX_MISSES {
             return;
         }
         let causes = self

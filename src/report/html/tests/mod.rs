@@ -6,7 +6,7 @@ use crate::findings::figure::{Chart, Figure, Layer, LayerDrawing, Layers, POINT_
 use crate::findings::{Findings, Table};
 use crate::testing::Random;
 
-const MOST_BYTES: usize = 5_000_000;
+const MAX_BYTES: usize = 5_000_000;
 
 fn case(name: &str, status: Status, figures: Vec<Figure>) -> Outcome {
     Outcome {
@@ -65,7 +65,7 @@ fn a_huge_suite_keeps_the_worst_in_full_and_says_what_is_left_out() {
     let worst = case("worst", Status::Failed, large());
     let page = page(&Run::of(small.chain(changed).chain([worst])));
 
-    assert!(page.len() < MOST_BYTES, "{}", page.len());
+    assert!(page.len() < MAX_BYTES, "{}", page.len());
     assert!(page.split_once("<h2>").unwrap().1.starts_with("worst<"));
     let figures = figures_in(&page);
     assert_eq!(drawn_layers(&figures[0]).len(), 100);
@@ -100,7 +100,7 @@ fn one_case_is_bounded_whatever_it_holds() {
     }];
     let page = page(&Run::of([outcome]));
 
-    assert!(page.len() < MOST_BYTES / 4, "{}", page.len());
+    assert!(page.len() < MAX_BYTES / 4, "{}", page.len());
     for note in [
         "5000 of 60000 layers",
         "of 5000 rows",

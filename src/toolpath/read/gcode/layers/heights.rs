@@ -7,7 +7,7 @@ use nalgebra::{Point2, Vector2};
 use crate::toolpath::step::{Motion, Move};
 
 /// Above the noise that comparisons allow by default, and below the thinnest layers in use.
-pub const LEAST_STEP_MM: f64 = 0.015;
+pub const MIN_STEP_MM: f64 = 0.015;
 const LEVEL_MM: f64 = 1e-4;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -42,9 +42,9 @@ impl Heights {
     /// Takes each move that deposits.
     pub fn observe(&mut self, step: &Move) -> Verdict {
         let is_restated = std::mem::take(&mut self.is_restated);
-        let is_near = |height: &f64| (step.from.z - height).abs() <= LEAST_STEP_MM;
+        let is_near = |height: &f64| (step.from.z - height).abs() <= MIN_STEP_MM;
         let Some(height) = self.height.filter(is_near) else {
-            let climbs = (step.to.z - step.from.z).abs() > LEAST_STEP_MM;
+            let climbs = (step.to.z - step.from.z).abs() > MIN_STEP_MM;
             self.turn = climbs.then(|| Turn::starting(step, step.from.xy()));
             (self.height, self.drifting) = (Some(step.to.z), None);
             self.goes_by_restating = false;
@@ -78,7 +78,7 @@ impl Heights {
             Some(turn) => turn.follow(step),
             None => self.drifting = Some(Turn::starting(step, step.from.xy())),
         }
-        if drift < LEAST_STEP_MM {
+        if drift < MIN_STEP_MM {
             return Verdict::Undecided;
         }
         (self.turn, self.height) = (self.drifting.take(), Some(step.to.z));
@@ -147,7 +147,7 @@ impl Turn {
 
     /// Rounding leaves short level stretches in a spiral; this one is too long for that.
     fn has_levelled_out(&self) -> bool {
-        self.rise_mm * self.level_mm > LEAST_STEP_MM * self.length_mm
+        self.rise_mm * self.level_mm > MIN_STEP_MM * self.length_mm
     }
 }
 

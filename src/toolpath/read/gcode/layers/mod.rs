@@ -12,7 +12,7 @@ use self::heights::{Heights, Verdict};
 use crate::toolpath::step::{Motion, Move, Step};
 
 /// Bounds memory. Beyond it, held steps stay in the layer they follow.
-const MOST_HELD: usize = 20_000;
+const MAX_HELD: usize = 20_000;
 
 #[derive(Default)]
 pub struct Layers {
@@ -99,7 +99,7 @@ impl Layers {
             Some(verdict) => verdict == Verdict::Undecided,
             None => self.has_deposited || self.closed || self.heights.is_some(),
         };
-        if !is_held || self.held_weight > MOST_HELD {
+        if !is_held || self.held_weight > MAX_HELD {
             self.settle();
         }
     }
@@ -168,7 +168,7 @@ impl Layers {
             };
             held.rposition(sets_up).map(|last| last + 1)
         } else {
-            held.position(|step| matches!(step, Step::Move(step) if (step.to.z - step.from.z).abs() > heights::LEAST_STEP_MM))
+            held.position(|step| matches!(step, Step::Move(step) if (step.to.z - step.from.z).abs() > heights::MIN_STEP_MM))
         };
         self.deposited + offset.unwrap_or(0)
     }

@@ -2,13 +2,13 @@
 
 use nalgebra::Point3;
 
-use super::heights::LEAST_STEP_MM;
+use super::heights::MIN_STEP_MM;
 use crate::toolpath::step::Move;
 
 /// How many depositing moves from the start of a file to judge by.
 pub const MOVES_NEEDED: usize = 2000;
 
-const MOST_PURGE_MOVES: usize = 32;
+const MAX_PURGE_MOVES: usize = 32;
 /// A purge is a stroke or two side by side.
 const WIDEST_MM: f64 = 3.0;
 
@@ -20,15 +20,15 @@ pub fn last_line(deposits: &[Move]) -> Option<u64> {
         let ((low, high), (part_low, part_high)) = (bounds(purge), bounds(part));
         let is_apart = (0..2)
             .any(|axis| low[axis] > part_high[axis] + 1.0 || high[axis] < part_low[axis] - 1.0);
-        let starts_lower = part[0].to.z < purge[count - 1].to.z - LEAST_STEP_MM;
-        let is_one_layer = part_high.z.max(high.z) - part_low.z.min(low.z) < LEAST_STEP_MM;
+        let starts_lower = part[0].to.z < purge[count - 1].to.z - MIN_STEP_MM;
+        let is_one_layer = part_high.z.max(high.z) - part_low.z.min(low.z) < MIN_STEP_MM;
         // A first layer may be larger than the moves at hand.
         let is_whole_file = deposits.len() < MOVES_NEEDED;
         is_thin(low, high)
             && (starts_lower
                 || is_apart && !is_thin(part_low, part_high) && !(is_one_layer && is_whole_file))
     };
-    let count = (1..deposits.len().min(MOST_PURGE_MOVES))
+    let count = (1..deposits.len().min(MAX_PURGE_MOVES))
         .rev()
         .filter(ends_stroke)
         .find(is_purge)?;

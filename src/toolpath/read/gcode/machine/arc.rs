@@ -15,7 +15,7 @@ use crate::toolpath::step::{Arc, Plane};
 const SLACK_MM: f64 = 0.1;
 /// Ends this close are the same point, and the arc is a whole turn.
 const SAME_MM: f64 = 1e-6;
-const MOST_TURNS: f64 = 10_000.0;
+const MAX_TURNS: f64 = 10_000.0;
 
 fn impossible(why: String) -> Problem {
     Problem::new(format!("an impossible arc: {why}"))
@@ -70,9 +70,9 @@ impl Machine {
         };
         let more_turns = match self.numbers.get(b'P') {
             None => 0.0,
-            Some(turns) if turns.fract() != 0.0 || !(0.0..=MOST_TURNS).contains(&turns) => {
+            Some(turns) if turns.fract() != 0.0 || !(0.0..=MAX_TURNS).contains(&turns) => {
                 return Err(impossible(format!(
-                    "P must be a whole number of turns, up to {MOST_TURNS}"
+                    "P must be a whole number of turns, up to {MAX_TURNS}"
                 )));
             }
             // Marlin counts the whole turns before the rest; RS274 counts the rest as a turn.

@@ -24,7 +24,7 @@ const PROGRESS: [&str; 8] = [
     "SET_DISPLAY_TEXT",
 ];
 /// Of each: loose words, and saved states. More are still compared, but not remembered.
-const MOST_REMEMBERED: usize = 1000;
+const MAX_REMEMBERED: usize = 1000;
 
 pub struct SavedState(Modes, Extruder, Coordinates);
 
@@ -160,7 +160,7 @@ impl Machine {
                 .to_owned()
         };
         match name.as_str() {
-            "SAVE_GCODE_STATE" if self.saved_states.len() < MOST_REMEMBERED => {
+            "SAVE_GCODE_STATE" if self.saved_states.len() < MAX_REMEMBERED => {
                 self.saved_states.insert(
                     state(),
                     SavedState(self.modes, self.extruder, self.coordinates.clone()),
@@ -198,7 +198,7 @@ impl Machine {
             self.has_zero_speed = word.number() == Some(0.0);
             self.modes.spindle_rpm = word.number().unwrap_or(0.0);
         }
-        if self.loose_words.len() > MOST_REMEMBERED {
+        if self.loose_words.len() > MAX_REMEMBERED {
             self.loose_words.clear();
         }
         let value = word.spelled_value();

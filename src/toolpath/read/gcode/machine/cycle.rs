@@ -10,7 +10,7 @@ use crate::toolpath::step::Motion::{self, Linear, Rapid};
 /// How far short of the last depth a peck resumes: 0.01 in.
 const BACK_OFF_MM: f64 = 0.254;
 /// Holes times pecks, for one line.
-const MOST_STROKES: f64 = 10_000.0;
+const MAX_STROKES: f64 = 10_000.0;
 
 /// What carries over from one hole to the next. Lengths are in mm, as written.
 #[derive(Debug, Default)]
@@ -77,9 +77,9 @@ impl Machine {
             .get(b'L')
             .or(self.numbers.get(b'K'))
             .unwrap_or(1.0);
-        if holes * (1.0 + (retract - bottom) / peck) > MOST_STROKES {
+        if holes * (1.0 + (retract - bottom) / peck) > MAX_STROKES {
             return Err(Problem::new(format!(
-                "more than {MOST_STROKES} strokes, the limit for one line of a cycle"
+                "more than {MAX_STROKES} strokes, the limit for one line of a cycle"
             )));
         }
         let clear = if kept.retracts_to_start {

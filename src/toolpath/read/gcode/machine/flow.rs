@@ -7,7 +7,7 @@ use crate::toolpath::read::gcode::unmodelled::{Doubt, Kind};
 use crate::toolpath::step::CommandRole::{Notation, Unmodelled};
 
 /// Deeper nesting adds nothing: the outer ones already put every move in doubt.
-const MOST_IN_FORCE: usize = 64;
+const MAX_IN_FORCE: usize = 64;
 
 #[derive(Default)]
 pub struct Flow {
@@ -38,7 +38,7 @@ impl Flow {
         let nests = matches!(doubt.kind, Kind::Loop | Kind::Branch);
         self.in_force
             .retain(|other| nests || other.kind != doubt.kind);
-        if self.in_force.len() < MOST_IN_FORCE {
+        if self.in_force.len() < MAX_IN_FORCE {
             self.in_force.push(doubt);
         }
     }

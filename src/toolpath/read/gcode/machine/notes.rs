@@ -6,7 +6,7 @@ use crate::toolpath::read::gcode::comments::LayerMark;
 use crate::toolpath::read::gcode::dialect::{Code, Deposition};
 use crate::toolpath::step::{Motion, Move};
 
-const MOST_WARNINGS: usize = 20;
+const MAX_WARNINGS: usize = 20;
 
 #[derive(Default)]
 pub struct Notes {
@@ -23,7 +23,7 @@ pub struct Notes {
 impl Notes {
     pub fn warn(&mut self, line: u64, text: String) {
         let warning = (line, text);
-        if self.warnings.len() == MOST_WARNINGS {
+        if self.warnings.len() == MAX_WARNINGS {
             self.left_out += 1;
         } else if !self.warnings.contains(&warning) {
             self.warnings.push(warning);

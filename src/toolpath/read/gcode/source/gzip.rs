@@ -9,7 +9,7 @@ use crate::base::input::Reader;
 
 pub const MAGIC: &[u8] = &[0x1F, 0x8B];
 
-const MOST_GIB: u64 = 32;
+const MAX_GIB: u64 = 32;
 /// Real G-code shrinks to a third or a tenth. The ratio counts once `FREE_MIB` are unpacked.
 const GREATEST_RATIO: u64 = 500;
 const FREE_MIB: u64 = 128;
@@ -38,9 +38,9 @@ impl Read for Decoder {
         })?;
         self.unpacked += count as u64;
         let packed = u64::MAX - self.inner.get_ref().limit();
-        if self.unpacked > MOST_GIB << 30 {
+        if self.unpacked > MAX_GIB << 30 {
             return Err(damaged(format!(
-                "it unpacks to more than {MOST_GIB} GiB, the limit for gzip"
+                "it unpacks to more than {MAX_GIB} GiB, the limit for gzip"
             )));
         }
         if self.unpacked > FREE_MIB << 20 && self.unpacked / GREATEST_RATIO > packed {

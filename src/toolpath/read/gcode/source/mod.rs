@@ -18,12 +18,12 @@ use crate::base::problem::{Problem, Result};
 use crate::base::text;
 
 /// A stored copy of a gzipped `.bgcode` has three.
-const MOST_CONTAINERS: usize = 4;
+const MAX_CONTAINERS: usize = 4;
 
 pub fn open(input: &Input) -> Result<Lines> {
     let refuse = |problem: Problem| problem.in_file(input.name());
     let mut reader = input.open()?;
-    for _ in 0..=MOST_CONTAINERS {
+    for _ in 0..=MAX_CONTAINERS {
         let mut start = Vec::with_capacity(512);
         let peeked = reader.by_ref().take(512).read_to_end(&mut start);
         peeked.map_err(|error| input.unreadable(&error))?;
@@ -40,7 +40,7 @@ pub fn open(input: &Input) -> Result<Lines> {
             return Ok(Lines::new(input.name(), reader));
         };
     }
-    let message = format!("is packed more than {MOST_CONTAINERS} times over, which is the limit");
+    let message = format!("is packed more than {MAX_CONTAINERS} times over, which is the limit");
     Err(refuse(Problem::new(message)))
 }
 

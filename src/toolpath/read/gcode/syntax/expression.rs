@@ -16,7 +16,7 @@ use super::{Parsed, blanks, refuse};
 use crate::base::problem::{Problem, Result};
 
 const DEEPEST: usize = 64;
-const MOST_PARAMETERS: usize = 100_000;
+const MAX_PARAMETERS: usize = 100_000;
 /// From here on, a number stands for the state of the machine on Fanuc controls.
 const FIRST_SYSTEM_PARAMETER: u32 = 1000;
 
@@ -87,9 +87,9 @@ fn function(name: &str) -> Option<fn(f64) -> f64> {
 impl Parameters {
     pub fn set(&mut self, parameter: Parameter, value: Option<f64>) -> Result<()> {
         self.values.insert(parameter, value);
-        if self.values.len() > MOST_PARAMETERS {
+        if self.values.len() > MAX_PARAMETERS {
             return Err(Problem::new(format!(
-                "more than {MOST_PARAMETERS} parameters, which is the limit"
+                "more than {MAX_PARAMETERS} parameters, which is the limit"
             )));
         }
         Ok(())

@@ -11,7 +11,7 @@ use super::{LineParser, Parsed, blanks, is_blank, refuse};
 use crate::base::problem::Problem;
 use crate::base::{decimal, text};
 
-const MOST_WORDS: usize = 1000;
+const MAX_WORDS: usize = 1000;
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Word<'a> {
@@ -116,9 +116,9 @@ impl<'a> LineParser<'a, '_> {
             } else if input.starts_with('(') {
                 let (rest, text) = parenthesis(input)?;
                 (input, comment) = (rest, Some(text));
-            } else if words.len() == MOST_WORDS {
+            } else if words.len() == MAX_WORDS {
                 let message =
-                    format!("more than {MOST_WORDS} words, the limit for a line of G-code");
+                    format!("more than {MAX_WORDS} words, the limit for a line of G-code");
                 return refuse(input, Problem::new(message));
             } else {
                 let (rest, (name, value)) = self.word(input)?;
