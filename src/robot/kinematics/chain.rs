@@ -3,7 +3,6 @@
 use nalgebra::{Quaternion, UnitQuaternion, Vector3, Vector6};
 
 use super::pose::z_onto;
-use super::trigonometry::sin_cos;
 use super::{Drive, Joint, JointKind, Pose, Tree, Variable};
 
 /// A configuration of a chain holds one value for each of [`Self::joints`].
@@ -174,7 +173,7 @@ impl Chain {
                 pose.translation.vector += pose.rotation * Vector3::new(0.0, 0.0, value);
             } else {
                 // The product with a turn about Z, less the terms that are zero.
-                let (sin, cos) = sin_cos(value / 2.0);
+                let (sin, cos) = (value / 2.0).sin_cos();
                 let [i, j, k, w] = pose.rotation.coords.into();
                 let turned = Quaternion::new(
                     w * cos - k * sin,

@@ -10,7 +10,6 @@ mod robot;
 #[cfg(test)]
 mod tests;
 mod tree;
-mod trigonometry;
 
 pub use self::builder::{JointSpec, Mimic, TreeBuilder};
 pub use self::chain::{Chain, ChainJoint};
