@@ -6,7 +6,6 @@
 pub mod chain;
 pub mod ledger;
 pub mod review;
-mod rsa;
 pub mod seal;
 pub mod signers;
 #[cfg(test)]

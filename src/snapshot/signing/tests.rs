@@ -1,18 +1,17 @@
 use std::collections::BTreeMap;
 
 use jiff::Timestamp;
-use num_bigint::BigUint;
 use sha2::{Digest, Sha256};
 use signature::Signer;
 use ssh_key::private::Ed25519Keypair;
-use ssh_key::public::{KeyData, RsaPublicKey, SkEd25519};
-use ssh_key::{Algorithm, HashAlg, LineEnding, Mpint, PublicKey, Signature, SshSig};
+use ssh_key::public::{KeyData, SkEd25519};
+use ssh_key::{Algorithm, HashAlg, LineEnding, PublicKey, Signature, SshSig};
 
+use super::NAMESPACE;
 use super::chain::Chain;
 use super::review::{Earlier, Review, Ruling};
 use super::seal::Seal;
 use super::signers::{Signers, matches_list};
-use super::{NAMESPACE, rsa};
 use crate::snapshot::hash::Hash;
 use crate::testing::Random;
 
@@ -60,39 +59,50 @@ fn a_touch_can_be_demanded_and_not_faked() {
     assert!(Seal::verify("text", &hardware_signature("text", 0, 1)).is_err());
 }
 
-/// `ssh-keygen` signs with SHA-512 only. This is from `openssl dgst -sha256 -sign`.
+/// A signature of the word `text`. The README beside it says how it was made.
+fn rsa_sample(name: &str) -> String {
+    let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/signatures");
+    std::fs::read_to_string(format!("{folder}/{name}.sig")).unwrap()
+}
+
 #[test]
-fn an_rsa_signature_holds_for_one_text_one_hash_and_one_value() {
-    const MODULUS: &str = "\
-        8f8e60dab8dc7f7ce9aed33924a073303291046760a2247dd17cf89f8c91ff4bb0b8739c337cf7b155d376\
-        59c7912635e389ce3ac1c99307f8ad7f6e1beb028484ea74ae283c3fc9ce0530e1857eb1fd00f1e9eaf528\
-        04a4060d8b049e7a760e8edb41cae0af6c849482e1254e78583e2e58078e6f91ec3f3b522eb383967b00dc\
-        427b2605a2abe1adc29e5bbf33d1ee9edd535c10b00e26997753622f71c686d173d190dca3b01874eeb1ec\
-        6730f235961455a6bb446a4b6b8307a60668967a01ac8b2e4f07e4ce7a1dd77c7db58480953b1c61f4b977\
-        fd84e7ff352e2c29591d927c90489a37582dc7eccefa1cb83c6e6a6c7dfffd068b52566b6adfe302c9";
-    const OF_TEXT: &str = "\
-        6d009f70eef5306d55108d7c051f50a1e07bef9a5cfa508c31f103da00a99cc35d5bfca8f43fa9cfad1c5c\
-        19dc6a5fe1b28f9602bc33afe6c2df2615a64d2b75a16ef07b443dfd177be4a82ac564039b4ff73c866cae\
-        fe1d76ec7117a39756043eda80734266c04aa43fbe608c9344445297830dca091240fdfd759d1640e3b409\
-        ad02b55bab8f40787fb88d755fa5c3269e093c4abdd14af7e5f4cbf9d0def1398b4e5b57ff15038eaf1b66\
-        cbd17d07729d25da109a9f473cb3b2c74dda671ee49e1432c0d24ce4cb838aae5862c2c4ab55ae8f7284a0\
-        53fb8be554bed6c6679876554e23c48f5e0c79a9bfdd8b05bae40f64e025028ec83fe01d3b7d0662ca";
-    let [modulus, value] =
-        [MODULUS, OF_TEXT].map(|hex| BigUint::parse_bytes(hex.as_bytes(), 16).unwrap());
-    let mpint = |bytes: &[u8]| Mpint::from_bytes(bytes).unwrap();
-    // The leading zero keeps it positive.
-    let padded = [&[0], &modulus.to_bytes_be()[..]].concat();
-    let key = RsaPublicKey::new(mpint(&[1, 0, 1]), mpint(&padded)).unwrap();
-    let holds = |text: &str, hash, value: &BigUint| {
-        let signature = Signature::new(Algorithm::Rsa { hash }, value.to_bytes_be()).unwrap();
-        rsa::verifies(&key, text.as_bytes(), &signature)
-    };
-    let sha256 = Some(HashAlg::Sha256);
-    assert!(holds("text", sha256, &value));
-    assert!(!holds("other text", sha256, &value));
-    assert!(!holds("text", Some(HashAlg::Sha512), &value));
-    // It opens to the same block, but RFC 8017 (5.2.2) has it out of range.
-    assert!(!holds("text", sha256, &(value + modulus)));
+fn an_rsa_signature_holds_for_its_text_alone() {
+    for name in [
+        "2048-bits",
+        "8200-bits",
+        "16384-bits",
+        "sha256",
+        "exponent-3",
+        "exponent-64-bits",
+        "leading-zero",
+        "leading-zero-dropped",
+        "leading-zero-added",
+        "certificate",
+    ] {
+        let verify = |text| Seal::verify(text, &rsa_sample(name));
+        assert_eq!(verify("text").err(), None, "{name}");
+        assert!(verify("other text").is_err(), "{name}");
+    }
+}
+
+#[test]
+fn a_weak_or_false_rsa_signature_is_refused() {
+    let (weak, untrue) = ("does not take this", "does not match");
+    for (name, cause) in [
+        ("2047-bits", weak),
+        ("exponent-1", weak),
+        ("exponent-65-bits", weak),
+        ("even-modulus", weak),
+        ("certificate-of-short-authority", weak),
+        ("sha1", untrue),
+        ("sha256-named-sha512", untrue),
+        ("certificate-with-sha1", untrue),
+        // It opens to the same block, but RFC 8017 (5.2.2) has it out of range.
+        ("plus-modulus", untrue),
+    ] {
+        let problem = Seal::verify("text", &rsa_sample(name)).unwrap_err();
+        assert!(problem.message.contains(cause), "{name}: {problem}");
+    }
 }
 
 #[test]

@@ -4,7 +4,6 @@ mod bgcode;
 mod gzip;
 mod lines;
 mod meatpack;
-mod utf16;
 
 use std::borrow::Cow;
 use std::io::{self, Cursor, Read};
@@ -33,7 +32,11 @@ pub fn open(input: &Input) -> Result<Lines> {
         } else if start.starts_with(bgcode::MAGIC) {
             Box::new(Chunks::new(bgcode::Decoder::new(reader)))
         } else if let Some(encoding) = text::utf16_encoding(&start) {
-            Box::new(Chunks::new(utf16::Decoder::new(reader, encoding)))
+            Box::new(io::BufReader::new(
+                encoding_rs_io::DecodeReaderBytesBuilder::new()
+                    .encoding(Some(encoding))
+                    .build(reader),
+            ))
         } else if let Some(problem) = foreign::binary_format(&start) {
             return Err(refuse(problem));
         } else {
