@@ -4,6 +4,7 @@ use std::fmt;
 use std::io::{self, Cursor, Read};
 use std::sync::Arc;
 
+use super::encoding;
 use super::problem::{Problem, Result};
 
 pub type Reader = Box<dyn Read + Send>;
@@ -61,9 +62,9 @@ impl Input {
         Ok(bytes)
     }
 
-    /// [`Self::read_bytes`], decoded by [`crate::base::text::decode`].
+    /// [`Self::read_bytes`], decoded by [`encoding::decode`].
     pub fn read_text(&self, what: &str, limit_mib: u64) -> Result<String> {
-        crate::base::text::decode(self.read_bytes(what, limit_mib)?)
+        encoding::decode(self.read_bytes(what, limit_mib)?)
             .map_err(|problem| problem.in_file(self.name()))
     }
 

@@ -2,6 +2,7 @@
 
 pub mod bisect;
 pub mod decimal;
+pub mod encoding;
 pub mod formula;
 pub mod input;
 pub mod parallel;

@@ -1,37 +1,6 @@
-//! Text as editors save it, and text as people read it.
-
-use encoding_rs::{Encoding, UTF_16BE, UTF_16LE, WINDOWS_1252};
+//! Text as people read it.
 
 use super::decimal::Places;
-use super::problem::{Problem, Result};
-
-/// The UTF-16 variant that `start` is in, told by its BOM or by the zero bytes of ASCII.
-pub fn utf16_encoding(start: &[u8]) -> Option<&'static Encoding> {
-    match start {
-        [0xFF, 0xFE, ..] | [1..=0x7F, 0, 1..=0x7F, 0, ..] => Some(UTF_16LE),
-        [0xFE, 0xFF, ..] | [0, 1..=0x7F, 0, 1..=0x7F, ..] => Some(UTF_16BE),
-        _ => None,
-    }
-}
-
-/// UTF-8, UTF-16 or else Windows-1252, with no BOM and with every line ended by `\n`.
-pub fn decode(bytes: Vec<u8>) -> Result<String> {
-    let mut text = match utf16_encoding(&bytes) {
-        Some(encoding) => encoding.decode(&bytes).0.into_owned(),
-        None => String::from_utf8(bytes)
-            .unwrap_or_else(|error| WINDOWS_1252.decode(error.as_bytes()).0.into_owned()),
-    };
-    if memchr::memchr(0, text.as_bytes()).is_some() {
-        return Err(Problem::new("is a binary file, where text is needed"));
-    }
-    if text.starts_with('\u{feff}') {
-        text = text.trim_start_matches('\u{feff}').to_owned();
-    }
-    if memchr::memchr(b'\r', text.as_bytes()).is_some() {
-        text = text.replace("\r\n", "\n").replace('\r', "\n");
-    }
-    Ok(text)
-}
 
 /// `value` with at most `decimals` places, no trailing zeros and no negative zero.
 pub fn fixed(value: f64, decimals: usize) -> String {
@@ -121,25 +90,6 @@ pub fn shell_words<S: AsRef<str>>(words: impl IntoIterator<Item = S>) -> String 
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn every_saved_form_decodes_alike() {
-        let clean = "a: 90°\nb: 2\n";
-        let utf16 = |bom: &str, unit: fn(u16) -> [u8; 2]| -> Vec<u8> {
-            let text = format!("{bom}{clean}");
-            text.encode_utf16().flat_map(unit).collect()
-        };
-        for saved in [
-            "\u{feff}a: 90°\r\nb: 2\r\n".into(),
-            "a: 90°\rb: 2\r".into(),
-            b"a: 90\xb0\nb: 2\n".to_vec(),
-            utf16("\u{feff}", u16::to_le_bytes),
-            utf16("", u16::to_be_bytes),
-        ] {
-            assert_eq!(decode(saved).unwrap(), clean);
-        }
-        assert!(decode(b"\x89PNG\0\0\0".to_vec()).is_err());
-    }
 
     #[test]
     fn numbers_read_well() {

@@ -6,7 +6,7 @@ use nalgebra::Point3;
 use super::{LARGEST_COORDINATE_MM, Mesh, Triangle};
 use crate::base::input::Input;
 use crate::base::problem::{Problem, Result};
-use crate::base::text;
+use crate::base::{encoding, text};
 
 const LIMIT_MIB: u64 = 1024;
 const HEADER_BYTES: usize = 84;
@@ -26,7 +26,10 @@ fn parse(bytes: Vec<u8>, mm_per_unit: f64) -> Result<Mesh> {
         }
         Err(_) if bytes.starts_with(b"PK\x03\x04") => return Err(other_format("a 3MF or ZIP")),
         Err(_) if bytes.starts_with(b"\x1f\x8b") => return Err(other_format("a gzip")),
-        Err(not_binary) => ascii(&text::decode(bytes).map_err(|_| not_binary)?, mm_per_unit)?,
+        Err(not_binary) => ascii(
+            &encoding::decode(bytes).map_err(|_| not_binary)?,
+            mm_per_unit,
+        )?,
     };
     Mesh::new(triangles).ok_or_else(|| Problem::new("the mesh has no triangles"))
 }

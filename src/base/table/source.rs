@@ -6,9 +6,9 @@ use std::io::Read;
 use super::cells::Cells;
 use super::csv::{Rows, SAMPLED_BYTES};
 use super::json::is_json;
+use crate::base::encoding::{Utf16, decode};
 use crate::base::input::{Input, Reader};
 use crate::base::problem::Result;
-use crate::base::text::{decode, utf16_encoding};
 
 const MAX_MIB: u64 = 2048;
 /// Holds the sample, even if half of it is CRs.
@@ -36,7 +36,7 @@ pub(super) fn read(input: &Input) -> Result<Content> {
 /// close, and a byte beyond ASCII may show another encoding.
 fn in_pieces(mut head: Vec<u8>, reader: Reader) -> Option<Cells> {
     let mut reader = reader.take((MAX_MIB << 20) - HEAD_BYTES + 1);
-    let mut piece = split_off_last_line(&mut head).filter(|_| utf16_encoding(&head).is_none())?;
+    let mut piece = split_off_last_line(&mut head).filter(|_| Utf16::detect(&head).is_none())?;
     let head = decode(head).ok()?;
     if head.len() < SAMPLED_BYTES || is_json(&head) {
         return None;

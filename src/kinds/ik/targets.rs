@@ -43,7 +43,7 @@ pub fn looks_like_gcode(input: &Input) -> Result<bool> {
     let mut start = Vec::new();
     let read = input.open()?.take(1 << 20).read_to_end(&mut start);
     read.map_err(|error| input.unreadable(&error))?;
-    let Ok(text) = crate::base::text::decode(start) else {
+    let Ok(text) = crate::base::encoding::decode(start) else {
         return Ok(true);
     };
     let is_code = |line: &str| {

@@ -5,8 +5,9 @@ use std::path::{Component, Path, PathBuf};
 
 use super::git::{File, Git};
 use super::list::{List, read_from_tree};
+use crate::base::encoding::decode;
 use crate::base::problem::{Problem, Result};
-use crate::base::text::{decode, slashed};
+use crate::base::text::slashed;
 use crate::snapshot::signing::chain::Chain;
 use crate::snapshot::signing::ledger::{CHAIN_SUFFIX, shown, shown_chain};
 use crate::snapshot::signing::signers::{self, Signers};

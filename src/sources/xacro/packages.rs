@@ -63,7 +63,7 @@ pub fn find(root: &Path, keys: Option<&At<Packages>>) -> Result<BTreeMap<String,
 }
 
 fn declared_name(folder: &Path) -> Option<String> {
-    let text = crate::base::text::decode(fs::read(folder.join("package.xml")).ok()?).ok()?;
+    let text = crate::base::encoding::decode(fs::read(folder.join("package.xml")).ok()?).ok()?;
     let xml = Xml::new(&text).ok()?;
     let document = xml.document().ok()?;
     let name = document

@@ -1,13 +1,14 @@
 //! What the head of a file shows about where it came from.
 
 use super::Description;
+use crate::base::encoding::decode_line;
 use crate::base::problem::Problem;
 use crate::base::units::Quantity;
 use crate::toolpath::read::gcode::comments::LayerMark;
+use crate::toolpath::read::gcode::foreign;
 use crate::toolpath::read::gcode::syntax::{
     self, Grammar, Numbers, Parameters, Statement, Value, Word, bit, bits,
 };
-use crate::toolpath::read::gcode::{foreign, source};
 
 /// Lines other than comments. Start code runs to 1,500 on a Bambu.
 const ENOUGH_LINES: usize = 5000;
@@ -64,7 +65,7 @@ impl Survey {
             if line.starts_with(b"G21 ; set units to millimeters") {
                 self.preamble_line = number;
             }
-            self.look_closely(&source::decoded(line));
+            self.look_closely(&decode_line(line));
         }
         self.foreign.is_none() && self.code_lines < ENOUGH_LINES
     }

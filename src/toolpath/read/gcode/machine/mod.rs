@@ -27,6 +27,7 @@ use super::layers::Layers;
 use super::source;
 use super::syntax::{self, Numbers, Parameters, Statement, bit};
 use super::unmodelled::{Doubt, Judge, Kind, Waiver};
+use crate::base::encoding::decode_line;
 use crate::base::input::Input;
 use crate::base::problem::{Problem, Result};
 use crate::toolpath::step::{Feature, Plane, Step};
@@ -207,7 +208,7 @@ impl Machine {
 
     #[inline(never)]
     fn read_fully(&mut self, line: &[u8]) -> Result<()> {
-        let text = source::decoded(line);
+        let text = decode_line(line);
         let parsed = syntax::parse(&text, &self.dialect.grammar(), &self.parameters);
         if let Ok(syntax::Line {
             statement: Statement::Block(words),
@@ -263,7 +264,7 @@ impl Machine {
         } else if self.dialect.flavor_in_footer
             && let Some(flavor) = text.strip_prefix(b"gcode_flavor =")
         {
-            self.take_flavor(source::decoded(flavor).trim())?;
+            self.take_flavor(decode_line(flavor).trim())?;
         }
         Ok(())
     }

@@ -1,19 +1,21 @@
-//! Prusa's binary G-code, version 1, a block at a time.
+//! Prusa's binary G-code, version 1, a block at a time. Sizes and codes are from libbgcode's
+//! `doc/specifications.md`.
 //!
 //! The text is laid out as libbgcode's converter does it, so that line numbers agree with its.
 
-use std::io::{self, Read, Write};
+use std::io::{self, Cursor, Read, Write};
 
 use flate2::Crc;
 use flate2::read::ZlibDecoder;
 
-use super::{Decode, damaged, meatpack, read_up_to};
+use super::damage::damaged;
+use super::meatpack;
 use crate::base::input::Reader;
 
 pub const MAGIC: &[u8] = b"GCDE";
 
 /// PrusaSlicer writes blocks of 64 KiB.
-const LARGEST_BLOCK_MIB: usize = 16;
+const MAX_BLOCK_MIB: usize = 16;
 
 const FILE_METADATA: usize = 0;
 const GCODE: usize = 1;
@@ -27,6 +29,9 @@ pub struct Decoder {
     in_gcode: bool,
     /// Settings and statistics, which come first in the binary form and last in the text.
     footer: Vec<u8>,
+    /// The text of the latest block.
+    text: Cursor<Vec<u8>>,
+    has_more: bool,
 }
 
 struct Block {
@@ -42,6 +47,8 @@ impl Decoder {
             has_checksums: None,
             in_gcode: false,
             footer: Vec::new(),
+            text: Cursor::default(),
+            has_more: true,
         }
     }
 
@@ -84,10 +91,9 @@ impl Decoder {
         if kind > THUMBNAIL {
             return Err(unknown("block type", kind));
         }
-        if size.max(stored) > LARGEST_BLOCK_MIB << 20 {
-            let message = format!(
-                "a block is larger than {LARGEST_BLOCK_MIB} MiB, the limit for binary G-code"
-            );
+        if size.max(stored) > MAX_BLOCK_MIB << 20 {
+            let message =
+                format!("a block is larger than {MAX_BLOCK_MIB} MiB, the limit for binary G-code");
             return Err(damaged(message));
         }
         let parameters = self.take(if kind == THUMBNAIL { 6 } else { 2 }, &mut checksum)?;
@@ -107,9 +113,8 @@ impl Decoder {
             data,
         }))
     }
-}
 
-impl Decode for Decoder {
+    /// Appends the text of the next block, which may be empty. False once there is no more to come.
     fn decode_into(&mut self, text: &mut Vec<u8>) -> io::Result<bool> {
         let Some(Block {
             kind,
@@ -152,13 +157,32 @@ impl Decode for Decoder {
                 text.extend(b";\n".repeat(rows + 5));
             }
             PRINTER_METADATA => write_settings(&data, text)?,
-            _ if self.footer.len() < LARGEST_BLOCK_MIB << 20 => {
+            _ if self.footer.len() < MAX_BLOCK_MIB << 20 => {
                 write_settings(&data, &mut self.footer)?
             }
             _ => {}
         }
         Ok(true)
     }
+}
+
+impl Read for Decoder {
+    fn read(&mut self, into: &mut [u8]) -> io::Result<usize> {
+        while self.has_more && self.text.position() == self.text.get_ref().len() as u64 {
+            let mut text = std::mem::take(&mut self.text).into_inner();
+            text.clear();
+            self.has_more = self.decode_into(&mut text)?;
+            self.text = Cursor::new(text);
+        }
+        self.text.read(into)
+    }
+}
+
+/// Up to `count` bytes; fewer only at the end.
+fn read_up_to(reader: &mut Reader, count: usize) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    reader.take(count as u64).read_to_end(&mut bytes)?;
+    Ok(bytes)
 }
 
 fn write_settings(metadata: &[u8], text: &mut Vec<u8>) -> io::Result<()> {

@@ -4,14 +4,14 @@ use std::io::{self, Read, Take};
 
 use flate2::read::MultiGzDecoder;
 
-use super::damaged;
+use super::damage::damaged;
 use crate::base::input::Reader;
 
 pub const MAGIC: &[u8] = &[0x1F, 0x8B];
 
 const MAX_GIB: u64 = 32;
 /// Real G-code shrinks to a third or a tenth. The ratio counts once `FREE_MIB` are unpacked.
-const GREATEST_RATIO: u64 = 500;
+const MAX_RATIO: u64 = 500;
 const FREE_MIB: u64 = 128;
 
 pub struct Decoder {
@@ -43,10 +43,9 @@ impl Read for Decoder {
                 "it unpacks to more than {MAX_GIB} GiB, the limit for gzip"
             )));
         }
-        if self.unpacked > FREE_MIB << 20 && self.unpacked / GREATEST_RATIO > packed {
-            let message = format!(
-                "it unpacks to more than {GREATEST_RATIO} times its size, the limit for gzip"
-            );
+        if self.unpacked > FREE_MIB << 20 && self.unpacked / MAX_RATIO > packed {
+            let message =
+                format!("it unpacks to more than {MAX_RATIO} times its size, the limit for gzip");
             return Err(damaged(message));
         }
         Ok(count)

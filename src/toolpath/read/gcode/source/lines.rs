@@ -2,13 +2,14 @@
 
 use std::io::{self, Read};
 
+use crate::base::encoding::without_bom;
 use crate::base::input::Reader;
 use crate::base::problem::{Problem, Result};
 
-const LONGEST_LINE_MIB: usize = 16;
+const MAX_LINE_MIB: usize = 16;
 /// Reads grow from the one to the other, so that a small file needs no large buffer.
-const READ_SIZES: [usize; 2] = [8 << 10, 64 << 10];
-const BOM: &[u8] = b"\xEF\xBB\xBF";
+const MIN_READ_BYTES: usize = 8 << 10;
+const MAX_READ_BYTES: usize = 64 << 10;
 
 pub struct Lines {
     name: String,
@@ -39,15 +40,15 @@ impl Lines {
         }
     }
 
-    /// Shows `look` the first lines until it returns false or `most_bytes` have passed, and then
+    /// Shows `look` the first lines until it returns false or `max_bytes` have passed, and then
     /// starts over. Only for use before [`Self::next`].
     pub fn preview(
         &mut self,
-        most_bytes: usize,
+        max_bytes: usize,
         mut look: impl FnMut(u64, &[u8]) -> bool,
     ) -> Result<()> {
         self.keeps_head = true;
-        while self.start < most_bytes
+        while self.start < max_bytes
             && let Some((number, line)) = self.next()?
             && look(number, line)
         {}
@@ -84,7 +85,7 @@ impl Lines {
         self.number += 1;
         let line = &self.buffer[from..to];
         // On any line, since files get joined.
-        Ok(Some((self.number, line.strip_prefix(BOM).unwrap_or(line))))
+        Ok(Some((self.number, without_bom(line))))
     }
 
     /// The next lines, as far as they happen to be at hand.
@@ -112,16 +113,15 @@ impl Lines {
 
     #[cold]
     fn fill(&mut self) -> Result<()> {
-        if self.end - self.start > LONGEST_LINE_MIB << 20 {
-            let message =
-                format!("longer than {LONGEST_LINE_MIB} MiB, the limit for a line of G-code");
+        if self.end - self.start > MAX_LINE_MIB << 20 {
+            let message = format!("longer than {MAX_LINE_MIB} MiB, the limit for a line of G-code");
             return Err(self.placed(Problem::new(message)));
         }
         if !self.keeps_head && self.start > 0 {
             self.buffer.copy_within(self.start..self.end, 0);
             (self.start, self.end) = (0, self.end - self.start);
         }
-        let end = self.end + self.buffer.len().clamp(READ_SIZES[0], READ_SIZES[1]);
+        let end = self.end + self.buffer.len().clamp(MIN_READ_BYTES, MAX_READ_BYTES);
         if self.buffer.len() < end {
             self.buffer.resize(end, 0);
         }

@@ -2,11 +2,20 @@
 
 use std::io;
 
-use super::damaged;
+use super::damage::damaged;
 
 const SIGNAL: u8 = 0xFF;
 /// In place of a character: it follows as a whole byte.
 const WHOLE: u8 = 0xF;
+/// Where the alphabet has its space.
+const SPACE: usize = 11;
+
+// What may follow two signals, by MeatPack's own names.
+const ENABLE_PACKING: u8 = 251;
+const DISABLE_PACKING: u8 = 250;
+const RESET_ALL: u8 = 249;
+const ENABLE_NO_SPACES: u8 = 247;
+const DISABLE_NO_SPACES: u8 = 246;
 
 pub fn unpack(mut packed: &[u8]) -> io::Result<Vec<u8>> {
     let mut text = Vec::with_capacity(2 * packed.len());
@@ -14,12 +23,12 @@ pub fn unpack(mut packed: &[u8]) -> io::Result<Vec<u8>> {
     let mut packing = false;
     while let [byte, rest @ ..] = packed {
         if let [SIGNAL, SIGNAL, command, rest @ ..] = packed {
-            match command {
-                251 => packing = true,
-                249 | 250 => packing = false,
+            match *command {
+                ENABLE_PACKING => packing = true,
+                RESET_ALL | DISABLE_PACKING => packing = false,
                 // With spaces left out, their place goes to E.
-                247 => alphabet[11] = b'E',
-                246 => alphabet[11] = b' ',
+                ENABLE_NO_SPACES => alphabet[SPACE] = b'E',
+                DISABLE_NO_SPACES => alphabet[SPACE] = b' ',
                 _ => {}
             }
             packed = rest;

@@ -40,7 +40,7 @@ fn every_text_file_matches_its_reference_line_by_line() {
         let path = reference.with_extension("");
         let (reading, text) = (
             read_file(&path),
-            crate::base::text::decode(fs::read(&path).unwrap()).unwrap(),
+            crate::base::encoding::decode(fs::read(&path).unwrap()).unwrap(),
         );
         let lines: Vec<&str> = text.lines().collect();
         // The references have no rows for a printer's homing, nor for lines with only E.
