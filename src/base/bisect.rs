@@ -25,8 +25,9 @@ pub struct Goal {
     pub precision: f64,
 }
 
+/// What is proved of the claim that no value is below the limit.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Verdict {
+pub enum Proof {
     Holds,
     Undecided,
     Broken,
@@ -35,7 +36,7 @@ pub enum Verdict {
 /// The least value lies from `floor` to `found`.
 #[derive(Debug, Clone, Copy)]
 pub struct Least {
-    pub verdict: Verdict,
+    pub proof: Proof,
     pub floor: f64,
     /// The value of `function` at `time`. NaN if it has none there.
     pub found: f64,
@@ -56,7 +57,11 @@ pub fn least<O: Objective>(objective: &mut O, functions: usize, goal: Goal) -> O
         goal,
         open: BinaryHeap::new(),
         closed_floor: f64::INFINITY,
-        best: (f64::INFINITY, 0, 0.0),
+        best: Point {
+            value: f64::INFINITY,
+            function: 0,
+            time: 0.0,
+        },
     };
     // One time after the other, so that the objective can share work between its functions.
     let [starts, ends] = [0.0, 1.0].map(|time| {
@@ -80,21 +85,31 @@ struct Search<'a, O: Objective> {
     open: BinaryHeap<Span<O::Sample>>,
     /// The lowest floor of the spans that will not be halved.
     closed_floor: f64,
-    /// Value, function and time.
-    best: (f64, usize, f64),
+    best: Point,
+}
+
+#[derive(Clone, Copy)]
+struct Point {
+    value: f64,
+    function: usize,
+    time: f64,
 }
 
 impl<O: Objective> Search<'_, O> {
     fn sample(&mut self, function: usize, time: f64) -> O::Sample {
         let (value, sample) = self.objective.sample(function, time);
-        if value < self.best.0 || value.is_nan() {
-            self.best = (value, function, time);
+        if value < self.best.value || value.is_nan() {
+            self.best = Point {
+                value,
+                function,
+                time,
+            };
         }
         sample
     }
 
     fn is_settled(&self, floor: f64) -> bool {
-        let (found, Goal { limit, precision }) = (self.best.0, self.goal);
+        let (found, Goal { limit, precision }) = (self.best.value, self.goal);
         found.is_nan() || floor >= found - precision && (floor >= limit || found < limit)
     }
 
@@ -133,18 +148,22 @@ impl<O: Objective> Search<'_, O> {
     }
 
     fn finish(self) -> Least {
-        let (found, function, time) = self.best;
+        let Point {
+            value: found,
+            function,
+            time,
+        } = self.best;
         let open_floor = self.open.peek().map_or(f64::INFINITY, |span| span.floor);
         let floor = open_floor.min(self.closed_floor).min(found);
-        let verdict = if found.is_nan() || found < self.goal.limit {
-            Verdict::Broken
+        let proof = if found.is_nan() || found < self.goal.limit {
+            Proof::Broken
         } else if floor >= self.goal.limit {
-            Verdict::Holds
+            Proof::Holds
         } else {
-            Verdict::Undecided
+            Proof::Undecided
         };
         Least {
-            verdict,
+            proof,
             floor,
             found,
             function,
@@ -210,21 +229,21 @@ mod tests {
     #[test]
     fn it_refines_until_the_side_of_the_limit_is_known() {
         let notch = |time: f64| (time - 0.3).abs();
-        assert_eq!(search(notch, -1e-9).verdict, Verdict::Holds);
+        assert_eq!(search(notch, -1e-9).proof, Proof::Holds);
         let broken = search(notch, 1e-9);
-        assert_eq!(broken.verdict, Verdict::Broken);
+        assert_eq!(broken.proof, Proof::Broken);
         assert!((broken.time - 0.3).abs() < 1e-9);
     }
 
     #[test]
     fn running_out_of_steps_is_not_a_pass() {
         let flat = search(|_| 1e-9, 0.0);
-        assert_eq!(flat.verdict, Verdict::Undecided);
+        assert_eq!(flat.proof, Proof::Undecided);
         assert!(flat.floor < 0.0 && flat.found == 1e-9);
     }
 
     #[test]
     fn no_value_is_not_a_pass() {
-        assert_eq!(search(|_| f64::NAN, 0.0).verdict, Verdict::Broken);
+        assert_eq!(search(|_| f64::NAN, 0.0).proof, Proof::Broken);
     }
 }

@@ -83,39 +83,48 @@ impl Problem {
         name: &str,
         known: impl IntoIterator<Item = S>,
     ) -> Self {
-        const LISTED: usize = 24;
+        const MAX_LISTED: usize = 24;
         let known: Vec<S> = known.into_iter().collect();
         let known: Vec<&str> = known.iter().map(AsRef::as_ref).collect();
         let problem = Self::new(format!("unknown {what} `{name}`"));
-        if let Some(nearest) = nearest(name, &known) {
-            return problem.help(format!("did you mean `{nearest}`?"));
+        if let Some(suggestion) = did_you_mean(name, &known) {
+            return problem.help(suggestion);
         }
         if known.is_empty() {
             return problem;
         }
-        let more = if known.len() > LISTED { ", …" } else { "" };
-        let listed = known[..known.len().min(LISTED)].join(", ");
+        let more = if known.len() > MAX_LISTED {
+            ", …"
+        } else {
+            ""
+        };
+        let listed = known[..known.len().min(MAX_LISTED)].join(", ");
         problem.help(format!("use one of: {listed}{more}"))
     }
 }
 
-fn nearest<'a>(name: &str, known: &[&'a str]) -> Option<&'a str> {
-    let name: String = name.to_lowercase().chars().take(100).collect();
+/// Offers the one of `known` that is most like `name`, if any is.
+pub fn did_you_mean<S: AsRef<str>>(name: &str, known: &[S]) -> Option<String> {
+    /// The comparison takes quadratic time.
+    const MAX_CHARACTERS: usize = 100;
+    /// At most half of the letters need an edit.
+    const MIN_LIKENESS: f64 = 0.5;
+    /// Lets a part of a name, such as `speed` of `joint_speed`, find the whole.
+    const PART_BONUS: f64 = 0.4;
+    const MIN_PART_BYTES: usize = 3;
+    let name: String = name.to_lowercase().chars().take(MAX_CHARACTERS).collect();
     let likeness = |other: &str| {
         let other = other.to_lowercase();
-        let bonus = if other.contains(&name) && name.len() > 2 {
-            0.4
-        } else {
-            0.0
-        };
+        let is_part = other.contains(&name) && name.len() >= MIN_PART_BYTES;
+        let bonus = if is_part { PART_BONUS } else { 0.0 };
         strsim::normalized_damerau_levenshtein(&name, &other) + bonus
     };
     known
         .iter()
-        .map(|other| (likeness(other), *other))
-        .filter(|(likeness, _)| *likeness >= 0.5)
+        .map(|other| (likeness(other.as_ref()), other.as_ref()))
+        .filter(|(likeness, _)| *likeness >= MIN_LIKENESS)
         .max_by(|a, b| a.0.total_cmp(&b.0))
-        .map(|(_, other)| other)
+        .map(|(_, nearest)| format!("did you mean `{nearest}`?"))
 }
 
 impl std::ops::Deref for Problem {

@@ -35,16 +35,34 @@ impl Dimension {
 
     /// The usual spelling of each of its units.
     pub fn symbols(self) -> impl Iterator<Item = &'static str> {
-        let units = UNITS.iter().filter(move |unit| unit.1 == self);
-        units.map(|unit| unit.0[0])
+        let units = UNITS.iter().filter(move |it| it.unit.dimension == self);
+        units.map(|it| it.unit.symbol)
     }
 }
 
 const DEGREE: f64 = PI / 180.0;
 
-/// Spellings, dimension, and size in goldpath's own unit.
-const UNITS: &[(&[&str], Dimension, f64)] = &[
-    (
+struct Definition {
+    spellings: &'static [&'static str],
+    unit: Unit,
+}
+
+/// The first spelling is the symbol.
+const fn define(
+    spellings: &'static [&'static str],
+    dimension: Dimension,
+    factor: f64,
+) -> Definition {
+    let unit = Unit {
+        symbol: spellings[0],
+        dimension,
+        factor,
+    };
+    Definition { spellings, unit }
+}
+
+const UNITS: &[Definition] = &[
+    define(
         &[
             "mm",
             "millimeter",
@@ -55,31 +73,31 @@ const UNITS: &[(&[&str], Dimension, f64)] = &[
         Dimension::Length,
         1.0,
     ),
-    (
+    define(
         &["m", "meter", "meters", "metre", "metres"],
         Dimension::Length,
         1000.0,
     ),
-    (&["cm"], Dimension::Length, 10.0),
-    (&["um", "µm", "μm"], Dimension::Length, 0.001),
-    (&["in", "inch", "inches"], Dimension::Length, 25.4),
-    (&["ft"], Dimension::Length, 304.8),
-    (&["deg", "°", "degree", "degrees"], Dimension::Angle, DEGREE),
-    (&["rad", "radian", "radians"], Dimension::Angle, 1.0),
-    (&["s", "sec", "second", "seconds"], Dimension::Time, 1.0),
-    (&["ms"], Dimension::Time, 0.001),
-    (&["min", "minute", "minutes"], Dimension::Time, 60.0),
-    (&["h", "hour", "hours"], Dimension::Time, 3600.0),
-    (&["%"], Dimension::Ratio, 0.01),
-    (&["mm/s"], Dimension::Speed, 1.0),
-    (&["mm/min"], Dimension::Speed, 1.0 / 60.0),
-    (&["m/s"], Dimension::Speed, 1000.0),
-    (&["m/min"], Dimension::Speed, 1000.0 / 60.0),
-    (&["in/s"], Dimension::Speed, 25.4),
-    (&["in/min"], Dimension::Speed, 25.4 / 60.0),
-    (&["deg/s", "°/s"], Dimension::AngularSpeed, DEGREE),
-    (&["rad/s"], Dimension::AngularSpeed, 1.0),
-    (&["rpm"], Dimension::AngularSpeed, PI / 30.0),
+    define(&["cm"], Dimension::Length, 10.0),
+    define(&["um", "µm", "μm"], Dimension::Length, 0.001),
+    define(&["in", "inch", "inches"], Dimension::Length, 25.4),
+    define(&["ft"], Dimension::Length, 304.8),
+    define(&["deg", "°", "degree", "degrees"], Dimension::Angle, DEGREE),
+    define(&["rad", "radian", "radians"], Dimension::Angle, 1.0),
+    define(&["s", "sec", "second", "seconds"], Dimension::Time, 1.0),
+    define(&["ms"], Dimension::Time, 0.001),
+    define(&["min", "minute", "minutes"], Dimension::Time, 60.0),
+    define(&["h", "hour", "hours"], Dimension::Time, 3600.0),
+    define(&["%"], Dimension::Ratio, 0.01),
+    define(&["mm/s"], Dimension::Speed, 1.0),
+    define(&["mm/min"], Dimension::Speed, 1.0 / 60.0),
+    define(&["m/s"], Dimension::Speed, 1000.0),
+    define(&["m/min"], Dimension::Speed, 1000.0 / 60.0),
+    define(&["in/s"], Dimension::Speed, 25.4),
+    define(&["in/min"], Dimension::Speed, 25.4 / 60.0),
+    define(&["deg/s", "°/s"], Dimension::AngularSpeed, DEGREE),
+    define(&["rad/s"], Dimension::AngularSpeed, 1.0),
+    define(&["rpm"], Dimension::AngularSpeed, PI / 30.0),
 ];
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -93,12 +111,8 @@ pub struct Unit {
 impl Unit {
     pub fn named(name: &str) -> Option<Self> {
         let is_it = |spelling: &&str| spelling.eq_ignore_ascii_case(name);
-        let &(spellings, dimension, factor) = UNITS.iter().find(|unit| unit.0.iter().any(is_it))?;
-        Some(Self {
-            symbol: spellings[0],
-            dimension,
-            factor,
-        })
+        let found = UNITS.iter().find(|it| it.spellings.iter().any(is_it));
+        found.map(|it| it.unit)
     }
 
     pub fn of(dimension: Dimension, name: &str) -> Result<Self> {
@@ -144,7 +158,7 @@ pub struct Quantity {
 }
 
 /// Far beyond any machine, and small enough that products of a few values stay finite.
-pub const LARGEST: f64 = 1e30;
+pub const MAX_MAGNITUDE: f64 = 1e30;
 
 impl Quantity {
     pub fn parse(text: &str) -> Result<Self> {
@@ -154,7 +168,7 @@ impl Quantity {
             .parse(ascii_minus.as_str())
             .map_err(|_| not_a_number())?;
         let number: f64 = digits.parse().map_err(|_| not_a_number())?;
-        if number.abs() > LARGEST {
+        if number.abs() > MAX_MAGNITUDE {
             return Err(Problem::new(format!("`{text}` is too large")));
         }
         let unit = match rest.trim() {
@@ -163,7 +177,7 @@ impl Quantity {
                 return Err(not_a_number().help("write a decimal point and no digit groups"));
             }
             name => Some(Unit::named(name).ok_or_else(|| {
-                Problem::unknown("unit", name, UNITS.iter().map(|unit| unit.0[0]))
+                Problem::unknown("unit", name, UNITS.iter().map(|it| it.unit.symbol))
             })?),
         };
         Ok(Self { number, unit })

@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::source::Source;
-use crate::base::table::{Columns, Layout};
+use crate::base::table::{Columns, Layout, Mapping};
 use crate::base::units::{Unit, Units};
 use crate::base::yaml::Text;
 
@@ -43,9 +43,12 @@ impl TableOptions {
     /// `units` are those of the source. A time with none is in seconds.
     pub fn layout(&self, units: Units) -> Layout {
         let own = |key| Unit::named(self.units.as_ref()?.get(&key)?);
-        let column = |(field, column): (&String, &Text)| match column.parse::<usize>() {
-            Ok(index) => (field.clone(), format!("[{index}]")),
-            Err(_) => (field.clone(), column.0.clone()),
+        let column = |(field, column): (&String, &Text)| Mapping {
+            field: field.clone(),
+            column: match column.parse::<usize>() {
+                Ok(index) => format!("[{index}]"),
+                Err(_) => column.0.clone(),
+            },
         };
         Layout {
             at: self.at.clone(),

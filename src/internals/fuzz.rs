@@ -10,7 +10,7 @@ use crate::base::table::{self, Layout, Table};
 use crate::base::units::{Dimension, Quantity, Unit, Units};
 use crate::base::yaml::Document;
 use crate::kinds::output::compare::compare;
-use crate::kinds::output::content::Content;
+use crate::kinds::output::read::read as read_output;
 use crate::mesh::{Part, Placement, stl};
 use crate::robot::description::urdf;
 use crate::robot::description::xacro;
@@ -93,7 +93,7 @@ fn formula(input: &Input) -> Result<()> {
     );
     let joints = [("a", Dimension::Angle), ("b", Dimension::Angle)];
     let condition = Condition::parse(&text, &joints, mm_and_degrees())?;
-    black_box(condition.standing(&[0.5, -2.0]));
+    black_box(condition.deciding_branch(&[0.5, -2.0]));
     Ok(())
 }
 
@@ -193,12 +193,12 @@ fn mesh(input: &Input) -> Result<()> {
 
 fn plain_output(input: &Input) -> Result<()> {
     let case = Document::new("case", "{of: a, tolerance: 0.1, ignore: [x]}").read()?;
-    let content = Content::read(input, &case)?;
+    let content = read_output(input, &case)?;
     assert!(compare(&content, &content, case.tolerance()).is_none());
     let other = Input::from_bytes("other", text(input)?.replace('1', "2"));
     black_box(compare(
         &content,
-        &Content::read(&other, &case)?,
+        &read_output(&other, &case)?,
         case.tolerance(),
     ));
     Ok(())

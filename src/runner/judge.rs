@@ -339,6 +339,6 @@ fn line_of_interest(entry: &Entry, outcome: &Outcome) -> Option<u64> {
             .and_then(|problem| problem.key.clone())
             .or(check)
             .unwrap_or(kind);
-        Some(entry.document.position_of(&key).0)
+        Some(entry.document.position_of(&key).line)
     })
 }

@@ -1,5 +1,6 @@
 //! Runs one program to its end, within its limits.
 
+use std::fmt;
 use std::fs::{self, File};
 use std::io::{self, Read, Seek, SeekFrom};
 use std::path::Path;
@@ -14,44 +15,70 @@ use crate::base::text::{number, shortened};
 use crate::snapshot::goldens::MAX_OUTPUT_GIB;
 
 const GRACE: Duration = Duration::from_secs(1);
-const LONGEST_NAP: Duration = Duration::from_millis(25);
+const MIN_NAP: Duration = Duration::from_micros(200);
+const MAX_NAP: Duration = Duration::from_millis(25);
+/// Naps grow with the wait, so that they lengthen it by an eighth at most.
+const NAPS_PER_WAIT: u32 = 8;
 const SIZE_CHECK_EVERY: Duration = Duration::from_millis(250);
 const TAIL_BYTES: u64 = 4096;
 const TAIL_LINES: usize = 15;
+const MAX_LINE_CHARACTERS: usize = 1000;
 
 pub const STDOUT: &str = "stdout";
 pub const STDERR: &str = "stderr";
 
+pub enum Failure {
+    NotStarted(io::Error),
+    Lost(io::Error),
+    WroteTooMuch,
+    TimedOut(Duration),
+    Ended(ExitStatus),
+}
+
+/// Goes after the program's name.
+impl fmt::Display for Failure {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::NotStarted(error) => write!(f, "could not start: {error}"),
+            Self::Lost(error) => write!(f, "could not be waited for: {error}"),
+            Self::WroteTooMuch => write!(
+                f,
+                "wrote more than {MAX_OUTPUT_GIB} GiB, the limit for a command"
+            ),
+            Self::TimedOut(after) => write!(f, "timed out after {} s", number(after.as_secs_f64())),
+            Self::Ended(status) => match platform::ending_signal(*status) {
+                Some(signal) => write!(f, "was killed by {signal}"),
+                None => write!(f, "failed with exit status {}", status.code().unwrap_or(-1)),
+            },
+        }
+    }
+}
+
 /// Runs `command` with its streams in files in `folder`: unlike pipes, files cannot fill up or be
-/// held open by a grandchild. The error says how it went wrong.
-pub fn run(command: &mut Command, folder: &Path, timeout: Duration) -> Result<(), String> {
+/// held open by a grandchild.
+pub fn run(command: &mut Command, folder: &Path, timeout: Duration) -> Result<(), Failure> {
     let start = |command: &mut Command| {
         command.stdin(Stdio::null());
         command.stdout(File::create(folder.join(STDOUT))?);
         command.stderr(File::create(folder.join(STDERR))?);
         Group::spawn(command)
     };
-    let mut group = start(command).map_err(|error| format!("could not start: {error}"))?;
-    let lost = |error| format!("could not be waited for: {error}");
+    let mut group = start(command).map_err(Failure::NotStarted)?;
     let started = Instant::now();
     let failure = loop {
         let patience = timeout
             .saturating_sub(started.elapsed())
             .min(SIZE_CHECK_EVERY);
-        match wait(&mut group, patience).map_err(lost)? {
-            _ if size_of_folder(folder) > MAX_OUTPUT_GIB << 30 => {
-                break format!("wrote more than {MAX_OUTPUT_GIB} GiB, the limit for a command");
-            }
+        match wait(&mut group, patience).map_err(Failure::Lost)? {
+            _ if size_of_folder(folder) > MAX_OUTPUT_GIB << 30 => break Failure::WroteTooMuch,
             Some(status) if status.success() => return Ok(()),
-            Some(status) => return Err(describe(status)),
-            None if started.elapsed() >= timeout => {
-                break format!("timed out after {} s", number(timeout.as_secs_f64()));
-            }
+            Some(status) => return Err(Failure::Ended(status)),
+            None if started.elapsed() >= timeout => break Failure::TimedOut(timeout),
             None => {}
         }
     };
     platform::ask_group_to_stop(group.leader.id());
-    wait(&mut group, GRACE).map_err(lost)?;
+    wait(&mut group, GRACE).map_err(Failure::Lost)?;
     Err(failure)
 }
 
@@ -62,14 +89,7 @@ fn wait(group: &mut Group, patience: Duration) -> io::Result<Option<ExitStatus>>
         if status.is_some() || waited >= patience {
             return Ok(status);
         }
-        std::thread::sleep((waited / 8).clamp(Duration::from_micros(200), LONGEST_NAP));
-    }
-}
-
-fn describe(status: ExitStatus) -> String {
-    match (platform::ending_signal(status), status.code()) {
-        (Some(signal), _) => format!("was killed by {signal}"),
-        (None, code) => format!("failed with exit status {}", code.unwrap_or(-1)),
+        std::thread::sleep((waited / NAPS_PER_WAIT).clamp(MIN_NAP, MAX_NAP));
     }
 }
 
@@ -97,5 +117,7 @@ pub fn tail(path: &Path) -> Vec<String> {
         .filter(|line| !line.trim().is_empty())
         .collect();
     let last = &lines[lines.len().saturating_sub(TAIL_LINES)..];
-    last.iter().map(|line| shortened(line, 1000)).collect()
+    last.iter()
+        .map(|line| shortened(line, MAX_LINE_CHARACTERS))
+        .collect()
 }

@@ -6,7 +6,8 @@ use std::process;
 use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, SystemTime};
 
-use super::child;
+use super::child::{self, Failure};
+use super::programs::Programs;
 use super::{Placeholders, Resolved, Sources, file_input, fill, no_scratch};
 use crate::base::platform;
 use crate::base::problem::{Problem, Result};
@@ -14,6 +15,7 @@ use crate::base::text::{shell_words, slashed};
 use crate::case::placeholder::mentions;
 use crate::case::source::Command;
 
+/// Each variable, and its folder under the new home.
 const HOME_VARIABLES: [(&str, &str); 9] = [
     ("HOME", ""),
     ("USERPROFILE", ""),
@@ -32,6 +34,8 @@ static SHARED_OUTPUT: Mutex<()> = Mutex::new(());
 /// Longer than a tick of the clock that stamps files.
 const CLOCK_TICK: Duration = Duration::from_millis(20);
 
+const MAX_NAMED_FILES: usize = 5;
+
 impl Sources<'_> {
     pub(super) fn run(
         &mut self,
@@ -49,20 +53,7 @@ impl Sources<'_> {
         let with = self.placeholders(command, with, &dir, &out)?;
         let argv = command.argv.iter().map(|word| fill(word, &with));
         let argv = argv.collect::<Result<Vec<_>>>()?;
-        let search_path = command.env.get("PATH").map(String::as_str);
-        let program = programs.find(&argv[0], self.root, search_path);
-        let mut process = process::Command::new(program.ok_or_else(|| self.no_program(&argv[0]))?);
-        process.args(&argv[1..]).current_dir(self.root);
-        if command.isolate_home {
-            for (variable, subfolder) in HOME_VARIABLES {
-                let path: PathBuf = dir.join(subfolder).components().collect();
-                fs::create_dir_all(&path).map_err(no_scratch)?;
-                process.env(variable, path);
-            }
-        }
-        for (name, value) in &command.env {
-            process.env(name, fill(value, &with)?);
-        }
+        let mut process = self.process(command, &argv, &with, &dir, programs)?;
         let pattern = command
             .output
             .as_ref()
@@ -87,10 +78,11 @@ impl Sources<'_> {
             self.commands.push(command.argv.clone());
         }
         let failure = |what: &str| explain(&argv, what, &folder);
-        child::run(&mut process, &folder, command.timeout).map_err(|what| {
-            match what.starts_with("timed out") {
-                true => failure(&what).help("if it needs longer, raise `timeout`"),
-                false => failure(&what),
+        child::run(&mut process, &folder, command.timeout).map_err(|cause| {
+            let problem = failure(&cause.to_string());
+            match cause {
+                Failure::TimedOut(_) => problem.help("if it needs longer, raise `timeout`"),
+                _ => problem,
             }
         })?;
 
@@ -115,6 +107,31 @@ impl Sources<'_> {
             path: result.to_string_lossy().into_owned(),
             input: file_input(&format!("output of {}", program.display()), result),
         })
+    }
+
+    fn process(
+        &self,
+        command: &Command,
+        argv: &[String],
+        with: &Placeholders,
+        dir: &Path,
+        programs: &Programs,
+    ) -> Result<process::Command> {
+        let search_path = command.env.get("PATH").map(String::as_str);
+        let program = programs.find(&argv[0], self.root, search_path);
+        let mut process = process::Command::new(program.ok_or_else(|| self.no_program(&argv[0]))?);
+        process.args(&argv[1..]).current_dir(self.root);
+        if command.isolate_home {
+            for (variable, subfolder) in HOME_VARIABLES {
+                let path: PathBuf = dir.join(subfolder).components().collect();
+                fs::create_dir_all(&path).map_err(no_scratch)?;
+                process.env(variable, path);
+            }
+        }
+        for (name, value) in &command.env {
+            process.env(name, fill(value, with)?);
+        }
+        Ok(process)
     }
 
     /// Pins the command's `inputs`, and adds them and its own folders to `given`.
@@ -173,14 +190,19 @@ impl Sources<'_> {
     }
 }
 
-type Stamped = (PathBuf, Option<SystemTime>);
+#[derive(PartialEq)]
+struct Stamped {
+    path: PathBuf,
+    changed: Option<SystemTime>,
+}
 
 fn matches(pattern: &str) -> Result<Vec<Stamped>> {
     let paths = glob::glob(pattern)
         .map_err(|error| Problem::new(format!("`output` is not a pattern: {}", error.msg)))?;
     let stamped = |path: PathBuf| {
         let data = fs::metadata(&path).ok().filter(fs::Metadata::is_file)?;
-        Some((path, platform::last_change(&data)))
+        let changed = platform::last_change(&data);
+        Some(Stamped { path, changed })
     };
     Ok(paths.flatten().filter_map(stamped).collect())
 }
@@ -189,7 +211,7 @@ fn matches(pattern: &str) -> Result<Vec<Stamped>> {
 fn the_new_match(pattern: &str, before: &[Stamped]) -> Result<PathBuf, String> {
     let name = |found: &Stamped| {
         found
-            .0
+            .path
             .file_name()
             .unwrap_or_default()
             .display()
@@ -200,9 +222,9 @@ fn the_new_match(pattern: &str, before: &[Stamped]) -> Result<PathBuf, String> {
         [found] if before.contains(found) => {
             Err(format!("only {}, which it did not write", name(found)))
         }
-        [found] => Ok(found.0.clone()),
+        [found] => Ok(found.path.clone()),
         several => {
-            let names: Vec<_> = several.iter().take(5).map(name).collect();
+            let names: Vec<_> = several.iter().take(MAX_NAMED_FILES).map(name).collect();
             Err(format!("{} files: {}", several.len(), names.join(", ")))
         }
     }

@@ -16,7 +16,7 @@ use walkdir::WalkDir;
 use self::programs::Programs;
 use crate::base::input::Input;
 use crate::base::platform::cleanup::Temporary;
-use crate::base::problem::{KeyPath, Problem, Result};
+use crate::base::problem::{KeyPath, Problem, Result, did_you_mean};
 use crate::base::text::{printable, slashed};
 use crate::case::placeholder::substitute;
 use crate::case::source::{Origin, Source};
@@ -227,8 +227,7 @@ fn not_found(name: &str, path: &Path) -> Problem {
     let siblings = siblings.into_iter().flatten().flatten().take(1000);
     let siblings = siblings.map(|entry| entry.file_name().to_string_lossy().into_owned());
     let file_name = path.file_name().unwrap_or_default().to_string_lossy();
-    let nearest = Problem::unknown("file", &file_name, siblings).help.clone();
-    let help = match nearest.filter(|help| help.starts_with("did you mean")) {
+    let help = match did_you_mean(&file_name, &siblings.collect::<Vec<_>>()) {
         _ if name.contains('\\') => "write paths with `/`, on Windows too".to_owned(),
         Some(nearest) => nearest,
         None => "paths start at the project root, the folder that holds cases/".to_owned(),

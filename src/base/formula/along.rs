@@ -8,7 +8,7 @@ impl Condition {
     /// How closely the least margin is found, in degrees or mm.
     pub const PRECISION: f64 = 0.0001;
 
-    /// The least margin from `start` to `end`, which are as for [`Self::standing`].
+    /// The least margin from `start` to `end`, which are as for [`Self::branch`].
     pub fn least_along(&self, start: &[f64], end: &[f64]) -> Option<Least> {
         let mut motion = Motion {
             root: &self.root,
@@ -38,7 +38,7 @@ impl Objective for Motion<'_> {
 
     fn sample(&mut self, _: usize, time: f64) -> (f64, ()) {
         let slots: Vec<f64> = self.slots(time).collect();
-        (self.root.standing(&slots).margin, ())
+        (self.root.deciding_branch(&slots).margin, ())
     }
 
     fn floor(&mut self, _: usize, [start, end]: [f64; 2], _: [&(); 2]) -> f64 {

@@ -38,14 +38,14 @@ pub(super) struct Inequality {
     pub grace: f64,
 }
 
-/// How a condition stands, told by the inequality that decides it.
+/// One inequality of a condition, at some values of the joints.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub struct Standing<'a> {
+pub struct Branch<'a> {
     /// How far from failing: the greatest of an `any`, the least of an `all`. NaN if undefined.
     pub slack: f64,
     /// `deg`, `mm` or none.
     pub unit: &'static str,
-    pub branch: &'a str,
+    pub text: &'a str,
     /// No less than zero exactly if the condition holds.
     pub margin: f64,
 }
@@ -96,8 +96,8 @@ impl Condition {
     }
 
     /// `values` has one for each joint given to [`Self::parse`], in mm or radians.
-    pub fn standing(&self, values: &[f64]) -> Standing<'_> {
-        self.root.standing(&self.slots(values))
+    pub fn deciding_branch(&self, values: &[f64]) -> Branch<'_> {
+        self.root.deciding_branch(&self.slots(values))
     }
 
     pub(super) fn slots(&self, values: &[f64]) -> Vec<f64> {
@@ -110,16 +110,16 @@ impl Condition {
 }
 
 impl Node {
-    pub(super) fn standing(&self, slots: &[f64]) -> Standing<'_> {
+    pub(super) fn deciding_branch(&self, slots: &[f64]) -> Branch<'_> {
         let (parts, sign) = match self {
-            Self::Inequality(inequality) => return inequality.standing(slots),
+            Self::Inequality(inequality) => return inequality.at(slots),
             Self::Any(parts) => (parts, 1.0),
             Self::All(parts) => (parts, -1.0),
         };
         // An undefined part does not hold, and leaves the others of an `any` to decide.
-        let rank = |it: &Standing| sign * it.margin.max(f64::NEG_INFINITY);
-        let others = parts[1..].iter().map(|part| part.standing(slots));
-        others.fold(parts[0].standing(slots), |best, next| {
+        let rank = |it: &Branch| sign * it.margin.max(f64::NEG_INFINITY);
+        let others = parts[1..].iter().map(|part| part.deciding_branch(slots));
+        others.fold(parts[0].deciding_branch(slots), |best, next| {
             if rank(&next) > rank(&best) {
                 next
             } else {
@@ -130,13 +130,13 @@ impl Node {
 }
 
 impl Inequality {
-    fn standing(&self, slots: &[f64]) -> Standing<'_> {
+    fn at(&self, slots: &[f64]) -> Branch<'_> {
         let slack = Some(self.slack.value(slots) * self.scale).filter(|it| it.is_finite());
         let slack = slack.unwrap_or(f64::NAN);
-        Standing {
+        Branch {
             slack,
             unit: self.unit,
-            branch: &self.text,
+            text: &self.text,
             margin: slack + self.grace,
         }
     }
@@ -149,14 +149,22 @@ struct Grammar {
     used: Vec<usize>,
 }
 
-/// Spelling, whether the left side should be the lesser, and whether the sides may be equal.
-const RELATIONS: [(&str, bool, bool); 6] = [
-    ("<=", true, true),
-    (">=", false, true),
-    ("≤", true, true),
-    ("≥", false, true),
-    ("<", true, false),
-    (">", false, false),
+#[derive(Clone, Copy)]
+enum Relation {
+    Below,
+    AtMost,
+    AtLeast,
+    Above,
+}
+
+/// `<=` comes before `<`, which is its start.
+const RELATIONS: [(&str, Relation); 6] = [
+    ("<=", Relation::AtMost),
+    (">=", Relation::AtLeast),
+    ("≤", Relation::AtMost),
+    ("≥", Relation::AtLeast),
+    ("<", Relation::Below),
+    (">", Relation::Above),
 ];
 
 impl Grammar {
@@ -200,13 +208,14 @@ impl Grammar {
         let mut start = parser.rest();
         let mut left = parser.sum()?;
         let mut parts = Vec::new();
-        while let Some(&(_, is_less, may_equal)) = RELATIONS.iter().find(|it| parser.eat(it.0)) {
+        while let Some(&(_, relation)) = RELATIONS.iter().find(|it| parser.eat(it.0)) {
             let next_start = parser.rest();
             let right = parser.sum()?;
-            let [greater, lesser] = match is_less {
-                true => [right.clone(), left],
-                false => [left, right.clone()],
+            let [greater, lesser] = match relation {
+                Relation::Below | Relation::AtMost => [right.clone(), left],
+                Relation::Above | Relation::AtLeast => [left, right.clone()],
             };
+            let may_equal = matches!(relation, Relation::AtMost | Relation::AtLeast);
             let text = &start[..start.len() - parser.rest().len()];
             let slack = Expr::binary(Binary::Subtract, greater, lesser);
             parts.push(Node::Inequality(self.inequality(text, slack, may_equal)?));

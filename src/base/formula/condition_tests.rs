@@ -1,5 +1,5 @@
 use super::Condition;
-use crate::base::bisect::{Least, Verdict};
+use crate::base::bisect::{Least, Proof};
 use crate::base::problem::Result;
 use crate::base::units::{Dimension, Unit, Units};
 use crate::testing::Random;
@@ -66,15 +66,12 @@ fn slack_and_branch_are_those_that_decide() {
         ),
     ] {
         let condition = parse(text);
-        let standing = condition.standing(&values(at));
-        assert!(
-            (standing.slack - slack).abs() < 1e-9,
-            "{text}: {standing:?}"
-        );
-        assert_eq!((standing.unit, standing.branch), (unit, branch));
+        let found = condition.deciding_branch(&values(at));
+        assert!((found.slack - slack).abs() < 1e-9, "{text}: {found:?}");
+        assert_eq!((found.unit, found.text), (unit, branch));
     }
     let in_radians = parse_in("rad", "abs(wrap(yaw - pi)) <= 93 deg").unwrap();
-    assert!((in_radians.standing(&values([-151.709, 0.0])).slack - 64.709).abs() < 1e-9);
+    assert!((in_radians.deciding_branch(&values([-151.709, 0.0])).slack - 64.709).abs() < 1e-9);
 }
 
 #[test]
@@ -82,7 +79,7 @@ fn equal_sides_meet_only_an_inequality_that_allows_it() {
     for angle in (-170..170).map(|tenths| f64::from(tenths) / 10.0) {
         let margin = |relation| {
             let condition = parse(&format!("pitch {relation} {angle}"));
-            condition.standing(&values([0.0, angle])).margin
+            condition.deciding_branch(&values([0.0, angle])).margin
         };
         assert!(margin(">=") >= 0.0 && margin("<=") >= 0.0);
         assert!(margin(">") < 0.0 && margin("<") < 0.0);
@@ -118,12 +115,12 @@ fn doubtful_conditions_are_refused() {
 #[test]
 fn a_breach_too_narrow_for_sampling_is_found() {
     let least = along("abs(yaw - 33.3) > 1e-6", [-170.0, 0.0], [170.0, 0.0]);
-    assert_eq!(least.verdict, Verdict::Broken);
+    assert_eq!(least.proof, Proof::Broken);
     assert!((least.time - 203.3 / 340.0).abs() < 1e-8);
     let gap = along("sqrt(abs(yaw - 33.3) - 1e-6) >= 0", [0.0, 0.0], [99.0, 0.0]);
-    assert_eq!(gap.verdict, Verdict::Broken);
+    assert_eq!(gap.proof, Proof::Broken);
     let pole = along("1 / (yaw - 33.3)^2 > 0", [0.0, 0.0], [99.0, 0.0]);
-    assert_ne!(pole.verdict, Verdict::Holds);
+    assert_ne!(pole.proof, Proof::Holds);
 }
 
 #[test]
@@ -142,7 +139,7 @@ fn what_holds_is_proved_across_seams_and_along_limits() {
         ("yaw < 50 or pitch > 40", [0.0, 0.0], [90.0, 90.0], 5.0),
     ] {
         let least = along(text, start, end);
-        assert_eq!(least.verdict, Verdict::Holds, "{text}");
+        assert_eq!(least.proof, Proof::Holds, "{text}");
         assert!(
             (least.found - slack).abs() <= Condition::PRECISION,
             "{text}"
@@ -192,11 +189,11 @@ fn no_sample_lies_below_the_proved_floor() {
         let condition = parse_in("rad", &format!("min({formula}, 9) + yaw / 9 > -1")).unwrap();
         let [start, end] = [(); 2].map(|()| [(); 3].map(|()| random.between(-2.0, 2.0)));
         let least = condition.least_along(&start, &end).unwrap();
-        held += usize::from(least.verdict == Verdict::Holds);
+        held += usize::from(least.proof == Proof::Holds);
         for step in (0..=500).filter(|_| !least.found.is_nan()) {
             let at: Vec<f64> =
                 crate::base::bisect::blend(&start, &end, f64::from(step) / 500.0).collect();
-            let margin = condition.standing(&at).margin;
+            let margin = condition.deciding_branch(&at).margin;
             let unbounded = least.floor == f64::NEG_INFINITY;
             assert!(unbounded || margin >= least.floor - 1e-9, "{formula}");
         }

@@ -13,6 +13,6 @@ mod scope;
 #[cfg(test)]
 mod tests;
 
-pub use self::condition::{Condition, Standing};
+pub use self::condition::{Branch, Condition};
 pub use self::expr::{Binary, Expr, Unary};
 pub use self::scope::Scope;

@@ -45,6 +45,13 @@ const FUNCTIONS: &[(&str, Function)] = &[
     ("piecewise", Function::Piecewise),
 ];
 
+impl Scope {
+    /// A problem shows the formula in its notes, and has no file or line.
+    pub fn parse(&self, text: &str) -> Result<Expr> {
+        Parser::new(text, self).whole(Parser::sum)
+    }
+}
+
 pub(super) struct Parser<'a> {
     text: &'a str,
     /// What is left, with no leading space.

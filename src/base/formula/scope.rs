@@ -3,7 +3,6 @@
 use std::f64::consts::{PI, TAU};
 
 use super::Expr;
-use super::parser::Parser;
 use crate::base::problem::{Problem, Result};
 use crate::base::units::Units;
 
@@ -43,10 +42,5 @@ impl Scope {
         let unknown = || Problem::unknown("name", name, self.names.iter().map(|known| &known.0));
         let found = self.names.iter().find(|known| known.0 == name);
         found.map(|known| known.1.clone()).ok_or_else(unknown)
-    }
-
-    /// A problem shows the formula in its notes, and has no file or line.
-    pub fn parse(&self, text: &str) -> Result<Expr> {
-        Parser::new(text, self).whole(Parser::sum)
     }
 }

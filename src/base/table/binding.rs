@@ -1,83 +1,10 @@
-//! Which column holds which field. Case, blanks and punctuation in a name do not count.
+//! Which column holds which field.
 
-use super::cells::Cells;
-use super::{Columns, Layout, Table};
+use super::header::{alike, split_unit};
+use super::layout::Place;
+use super::{Bound, Table};
 use crate::base::problem::{Problem, Result};
 use crate::base::text::{counted, shortened};
-use crate::base::units::Unit;
-
-/// A column of a [`Table`].
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub struct Bound {
-    pub(super) index: usize,
-    /// As its header gives it.
-    pub(super) unit: Option<Unit>,
-}
-
-impl Bound {
-    pub(super) fn plain(index: usize) -> Self {
-        Self { index, unit: None }
-    }
-
-    pub fn has_unit(self) -> bool {
-        self.unit.is_some()
-    }
-}
-
-fn letters(name: &str) -> impl Iterator<Item = char> {
-    name.chars()
-        .filter(|c| c.is_alphanumeric())
-        .flat_map(char::to_lowercase)
-}
-
-fn alike(a: &str, b: &str) -> bool {
-    letters(a).eq(letters(b))
-}
-
-/// The name and the unit of `x (mm)`, `x [mm]`, `x_mm` or `position_mm[0]`.
-fn split_unit(header: &str) -> Option<(String, Unit)> {
-    let member = header.strip_suffix(']').and_then(|it| it.rsplit_once('['));
-    let member = member.filter(|it| it.1.parse::<usize>().is_ok());
-    let (header, index) = member.unwrap_or((header, ""));
-    let (name, unit) = match header.strip_suffix([')', ']']) {
-        Some(inner) => inner.rsplit_once(['(', '['])?,
-        None => header.rsplit_once(['_', ' ']).or(header.split_once('/'))?,
-    };
-    Some((format!("{name}{index}"), Unit::named(unit.trim())?))
-}
-
-pub(super) fn mapped(cells: &Cells, columns: &Columns) -> Result<Vec<(String, usize)>> {
-    let Columns::Mapped(pairs) = columns else {
-        return Ok(Vec::new());
-    };
-    let names = || cells.columns.iter().map(|column| column.name.as_str());
-    let mut mapped = Vec::new();
-    for (field, source) in pairs {
-        let place = || {
-            let index = source.strip_prefix('[')?.strip_suffix(']')?.parse().ok();
-            index.filter(|&index| index < cells.width)
-        };
-        let stem = |name| split_unit(name).is_some_and(|it| alike(&it.0, source));
-        let exact = names().position(|name| name == source).or_else(place);
-        let index = exact.or_else(|| names().position(|name| alike(name, source) || stem(name)));
-        if let Some(index) = index {
-            mapped.push((field.clone(), index));
-            continue;
-        }
-        let members = names().zip(0..).filter_map(|(name, index)| {
-            let member = name.strip_prefix(source.as_str())?;
-            member
-                .starts_with(['[', '.'])
-                .then(|| (format!("{field}{member}"), index))
-        });
-        let before = mapped.len();
-        mapped.extend(members);
-        if mapped.len() == before {
-            return Err(Problem::unknown("column", source, names()).context("`columns`"));
-        }
-    }
-    Ok(mapped)
-}
 
 /// Where a name is looked for, the surest first.
 #[derive(Clone, Copy, PartialEq)]
@@ -92,7 +19,7 @@ impl Table<'_> {
     fn find_among(&self, among: Among, name: &str) -> Result<Option<Bound>> {
         let header = |index: usize| self.cells.columns[index].name.as_str();
         let mut found = Vec::new();
-        for (field, index) in &self.mapped {
+        for Place { field, index } in &self.mapped {
             if alike(field, name) {
                 let unit = split_unit(header(*index)).map(|it| it.1);
                 return Ok(Some(Bound {
@@ -106,7 +33,7 @@ impl Table<'_> {
             alike(text, name) || (among == Among::Endings && endings.any(|it| alike(it, name)))
         };
         // A column that `columns` gives to one field is no longer there for another.
-        let is_free = |index: &usize| !self.mapped.iter().any(|it| it.1 == *index);
+        let is_free = |index: &usize| !self.mapped.iter().any(|it| it.index == *index);
         for index in
             (0..self.cells.columns.len()).filter(|it| among != Among::Mapped && is_free(it))
         {
@@ -220,19 +147,5 @@ impl Table<'_> {
             ))
         };
         problem.in_file(self.file)
-    }
-}
-
-impl Layout {
-    /// Refuses a key of `columns` that is none of the `fields` that will be looked for.
-    pub fn expect_fields<S: AsRef<str>>(&self, fields: &[S]) -> Result<()> {
-        let Columns::Mapped(pairs) = &self.columns else {
-            return Ok(());
-        };
-        let is_known = |name: &str| fields.iter().any(|field| alike(field.as_ref(), name));
-        match pairs.iter().find(|pair| !is_known(&pair.0)) {
-            Some((name, _)) => Err(Problem::unknown("field", name, fields).context("`columns`")),
-            None => Ok(()),
-        }
     }
 }

@@ -1,7 +1,7 @@
 //! A table's cells, column by column, with no allocation for a row.
 
 use crate::base::problem::{Problem, Result};
-use crate::base::units::LARGEST;
+use crate::base::units::MAX_MAGNITUDE;
 
 const MAX_ROWS: usize = 20_000_000;
 const MAX_COLUMNS: usize = 4096;
@@ -26,13 +26,19 @@ pub(super) struct Column {
     pub name: String,
     /// NaN where the cell is text or empty.
     pub numbers: Vec<f64>,
-    /// The row of each cell that is text, and where it ends in `text`.
-    text_ends: Vec<(usize, usize)>,
+    text_cells: Vec<TextCell>,
     text: String,
     has_point: bool,
     has_comma: bool,
     /// Some comma is not followed by just three digits, so cannot group thousands.
     comma_is_decimal: bool,
+}
+
+#[derive(Debug)]
+struct TextCell {
+    row: usize,
+    /// In the column's `text`.
+    end: usize,
 }
 
 /// A number with a decimal comma or a typographic minus.
@@ -70,7 +76,7 @@ impl Column {
     }
 
     pub fn push_number(&mut self, number: f64) {
-        match number.abs() <= LARGEST {
+        match number.abs() <= MAX_MAGNITUDE {
             true => self.numbers.push(number),
             false => self.push_text(&format!("{number:e}")),
         }
@@ -79,7 +85,10 @@ impl Column {
     pub fn push_text(&mut self, text: &str) {
         if !text.is_empty() {
             self.text.push_str(text);
-            self.text_ends.push((self.numbers.len(), self.text.len()));
+            self.text_cells.push(TextCell {
+                row: self.numbers.len(),
+                end: self.text.len(),
+            });
         }
         self.numbers.push(f64::NAN);
     }
@@ -109,11 +118,11 @@ impl Column {
     }
 
     fn written(&self, row: usize) -> &str {
-        let Ok(index) = self.text_ends.binary_search_by_key(&row, |end| end.0) else {
+        let Ok(index) = self.text_cells.binary_search_by_key(&row, |cell| cell.row) else {
             return "";
         };
-        let start = index.checked_sub(1).map_or(0, |it| self.text_ends[it].1);
-        &self.text[start..self.text_ends[index].1]
+        let start = index.checked_sub(1).map_or(0, |it| self.text_cells[it].end);
+        &self.text[start..self.text_cells[index].end]
     }
 
     pub fn text(&self, row: usize) -> String {

@@ -34,7 +34,7 @@ impl Rows {
         let [first, others @ ..] = DELIMITERS.map(|delimiter| Sample::new(start, delimiter));
         let better = |a, b| min_by_key(a, b, |sample: &Sample| Reverse(sample.fit()));
         let sample = others.into_iter().fold(first, better);
-        let (header, first_line) = sample.start()?;
+        let Start { header, first_line } = sample.start()?;
         let mut cells = Cells::default();
         cells.named |= header.is_some();
         for (index, name) in header.iter().flatten().enumerate() {
@@ -125,6 +125,19 @@ fn usual(counts: impl Iterator<Item = usize>) -> usize {
     longest.map_or(0, |run| run[0])
 }
 
+/// Under the right delimiter, the most cells are values.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Fit {
+    values: usize,
+    split_rows: usize,
+}
+
+struct Start {
+    header: Option<Vec<String>>,
+    /// Of the rows.
+    first_line: u32,
+}
+
 struct Sample<'a> {
     delimiter: u8,
     records: Vec<Record<'a>>,
@@ -155,12 +168,14 @@ impl<'a> Sample<'a> {
         }
     }
 
-    /// Under the right delimiter, the most cells are values.
-    fn fit(&self) -> (usize, usize) {
+    fn fit(&self) -> Fit {
         let is_usual = |record: &&Record| !record.is_comment && record.cells.len() == self.width;
         let rows = || self.records.iter().filter(is_usual);
-        let split = if self.width > 1 { rows().count() } else { 0 };
-        (rows().map(values).sum(), split)
+        let split_rows = if self.width > 1 { rows().count() } else { 0 };
+        Fit {
+            values: rows().map(values).sum(),
+            split_rows,
+        }
     }
 
     fn could_be_header(&self, record: &Record) -> bool {
@@ -169,8 +184,8 @@ impl<'a> Sample<'a> {
         fits && values(record) == 0 && filled >= self.width.min(2)
     }
 
-    /// The names of the columns, and the line at which the rows start. What is above is a title.
-    fn start(&self) -> Result<(Option<Vec<String>>, u32)> {
+    /// What is above the header is a title.
+    fn start(&self) -> Result<Start> {
         let is_row = |it: &Record| !it.is_comment && values(it) >= self.values;
         let first_row = self.records.iter().position(is_row);
         let above = &self.records[..first_row.unwrap_or(0)];
@@ -203,7 +218,10 @@ impl<'a> Sample<'a> {
             };
             let rows: Vec<_> = self.records.iter().skip_while(is_title).collect();
             refuse_numbered_header(&rows)?;
-            return Ok((None, rows.first().map_or(u32::MAX, |row| row.line)));
+            return Ok(Start {
+                header: None,
+                first_line: rows.first().map_or(u32::MAX, |row| row.line),
+            });
         };
         let mut names: Vec<String> = header.cells.iter().map(|it| it.to_string()).collect();
         let is_unit =
@@ -220,7 +238,10 @@ impl<'a> Sample<'a> {
                 });
             }
         }
-        Ok((Some(names), header.line.saturating_add(1)))
+        Ok(Start {
+            header: Some(names),
+            first_line: header.line.saturating_add(1),
+        })
     }
 }
 

@@ -3,41 +3,43 @@
 mod binding;
 mod cells;
 mod csv;
+mod header;
 mod json;
+mod layout;
 mod records;
 mod source;
 #[cfg(test)]
 mod tests;
 
-pub use self::binding::Bound;
 use self::cells::Cells;
+use self::layout::Place;
+pub use self::layout::{Columns, Layout, Mapping};
 use self::source::Content;
 
 use super::input::Input;
 use super::problem::{Problem, Result};
 use super::text::{counted, shortened};
-use super::units::{Dimension, Units};
+use super::units::{Dimension, Unit};
 
-/// What a case says about a table.
-#[derive(Debug, Clone, Default)]
-pub struct Layout {
-    /// Where the rows are in a JSON document: `data.trajectory`, `segments[].points`.
-    pub at: Option<String>,
-    pub columns: Columns,
-    /// The table's own `units`. A unit in a header must agree with them.
-    pub units: Units,
-    /// The `units` around it, for columns that have none by either means.
-    pub outer_units: Units,
+/// Of a cell, in a message.
+const MAX_SHOWN_CHARACTERS: usize = 40;
+
+/// A column of a [`Table`].
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Bound {
+    index: usize,
+    /// As its header gives it.
+    unit: Option<Unit>,
 }
 
-#[derive(Debug, Clone, Default)]
-pub enum Columns {
-    #[default]
-    AsWritten,
-    /// A name for each column in turn, in place of any header.
-    Listed(Vec<String>),
-    /// A field, and the column or group of columns that holds it. `[0]` is the first column.
-    Mapped(Vec<(String, String)>),
+impl Bound {
+    fn plain(index: usize) -> Self {
+        Self { index, unit: None }
+    }
+
+    pub fn has_unit(self) -> bool {
+        self.unit.is_some()
+    }
 }
 
 /// At least one row.
@@ -46,8 +48,7 @@ pub struct Table<'a> {
     file: &'a str,
     layout: &'a Layout,
     cells: Cells,
-    /// What [`Columns::Mapped`] comes to: a field's name, and its column.
-    mapped: Vec<(String, usize)>,
+    mapped: Vec<Place>,
 }
 
 /// Reads a table and hands it to `take`. Where a JSON document holds several lists and `at` names
@@ -82,7 +83,7 @@ impl<'a> Table<'a> {
             }
             cells.rename(names);
         }
-        let mapped = binding::mapped(&cells, &layout.columns)?;
+        let mapped = layout::places(&cells, &layout.columns)?;
         Ok(Self {
             file,
             layout,
@@ -155,7 +156,10 @@ impl<'a> Table<'a> {
         let Some((row, _)) = rows.find(|(row, number)| number.is_nan() && !excused(*row)) else {
             return Ok(numbers);
         };
-        let (name, text) = (self.name(column), shortened(&self.text(column, row), 40));
+        let (name, text) = (
+            self.name(column),
+            shortened(&self.text(column, row), MAX_SHOWN_CHARACTERS),
+        );
         let mut problem = Problem::new(match text.as_str() {
             "" => format!("column `{name}` has no value"),
             _ => format!("`{text}` in column `{name}` is not a usable number"),
@@ -171,7 +175,10 @@ impl<'a> Table<'a> {
         let cells = &self.cells.columns[column.index];
         let flag = |row| {
             cells.flag(row).ok_or_else(|| {
-                let (name, text) = (&cells.name, shortened(&cells.text(row), 40));
+                let (name, text) = (
+                    &cells.name,
+                    shortened(&cells.text(row), MAX_SHOWN_CHARACTERS),
+                );
                 let message = format!("`{text}` in column `{name}` is neither true nor false");
                 self.fault(row, Problem::new(message))
             })

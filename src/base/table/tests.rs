@@ -16,7 +16,10 @@ fn at(path: &str) -> Layout {
 }
 
 fn mapped(pairs: &[(&str, &str)]) -> Layout {
-    let pairs = pairs.iter().map(|it| (it.0.to_owned(), it.1.to_owned()));
+    let pairs = pairs.iter().map(|&(field, column)| Mapping {
+        field: field.to_owned(),
+        column: column.to_owned(),
+    });
     Layout {
         columns: Columns::Mapped(pairs.collect()),
         ..in_mm()

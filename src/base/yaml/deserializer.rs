@@ -11,7 +11,7 @@ use super::node::Node;
 use super::values::{AT, NAMED, encode_key, encode_units};
 use crate::base::problem::{KeyPath, Problem, Result};
 use crate::base::text::{counted, shortened};
-use crate::base::units::{Dimension, LARGEST, Unit, Units};
+use crate::base::units::{Dimension, MAX_MAGNITUDE, Unit, Units};
 
 const REST: &str = "$rest";
 const UNITS: &str = "units";
@@ -341,7 +341,7 @@ impl<'de> Deserializer<'de> for Value<'_> {
 
     fn deserialize_f64<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
         match self.parsed::<f64>("a plain number")? {
-            number if number.abs() <= LARGEST => visitor.visit_f64(number),
+            number if number.abs() <= MAX_MAGNITUDE => visitor.visit_f64(number),
             number if number.is_finite() => Err(Problem::new(format!("`{number:e}` is too large"))),
             _ => Err(self.mismatch("a finite number")),
         }

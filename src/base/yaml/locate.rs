@@ -8,8 +8,14 @@ use crate::base::problem::{KeyPath, Segment};
 
 const FOUND: &str = "the sought place";
 
+/// Both count from 1.
+pub struct Position {
+    pub line: u64,
+    pub column: u64,
+}
+
 /// A key that came from a `<<` or a matrix is not in the text; its nearest parent is.
-pub fn position(text: &str, key: &KeyPath) -> Option<(u64, u64)> {
+pub fn position(text: &str, key: &KeyPath) -> Option<Position> {
     (0..=key.0.len()).rev().find_map(|length| {
         let search = Seek(&key.0[..length]);
         let error = search
@@ -18,7 +24,10 @@ pub fn position(text: &str, key: &KeyPath) -> Option<(u64, u64)> {
         let location = error
             .location()
             .filter(|_| error.to_string().contains(FOUND))?;
-        Some((location.line() as u64, location.column() as u64))
+        Some(Position {
+            line: location.line() as u64,
+            column: location.column() as u64,
+        })
     })
 }
 

@@ -26,6 +26,7 @@ use std::sync::Arc;
 use serde::de::DeserializeOwned;
 
 pub use self::deserializer::{Nulls, Reading};
+use self::locate::Position;
 pub use self::node::Node;
 pub use self::values::*;
 pub use self::written::Written;
@@ -57,9 +58,9 @@ impl Document {
         value.map_err(|problem| self.place(problem))
     }
 
-    /// 1-based line and column of `key`, or of as much of it as the text has.
-    pub fn position_of(&self, key: &KeyPath) -> (u64, u64) {
-        locate::position(&self.text, key).unwrap_or((1, 1))
+    /// Where `key` is, or as much of it as the text has.
+    pub fn position_of(&self, key: &KeyPath) -> Position {
+        locate::position(&self.text, key).unwrap_or(Position { line: 1, column: 1 })
     }
 
     /// Gives a problem that names no other file its position in this one.
@@ -69,7 +70,7 @@ impl Document {
         }
         let mut problem = problem.in_file(&self.file);
         if let (None, Some(key)) = (problem.line, &problem.key) {
-            let (line, column) = self.position_of(key);
+            let Position { line, column } = self.position_of(key);
             problem = problem.on_line(line).at_column(column);
         }
         let index = problem.line.map(|line| line.saturating_sub(1) as usize);

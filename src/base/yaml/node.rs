@@ -104,6 +104,7 @@ fn too_deep() -> String {
     format!("nested deeper than {MAX_DEPTH} levels, the limit for YAML")
 }
 
+/// serde_yaml gives the cause of an error only as text, even if we raised it, so it is matched here.
 pub fn syntax_problem(error: &serde_yaml::Error, text: &str) -> Problem {
     let full = error.to_string();
     let message = match full.split_once(" at line ") {

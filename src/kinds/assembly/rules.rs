@@ -4,8 +4,8 @@ use super::keys::RuleKeys;
 use super::model::{Posture, Variant};
 use super::tally::{Limit, Measured};
 use super::wording::amount;
-use crate::base::bisect::{Verdict, blend};
-use crate::base::formula::{Condition, Standing};
+use crate::base::bisect::{Proof, blend};
+use crate::base::formula::{Branch, Condition};
 use crate::base::problem::Result;
 use crate::base::text::fixed;
 use crate::robot::kinematics::JointKind;
@@ -101,7 +101,7 @@ impl<'a> Rules<'a> {
                 .iter()
                 .zip(&values)
                 .map(|(posture, values)| {
-                    let standing = condition.standing(values);
+                    let standing = condition.deciding_branch(values);
                     (
                         format!("in pose {}", posture.name),
                         standing,
@@ -112,11 +112,12 @@ impl<'a> Rules<'a> {
             let moving = variant.motions.iter().filter_map(|&motion| {
                 let [from, to] = motion.map(|posture| &values[posture]);
                 let least = condition.least_along(from, to)?;
-                let standing = condition.standing(&blend(from, to, least.time).collect::<Vec<_>>());
+                let standing =
+                    condition.deciding_branch(&blend(from, to, least.time).collect::<Vec<_>>());
                 let percent = fixed(least.time * 100.0, 2);
                 let place = format!("at {percent}% along {}", variant.motion_name(motion));
-                let doubt = (least.verdict == Verdict::Undecided).then_some(least.floor);
-                Some((place, standing, least.verdict == Verdict::Holds, doubt))
+                let doubt = (least.proof == Proof::Undecided).then_some(least.floor);
+                Some((place, standing, least.proof == Proof::Holds, doubt))
             });
             let mut shown = |found: Vec<Finding>| {
                 let worst = worst_of(&found);
@@ -133,7 +134,7 @@ impl<'a> Rules<'a> {
 }
 
 /// Where, how the rule stands there, whether it holds, and the proved floor if that is undecided.
-type Finding<'a> = (String, Standing<'a>, bool, Option<f64>);
+type Finding<'a> = (String, Branch<'a>, bool, Option<f64>);
 
 fn worst_of(found: &[Finding]) -> Option<usize> {
     let rank = |it: &Finding| (it.2, it.1.margin.max(f64::NEG_INFINITY));
@@ -157,12 +158,12 @@ fn row(variant: &Variant, rule: &str, (place, standing, holds, doubt): &Finding)
         variant.place(rule),
         place.clone(),
         slack,
-        standing.branch.to_owned(),
+        standing.text.to_owned(),
     ]
 }
 
 fn measured(rule: &str, (place, standing, holds, doubt): &Finding) -> Measured {
-    let (branch, slack) = (standing.branch, amount(standing.slack, standing.unit));
+    let (branch, slack) = (standing.text, amount(standing.slack, standing.unit));
     let message = match (holds, doubt) {
         (true, _) => format!("rule `{rule}` has the least slack, {slack} {place}, by `{branch}`"),
         (false, Some(floor)) => format!(

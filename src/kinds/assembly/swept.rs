@@ -4,7 +4,7 @@ use super::clearance::Survey;
 use super::model::Mechanism;
 use super::tally::{Limit, Measured};
 use super::wording::amount;
-use crate::base::bisect::{Least, Verdict, blend};
+use crate::base::bisect::{Least, Proof, blend};
 use crate::base::problem::{Problem, Result};
 use crate::base::text::fixed;
 use crate::robot::collision::capsule::Capsule;
@@ -122,15 +122,15 @@ impl<'a> Sweeps<'a> {
         let found = format!("{} at {place}", survey.gap(pair, least.found));
         let [floor, ceiling] = [least.floor, least.found].map(|it| fixed(it, 12));
         let bounds = format!("the least clearance is between {floor} and {ceiling} mm");
-        let mut message = match least.verdict {
-            Verdict::Undecided => {
+        let mut message = match least.proof {
+            Proof::Undecided => {
                 let limit = amount(self.limit, "mm");
                 format!("undecided against {limit}: {bounds}\nthe nearest that was seen: {found}")
             }
             _ if least.found - least.floor > PROMISED => format!("{found}; {bounds}"),
             _ => found,
         };
-        let passed = least.verdict == Verdict::Holds;
+        let passed = least.proof == Proof::Holds;
         if !passed {
             message += &format!(
                 "\nthere {}",

@@ -28,7 +28,7 @@ fn a_thin_post_is_found_wherever_it_stands() {
         let (sin, cos) = f64::to_radians(degrees).sin_cos();
         let [x, y] = [cos, sin].map(|it| it * 1990.0);
         let least = swing(capsule([x, y, -500.0], [x, y, 500.0], 0.5), PI, 0.0);
-        assert_eq!(least.verdict, Verdict::Broken);
+        assert_eq!(least.proof, Proof::Broken);
         assert!((least.found + 1.0).abs() <= sweep::PRECISION);
         assert!((least.time * 180.0 - degrees).abs() < 1e-3);
     }
@@ -36,14 +36,14 @@ fn a_thin_post_is_found_wherever_it_stands() {
 
 #[test]
 fn a_hair_either_side_of_the_limit_is_decided() {
-    for (excess, verdict) in [(0.000_085, Verdict::Holds), (-0.000_085, Verdict::Broken)] {
+    for (excess, verdict) in [(0.000_085, Proof::Holds), (-0.000_085, Proof::Broken)] {
         let gap = 11.0 + excess;
         let passed_once = capsule([0.0, 2000.0 + gap, 0.0], [0.0, 2000.0 + gap, 9.0], 0.5);
         let glided_over = capsule([-1500.0, 3.0, -gap], [1500.0, 3.0, -gap], 0.5);
         let circled = capsule([0.0, 0.0, gap], [0.0, 0.0, 900.0], 0.5);
         for obstacle in [passed_once, glided_over, circled] {
             let least = swing(obstacle, PI, 10.0);
-            assert_eq!(least.verdict, verdict, "{obstacle:?}");
+            assert_eq!(least.proof, verdict, "{obstacle:?}");
             assert!(least.floor <= 10.0 + excess + 1e-9);
             assert!((least.found - 10.0 - excess).abs() <= sweep::PRECISION);
         }
@@ -115,11 +115,11 @@ fn dense_sampling_never_finds_less_than_was_proved() {
         let sampled = samples.fold(f64::INFINITY, f64::min);
         let limit = sampled + [1e-6, -0.5, -30.0][round / 6 % 3];
         let least = sweep(&tree, &[pair], [&start, &end], limit).unwrap();
-        verdicts[least.verdict as usize] += 1;
+        verdicts[least.proof as usize] += 1;
         assert!(least.floor <= sampled + 1e-9, "round {round}");
         assert!(least.found <= sampled + sweep::PRECISION, "round {round}");
         assert!((clearance(least.time) - least.found).abs() < 1e-9);
-        assert!(sampled >= limit || least.verdict == Verdict::Broken);
+        assert!(sampled >= limit || least.proof == Proof::Broken);
     }
     assert!(
         verdicts[0] > 90 && verdicts[1] == 0 && verdicts[2] >= 60,

@@ -6,7 +6,7 @@ use super::keys::PoseFormula;
 use super::poses::Poses;
 use crate::base::formula::{Expr, Scope};
 use crate::base::problem::Result;
-use crate::base::units::{LARGEST, Units};
+use crate::base::units::{MAX_MAGNITUDE, Units};
 use crate::base::yaml::{At, Text};
 use crate::findings::arm::Configurations;
 use crate::findings::arm::tables::rotation_from_wxyz;
@@ -46,7 +46,7 @@ pub fn poses(
         );
         for (text, expr) in &parts {
             match expr.value(&slots) {
-                value if value.abs() <= LARGEST => slots.push(value),
+                value if value.abs() <= MAX_MAGNITUDE => slots.push(value),
                 value => {
                     return Err(text
                         .problem(format!("the formula gives {value:e}"))

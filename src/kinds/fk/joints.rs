@@ -6,7 +6,7 @@ use std::f64::consts::PI;
 use super::keys::{DrawRange, Draws, JointRow};
 use crate::base::problem::{Problem, Result};
 use crate::base::text::counted;
-use crate::base::units::{LARGEST, Units};
+use crate::base::units::{MAX_MAGNITUDE, Units};
 use crate::base::yaml::{Amount, At};
 use crate::case::robot::limits;
 use crate::findings::arm::Configurations;
@@ -85,7 +85,9 @@ pub fn drawn(draws: &Draws, joints: &[ChainJoint]) -> Result<Configurations> {
         let by_name = format!("`range: {{{}: [LOW, HIGH]}}`", variable.name);
         match (
             given,
-            variable.limits.filter(|it| it.upper - it.lower < LARGEST),
+            variable
+                .limits
+                .filter(|it| it.upper - it.lower < MAX_MAGNITUDE),
         ) {
             (Some(ends), _) => limits(ends, variable.kind).map_err(|problem| {
                 match problem.message.contains("is needed") {

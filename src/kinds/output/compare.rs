@@ -13,7 +13,12 @@ use crate::findings::Difference;
 const WINDOW: usize = 1000;
 const CONTEXT: usize = 2;
 const MAX_LINES: usize = 40;
-const LINE_CHARACTERS: usize = 200;
+const MAX_LINE_CHARACTERS: usize = 200;
+const MAX_PATH_CHARACTERS: usize = 80;
+/// A difference further along than this would be cut off, or nearly.
+const MAX_SHARED_CHARACTERS: usize = MAX_LINE_CHARACTERS * 3 / 4;
+/// How much is then shown before it.
+const LEAD_CHARACTERS: usize = 40;
 
 /// An entry that equals those within the tolerance of it.
 struct Tolerant<'a> {
@@ -23,6 +28,16 @@ struct Tolerant<'a> {
 }
 
 impl Tolerant<'_> {
+    fn place(&self) -> String {
+        let Entry { line, text } = self.entry;
+        match (self.format, text.split_once(": ")) {
+            (OutputFormat::Json, Some((path, _))) => {
+                format!("{} (line {line})", shortened(path, MAX_PATH_CHARACTERS))
+            }
+            _ => format!("line {line}"),
+        }
+    }
+
     fn likeness_to(&self, approved: &Self) -> Likeness {
         likeness(
             &approved.entry.text,
@@ -62,41 +77,16 @@ pub fn compare<'a>(
         .zip(&old)
         .take_while(|(now, old)| now == old)
         .count();
-    let same_format = approved.format == format;
-    if same_format && first == old.len() && first == now.len() {
-        return None;
-    }
-    let noun = new.noun();
-    let place = |entry: &Entry| match (format, entry.text.split_once(": ")) {
-        (OutputFormat::Json, Some((path, _))) => {
-            format!("{} (line {})", shortened(path, 80), entry.line)
-        }
-        _ => format!("line {}", entry.line),
-    };
-    let start = now
-        .get(first)
-        .map_or_else(|| "the end".to_owned(), |now| place(now.entry));
-    let headline = if !same_format {
+    let headline = if approved.format != format {
         format!(
             "the output is {}, and was {}",
-            new.format_name(),
-            approved.format_name()
+            format.name(),
+            approved.format.name()
         )
-    } else if old.len() != now.len() {
-        format!(
-            "{} where {} were approved; they part at {start}",
-            counted(now.len(), noun),
-            old.len()
-        )
+    } else if first == old.len() && first == now.len() {
+        return None;
     } else {
-        let (count, worst) = census(&old, &now);
-        let worst = worst
-            .map(|(by, entry)| format!("; a number is off by {} at {}", number(by), place(entry)));
-        format!(
-            "{count} of {} changed, first at {start}{}",
-            counted(now.len(), noun),
-            worst.unwrap_or_default()
-        )
+        headline(&old, &now, first, format)
     };
     Some(Difference {
         headline,
@@ -105,8 +95,17 @@ pub fn compare<'a>(
     })
 }
 
-/// How many entries differ, and the largest difference of a number.
-fn census<'a>(old: &[Tolerant], now: &[Tolerant<'a>]) -> (usize, Option<(f64, &'a Entry)>) {
+fn headline(old: &[Tolerant], now: &[Tolerant], first: usize, format: OutputFormat) -> String {
+    let all = counted(now.len(), format.noun());
+    let start = now
+        .get(first)
+        .map_or_else(|| "the end".to_owned(), Tolerant::place);
+    if old.len() != now.len() {
+        return format!(
+            "{all} where {} were approved; they part at {start}",
+            old.len()
+        );
+    }
     let (mut count, mut worst) = (0, None);
     for (old, now) in old.iter().zip(now) {
         let likeness = now.likeness_to(old);
@@ -114,10 +113,13 @@ fn census<'a>(old: &[Tolerant], now: &[Tolerant<'a>]) -> (usize, Option<(f64, &'
         if let Likeness::NumbersOff(by) = likeness
             && worst.is_none_or(|(largest, _)| by > largest)
         {
-            worst = Some((by, now.entry));
+            worst = Some((by, now));
         }
     }
-    (count, worst)
+    let worst = worst.map_or_else(String::new, |(by, entry)| {
+        format!("; a number is off by {} at {}", number(by), entry.place())
+    });
+    format!("{count} of {all} changed, first at {start}{worst}")
 }
 
 fn diff(old: &[Tolerant], now: &[Tolerant], first: usize) -> Vec<String> {
@@ -167,16 +169,16 @@ fn shared_start(a: &Entry, b: &Entry) -> usize {
 
 /// A long entry is shown from a little before its first difference, after `shared` characters.
 fn excerpt(entry: &Entry, shared: usize) -> String {
-    if shared < LINE_CHARACTERS * 3 / 4
-        || entry.text.chars().nth(shared).is_none() && entry.text.len() < LINE_CHARACTERS
+    if shared < MAX_SHARED_CHARACTERS
+        || entry.text.chars().nth(shared).is_none() && entry.text.len() < MAX_LINE_CHARACTERS
     {
-        return shortened(&entry.text, LINE_CHARACTERS);
+        return shortened(&entry.text, MAX_LINE_CHARACTERS);
     }
     let rest: String = entry
         .text
         .chars()
-        .skip(shared - 40)
-        .take(LINE_CHARACTERS + 1)
+        .skip(shared - LEAD_CHARACTERS)
+        .take(MAX_LINE_CHARACTERS + 1)
         .collect();
-    format!("…{}", shortened(&rest, LINE_CHARACTERS))
+    format!("…{}", shortened(&rest, MAX_LINE_CHARACTERS))
 }

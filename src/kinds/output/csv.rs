@@ -1,13 +1,20 @@
 //! CSV as one entry for each row, spelled one way whatever its separator and quotes.
 
-use csv::{ReaderBuilder, StringRecord, Trim};
+use std::cmp::Reverse;
 
-use super::content::{Content, line_pattern, not_a_number};
+use csv::{ReaderBuilder, StringRecord, Trim};
+use regex::Regex;
+
+use super::content::{Content, not_a_number};
+use super::text::line_pattern;
 use crate::base::problem::{Problem, Result};
 use crate::base::yaml::{At, Text};
 
 /// The rows in which a header and the separator are looked for.
 const SAMPLE_ROWS: usize = 20;
+/// A cell past either is prose, not a column's name.
+const MAX_NAME_BYTES: usize = 40;
+const MAX_NAME_WORDS: usize = 3;
 
 /// With those whose cells are all empty, which is how pandas writes a row of NaN.
 fn all_rows(text: &str, separator: u8) -> impl Iterator<Item = StringRecord> {
@@ -54,8 +61,11 @@ pub fn looks_like(text: &str) -> bool {
     let mut rows = rows(text, separator(text))
         .filter(|row| !is_comment(row))
         .peekable();
-    let is_name =
-        |cell: &str| cell.len() <= 40 && cell.split(' ').count() <= 3 && !cell.contains([':', '=']);
+    let is_name = |cell: &str| {
+        cell.len() <= MAX_NAME_BYTES
+            && cell.split(' ').count() <= MAX_NAME_WORDS
+            && !cell.contains([':', '='])
+    };
     rows.next().is_some_and(|header| {
         header.len() > 1
             && header.iter().all(is_name)
@@ -64,72 +74,78 @@ pub fn looks_like(text: &str) -> bool {
     })
 }
 
-impl Content {
-    /// An item of `ignore` that is a cell of the header drops its column; any other, rows. Plain
-    /// words may be a misspelt column (`id` is in `rapid`), so they never drop a row of data.
-    pub(super) fn add_csv(&mut self, text: &str, ignore: &[At<Text>]) -> Result<()> {
-        let separator = separator(text);
-        let sample: Vec<_> = rows(text, separator)
-            .take(SAMPLE_ROWS)
-            .filter(|row| !is_comment(row))
-            .collect();
-        let widest = sample.iter().map(StringRecord::len).max();
-        let header = sample
-            .into_iter()
-            .find(|row| Some(row.len()) == widest)
-            .unwrap_or_default();
-        let item_of = |name: &str| ignore.iter().position(|item| item.0 == name);
-        let columns: Vec<_> = header.iter().map(item_of).collect();
-        let mut patterns = Vec::new();
-        for (index, item) in ignore
-            .iter()
-            .enumerate()
-            .filter(|(index, _)| !columns.contains(&Some(*index)))
-        {
-            let is_plain = item
-                .chars()
-                .all(|c| c.is_alphanumeric() || " _-".contains(c));
-            patterns.push((index, line_pattern(item)?, is_plain));
+/// The first of the widest rows near the top.
+fn header(text: &str, separator: u8) -> StringRecord {
+    let sample = rows(text, separator).take(SAMPLE_ROWS);
+    let sample = sample.filter(|row| !is_comment(row));
+    sample
+        .min_by_key(|row| Reverse(row.len()))
+        .unwrap_or_default()
+}
+
+/// An item of `ignore` that names no column.
+struct RowPattern {
+    item: usize,
+    regex: Regex,
+    /// Plain words may be a misspelt column (`id` is in `rapid`), so they never drop a row of data.
+    may_drop_data: bool,
+}
+
+/// `columns` has, for each column, the item of `ignore` that drops it.
+fn row_patterns(ignore: &[At<Text>], columns: &[Option<usize>]) -> Result<Vec<RowPattern>> {
+    let is_plain = |c: char| c.is_alphanumeric() || " _-".contains(c);
+    let pattern = |item: usize| {
+        Ok(RowPattern {
+            item,
+            regex: line_pattern(&ignore[item])?,
+            may_drop_data: !ignore[item].chars().all(is_plain),
+        })
+    };
+    let items = (0..ignore.len()).filter(|item| !columns.contains(&Some(*item)));
+    items.map(pattern).collect()
+}
+
+/// An item of `ignore` that is a cell of the header drops its column; any other, rows.
+pub fn add_rows(content: &mut Content, text: &str, ignore: &[At<Text>]) -> Result<()> {
+    let separator = separator(text);
+    let header = header(text, separator);
+    let item_of = |name: &str| ignore.iter().position(|item| item.0 == name);
+    let columns: Vec<_> = header.iter().map(item_of).collect();
+    let patterns = row_patterns(ignore, &columns)?;
+    let (mut has_digits, mut count) = (false, 0);
+    for row in all_rows(text, separator) {
+        let line = row
+            .position()
+            .map_or(0, |position| position.line() as usize);
+        let written = Vec::from_iter(&row).join(&char::from(separator).to_string());
+        let is_data = row.len() == header.len() && !is_comment(&row);
+        let drops =
+            |it: &&RowPattern| (it.may_drop_data || !is_data) && it.regex.is_match(&written);
+        if let Some(pattern) = patterns.iter().find(drops) {
+            content.ignored[pattern.item] += 1;
+            continue;
         }
-        let (mut has_digits, mut count) = (false, 0);
-        for row in all_rows(text, separator) {
-            let line = row
-                .position()
-                .map_or(0, |position| position.line() as usize);
-            let written = row
-                .iter()
-                .collect::<Vec<_>>()
-                .join(&char::from(separator).to_string());
-            let is_data = row.len() == header.len() && !is_comment(&row);
-            if let Some((index, ..)) = patterns.iter().find(|(_, pattern, is_plain)| {
-                !(is_data && *is_plain) && pattern.is_match(&written)
-            }) {
-                self.ignored[*index] += 1;
-                continue;
+        let mut cells = Vec::new();
+        for (column, cell) in row.iter().enumerate() {
+            // In a row of another width, cells are not under their names.
+            match columns.get(column).filter(|_| row.len() == header.len()) {
+                Some(Some(item)) => content.ignored[*item] += 1,
+                _ if is_nan(cell) => return Err(not_a_number(cell, line)),
+                _ => cells.push(spelled(cell, separator)),
             }
-            let mut cells = Vec::new();
-            for (column, cell) in row.iter().enumerate() {
-                // In a row of another width, cells are not under their names.
-                match columns.get(column).filter(|_| row.len() == header.len()) {
-                    Some(Some(index)) => self.ignored[*index] += 1,
-                    _ if is_nan(cell) => {
-                        return Err(not_a_number(cell, line));
-                    }
-                    _ => cells.push(spelled(cell, separator)),
-                }
-            }
-            has_digits |= is_data
-                && row
-                    .iter()
-                    .any(|cell| cell.starts_with(|c: char| c.is_ascii_digit() || "-.".contains(c)));
-            count += usize::from(is_data && is_filled(&row));
-            self.push(line, cells.join(", "))?;
         }
-        if count <= 1 && !has_digits && !self.entries.is_empty() {
-            return Err(Problem::new("the output has a header and no rows"));
-        }
-        Ok(())
+        has_digits |= is_data && row.iter().any(starts_like_a_number);
+        count += usize::from(is_data && is_filled(&row));
+        content.push(line, cells.join(", "))?;
     }
+    if count <= 1 && !has_digits && !content.entries.is_empty() {
+        return Err(Problem::new("the output has a header and no rows"));
+    }
+    Ok(())
+}
+
+fn starts_like_a_number(cell: &str) -> bool {
+    cell.starts_with(|c: char| c.is_ascii_digit() || "-.".contains(c))
 }
 
 /// As C libraries print it: `nan`, `-NaN`, `-nan(ind)`.

@@ -41,42 +41,40 @@ fn invalid(text: &str, error: &serde_json::Error) -> Problem {
         .at_column(error.column() as u64)
 }
 
-impl Content {
-    /// Several values in a row, as in JSON Lines, are the items of one list.
-    pub(super) fn add_json(
-        &mut self,
-        text: &str,
-        ignore: &[At<Text>],
-        is_lines: bool,
-    ) -> Result<()> {
-        let values = serde_json::Deserializer::from_str(text).into_iter::<&RawValue>();
-        let values: Vec<_> = values
-            .collect::<Result<_, _>>()
-            .map_err(|error| invalid(text, &error))?;
-        let mut walk = Walk {
-            content: self,
-            text,
-            line_starts: memchr::memchr_iter(b'\n', text.as_bytes()).collect(),
-            patterns: ignore.iter().map(|item| pattern(item)).collect(),
-            path: Vec::new(),
-            flat_bytes: 0,
-        };
-        match values.as_slice() {
-            [only] if !is_lines => walk.value(only.get()),
-            several => walk.children(
-                several
-                    .iter()
-                    .enumerate()
-                    .map(|(index, item)| (Segment::Index(index), *item)),
-            ),
-        }
+/// Several values in a row, as in JSON Lines, are the items of one list.
+pub fn add_values(
+    content: &mut Content,
+    text: &str,
+    ignore: &[At<Text>],
+    is_lines: bool,
+) -> Result<()> {
+    let values = serde_json::Deserializer::from_str(text).into_iter::<&RawValue>();
+    let values: Vec<_> = values
+        .collect::<Result<_, _>>()
+        .map_err(|error| invalid(text, &error))?;
+    let mut walk = Walk {
+        content,
+        text,
+        line_ends: memchr::memchr_iter(b'\n', text.as_bytes()).collect(),
+        patterns: ignore.iter().map(|item| pattern(item)).collect(),
+        path: Vec::new(),
+        flat_bytes: 0,
+    };
+    match values.as_slice() {
+        [only] if !is_lines => walk.value(only.get()),
+        several => walk.children(
+            several
+                .iter()
+                .enumerate()
+                .map(|(index, item)| (Segment::Index(index), *item)),
+        ),
     }
 }
 
 struct Walk<'a> {
     content: &'a mut Content,
     text: &'a str,
-    line_starts: Vec<usize>,
+    line_ends: Vec<usize>,
     patterns: Vec<Vec<Step>>,
     path: Vec<Segment>,
     flat_bytes: usize,
@@ -86,7 +84,7 @@ impl<'a> Walk<'a> {
     /// `raw` is a slice of `text`.
     fn value(&mut self, raw: &'a str) -> Result<()> {
         let offset = raw.as_ptr() as usize - self.text.as_ptr() as usize;
-        let line = 1 + self.line_starts.partition_point(|&start| start < offset);
+        let line = 1 + self.line_ends.partition_point(|&end| end < offset);
         if self.path.len() > MAX_DEPTH {
             let message = format!("nested deeper than {MAX_DEPTH} levels, the limit for JSON");
             return Err(Problem::new(message).on_line(line as u64));

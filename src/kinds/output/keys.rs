@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::base::problem::{KeyPath, Problem, Result};
+use crate::base::problem::{Problem, Result};
 use crate::base::units::{Dimension, Quantity, Units};
 use crate::base::yaml::{At, NonNegative, OneOrMore, Text};
 use crate::case::source::Source;
@@ -32,17 +32,36 @@ pub enum OutputFormat {
     Csv,
 }
 
+impl OutputFormat {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Text => "text",
+            Self::Json => "json",
+            Self::Csv => "csv",
+        }
+    }
+
+    /// What one entry is called.
+    pub fn noun(self) -> &'static str {
+        match self {
+            Self::Text => "line",
+            Self::Json => "value",
+            Self::Csv => "row",
+        }
+    }
+}
+
 #[derive(Debug, Deserialize, JsonSchema)]
 #[schemars(untagged, inline)]
 enum WrittenTolerance {
     Scalar(NonNegative<f64>),
-    Map(ToleranceKeys),
+    Map(NumberTolerance),
 }
 
 /// A number passes if it is within either.
-#[derive(Debug, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Copy, Default, Deserialize, JsonSchema)]
 #[schemars(inline)]
-struct ToleranceKeys {
+pub struct NumberTolerance {
     absolute: Option<NonNegative<f64>>,
     /// Of the approved number: `0.001` or `0.1%`.
     relative: Option<NonNegative<Fraction>>,
@@ -72,33 +91,29 @@ impl From<Fraction> for f64 {
     }
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Default)]
-pub struct NumberTolerance {
-    pub absolute: f64,
-    pub relative: f64,
+impl NumberTolerance {
+    pub fn absolute(self) -> f64 {
+        self.absolute.map_or(0.0, NonNegative::get)
+    }
+
+    pub fn relative(self) -> f64 {
+        self.relative.map_or(0.0, NonNegative::get)
+    }
+
+    pub fn is_exact(self) -> bool {
+        self.absolute() == 0.0 && self.relative() == 0.0
+    }
 }
 
 impl Output {
-    pub fn validate_keys(&self, key: &KeyPath) -> Result<()> {
-        if self.tolerance().relative >= 1.0 {
-            return Err(Problem::new(
-                "a relative tolerance of 100% or more lets any number drop to zero",
-            )
-            .help("for one percent write `1%` or `0.01`")
-            .at_key(&key.key("tolerance").key("relative")));
-        }
-        Ok(())
-    }
-
     pub fn tolerance(&self) -> NumberTolerance {
-        let (absolute, relative) = match &self.tolerance {
-            None => (None, None),
-            Some(WrittenTolerance::Scalar(absolute)) => (Some(*absolute), None),
-            Some(WrittenTolerance::Map(keys)) => (keys.absolute, keys.relative),
-        };
-        NumberTolerance {
-            absolute: absolute.map_or(0.0, NonNegative::get),
-            relative: relative.map_or(0.0, NonNegative::get),
+        match self.tolerance {
+            None => NumberTolerance::default(),
+            Some(WrittenTolerance::Scalar(absolute)) => NumberTolerance {
+                absolute: Some(absolute),
+                relative: None,
+            },
+            Some(WrittenTolerance::Map(tolerance)) => tolerance,
         }
     }
 }

@@ -5,6 +5,9 @@ use nom::number::complete::recognize_float;
 
 use super::keys::{NumberTolerance, OutputFormat};
 
+/// The allowance for rounding never widens a tolerance by more than this share of it.
+const MAX_ROUNDING_SHARE: f64 = 1e-6;
+
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Likeness {
     Same,
@@ -22,7 +25,7 @@ pub fn likeness(
     if approved == new {
         return Likeness::Same;
     }
-    let is_exact = tolerance == NumberTolerance::default();
+    let is_exact = tolerance.is_exact();
     let numbers = match format {
         OutputFormat::Json => json_numbers(approved, new),
         OutputFormat::Csv | OutputFormat::Text => numbers_in_words(approved, new, is_exact),
@@ -32,7 +35,7 @@ pub fn likeness(
     };
     let beyond = numbers
         .into_iter()
-        .filter_map(|(approved, new)| excess(approved, new, tolerance));
+        .filter_map(|pair| excess(pair, tolerance));
     match beyond.reduce(f64::max) {
         Some(largest) => Likeness::NumbersOff(largest),
         // With no tolerance, text is compared as it is spelled.
@@ -41,29 +44,33 @@ pub fn likeness(
     }
 }
 
-type Pairs<'a> = Vec<(&'a str, &'a str)>;
+/// A number, as each entry spells it.
+struct Pair<'a> {
+    approved: &'a str,
+    new: &'a str,
+}
 
 /// Strings in JSON are compared exactly, digits and all.
-fn json_numbers<'a>(approved: &'a str, new: &'a str) -> Option<Pairs<'a>> {
+fn json_numbers<'a>(approved: &'a str, new: &'a str) -> Option<Vec<Pair<'a>>> {
     let split = |entry: &'a str| {
         entry
             .rsplit_once(": ")
             .filter(|(_, value)| value.parse::<f64>().is_ok())
     };
-    let (approved, new) = (split(approved)?, split(new)?);
-    (approved.0 == new.0).then(|| vec![(approved.1, new.1)])
+    let ((path, approved), (new_path, new)) = (split(approved)?, split(new)?);
+    (path == new_path).then(|| vec![Pair { approved, new }])
 }
 
 /// The numbers that differ, if nothing else does. Columns that are padded may shift.
-fn numbers_in_words<'a>(approved: &'a str, new: &'a str, is_exact: bool) -> Option<Pairs<'a>> {
+fn numbers_in_words<'a>(approved: &'a str, new: &'a str, is_exact: bool) -> Option<Vec<Pair<'a>>> {
     let indent = |text: &str| text.len() - text.trim_start().len();
     let is_indented_alike = indent(approved) == indent(new);
     let (approved, new) = (words(approved), words(new));
     // Indentation may be structure, as in YAML, unless it pads a number.
     let starts_with_number = || {
         new.first()
-            .and_then(|word| parts(word))
-            .is_some_and(|parts| parts.0.is_empty())
+            .and_then(|word| NumberWord::parse(word))
+            .is_some_and(|word| word.name.is_empty())
     };
     if !is_indented_alike && !starts_with_number() {
         return None;
@@ -72,19 +79,25 @@ fn numbers_in_words<'a>(approved: &'a str, new: &'a str, is_exact: bool) -> Opti
         return None;
     }
     let pair = |(approved, new): (&'a str, &'a str)| {
-        let ((name, old, unit), (other_name, new, other_unit)) = (parts(approved)?, parts(new)?);
+        let (approved, new) = (NumberWord::parse(approved)?, NumberWord::parse(new)?);
+        let name = approved.name;
         // `X1.5` is a coordinate, but `G1`, `layer7` and `v1.10` are names.
         let is_measured = |number: &str| number.contains(['.', '-']);
-        let is_coordinate =
-            !is_exact && name.len() == 1 && name != "v" && (is_measured(old) || is_measured(new));
+        let is_coordinate = !is_exact
+            && name.len() == 1
+            && name != "v"
+            && (is_measured(approved.number) || is_measured(new.number));
         let is_amount = name.is_empty() || is_coordinate;
-        (is_amount && (name, unit) == (other_name, other_unit)).then_some((old, new))
+        (is_amount && name == new.name && approved.unit == new.unit).then_some(Pair {
+            approved: approved.number,
+            new: new.number,
+        })
     };
     let differing = approved
         .into_iter()
         .zip(new)
         .filter(|(approved, new)| approved != new);
-    let pairs: Pairs = differing.map(pair).collect::<Option<_>>()?;
+    let pairs: Vec<_> = differing.map(pair).collect::<Option<_>>()?;
     (!is_exact || !pairs.is_empty()).then_some(pairs)
 }
 
@@ -112,23 +125,32 @@ fn words(text: &str) -> Vec<&str> {
     words
 }
 
-/// Letters, a number, and a unit. Dates, versions and hashes do not fit this.
-fn parts(word: &str) -> Option<(&str, &str, &str)> {
-    let rest = word.trim_start_matches(char::is_alphabetic);
-    let (unit, number) = recognize_float::<_, ()>.parse(rest).ok()?;
-    let is_unit = unit
-        .trim_end_matches('.')
-        .chars()
-        .all(|c| c.is_alphabetic() || "%°/".contains(c));
-    is_unit.then_some((&word[..word.len() - rest.len()], number, unit))
+/// Such as `X1.5mm`. Dates, versions and hashes do not fit this.
+struct NumberWord<'a> {
+    name: &'a str,
+    number: &'a str,
+    unit: &'a str,
+}
+
+impl<'a> NumberWord<'a> {
+    fn parse(word: &'a str) -> Option<Self> {
+        let rest = word.trim_start_matches(char::is_alphabetic);
+        let (unit, number) = recognize_float::<_, ()>.parse(rest).ok()?;
+        let is_unit = unit
+            .trim_end_matches('.')
+            .chars()
+            .all(|c| c.is_alphabetic() || "%°/".contains(c));
+        let name = &word[..word.len() - rest.len()];
+        is_unit.then_some(Self { name, number, unit })
+    }
 }
 
 /// The difference, if it is beyond the tolerance.
-fn excess(approved: &str, new: &str, tolerance: NumberTolerance) -> Option<f64> {
+fn excess(Pair { approved, new }: Pair, tolerance: NumberTolerance) -> Option<f64> {
     let is_whole = |text: &str| !text.contains(['.', 'e', 'E']);
     let value = |text: &str| text.parse::<f64>().unwrap_or(f64::NAN);
     let (old, now) = (value(approved), value(new));
-    let limit = tolerance.absolute.max(tolerance.relative * old.abs());
+    let limit = tolerance.absolute().max(tolerance.relative() * old.abs());
     let (difference, rounding) = match (approved.parse::<i128>(), new.parse::<i128>()) {
         // An f64 cannot tell long whole numbers apart.
         (Ok(old), Ok(now)) => (old.abs_diff(now) as f64, 0.0),
@@ -136,7 +158,7 @@ fn excess(approved: &str, new: &str, tolerance: NumberTolerance) -> Option<f64> 
         // So that 1.01 is within 0.01 of 1.
         _ => (
             (old - now).abs(),
-            (old.abs() * 2.0 * f64::EPSILON).min(limit * 1e-6),
+            (old.abs() * 2.0 * f64::EPSILON).min(limit * MAX_ROUNDING_SHARE),
         ),
     };
     let within = limit.is_finite() && difference <= limit + rounding;

@@ -1,6 +1,6 @@
 use super::compare::compare;
-use super::content::*;
 use super::keys::Output;
+use super::read::parse;
 use crate::base::yaml::Document;
 
 fn case(keys: &str) -> Output {
@@ -12,10 +12,7 @@ fn case(keys: &str) -> Output {
 /// The headline and the diff, if `new` is a change from `approved`.
 fn change(keys: &str, approved: &str, new: &str) -> Option<String> {
     let case = case(keys);
-    let (approved, new) = (
-        Content::parse(approved, &case).unwrap(),
-        Content::parse(new, &case).unwrap(),
-    );
+    let (approved, new) = (parse(approved, &case).unwrap(), parse(new, &case).unwrap());
     let difference = compare(&approved, &new, case.tolerance())?;
     Some(format!(
         "{}\n{}",
@@ -194,10 +191,7 @@ fn the_diff_and_the_summary_stay_short() {
     };
     let (forward, backward) = (lines(&mut (0..50_000)), lines(&mut (0..50_000).rev()));
     assert!(change("", &forward, &backward).unwrap().lines().count() < 50);
-    assert_eq!(
-        Content::parse(&forward, &case("")).unwrap().summary().len(),
-        62
-    );
+    assert_eq!(parse(&forward, &case("")).unwrap().summary().len(), 62);
     let long = |end: &str| format!("{} {end}", "a".repeat(5000));
     assert!(
         change("", &long("old"), &long("new"))
@@ -227,7 +221,7 @@ fn an_output_that_shows_nothing_is_refused() {
             "limit",
         ),
     ] {
-        let problem = Content::parse(text, &case(keys)).unwrap_err().to_string();
+        let problem = parse(text, &case(keys)).unwrap_err().to_string();
         assert!(problem.contains(cause), "{text}: {problem}");
     }
 }
@@ -242,7 +236,7 @@ fn the_extension_decides_the_format_before_the_content_does() {
         ("out", "[info] 5", ["text, 1 line", "| [info] 5"]),
     ] {
         let case = Document::new("a.yaml", &format!("of: {file}")).read();
-        let content = Content::parse(text, &case.unwrap()).unwrap();
+        let content = parse(text, &case.unwrap()).unwrap();
         assert_eq!(content.summary(), summary, "{file}");
     }
 }
@@ -256,7 +250,7 @@ fn what_is_ignored_is_listed_and_what_matches_nothing_is_warned_of() {
         ("ms", r#"{"a": 1, "ms": 2}"#, "1 place"),
     ] {
         let case = case(&format!("ignore: ['{item}', absent]"));
-        let findings = Content::parse(text, &case).unwrap().findings(&case);
+        let findings = super::findings(&parse(text, &case).unwrap(), &case);
         assert_eq!(
             findings.not_verified[1..],
             [format!("`{item}`, ignored in {count}")]

@@ -4,7 +4,7 @@ use nalgebra::Point3;
 
 use super::speed::{self, Bounds, Mover, Travel};
 use super::sweep::{Pair, least_clearance};
-use crate::base::bisect::{self, Goal, Objective, Verdict};
+use crate::base::bisect::{self, Goal, Objective, Proof};
 use crate::robot::description::srdf::Srdf;
 
 #[test]
@@ -41,13 +41,13 @@ fn a_ball_that_dips_as_hard_as_its_bounds_allow_is_caught() {
         },
     };
     for (limit, verdict) in [
-        (8.999, Verdict::Holds),
-        (9.0, Verdict::Holds),
-        (9.001, Verdict::Broken),
+        (8.999, Proof::Holds),
+        (9.0, Proof::Holds),
+        (9.001, Proof::Broken),
     ] {
         let moving = |_, time| [Point3::new(0.0, 0.0, height(time)); 2];
         let least = least_clearance(&[pair], moving, limit).unwrap();
-        assert_eq!((least.verdict, least.found), (verdict, 9.0), "{limit}");
+        assert_eq!((least.proof, least.found), (verdict, 9.0), "{limit}");
     }
 }
 
@@ -63,7 +63,7 @@ fn a_dip_is_found_between_axes_that_are_less_than_a_mm_apart() {
     };
     let moving = |_, time: f64| [Point3::new(0.0, 0.0, 0.5 + 0.4 * (time - 0.3).powi(2)); 2];
     let least = least_clearance(&[pair], moving, 0.41).unwrap();
-    assert_eq!(least.verdict, Verdict::Broken);
+    assert_eq!(least.proof, Proof::Broken);
 }
 
 /// Always 1, with this floor on every span.
@@ -87,9 +87,9 @@ fn a_floor_at_the_limit_is_a_proof_and_one_with_no_value_is_none() {
         limit: 1.0,
         precision: 0.01,
     };
-    for (floor, verdict) in [(1.0, Verdict::Holds), (f64::NAN, Verdict::Undecided)] {
+    for (floor, verdict) in [(1.0, Proof::Holds), (f64::NAN, Proof::Undecided)] {
         let least = bisect::least(&mut Level(floor), 1, goal).unwrap();
-        assert_eq!(least.verdict, verdict);
+        assert_eq!(least.proof, verdict);
     }
 }
 

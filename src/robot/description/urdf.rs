@@ -7,7 +7,7 @@ use roxmltree::Node;
 use super::xml::Xml;
 use crate::base::problem::{Problem, Result};
 use crate::base::text::shortened;
-use crate::base::units::LARGEST;
+use crate::base::units::MAX_MAGNITUDE;
 use crate::robot::kinematics::{
     Geometry, JointKind, JointSpec, Limits, Mimic, Pose, Shape, Tree, TreeBuilder, pose_from_rpy,
 };
@@ -224,7 +224,8 @@ impl<'a> Element<'a> {
             return Ok(None);
         };
         // Only a limit may be infinite.
-        let is_usable = |it: &f64| it.abs() <= LARGEST || (self.tag() == "limit" && !it.is_nan());
+        let is_usable =
+            |it: &f64| it.abs() <= MAX_MAGNITUDE || (self.tag() == "limit" && !it.is_nan());
         let numbers = text
             .split_whitespace()
             .map(|it| it.parse().ok().filter(is_usable));

@@ -6,7 +6,7 @@ use nalgebra::{Unit, Vector3};
 
 use super::{Drive, Joint, JointKind, Limits, Link, Pose, Shape, Tree, Variable};
 use crate::base::problem::{Problem, Result};
-use crate::base::units::LARGEST;
+use crate::base::units::MAX_MAGNITUDE;
 
 const MAX_LINKS: usize = 10_000;
 
@@ -79,7 +79,7 @@ impl JointSpec {
         let factors = drive.terms.iter().map(|term| &term.1);
         // A pose that overflowed would be NaN, which checks take for a row with nothing to measure.
         let mut all = numbers.chain(factors).chain(std::iter::once(&drive.offset));
-        if !all.all(|number| number.abs() <= LARGEST) {
+        if !all.all(|number| number.abs() <= MAX_MAGNITUDE) {
             return refuse("it holds a number that is not finite, or too large for any machine");
         }
         let moves = self.kind != JointKind::Fixed;

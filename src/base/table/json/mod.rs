@@ -11,7 +11,7 @@ use serde::de::{DeserializeSeed, IgnoredAny};
 use serde_json::de::{Deserializer, StrRead};
 use serde_json::error::Category;
 
-use self::route::{Survey, Turn};
+use self::route::{ListFinder, Turn};
 use self::walk::Walk;
 use super::cells::Cells;
 use crate::base::problem::{Problem, Result};
@@ -42,8 +42,8 @@ pub(super) fn read<T>(
         Ok(walk)
     };
     let lists = || {
-        let mut survey = Survey::default();
-        each_document(text, |source| survey.deserialize(source)).map(|()| survey.lists)
+        let mut finder = ListFinder::default();
+        each_document(text, |source| finder.deserialize(source)).map(|()| finder.lists)
     };
     if let Some(at) = at {
         let walk: Walk = rows_at(&route::parse(at)?)?;

@@ -47,12 +47,12 @@ pub(super) fn spell(turns: &[Turn]) -> String {
 
 /// Finds the lists that hold lists or objects.
 #[derive(Default)]
-pub(super) struct Survey {
+pub(super) struct ListFinder {
     here: Vec<Turn>,
     pub lists: Vec<Vec<Turn>>,
 }
 
-impl Survey {
+impl ListFinder {
     const MAX_LISTS: usize = 16;
 
     fn note_container(&mut self) {
@@ -65,7 +65,7 @@ impl Survey {
     }
 }
 
-impl<'de> DeserializeSeed<'de> for &mut Survey {
+impl<'de> DeserializeSeed<'de> for &mut ListFinder {
     type Value = ();
 
     fn deserialize<D: Deserializer<'de>>(self, source: D) -> Result<(), D::Error> {
@@ -73,7 +73,7 @@ impl<'de> DeserializeSeed<'de> for &mut Survey {
     }
 }
 
-impl<'de> Visitor<'de> for &mut Survey {
+impl<'de> Visitor<'de> for &mut ListFinder {
     type Value = ();
 
     fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
