@@ -134,6 +134,7 @@ impl Expander<'_> {
             return Ok(value.clone());
         }
         self.lookup(name, context.scope)?.ok_or_else(|| {
+            self.lacks_a_name = true;
             let seen = self.scopes.seen_from(context.scope);
             let mut known: Vec<_> = seen
                 .flat_map(|(_, names)| names.properties.keys())

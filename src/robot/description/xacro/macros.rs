@@ -116,7 +116,7 @@ impl Expander<'_> {
         }
         let default = Some(&parameter.default).filter(|text| !text.is_empty());
         default.map(|text| self.substitute(text, caller)).transpose().map_err(|problem| {
-            match problem.message.contains("unknown name") && problem.file.is_none() {
+            match self.lacks_a_name && problem.file.is_none() {
                 true => problem.help("a default sees the caller's properties, and not the macro's other parameters"),
                 false => problem,
             }

@@ -87,6 +87,7 @@ fn with_expansion<T: Send>(
             loaded: HashMap::new(),
             scopes: Scopes::new(),
             budget: Budget::default(),
+            lacks_a_name: false,
         };
         let robot = Element::read(input)?;
         let expanded = expander.expand(&robot, Scopes::GLOBAL);
@@ -110,6 +111,8 @@ struct Expander<'a> {
     loaded: HashMap<PathBuf, Value>,
     scopes: Scopes,
     budget: Budget,
+    /// Set with the problem of an unknown name, which like any other ends the expansion.
+    lacks_a_name: bool,
 }
 
 impl Expander<'_> {
