@@ -1,6 +1,7 @@
 //! Case files: YAML to validated, unit-free values that know their place.
 
 pub mod gcode;
+pub mod joints;
 mod keys;
 mod matrix;
 pub mod placeholder;

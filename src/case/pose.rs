@@ -7,9 +7,7 @@ use serde::Deserialize;
 use crate::base::problem::{Problem, Result};
 use crate::base::text::number;
 use crate::base::yaml::{Angle, Length};
-
-/// Enough for a quaternion typed with two decimals; further off is a mistake, not rounding.
-const UNIT_QUATERNION_SLACK: f64 = 0.01;
+use crate::robot::tables::UNIT_SLACK;
 
 /// The posed frame in the frame that holds it, in mm.
 #[derive(Debug, Clone, Copy, PartialEq, Default, Deserialize, JsonSchema)]
@@ -36,7 +34,7 @@ impl TryFrom<PoseKeys> for Pose {
             (Some([r, p, y]), None) => UnitQuaternion::from_euler_angles(r.0, p.0, y.0),
             (None, Some([w, x, y, z])) => {
                 let quaternion = Quaternion::new(w, x, y, z);
-                if (quaternion.norm() - 1.0).abs() > UNIT_QUATERNION_SLACK {
+                if (quaternion.norm() - 1.0).abs() > UNIT_SLACK {
                     let message = format!("`wxyz` has length {}", number(quaternion.norm()));
                     return Err(Problem::new(message).help("a rotation's quaternion has length 1"));
                 }

@@ -12,7 +12,7 @@ use crate::base::yaml::Text;
 
 pub type TableSource = Source<TableOptions>;
 
-#[derive(Debug, Clone, Default, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, PartialEq, Default, Deserialize, JsonSchema)]
 pub struct TableOptions {
     /// Where the rows are in a JSON document: `data.trajectory`, `segments[].points`.
     pub at: Option<String>,
@@ -24,7 +24,7 @@ pub struct TableOptions {
     pub units: Option<BTreeMap<UnitKey, String>>,
 }
 
-#[derive(Debug, Clone, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, PartialEq, Deserialize, JsonSchema)]
 #[schemars(untagged, inline)]
 pub enum ColumnKeys {
     List(Vec<Text>),

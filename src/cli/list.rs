@@ -71,9 +71,9 @@ pub fn run(args: Args) -> Result<Exit> {
         );
     }
     let table = Table {
-        title: String::new(),
         columns: columns.into_iter().map(String::from).collect(),
         rows,
+        ..Table::default()
     };
     let mut page = Page::default();
     page.rows(&table, usize::MAX);

@@ -1,7 +1,12 @@
 //! What every kind of case reports, in one form.
 
-pub mod arm;
 pub mod figure;
+pub mod listing;
+pub mod robot;
+pub mod series;
+pub mod waypoints;
+
+use std::collections::BTreeSet;
 
 use self::figure::Figure;
 
@@ -103,6 +108,14 @@ pub struct Table {
     pub title: String,
     pub columns: Vec<String>,
     pub rows: Vec<Vec<String>>,
+    /// For reports that can highlight a cell. Its text must say so too, for those that cannot.
+    pub failing: BTreeSet<CellIndex>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct CellIndex {
+    pub row: usize,
+    pub column: usize,
 }
 
 /// Whether to spend time on [`Figure`]s. Only the HTML report shows them.

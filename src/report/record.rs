@@ -145,9 +145,9 @@ fn results(outcome: &Outcome) -> Vec<Block<'_>> {
         "finding",
     ];
     let checks = Table {
-        title: String::new(),
         columns: columns.map(str::to_owned).to_vec(),
         rows: findings.checks.iter().map(row).collect(),
+        ..Table::default()
     };
     let marks = findings.checks.iter().map(mark).collect();
     let mut blocks = vec![Block::Checks(table(&checks), marks)];
@@ -293,6 +293,7 @@ fn table(table: &Table) -> Table {
         title,
         columns: cells(&table.columns),
         rows,
+        failing: table.failing.clone(),
     }
 }
 

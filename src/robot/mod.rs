@@ -2,4 +2,8 @@
 
 pub mod collision;
 pub mod description;
+pub mod diagnosis;
 pub mod kinematics;
+pub mod series;
+pub mod tables;
+pub mod waypoints;

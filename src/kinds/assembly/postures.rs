@@ -11,8 +11,8 @@ use crate::base::table::{Bound, Table};
 use crate::base::units::{Dimension, Units};
 use crate::base::yaml::At;
 use crate::case::robot::limits;
-use crate::findings::arm::tables::{joint_columns, size_of};
 use crate::robot::kinematics::{JointKind, Limits, Variable, random};
+use crate::robot::tables::{joint_columns, size_of};
 
 const MAX_RANDOM: usize = 100_000;
 /// Columns of a log that are not joints.

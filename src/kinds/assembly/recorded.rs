@@ -5,8 +5,8 @@ use std::collections::HashMap;
 use super::model::{Frame, Model, Names, Posture};
 use crate::base::problem::{Problem, Result};
 use crate::base::table::Table;
-use crate::findings::arm::tables::{self, POSE_FIELDS};
 use crate::robot::kinematics::Pose;
+use crate::robot::tables::{self, POSE_FIELDS};
 
 /// What `columns` may name in a table of link poses.
 pub fn fields() -> Vec<&'static str> {

@@ -3,7 +3,7 @@
 use super::keys::RuleKeys;
 use super::model::{Posture, Variant};
 use super::tally::{Limit, Measured};
-use super::wording::amount;
+use super::wording::{Cell, amount};
 use crate::base::bisect::{Proof, blend};
 use crate::base::formula::{Branch, Condition};
 use crate::base::problem::Result;
@@ -86,7 +86,7 @@ impl<'a> Rules<'a> {
     }
 
     /// Adds the variant's rows to `rows`.
-    pub fn measure(&self, variant: &Variant, rows: &mut Vec<Vec<String>>) -> Option<Measured> {
+    pub fn measure(&self, variant: &Variant, rows: &mut Vec<Vec<Cell>>) -> Option<Measured> {
         let mut worsts = Vec::new();
         for (rule, condition) in &self.list {
             let values = variant
@@ -147,18 +147,18 @@ fn worst_of(found: &[Finding]) -> Option<usize> {
     })
 }
 
-fn row(variant: &Variant, rule: &str, (place, standing, holds, doubt): &Finding) -> Vec<String> {
-    let verdict = match (holds, doubt) {
-        (true, _) => "",
-        (false, Some(_)) => " UNDECIDED",
-        (false, None) => " FAILS",
+fn row(variant: &Variant, rule: &str, (place, standing, holds, doubt): &Finding) -> Vec<Cell> {
+    let slack = amount(standing.slack, standing.unit);
+    let slack = match (holds, doubt) {
+        (true, _) => Cell::Plain(slack),
+        (false, Some(_)) => Cell::Plain(slack + " UNDECIDED"),
+        (false, None) => Cell::Failing(slack),
     };
-    let slack = amount(standing.slack, standing.unit) + verdict;
     vec![
-        variant.place(rule),
-        place.clone(),
+        variant.place(rule).into(),
+        place.clone().into(),
         slack,
-        standing.text.to_owned(),
+        standing.text.to_owned().into(),
     ]
 }
 

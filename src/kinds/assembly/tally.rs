@@ -1,7 +1,7 @@
 //! One check over all variants, from what each of them measured.
 
 use super::model::Variant;
-use super::wording::{amount, listed, table};
+use super::wording::{Cell, amount, listed, table};
 use crate::base::text::counted;
 use crate::findings::{Check, Table};
 
@@ -125,13 +125,16 @@ impl Tally {
 /// A row for each variant, and a column for each check.
 pub fn overview(variants: &[Variant], tallies: &[Tally]) -> Table {
     let cell = |result: &Option<Measured>| match result {
-        None => "–".to_owned(),
-        Some(it) if it.passed => amount(it.value, it.unit),
-        Some(it) => format!("{} FAILS", amount(it.value, it.unit)),
+        None => Cell::Plain("–".to_owned()),
+        Some(it) if it.passed => Cell::Plain(amount(it.value, it.unit)),
+        Some(it) => Cell::Failing(amount(it.value, it.unit)),
     };
     let row = |(index, variant): (usize, &Variant)| {
         let cells = tallies.iter().map(|tally| cell(&tally.results[index]));
-        [variant.name.clone()].into_iter().chain(cells).collect()
+        [variant.name.clone().into()]
+            .into_iter()
+            .chain(cells)
+            .collect()
     };
     let mut columns = vec!["variant"];
     columns.extend(tallies.iter().map(|tally| tally.name));

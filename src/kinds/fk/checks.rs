@@ -2,121 +2,92 @@
 
 use nalgebra::Vector3;
 
+use super::keys::Fk;
 use super::poses::Poses;
 use crate::base::problem::{Problem, Result};
 use crate::base::text::{counted, number};
-use crate::findings::arm::Configurations;
-use crate::findings::arm::diagnosis::Evidence;
-use crate::findings::arm::series::{Series, Standing};
-use crate::findings::arm::wording::{configuration, point_mm};
+use crate::findings::robot::{configuration, mistake, point_mm};
 use crate::findings::{Check, Draw, Findings};
-use crate::robot::kinematics::{Chain, Pose, angle_between};
+use crate::robot::diagnosis::Mismatch;
+use crate::robot::kinematics::{Aspect, Chain, Configurations, Pose, angle_between};
+use crate::robot::series::{Series, WorstRow};
 
 const ROW: &str = "configuration";
 
-pub struct Subject<'a> {
+/// Another way to the same poses.
+pub struct Route {
+    /// Under `against`.
+    pub key: &'static str,
+    pub poses: Poses,
+}
+
+/// The robot's own poses, and the routes that must agree with them.
+pub struct RouteChecks<'a> {
+    pub case: &'a Fk,
+    pub draw: Draw,
     pub chain: &'a Chain,
     pub tool_mm: Vector3<f64>,
     pub configurations: &'a Configurations,
     /// The chain's, one for each configuration.
     pub poses: &'a [Pose],
-    /// Each other route, by its key under `against`.
-    pub routes: &'a [(&'static str, Poses)],
-    /// In mm and radians: how far a known failure may move.
-    pub tolerance: (f64, f64),
+    pub routes: &'a [Route],
 }
 
-/// One route's errors.
-struct Measured<'a> {
-    route: &'a (&'static str, Poses),
+struct RouteErrors<'a> {
+    route: &'a Route,
     errors: Series,
-    standing: Standing,
+    worst: WorstRow,
 }
 
-impl Subject<'_> {
-    pub fn examine(
-        &self,
-        position_mm: f64,
-        orientation_rad: Option<f64>,
-        draw: Draw,
-    ) -> Result<Findings> {
-        if let Some((name, poses)) = self
-            .routes
-            .iter()
-            .find(|it| it.1.points.len() != self.poses.len())
+impl RouteChecks<'_> {
+    pub fn run(&self) -> Result<Findings> {
+        let (keys, rows) = (&self.case.checks, self.poses.len());
+        if let Some(Route { key, poses }) =
+            self.routes.iter().find(|it| it.poses.points.len() != rows)
         {
-            let (found, needed) = (
-                counted(poses.points.len(), "row"),
-                counted(self.poses.len(), ROW),
-            );
+            let (found, needed) = (counted(poses.points.len(), "row"), counted(rows, ROW));
             return Err(Problem::new(format!(
-                "`against.{name}` has {found} for {needed}"
+                "`against.{key}` has {found} for {needed}"
             )));
         }
-        let mut findings = Findings::default();
-        let distances = self.measure(position_mm, |poses, row| {
-            (self.poses[row].translation.vector - poses.points[row].coords).norm()
-        });
-        let describe = |measured: &Measured| self.describe_position(measured, position_mm);
-        self.judge(
+        let mut findings = Findings {
+            not_verified: self.left_open(keys.orientation.is_some()),
+            ..Findings::default()
+        };
+        self.check(
             "position",
-            &distances,
-            (position_mm, "mm", self.tolerance.0),
-            describe,
-            draw,
+            Aspect::Position,
+            keys.position_mm(),
             &mut findings,
         )?;
-
-        let limit_deg = orientation_rad.map(f64::to_degrees);
-        let angles = limit_deg.map_or(Vec::new(), |limit| {
-            self.measure(limit, |poses, row| {
-                let rotation = poses.rotations.as_ref().map(|rotations| rotations[row]);
-                rotation.map_or(f64::NAN, |it| {
-                    angle_between(&it, &self.poses[row].rotation).to_degrees()
-                })
-            })
-        });
-        if let Some(limit) = limit_deg {
-            let describe =
-                |it: &Measured| vec![self.headline(it, "deg"), self.joints_at(it.standing.row)];
-            self.judge(
+        if let Some(limit) = &keys.orientation {
+            self.check(
                 "orientation",
-                &angles,
-                (limit, "deg", self.tolerance.1.to_degrees()),
-                describe,
-                draw,
+                Aspect::Orientation,
+                limit.get().to_degrees(),
                 &mut findings,
             )?;
         }
-        findings.not_verified = self.left_open(limit_deg.is_some());
         Ok(findings)
     }
 
-    fn measure(&self, limit: f64, error: impl Fn(&Poses, usize) -> f64) -> Vec<Measured<'_>> {
-        let routes = self.routes.iter().filter_map(|route| {
-            let errors = Series::of(self.poses.len(), |row| error(&route.1, row));
-            Some(Measured {
-                route,
-                standing: errors.against(limit)?,
-                errors,
-            })
-        });
-        routes.collect()
-    }
-
-    fn judge(
+    /// `limit` is in the unit that `aspect` is shown in.
+    fn check(
         &self,
         name: &'static str,
-        all: &[Measured],
-        (limit, unit, noise): (f64, &'static str, f64),
-        describe: impl Fn(&Measured) -> Vec<String>,
-        draw: Draw,
+        aspect: Aspect,
+        limit: f64,
         findings: &mut Findings,
     ) -> Result<()> {
-        let worst = all
+        let all: Vec<_> = self
+            .routes
             .iter()
-            .max_by(|a, b| a.standing.value.total_cmp(&b.standing.value));
-        let worst = worst.ok_or_else(|| {
+            .filter_map(|it| self.errors(it, aspect, limit))
+            .collect();
+        let furthest = all
+            .iter()
+            .max_by(|a, b| a.worst.value.total_cmp(&b.worst.value));
+        let furthest = furthest.ok_or_else(|| {
             Problem::new(format!(
                 "the check `{name}` measured nothing: nothing under `against` has one"
             ))
@@ -124,48 +95,53 @@ impl Subject<'_> {
                 "give a formula `rpy` or `wxyz`, or a table the columns `qw`, `qx`, `qy` and `qz`",
             )
         })?;
+        let unit = aspect.shown_unit();
+        let describe = |it: &RouteErrors| match aspect {
+            Aspect::Position => self.describe_position(it, limit),
+            Aspect::Orientation => vec![it.headline(unit), self.joints_at(it.worst.row)],
+        };
         let others = all
             .iter()
-            .filter(|it| it.standing.failing > 0 && it.route.0 != worst.route.0);
-        let lines: Vec<_> = [worst]
+            .filter(|it| it.worst.failing > 0 && it.route.key != furthest.route.key);
+        let lines: Vec<_> = [furthest]
             .into_iter()
             .chain(others)
             .flat_map(describe)
             .collect();
-        let places = all.iter().flat_map(|it| {
-            it.standing
-                .places(ROW)
-                .into_iter()
-                .map(|place| format!("{} {place}", it.route.0))
-        });
-        let check = Check::at_most(name, worst.standing.value, limit, unit);
-        let check = check
-            .at(format!("{ROW} {}", worst.standing.row + 1))
-            .saying(lines.join("\n"));
-        findings
-            .checks
-            .push(check.failing_in(places.collect(), noise));
-        for measured in all.iter().filter(|_| draw == Draw::Figures) {
-            let title = format!("{name} error against `{}`", measured.route.0);
+        let places = all.iter().flat_map(RouteErrors::places).collect();
+        let check = Check::at_most(name, furthest.worst.value, limit, unit)
+            .at(format!("{ROW} {}", furthest.worst.row + 1))
+            .saying(lines.join("\n"))
+            .failing_in(places, self.case.tolerance().shown(aspect));
+        findings.checks.push(check);
+        for RouteErrors { route, errors, .. } in all.iter().filter(|_| self.draw == Draw::Figures) {
+            let title = format!("{name} error against `{}`", route.key);
             findings
                 .figures
-                .push(measured.errors.chart(&title, ROW, unit, vec![limit]));
+                .push(errors.chart(&title, ROW, unit, vec![limit]));
         }
         Ok(())
     }
 
-    fn headline(
-        &self,
-        Measured {
-            route, standing, ..
-        }: &Measured,
-        unit: &str,
-    ) -> String {
-        let (value, share) = (number(standing.value), standing.share(ROW));
-        format!(
-            "`against.{}` is up to {value} {unit} from the robot's FK; this fails at {share}.",
-            route.0
-        )
+    /// `None` if the route does not give `aspect`.
+    fn errors<'a>(&self, route: &'a Route, aspect: Aspect, limit: f64) -> Option<RouteErrors<'a>> {
+        let (ours, theirs) = (self.poses, &route.poses);
+        let errors = match aspect {
+            Aspect::Position => Series::of(ours.len(), |row| {
+                (ours[row].translation.vector - theirs.points[row].coords).norm()
+            }),
+            Aspect::Orientation => {
+                let rotations = theirs.rotations.as_ref()?;
+                Series::of(ours.len(), |row| {
+                    angle_between(&rotations[row], &ours[row].rotation).to_degrees()
+                })
+            }
+        };
+        Some(RouteErrors {
+            route,
+            worst: errors.at_most(limit)?,
+            errors,
+        })
     }
 
     fn joints_at(&self, row: usize) -> String {
@@ -173,8 +149,8 @@ impl Subject<'_> {
         format!("The worst is {ROW} {}: {values}.", row + 1)
     }
 
-    fn describe_position(&self, measured: &Measured, limit_mm: f64) -> Vec<String> {
-        let ((name, poses), standing) = (measured.route, &measured.standing);
+    fn describe_position(&self, found: &RouteErrors, limit_mm: f64) -> Vec<String> {
+        let (Route { key, poses }, worst) = (found.route, &found.worst);
         let errors = self
             .poses
             .iter()
@@ -183,31 +159,31 @@ impl Subject<'_> {
         let (axis, along) = errors
             .fold(Vector3::zeros(), |most, error| error.abs().sup(&most))
             .argmax();
-        let ours = point_mm(&self.poses[standing.row].translation.vector);
-        let theirs = point_mm(&poses.points[standing.row].coords);
+        let ours = point_mm(&self.poses[worst.row].translation.vector);
+        let theirs = point_mm(&poses.points[worst.row].coords);
         let mut lines = vec![
-            self.headline(measured, "mm"),
+            found.headline("mm"),
             format!(
                 "The largest error along one axis is {} mm, in {}.",
                 number(along),
                 ["X", "Y", "Z"][axis]
             ),
-            self.joints_at(standing.row),
-            format!("There the robot's FK gives {ours}, and `against.{name}` {theirs}."),
+            self.joints_at(worst.row),
+            format!("There the robot's FK gives {ours}, and `against.{key}` {theirs}."),
         ];
-        if standing.failing > 0 {
-            let evidence = Evidence {
+        if worst.failing > 0 {
+            let mismatch = Mismatch {
                 chain: self.chain,
                 configurations: self.configurations,
                 poses: self.poses,
                 points: &poses.points,
-                noun: &format!("the positions of `against.{name}`"),
                 base_from_frame: Some(Pose::identity()),
                 tool_mm: self.tool_mm,
-                worst_mm: standing.value,
+                worst_mm: worst.value,
                 limit_mm,
             };
-            lines.extend(evidence.diagnosis());
+            let points = format!("the positions of `against.{key}`");
+            lines.extend(mismatch.mistake().map(|it| mistake(&it, &points)));
         }
         lines
     }
@@ -217,14 +193,12 @@ impl Subject<'_> {
         if !checks_orientation {
             open.push("the tool's orientation (no `orientation` check)".to_owned());
         }
-        for (name, _) in self
+        for Route { key, .. } in self
             .routes
             .iter()
-            .filter(|it| checks_orientation && it.1.rotations.is_none())
+            .filter(|it| checks_orientation && it.poses.rotations.is_none())
         {
-            open.push(format!(
-                "the orientation against `{name}`, which gives none"
-            ));
+            open.push(format!("the orientation against `{key}`, which gives none"));
         }
         let first = self.configurations.row(0);
         let is_still = |&(joint, _): &(usize, _)| {
@@ -244,5 +218,23 @@ impl Subject<'_> {
         }
         open.push("that the model matches the real robot".to_owned());
         open
+    }
+}
+
+impl RouteErrors<'_> {
+    fn headline(&self, unit: &str) -> String {
+        let (key, value, share) = (
+            self.route.key,
+            number(self.worst.value),
+            self.worst.share(ROW),
+        );
+        format!(
+            "`against.{key}` is up to {value} {unit} from the robot's FK; this fails at {share}."
+        )
+    }
+
+    fn places(&self) -> impl Iterator<Item = String> {
+        let places = self.worst.places(ROW).into_iter();
+        places.map(|place| format!("{} {place}", self.route.key))
     }
 }

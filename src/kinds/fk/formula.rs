@@ -8,10 +8,9 @@ use crate::base::formula::{Expr, Scope};
 use crate::base::problem::Result;
 use crate::base::units::{MAX_MAGNITUDE, Units};
 use crate::base::yaml::{At, Text};
-use crate::findings::arm::Configurations;
-use crate::findings::arm::tables::rotation_from_wxyz;
-use crate::findings::arm::wording::configuration;
-use crate::robot::kinematics::{ChainJoint, JointKind};
+use crate::findings::robot::configuration;
+use crate::robot::kinematics::{ChainJoint, Configurations, JointKind};
+use crate::robot::tables::rotation_from_wxyz;
 
 pub fn poses(
     formula: &At<PoseFormula>,

@@ -9,9 +9,10 @@ use crate::base::text::counted;
 use crate::base::units::{MAX_MAGNITUDE, Units};
 use crate::base::yaml::{Amount, At};
 use crate::case::robot::limits;
-use crate::findings::arm::Configurations;
-use crate::findings::arm::tables::{Csv, size_of};
-use crate::robot::kinematics::{Chain, ChainJoint, JointKind, Limits, Pose, random};
+use crate::robot::kinematics::{
+    Chain, ChainJoint, Configurations, JointKind, Limits, Pose, random,
+};
+use crate::robot::tables::{Csv, size_of};
 
 const MAX_DRAWN_VALUES: usize = 100_000_000;
 
@@ -90,7 +91,7 @@ pub fn drawn(draws: &Draws, joints: &[ChainJoint]) -> Result<Configurations> {
                 .filter(|it| it.upper - it.lower < MAX_MAGNITUDE),
         ) {
             (Some(ends), _) => limits(ends, variable.kind).map_err(|problem| {
-                match problem.message.contains("is needed") {
+                match is_for_another_kind(ends, variable.kind) {
                     true => problem.help(format!(
                         "with joints of both kinds, give ranges by name: {by_name}"
                     )),
@@ -121,6 +122,16 @@ pub fn drawn(draws: &Draws, joints: &[ChainJoint]) -> Result<Configurations> {
         values: random::draw(draws.seed, draws.count.value, &ranges),
         joints: joints.len(),
     })
+}
+
+/// Whether the first end that a joint of `kind` cannot take has a unit of another dimension.
+fn is_for_another_kind(ends: &[Amount; 2], kind: JointKind) -> bool {
+    let refused = ends
+        .iter()
+        .find(|end| end.resolve(kind.dimension()).is_err());
+    refused
+        .and_then(|end| end.0.unit)
+        .is_some_and(|unit| unit.dimension != kind.dimension())
 }
 
 /// The file behind `{joints}`.

@@ -5,14 +5,17 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::base::problem::{KeyPath, Result};
+use crate::base::problem::Result;
 use crate::base::yaml::{Amount, Angle, At, Length, Named, NonNegative, Text};
 use crate::case::robot::Robot;
 use crate::case::table::TableSource;
+use crate::robot::kinematics::Tolerance;
 
 const DEFAULT_POSITION_MM: f64 = 0.001;
-const DEFAULT_TOLERANCE_MM: f64 = 0.001;
-const DEFAULT_TOLERANCE_DEG: f64 = 0.0001;
+const DEFAULT_TOLERANCE: Tolerance = Tolerance {
+    mm: 0.001,
+    rad: 0.0001f64.to_radians(),
+};
 const MAX_DRAWS: usize = 5_000_000;
 
 #[derive(Debug, Deserialize, JsonSchema)]
@@ -120,18 +123,16 @@ struct PoseTolerances {
     orientation: Option<NonNegative<Angle>>,
 }
 
-impl Fk {
-    pub fn validate_keys(&self, _: &KeyPath) -> Result<()> {
-        self.robot.format()?;
+impl At<Against> {
+    pub fn validate(&self) -> Result<()> {
         let Against {
             formula,
             poses,
             robot,
-        } = &self.against.value;
+        } = &self.value;
         robot.as_ref().map(At::<Robot>::format).transpose()?;
         if formula.is_none() && poses.is_none() && robot.is_none() {
             return Err(self
-                .against
                 .problem("`against` names nothing to compare with")
                 .help("add `formula`, `poses` or `robot`"));
         }
@@ -143,10 +144,14 @@ impl Fk {
                 .problem("the formula has both `rpy` and `wxyz`")
                 .help("keep one"));
         }
-        match &self.joints.value {
-            FkJoints::List(rows) if rows.is_empty() => {
-                Err(self.joints.problem("`joints` has no rows"))
-            }
+        Ok(())
+    }
+}
+
+impl At<FkJoints> {
+    pub fn validate(&self) -> Result<()> {
+        match &self.value {
+            FkJoints::List(rows) if rows.is_empty() => Err(self.problem("`joints` has no rows")),
             FkJoints::Random(RandomJoints { random })
                 if !(1..=MAX_DRAWS).contains(&random.count) =>
             {
@@ -157,15 +162,16 @@ impl Fk {
             _ => Ok(()),
         }
     }
+}
 
-    pub fn position_limit_mm(&self) -> f64 {
-        self.checks
-            .position
-            .map_or(DEFAULT_POSITION_MM, NonNegative::get)
+impl FkChecks {
+    pub fn position_mm(&self) -> f64 {
+        self.position.map_or(DEFAULT_POSITION_MM, NonNegative::get)
     }
+}
 
-    /// In mm and radians.
-    pub fn tolerance(&self) -> (f64, f64) {
+impl Fk {
+    pub fn tolerance(&self) -> Tolerance {
         let given = match self.tolerance {
             Some(FkTolerance::Scalar(position)) => PoseTolerances {
                 position: Some(position),
@@ -174,13 +180,13 @@ impl Fk {
             Some(FkTolerance::Map(given)) => given,
             None => PoseTolerances::default(),
         };
-        (
-            given
+        Tolerance {
+            mm: given
                 .position
-                .map_or(DEFAULT_TOLERANCE_MM, NonNegative::get),
-            given
+                .map_or(DEFAULT_TOLERANCE.mm, NonNegative::get),
+            rad: given
                 .orientation
-                .map_or(DEFAULT_TOLERANCE_DEG.to_radians(), NonNegative::get),
-        )
+                .map_or(DEFAULT_TOLERANCE.rad, NonNegative::get),
+        }
     }
 }

@@ -1,12 +1,12 @@
 //! `fk` cases: a robot's forward kinematics against other routes to the same poses.
 
-pub mod checks;
-pub mod formula;
-pub mod joints;
+mod checks;
+mod formula;
+mod joints;
 pub mod keys;
-pub mod poses;
+mod poses;
 
-use self::checks::Subject;
+use self::checks::{Route, RouteChecks};
 use self::keys::{Fk, FkJoints};
 use self::poses::{Poses, golden};
 use super::kind::{Examination, Kind};
@@ -14,18 +14,19 @@ use crate::base::input::Input;
 use crate::base::problem::{KeyPath, Result};
 use crate::base::table::{self, Layout};
 use crate::case::table::TableSource;
-use crate::findings::arm::{Configurations, tables};
 use crate::findings::{Difference, Draw};
-use crate::robot::kinematics::ChainJoint;
-use crate::sources::robot;
-use crate::sources::{Placeholders, Sources};
+use crate::robot::kinematics::{ChainJoint, Configurations};
+use crate::robot::tables;
+use crate::sources::{Placeholders, Sources, robot};
 
 impl Kind for Fk {
     type Setup = ();
     type Output = Poses;
 
-    fn validate(&self, key: &KeyPath) -> Result<()> {
-        self.validate_keys(key)
+    fn validate(&self, _: &KeyPath) -> Result<()> {
+        self.robot.format()?;
+        self.against.validate()?;
+        self.joints.validate()
     }
 
     fn set_up(&self, _: &mut Sources) -> Result<()> {
@@ -42,43 +43,53 @@ impl Kind for Fk {
 
         let (mut routes, mut recorded) = (Vec::new(), None);
         if let Some(keys) = &self.against.formula {
-            routes.push((
-                "formula",
-                formula::poses(keys, chain.joints(), &configurations)?,
-            ));
+            let poses = formula::poses(keys, chain.joints(), &configurations)?;
+            routes.push(Route {
+                key: "formula",
+                poses,
+            });
         }
         if let Some(source) = &self.against.poses {
-            let input = match shared {
-                Some(input) => input,
-                None => run_on(&configurations, chain.joints(), source, sources)?,
+            let PoseTable { input, poses } = match shared {
+                Some(table) => table,
+                None => PoseTable {
+                    input: run_on(&configurations, chain.joints(), source, sources)?,
+                    poses: None,
+                },
             };
-            let read = read_table(source, &input, chain.joints(), Poses::read)?;
+            let poses = poses.map_or_else(
+                || read_table(source, &input, chain.joints(), Poses::read),
+                Ok,
+            )?;
             recorded = Some((input, routes.len()));
-            routes.push(("poses", read));
+            routes.push(Route {
+                key: "poses",
+                poses,
+            });
         }
         if let Some(keys) = &self.against.robot {
             let other = robot::load(keys, sources, &none)?.chain();
             let poses =
                 other.and_then(|other| joints::poses_of(&other, chain.joints(), &configurations));
-            routes.push((
-                "robot",
-                Poses::of(&poses.map_err(|it| it.at_key(&keys.key))?),
-            ));
+            let poses = Poses::of(&poses.map_err(|it| it.at_key(&keys.key))?);
+            routes.push(Route {
+                key: "robot",
+                poses,
+            });
         }
-        let subject = Subject {
+        let checks = RouteChecks {
+            case: self,
+            draw,
             chain: &chain,
             tool_mm: robot.tool_offset_mm(),
             configurations: &configurations,
             poses: &poses,
             routes: &routes,
-            tolerance: self.tolerance(),
         };
-        let orientation = self.checks.orientation.as_ref().map(|limit| limit.get());
-        let findings = subject.examine(self.position_limit_mm(), orientation, draw);
-        let mut findings = findings.map_err(|it| it.at_key(&self.against.key))?;
+        let mut findings = checks.run().map_err(|it| it.at_key(&self.against.key))?;
         findings.detected = robot::detected(&robot, &chain)?;
         let (golden, output) = match recorded {
-            Some((input, route)) => (input, routes.swap_remove(route).1),
+            Some((input, route)) => (input, routes.swap_remove(route).poses),
             None => {
                 let golden = golden(&poses);
                 (golden.clone(), read_golden(self, &golden)?)
@@ -110,31 +121,44 @@ impl Kind for Fk {
     }
 }
 
+/// What `against.poses` gave.
+struct PoseTable {
+    input: Input,
+    /// If they have been read already.
+    poses: Option<Poses>,
+}
+
 /// With them, the table that they came from if it holds the poses too. It is then no fixture.
 fn configurations(
     case: &Fk,
     joints: &[ChainJoint],
     sources: &mut Sources,
-) -> Result<(Configurations, Option<Input>)> {
+) -> Result<(Configurations, Option<PoseTable>)> {
     let source = match &case.joints.value {
         FkJoints::List(rows) => return Ok((joints::written(rows, joints)?, None)),
         FkJoints::Random(keys) => return Ok((joints::drawn(&keys.random, joints)?, None)),
         FkJoints::Scalar(source) | FkJoints::Map(source) => source,
     };
-    let is_output = case
+    let shared = case
         .against
         .poses
         .as_ref()
-        .is_some_and(|poses| poses.origin == source.origin);
+        .filter(|poses| poses.origin == source.origin);
     let (extension, none) = (source.options.extension(), Placeholders::new());
-    let input = match is_output {
-        true => sources.output(source, extension, &none)?.input,
-        false => sources.fixture(source, extension, &none)?.input,
+    let input = match shared {
+        Some(_) => sources.output(source, extension, &none)?.input,
+        None => sources.fixture(source, extension, &none)?.input,
     };
-    let read = read_table(source, &input, joints, |table| {
-        tables::configurations(table, joints, |_| false)
+    let is_read_alike =
+        shared.is_some_and(|it| it.options == source.options && it.units == source.units);
+    let (read, poses) = read_table(source, &input, joints, |table| {
+        let read = tables::configurations(table, joints, |_| false)?;
+        // In JSON with no `at`, the poses may be in another list.
+        let has_one_list = source.options.at.is_some() || table.line(0).is_some();
+        let poses = (is_read_alike && has_one_list).then(|| Poses::read(table).ok());
+        Ok((read, poses.flatten()))
     })?;
-    Ok((read, is_output.then_some(input)))
+    Ok((read, shared.map(|_| PoseTable { input, poses })))
 }
 
 fn run_on(

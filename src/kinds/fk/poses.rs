@@ -6,14 +6,15 @@ use crate::base::input::Input;
 use crate::base::problem::Result;
 use crate::base::table::Table;
 use crate::base::text::{counted, number};
-use crate::findings::arm::series::Series;
-use crate::findings::arm::tables::{self, Csv};
-use crate::findings::arm::wording::{listing, places, point_mm, span};
+use crate::findings::listing::{listing, places, span};
+use crate::findings::robot::point_mm;
 use crate::findings::{Difference, Draw};
-use crate::robot::kinematics::{Pose, angle_between};
+use crate::robot::kinematics::{Aspect, Pose, Tolerance, angle_between};
+use crate::robot::series::Series;
+use crate::robot::tables::{self, Csv};
 
 /// Of the robot's own poses, a golden holds no more than this.
-const KEPT: usize = 1000;
+const MAX_GOLDEN_POSES: usize = 1000;
 const ROW: &str = "pose";
 
 #[derive(Debug, Clone)]
@@ -28,7 +29,7 @@ pub fn golden(poses: &[Pose]) -> Input {
     for Pose {
         translation: t,
         rotation: q,
-    } in poses.iter().take(KEPT)
+    } in poses.iter().take(MAX_GOLDEN_POSES)
     {
         csv.row([t.x, t.y, t.z, q.w, q.i, q.j, q.k]);
     }
@@ -89,7 +90,7 @@ impl Poses {
     pub fn difference_from(
         &self,
         approved: &Self,
-        (position_mm, angle_rad): (f64, f64),
+        tolerance: Tolerance,
         draw: Draw,
     ) -> Option<Difference> {
         let (before, now) = (approved.points.len(), self.points.len());
@@ -99,31 +100,31 @@ impl Poses {
             headlines.push(format!("there are {}, not {before}", counted(now, ROW)));
         }
         let mut measures = vec![(
+            Aspect::Position,
             "moved",
-            "mm",
-            position_mm,
             Series::of(rows, |row| (self.points[row] - approved.points[row]).norm()),
         )];
         match (&approved.rotations, &self.rotations) {
             (Some(old), Some(new)) => {
                 let angles =
                     Series::of(rows, |row| angle_between(&old[row], &new[row]).to_degrees());
-                measures.push(("turned", "deg", angle_rad.to_degrees(), angles));
+                measures.push((Aspect::Orientation, "turned", angles));
             }
             (Some(_), None) => headlines.push("the orientations are gone".to_owned()),
             (None, Some(_)) => headlines.push("orientations are added".to_owned()),
             (None, None) => {}
         }
-        for (verb, unit, tolerance, changes) in measures {
-            let Some(standing) = changes.against(tolerance).filter(|it| it.failing > 0) else {
+        for (aspect, verb, changes) in measures {
+            let (tolerance, unit) = (tolerance.shown(aspect), aspect.shown_unit());
+            let Some(worst) = changes.at_most(tolerance).filter(|it| it.failing > 0) else {
                 continue;
             };
-            let (share, value, row) = (standing.share(ROW), number(standing.value), standing.row);
+            let (share, value, row) = (worst.share(ROW), number(worst.value), worst.row);
             headlines.push(format!(
                 "{share} {verb}, by up to {value} {unit} at {ROW} {}",
                 row + 1
             ));
-            if unit == "mm" {
+            if aspect == Aspect::Position {
                 for (sign, poses) in [('-', approved), ('+', self)] {
                     difference.details.push(format!(
                         "{sign} {ROW} {}: {}",

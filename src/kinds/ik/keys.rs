@@ -6,18 +6,21 @@ use nalgebra::{Isometry3, Quaternion, UnitQuaternion, Vector3};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::base::problem::{KeyPath, Problem, Result};
-use crate::base::units::Dimension;
-use crate::base::yaml::{Amount, Angle, At, Length, NonNegative};
+use crate::base::problem::Result;
+use crate::base::yaml::{Angle, At, Length, NonNegative};
 use crate::case::gcode::GcodeOptions;
+use crate::case::joints::{PerJointKind, SpeedCheck};
 use crate::case::pose::{Pose, PoseKeys};
 use crate::case::robot::Robot;
 use crate::case::source::Source;
 use crate::case::table::{ColumnKeys, TableOptions, TableSource, UnitKey};
+use crate::robot::kinematics::{ChainJoint, Tolerance};
 
 const DEFAULT_POSITION_MM: f64 = 2.0;
-const DEFAULT_TOLERANCE_DEG: f64 = 0.001;
-const DEFAULT_TOLERANCE_MM: f64 = 0.01;
+const DEFAULT_TOLERANCE: Tolerance = Tolerance {
+    mm: 0.01,
+    rad: 0.001f64.to_radians(),
+};
 
 #[derive(Debug, Deserialize, JsonSchema)]
 pub struct Ik {
@@ -98,7 +101,7 @@ pub struct IkChecks {
     /// The distance from the tool to its target; 2 mm by default. Always runs.
     position: Option<NonNegative<Length>>,
     /// Always runs.
-    pub joint_limits: Option<At<bool>>,
+    joint_limits: Option<At<bool>>,
     /// One row of joints for each target. Always runs.
     count: Option<At<bool>>,
     /// The angle by which the tool's +Z fails to oppose the target's normal.
@@ -134,71 +137,10 @@ pub struct FixedOrientation {
     wxyz: Option<[f64; 4]>,
 }
 
-#[derive(Debug, Deserialize, JsonSchema)]
-#[schemars(untagged, inline)]
-pub enum SpeedCheck {
-    Scalar(Amount),
-    Map(BTreeMap<String, Amount>),
-}
-
-/// An angle for joints that turn, a length for joints that slide, or both.
-#[derive(Debug, Deserialize, JsonSchema)]
-#[schemars(untagged, inline)]
-pub enum PerJointKind {
-    Scalar(Amount),
-    Map(AngleAndLength),
-}
-
-#[derive(Debug, Deserialize, JsonSchema)]
-#[schemars(inline)]
-pub struct AngleAndLength {
-    angle: Option<NonNegative<Angle>>,
-    length: Option<NonNegative<Length>>,
-}
-
 impl Ik {
-    pub fn validate_keys(&self, _: &KeyPath) -> Result<()> {
-        self.robot.format()?;
-        self.holder_from_plate()?;
-        self.tolerance()?;
-        self.targets.options.gcode.resolve()?;
-        if let Some(step) = self
-            .targets
-            .options
-            .max_step
-            .as_ref()
-            .filter(|step| step.value.0 <= 0.0)
-        {
-            return Err(step.problem("`max_step` must be above zero"));
-        }
-        match [&self.checks.joint_limits, &self.checks.count]
-            .into_iter()
-            .flatten()
-            .find(|it| !it.value)
-        {
-            Some(off) => Err(off
-                .problem("this check always runs")
-                .help("for a known fault, name it under `expect_failure`")),
-            None => Ok(()),
-        }
-    }
-
-    pub fn position_limit_mm(&self) -> f64 {
-        self.checks
-            .position
-            .map_or(DEFAULT_POSITION_MM, NonNegative::get)
-    }
-
-    /// In radians and mm.
-    pub fn tolerance(&self) -> Result<(f64, f64)> {
-        let (angle, length) = self
-            .tolerance
-            .as_ref()
-            .map_or(Ok((None, None)), PerJointKind::resolve)?;
-        Ok((
-            angle.unwrap_or(DEFAULT_TOLERANCE_DEG.to_radians()),
-            length.unwrap_or(DEFAULT_TOLERANCE_MM),
-        ))
+    pub fn tolerance(&self) -> Result<Tolerance> {
+        let given = self.tolerance.as_ref();
+        given.map_or(Ok(DEFAULT_TOLERANCE), |it| it.tolerance(DEFAULT_TOLERANCE))
     }
 
     /// The plate in the frame of the placement's `link`, or else of the base.
@@ -243,7 +185,51 @@ impl InScene {
     }
 }
 
+impl IkChecks {
+    pub fn validate(&self) -> Result<()> {
+        let mut always = [&self.joint_limits, &self.count].into_iter().flatten();
+        match always.find(|it| !it.value) {
+            Some(off) => Err(off
+                .problem("this check always runs")
+                .help("for a known fault, name it under `expect_failure`")),
+            None => Ok(()),
+        }
+    }
+
+    /// Finds a bad key before the solver runs, and also where it gives no joints to check.
+    pub fn validate_for(&self, joints: &[ChainJoint]) -> Result<()> {
+        let is_unlimited = joints.iter().all(|it| it.variable.limits.is_none());
+        if let Some(check) = self.joint_limits.as_ref().filter(|_| is_unlimited) {
+            return Err(check.problem(
+                "the check `joint_limits` would measure nothing: no joint of the robot has limits",
+            ));
+        }
+        if let Some(check) = &self.joint_step {
+            check.limits(joints)?;
+        }
+        if let Some(check) = &self.orientation {
+            check.fixed()?;
+        }
+        if let Some(check) = &self.joint_speed {
+            check.limits(joints)?;
+        }
+        Ok(())
+    }
+
+    pub fn position_mm(&self) -> f64 {
+        self.position.map_or(DEFAULT_POSITION_MM, NonNegative::get)
+    }
+}
+
 impl TargetOptions {
+    pub fn validate(&self) -> Result<()> {
+        self.gcode.resolve()?;
+        match self.max_step.as_ref().filter(|step| step.value.0 <= 0.0) {
+            Some(step) => Err(step.problem("`max_step` must be above zero")),
+            None => Ok(()),
+        }
+    }
+
     pub fn table(&self) -> TableOptions {
         TableOptions {
             at: self.at.clone(),
@@ -269,41 +255,23 @@ impl TargetOptions {
 }
 
 impl At<OrientationCheck> {
-    /// The limit in radians, and the orientation if the check gives it.
-    pub fn resolve(&self) -> Result<(f64, Option<UnitQuaternion<f64>>)> {
-        match self.value {
-            OrientationCheck::Scalar(within) => Ok((within.get(), None)),
-            OrientationCheck::Map(FixedOrientation { within, rpy, wxyz }) => {
-                let pose = Pose::try_from(PoseKeys {
-                    xyz: None,
-                    rpy,
-                    wxyz,
-                })
-                .map_err(|it| it.at_key(&self.key))?;
-                Ok((
-                    within.get(),
-                    (rpy.is_some() || wxyz.is_some()).then_some(pose.0.rotation),
-                ))
-            }
-        }
+    pub fn limit_rad(&self) -> f64 {
+        let (OrientationCheck::Scalar(within)
+        | OrientationCheck::Map(FixedOrientation { within, .. })) = self.value;
+        within.get()
     }
-}
 
-impl PerJointKind {
-    /// The angle and the length. A bare number is an angle.
-    pub fn resolve(&self) -> Result<(Option<f64>, Option<f64>)> {
-        match self {
-            Self::Map(both) => Ok((
-                both.angle.map(NonNegative::get),
-                both.length.map(NonNegative::get),
-            )),
-            Self::Scalar(one) if one.0.number < 0.0 => {
-                Err(Problem::new("this cannot be negative").at_key(&one.0.key))
-            }
-            Self::Scalar(one) => match one.0.unit.map(|unit| unit.dimension) {
-                Some(Dimension::Length) => Ok((None, Some(one.resolve(Dimension::Length)?))),
-                _ => Ok((Some(one.resolve(Dimension::Angle)?), None)),
-            },
-        }
+    /// The orientation for the whole path, if the check gives one.
+    pub fn fixed(&self) -> Result<Option<UnitQuaternion<f64>>> {
+        let OrientationCheck::Map(FixedOrientation { rpy, wxyz, .. }) = self.value else {
+            return Ok(None);
+        };
+        let pose = Pose::try_from(PoseKeys {
+            xyz: None,
+            rpy,
+            wxyz,
+        });
+        let Pose(pose) = pose.map_err(|it| it.at_key(&self.key))?;
+        Ok((rpy.is_some() || wxyz.is_some()).then_some(pose.rotation))
     }
 }

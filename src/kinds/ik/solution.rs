@@ -1,46 +1,48 @@
 //! What the solver gave: reading it, summing it up, and comparing it with the approved one.
 
-use super::checks::{PerKind, ROW};
-use super::targets::durations;
+use super::keys::IkChecks;
 use crate::base::problem::Result;
 use crate::base::table::Table;
 use crate::base::text::{counted, number};
-use crate::findings::arm::series::Series;
-use crate::findings::arm::wording::{configuration, listing, places, span};
-use crate::findings::arm::{Configurations, tables};
+use crate::findings::listing::{listing, places, span};
+use crate::findings::robot::configuration;
+use crate::findings::waypoints::ROW;
 use crate::findings::{self, Difference, Draw};
-use crate::robot::kinematics::ChainJoint;
+use crate::robot::kinematics::{ChainJoint, Configurations, Tolerance};
+use crate::robot::series::{Series, WorstRow};
+use crate::robot::tables;
 
 /// What `columns` may name beside the joints.
 pub const FIELDS: [&str; 2] = ["time", "reachable"];
 const FLAG_NAMES: [&str; 4] = ["reachable", "reachability", "success", "solved"];
 const TIME_TOLERANCE_S: f64 = 0.001;
-const SUMMED_UP_JOINTS: usize = 40;
+const MAX_SUMMARY_JOINTS: usize = 40;
 
 pub struct Solution {
-    /// A row that the solver calls unreachable may be NaN throughout.
+    /// A row that the solver calls unreachable may be unknown.
     pub configurations: Configurations,
     pub reachable: Option<Vec<bool>>,
     /// Seconds from the row before.
     pub durations: Option<Vec<f64>>,
 }
 
-/// What the case's checks cannot do without. The rest is read where it can be.
-#[derive(Debug, Clone, Copy, Default)]
-pub struct Needs {
-    pub flags: bool,
-    pub times: bool,
+/// A joint that moved by more than the tolerance.
+struct Moved<'a> {
+    name: &'a str,
+    by: String,
+    worst: WorstRow,
 }
 
 impl Solution {
-    pub fn read(table: &Table, joints: &[ChainJoint], needs: Needs) -> Result<Self> {
+    /// Flags and times that cannot be read are a problem only if a check needs them.
+    pub fn read(table: &Table, joints: &[ChainJoint], checks: &IkChecks) -> Result<Self> {
         // Without this, a list that holds no joints at all would be blamed for its flags.
         tables::joint_columns(table, &tables::variables(joints))?;
         let reachable = match table
             .require(&FLAG_NAMES)
             .and_then(|column| table.flags(column))
         {
-            Err(problem) if needs.flags => {
+            Err(problem) if checks.reachable => {
                 return Err(
                     problem.note("a list of flags beside the rows must have one for each row")
                 );
@@ -48,20 +50,23 @@ impl Solution {
             flags => flags.ok(),
         };
         let excused =
-            |row: usize| needs.flags && reachable.as_ref().is_some_and(|flags| !flags[row]);
-        let mut configurations = tables::configurations(table, joints, excused).map_err(|problem| {
-            match !needs.flags && reachable.as_ref().is_some_and(|flags| flags.contains(&false)) && problem.help.is_none() {
+            |row: usize| checks.reachable && reachable.as_ref().is_some_and(|flags| !flags[row]);
+        let has_given_up = reachable
+            .as_ref()
+            .is_some_and(|flags| flags.contains(&false));
+        let configurations = tables::configurations(table, joints, excused).map_err(|problem| {
+            match !checks.reachable && has_given_up && problem.help.is_none() {
                 true => problem.help("with the check `reachable: true`, rows that the solver gave up on may be empty"),
                 false => problem,
             }
         })?;
-        for row in configurations.values.chunks_exact_mut(joints.len()) {
-            if row.iter().any(|value| value.is_nan()) {
-                row.fill(f64::NAN);
+        let durations = tables::durations(table).or_else(|it| {
+            if checks.joint_speed.is_some() {
+                Err(it)
+            } else {
+                Ok(None)
             }
-        }
-        let durations =
-            durations(table).or_else(|it| if needs.times { Err(it) } else { Ok(None) })?;
+        })?;
         Ok(Self {
             configurations,
             reachable,
@@ -69,11 +74,7 @@ impl Solution {
         })
     }
 
-    pub fn is_solved(&self, row: usize) -> bool {
-        !self.configurations.row(row)[0].is_nan()
-    }
-
-    pub fn unreachable(&self) -> usize {
+    fn unreachable(&self) -> usize {
         self.reachable
             .iter()
             .flatten()
@@ -99,7 +100,7 @@ impl Solution {
                 .iter()
                 .map(|joint| &joint.variable)
                 .enumerate()
-                .take(SUMMED_UP_JOINTS)
+                .take(MAX_SUMMARY_JOINTS)
         };
         for (index, joint) in joints() {
             let values = self
@@ -131,47 +132,25 @@ impl Solution {
         &self,
         approved: &Self,
         joints: &[ChainJoint],
-        tolerance: PerKind<f64>,
+        tolerance: Tolerance,
         draw: Draw,
     ) -> Option<Difference> {
         let (old, new) = (&approved.configurations, &self.configurations);
         let rows = old.len().min(new.len());
         let mut headlines = self.other_changes(approved, rows);
         let mut difference = Difference::default();
-        let mut table = findings::Table {
-            title: "Joints that moved".to_owned(),
-            columns: ["joint", "waypoints", "by up to", "at waypoint"]
-                .map(String::from)
-                .into(),
-            rows: Vec::new(),
-        };
-        let mut worst: Option<(f64, usize, String)> = None;
+        let mut moved = Vec::new();
         for (index, ChainJoint { variable, .. }) in joints.iter().enumerate() {
             let (name, kind, unit) = (&variable.name, variable.kind, variable.kind.shown_unit());
             let changes = Series::of(rows, |row| {
                 kind.shown(new.row(row)[index] - old.row(row)[index]).abs()
             });
             let tolerance = kind.shown(tolerance.of(kind));
-            let Some(standing) = changes.against(tolerance).filter(|it| it.failing > 0) else {
+            let Some(worst) = changes.at_most(tolerance).filter(|it| it.failing > 0) else {
                 continue;
             };
-            let (by, at) = (
-                format!("{} {unit}", number(standing.value)),
-                standing.row + 1,
-            );
-            if worst.as_ref().is_none_or(|it| standing.value > it.0) {
-                let headline = format!(
-                    "{name} moved by up to {by} at {ROW} {at}, and in {}",
-                    standing.share(ROW)
-                );
-                worst = Some((standing.value, standing.row, headline));
-            }
-            table.rows.push(vec![
-                name.clone(),
-                standing.failing.to_string(),
-                by,
-                at.to_string(),
-            ]);
+            let by = format!("{} {unit}", number(worst.value));
+            moved.push(Moved { name, by, worst });
             if draw == Draw::Figures {
                 difference.figures.push(changes.chart(
                     &format!("how far {name} moved"),
@@ -181,8 +160,13 @@ impl Solution {
                 ));
             }
         }
-        if let Some((_, row, headline)) = worst {
-            headlines.push(headline);
+        let further = |a: &&Moved, b: &&Moved| b.worst.value.total_cmp(&a.worst.value);
+        if let Some(Moved { name, by, worst }) = moved.iter().min_by(further) {
+            let (row, share) = (worst.row, worst.share(ROW));
+            headlines.push(format!(
+                "{name} moved by up to {by} at {ROW} {}, and in {share}",
+                row + 1
+            ));
             let line = |(sign, all): (char, &Configurations)| {
                 format!(
                     "{sign} {ROW} {}: {}",
@@ -191,7 +175,7 @@ impl Solution {
                 )
             };
             difference.details = [('-', old), ('+', new)].map(line).into();
-            difference.tables.push(table);
+            difference.tables.push(table_of(&moved));
         }
         difference.headline = headlines.join("; ");
         (!headlines.is_empty()).then_some(difference)
@@ -205,7 +189,7 @@ impl Solution {
         }
         let flag = |it: &Self, row| {
             (
-                it.is_solved(row),
+                it.configurations.is_known(row),
                 it.reachable.as_ref().map(|flags| flags[row]),
             )
         };
@@ -225,5 +209,20 @@ impl Solution {
                 .map(|row| format!("the times differ, first at {ROW} {}", row + 1)),
         );
         changes
+    }
+}
+
+fn table_of(moved: &[Moved]) -> findings::Table {
+    let row = |Moved { name, by, worst }: &Moved| {
+        let at = (worst.row + 1).to_string();
+        vec![name.to_string(), worst.failing.to_string(), by.clone(), at]
+    };
+    findings::Table {
+        title: "Joints that moved".to_owned(),
+        columns: ["joint", "waypoints", "by up to", "at waypoint"]
+            .map(String::from)
+            .into(),
+        rows: moved.iter().map(row).collect(),
+        ..findings::Table::default()
     }
 }

@@ -4,15 +4,20 @@ use std::io::Read;
 
 use nalgebra::{Point3, UnitQuaternion, Vector3};
 
+use super::keys::{IkChecks, TargetOptions};
 use crate::base::input::Input;
 use crate::base::problem::{Problem, Result};
 use crate::base::table::Table;
 use crate::base::units::{Dimension, Units};
-use crate::findings::arm::tables::{self, Csv, size_of};
 use crate::robot::kinematics::Pose;
+use crate::robot::tables::{self, Csv, size_of};
 use crate::toolpath::step::{Motion, Step};
 
 const MAX_TARGETS: usize = 20_000_000;
+/// How much of a file is read to tell its format.
+const SNIFFED_BYTES: u64 = 1 << 20;
+/// In steps. A move that is a whole number of steps long must not get one more by rounding.
+const ROUNDING: f64 = 1e-9;
 
 /// What `columns` may name beside a pose.
 pub const FIELDS: [&str; 6] = ["nx", "ny", "nz", "normal", "time", "feed"];
@@ -31,17 +36,10 @@ pub struct Targets {
     pub has_rotary_axes: bool,
 }
 
-/// Which moves of a job are targets.
-#[derive(Debug, Clone, Copy, Default)]
-pub struct Selection {
-    pub only_deposit: bool,
-    pub max_step_mm: Option<f64>,
-}
-
 /// A table is text, and none of its lines starts with a G word.
 pub fn looks_like_gcode(input: &Input) -> Result<bool> {
     let mut start = Vec::new();
-    let read = input.open()?.take(1 << 20).read_to_end(&mut start);
+    let read = input.open()?.take(SNIFFED_BYTES).read_to_end(&mut start);
     read.map_err(|error| input.unreadable(&error))?;
     let Ok(text) = crate::base::encoding::decode(start) else {
         return Ok(true);
@@ -63,8 +61,10 @@ pub fn looks_like_gcode(input: &Input) -> Result<bool> {
 impl Targets {
     pub fn from_steps(
         steps: impl Iterator<Item = Result<Step>>,
-        selection: Selection,
+        keys: &TargetOptions,
     ) -> Result<Self> {
+        let only_deposit = keys.only.is_some();
+        let max_step_mm = keys.max_step.as_ref().map(|it| it.value.0);
         let mut targets = Self::default();
         // Since the last target, over moves that were left out.
         let mut seconds = 0.0;
@@ -72,9 +72,7 @@ impl Targets {
             let Step::Move(step) = step? else { continue };
             targets.has_rotary_axes |= step.rotary_deg != [0.0; 3];
             let length = step.length_mm();
-            let parts = selection
-                .max_step_mm
-                .map_or(1.0, |most| (length / most - 1e-9).ceil().max(1.0));
+            let parts = max_step_mm.map_or(1.0, |most| (length / most - ROUNDING).ceil().max(1.0));
             let duration = match step.motion {
                 _ if length == 0.0 => continue,
                 Motion::Home => f64::NAN,
@@ -82,7 +80,7 @@ impl Targets {
                 _ => f64::NAN,
             };
             let stays = parts == 1.0 && step.to == step.from;
-            if stays || step.motion == Motion::Home || (selection.only_deposit && !step.deposit) {
+            if stays || step.motion == Motion::Home || (only_deposit && !step.deposit) {
                 seconds += duration;
                 continue;
             }
@@ -106,7 +104,7 @@ impl Targets {
             }
         }
         match targets.points.is_empty() {
-            true if selection.only_deposit => Err(Problem::new(
+            true if only_deposit => Err(Problem::new(
                 "has no moves that deposit, so there are no targets",
             )),
             true => Err(Problem::new("has no moves, so there are no targets")),
@@ -115,13 +113,15 @@ impl Targets {
     }
 
     /// Times and directions that cannot be read are a problem only if a check needs them.
-    pub fn from_table(table: &Table, needs_times: bool, needs_normals: bool) -> Result<Self> {
+    pub fn from_table(table: &Table, checks: &IkChecks) -> Result<Self> {
+        let (needs_times, needs_normals) =
+            (checks.joint_speed.is_some(), checks.tool_axis.is_some());
         let points = tables::points(table, &[3, 6])?;
         let (normals, rotations) = (tables::normals(table)?, tables::rotations(table)?);
         if needs_normals && normals.is_none() && rotations.is_none() && !table.is_chosen() {
             refuse_unread_directions(table)?;
         }
-        let durations = match durations(table) {
+        let durations = match tables::durations(table) {
             Ok(None) => durations_at_feed(table, &points),
             other => other,
         };
@@ -230,44 +230,6 @@ fn refuse_unread_directions(table: &Table) -> Result<()> {
     );
     Err(Problem::new(message).help(
         "say so in `columns`, with `nx`, `ny` and `nz`, with `qw` to `qz`, or with `roll`, `pitch` and `yaw`; with `columns: {}` the normal is the plate's +Z",
-    ))
-}
-
-/// In seconds, from one column or from the two of a ROS duration.
-fn times(table: &Table) -> Result<Option<Vec<f64>>> {
-    let names = [
-        "time",
-        "times",
-        "t",
-        "timestamp",
-        "timestamps",
-        "time_from_start",
-    ];
-    if let Some(column) = table.find(&names)? {
-        return table.quantities(&[(column, Dimension::Time)]).map(Some);
-    }
-    let parts = [["sec", "nanosec"], ["secs", "nsecs"]].map(|it| it.map(String::from).to_vec());
-    let Some(&[whole, nano]) = table.find_all(&parts)?.as_deref() else {
-        return Ok(None);
-    };
-    let (whole, nano) = (table.numbers(whole)?, table.numbers(nano)?);
-    let since_first = |(seconds, nano): (&f64, &f64)| seconds - whole[0] + nano * 1e-9;
-    Ok(Some(whole.iter().zip(nano).map(since_first).collect()))
-}
-
-/// From the table's times, if it has any.
-pub fn durations(table: &Table) -> Result<Option<Vec<f64>>> {
-    let Some(times) = times(table)? else {
-        return Ok(None);
-    };
-    if let Some(row) = (1..times.len()).find(|&row| times[row] < times[row - 1]) {
-        return Err(table.fault(row, Problem::new("the time goes backwards")));
-    }
-    Ok(Some(
-        [f64::NAN]
-            .into_iter()
-            .chain(times.windows(2).map(|pair| pair[1] - pair[0]))
-            .collect(),
     ))
 }
 

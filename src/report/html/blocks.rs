@@ -1,7 +1,7 @@
 //! The blocks of a record as markup.
 
 use super::figures::Gallery;
-use crate::findings::Table;
+use crate::findings::{CellIndex, Table};
 use crate::report::markup_escaped;
 use crate::report::record::{Block, Mark, quotations};
 
@@ -45,9 +45,8 @@ fn diff_line(line: &str) -> String {
     }
 }
 
-/// Tables of variants mark a failure with a word, which the terminal needs too.
-fn cell(text: &str) -> String {
-    match text.ends_with("FAILS") {
+fn cell(text: &str, is_failing: bool) -> String {
+    match is_failing {
         true => format!("<td class=\"failed\">{}", prose(text)),
         false => format!("<td>{}", prose(text)),
     }
@@ -68,7 +67,12 @@ fn table(class: &str, table: &Table, marks: &[Mark]) -> String {
             Some(Mark::KnownFailure) => "\n<tr class=\"changed\">",
             Some(Mark::Surprise) => "\n<tr class=\"failed\">",
         });
-        html.extend(row.iter().map(|it| cell(it)));
+        let is_failing = |column| table.failing.contains(&CellIndex { row: place, column });
+        html.extend(
+            row.iter()
+                .enumerate()
+                .map(|(column, it)| cell(it, is_failing(column))),
+        );
     }
     html + "</table></div>\n"
 }

@@ -123,6 +123,13 @@ impl JointKind {
         }
     }
 
+    pub fn shown_speed_unit(self) -> &'static str {
+        match self {
+            Self::Prismatic => "mm/s",
+            Self::Revolute | Self::Fixed => "deg/s",
+        }
+    }
+
     pub fn shown_unit(self) -> &'static str {
         match self {
             Self::Prismatic => "mm",

@@ -46,6 +46,7 @@ pub fn by_layer(evidence: &Evidence) -> Option<Table> {
         title,
         columns: columns.map(String::from).into(),
         rows: rows.iter().take(MAX_ROWS).map(Row::cells).collect(),
+        ..Table::default()
     })
 }
 

@@ -139,6 +139,7 @@ pub fn sum_up(
             .take(ROWS)
             .map(|entry| vec![entry.place(), entry.fault.describe()])
             .collect(),
+        ..Table::default()
     };
     let check = check
         .saying(lines.join("\n"))

@@ -1,39 +1,10 @@
-//! Points, joint values and rows of numbers, in words.
-
-use nalgebra::Vector3;
+//! Rows of numbers, as a snapshot's summary lists them.
 
 use crate::base::decimal::Places;
-use crate::base::text::fixed;
-use crate::robot::kinematics::{ChainJoint, JointKind};
 
 /// A summary lists this many rows in full; of more, it lists this many, evenly spaced.
-const LISTED_ROWS: usize = 24;
+const MAX_LISTED_IN_FULL: usize = 24;
 const LISTED_OF_MANY: usize = 12;
-
-pub fn point_mm(point: &Vector3<f64>) -> String {
-    let [x, y, z] = [point.x, point.y, point.z].map(|mm| fixed(mm, 3));
-    format!("({x}, {y}, {z}) mm")
-}
-
-pub fn joint_value(kind: JointKind, value: f64) -> String {
-    format!("{} {}", fixed(kind.shown(value), 3), kind.shown_unit())
-}
-
-pub fn configuration(joints: &[ChainJoint], values: &[f64]) -> String {
-    let one = |(joint, &value): (&ChainJoint, &f64)| {
-        format!(
-            "{} {}",
-            joint.variable.name,
-            joint_value(joint.variable.kind, value)
-        )
-    };
-    joints
-        .iter()
-        .zip(values)
-        .map(one)
-        .collect::<Vec<_>>()
-        .join(", ")
-}
 
 /// With all its places, as a snapshot needs, and no negative zero.
 pub fn places(value: f64, decimals: usize) -> String {
@@ -57,7 +28,7 @@ pub fn listing(
     count: usize,
     cells: impl Fn(usize) -> Vec<String>,
 ) -> Vec<String> {
-    let listed = if count > LISTED_ROWS {
+    let listed = if count > MAX_LISTED_IN_FULL {
         LISTED_OF_MANY
     } else {
         count
@@ -87,4 +58,20 @@ pub fn listing(
             .join("  ")
     };
     lines.iter().map(aligned).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_listing_is_short_and_has_both_ends() {
+        let lines = listing(vec!["n".into(), "v".into()], 1000, |_| {
+            vec![places(-1e-9, 2)]
+        });
+        assert_eq!(
+            (lines.len(), &*lines[1], &*lines[12]),
+            (13, "1     0.00", "1000  0.00")
+        );
+    }
 }

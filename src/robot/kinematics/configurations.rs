@@ -1,13 +1,6 @@
-//! What `fk` and `ik` share: joints and poses from tables, errors row by row, and their diagnosis.
+//! Joint values, row after row.
 
-pub mod diagnosis;
-pub mod series;
-pub mod tables;
-#[cfg(test)]
-mod tests;
-pub mod wording;
-
-/// Joint values, row after row.
+/// A row whose values are not known is NaN throughout.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Configurations {
     pub values: Vec<f64>,
@@ -22,6 +15,10 @@ impl Configurations {
 
     pub fn row(&self, row: usize) -> &[f64] {
         &self.values[row * self.joints..][..self.joints]
+    }
+
+    pub fn is_known(&self, row: usize) -> bool {
+        !self.row(row)[0].is_nan()
     }
 
     pub fn rows(&self) -> std::slice::ChunksExact<'_, f64> {

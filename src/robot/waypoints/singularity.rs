@@ -6,64 +6,39 @@
 
 use nalgebra::{Matrix6, Vector6};
 
-use super::checks::Audit;
-use crate::base::problem::Result;
-use crate::base::text::number;
-use crate::findings::arm::series::Series;
-use crate::findings::arm::wording::configuration;
-use crate::findings::{Check, Draw};
+use super::positions::Waypoints;
 use crate::robot::kinematics::{Chain, JointKind};
+use crate::robot::series::Series;
 
-impl Audit<'_> {
-    pub(super) fn singularity(&mut self, limit: f64) -> Result<()> {
-        let (all, mut columns, mut last_side) =
-            (&self.subject.solution.configurations, Vec::new(), 0.0);
-        let mut first_crossing = None;
-        let only_places = only_places(self.chain);
-        // Negated, so that the highest is the worst.
-        let mut margins = Series::of(all.len(), |row| {
-            if !self.solution.is_solved(row) {
+pub struct Margins {
+    /// Zero in a row that the arm passes through a singularity to arrive at.
+    pub degrees: Series,
+    pub first_crossing: Option<usize>,
+}
+
+impl Waypoints<'_> {
+    pub fn singularity_margins(&self) -> Margins {
+        let (all, only_places) = (self.configurations, only_places(self.chain));
+        let (mut columns, mut last_side, mut first_crossing) = (Vec::new(), 0.0, None);
+        let degrees = self.series(|row| {
+            if !all.is_known(row) {
                 return f64::NAN;
             }
             scaled_jacobian(self.chain, all.row(row), only_places, &mut columns);
-            let side = if columns.len() == 6 {
-                Matrix6::from_columns(&columns).determinant()
-            } else {
-                0.0
+            let side = match columns.len() {
+                6 => Matrix6::from_columns(&columns).determinant(),
+                _ => 0.0,
             };
             if side * std::mem::replace(&mut last_side, side) < 0.0 {
                 first_crossing.get_or_insert(row);
-                return -0.0;
+                return 0.0;
             }
-            -gain(&columns).map_or(0.0, |gain| gain.recip().min(1.0).asin().to_degrees())
+            gain(&columns).map_or(0.0, |gain| gain.recip().min(1.0).asin().to_degrees())
         });
-        let limit = limit.to_degrees();
-        let standing = margins.judged(-limit, "singularity", "a waypoint")?;
-        let headline = match first_crossing == Some(standing.row) {
-            true => "The arm passes through a singularity to arrive".to_owned(),
-            false => format!(
-                "The arm is {} deg from a singularity",
-                number(-standing.value)
-            ),
-        };
-        let lines = vec![
-            headline,
-            format!(
-                "Its joints are {}.",
-                configuration(self.chain.joints(), all.row(standing.row))
-            ),
-        ];
-        self.report(
-            Check::at_least("singularity", -standing.value, limit, "deg"),
-            &standing,
-            self.noise_deg(),
-            lines,
-        );
-        if self.draw == Draw::Figures {
-            margins.0.iter_mut().for_each(|margin| *margin = -*margin);
-            self.chart(&margins, "margin to a singularity", "deg", limit);
+        Margins {
+            degrees,
+            first_crossing,
         }
-        Ok(())
     }
 }
 
@@ -71,10 +46,12 @@ impl Audit<'_> {
 fn only_places(chain: &Chain) -> bool {
     /// Nothing special, so that only an arm that is singular everywhere is singular here.
     const ANY_POSE: [f64; 3] = [0.7, 1.1, 0.4];
+    /// A margin of 0.006 deg, which is a singularity but for rounding.
+    const MAX_GAIN: f64 = 1e4;
     let mut columns = Vec::new();
     ANY_POSE.get(..chain.joints().len()).is_some_and(|values| {
         scaled_jacobian(chain, values, true, &mut columns);
-        gain(&columns).is_some_and(|gain| gain < 1e4)
+        gain(&columns).is_some_and(|gain| gain < MAX_GAIN)
     })
 }
 

@@ -1,0 +1,103 @@
+//! Keys that give a limit to each joint.
+
+use std::collections::BTreeMap;
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::robot::speed;
+use crate::base::problem::{Problem, Result};
+use crate::base::units::Dimension;
+use crate::base::yaml::{Amount, Angle, Length, NonNegative};
+use crate::robot::kinematics::{ChainJoint, JointKind, Tolerance};
+
+#[derive(Debug, Deserialize, JsonSchema)]
+#[schemars(untagged, inline)]
+pub enum SpeedCheck {
+    Scalar(Amount),
+    Map(BTreeMap<String, Amount>),
+}
+
+/// An angle for joints that turn, a length for joints that slide, or both.
+#[derive(Debug, Deserialize, JsonSchema)]
+#[schemars(untagged, inline)]
+pub enum PerJointKind {
+    Scalar(Amount),
+    Map(AngleAndLength),
+}
+
+#[derive(Debug, Deserialize, JsonSchema)]
+#[schemars(inline)]
+pub struct AngleAndLength {
+    angle: Option<NonNegative<Angle>>,
+    length: Option<NonNegative<Length>>,
+}
+
+impl SpeedCheck {
+    /// For each of `joints`. One that the key gives no limit keeps the robot's own.
+    pub fn limits(&self, joints: &[ChainJoint]) -> Result<Vec<Option<f64>>> {
+        let names = || joints.iter().map(|joint| &joint.variable.name);
+        if let Self::Map(named) = self
+            && let Some((name, amount)) = named.iter().find(|it| !names().any(|name| name == it.0))
+        {
+            return Err(Problem::unknown("joint", name, names()).at_key(&amount.0.key));
+        }
+        let limit = |joint: &ChainJoint| {
+            let kind = joint.variable.kind;
+            let given = match self {
+                Self::Map(named) => named.get(&joint.variable.name),
+                Self::Scalar(amount) => match amount.0.unit.map(|unit| unit.dimension) {
+                    Some(Dimension::Ratio) if amount.0.number > 0.0 => {
+                        let share = amount.resolve(Dimension::Ratio)?;
+                        return Ok(joint.speed_limit.map(|own| own * share));
+                    }
+                    Some(other @ (Dimension::Speed | Dimension::AngularSpeed))
+                        if other != kind.speed_dimension() =>
+                    {
+                        None
+                    }
+                    _ => Some(amount),
+                },
+            };
+            Ok(given
+                .map(|amount| speed(amount, kind))
+                .transpose()?
+                .or(joint.speed_limit))
+        };
+        joints.iter().map(limit).collect()
+    }
+}
+
+impl PerJointKind {
+    /// For each of `joints`.
+    pub fn limits(&self, joints: &[ChainJoint]) -> Result<Vec<Option<f64>>> {
+        joints.iter().map(|it| self.of(it.variable.kind)).collect()
+    }
+
+    pub fn tolerance(&self, default: Tolerance) -> Result<Tolerance> {
+        Ok(Tolerance {
+            mm: self.of(JointKind::Prismatic)?.unwrap_or(default.mm),
+            rad: self.of(JointKind::Revolute)?.unwrap_or(default.rad),
+        })
+    }
+
+    /// A bare number is an angle.
+    fn of(&self, kind: JointKind) -> Result<Option<f64>> {
+        match self {
+            Self::Map(both) if kind == JointKind::Prismatic => {
+                Ok(both.length.map(NonNegative::get))
+            }
+            Self::Map(both) => Ok(both.angle.map(NonNegative::get)),
+            Self::Scalar(one) if one.0.number < 0.0 => {
+                Err(Problem::new("this cannot be negative").at_key(&one.0.key))
+            }
+            Self::Scalar(one) => {
+                let dimension = match one.0.unit.map(|unit| unit.dimension) {
+                    Some(Dimension::Length) => Dimension::Length,
+                    _ => Dimension::Angle,
+                };
+                Ok(Some(one.resolve(dimension)?).filter(|_| dimension == kind.dimension()))
+            }
+        }
+    }
+}

@@ -1,0 +1,86 @@
+//! Points, joint values and the mistakes behind an error, in words.
+
+use nalgebra::Vector3;
+
+use crate::base::text::fixed;
+use crate::robot::diagnosis::{Mistake, PointMap};
+use crate::robot::kinematics::{ChainJoint, JointKind};
+
+pub fn point_mm(point: &Vector3<f64>) -> String {
+    let [x, y, z] = [point.x, point.y, point.z].map(|mm| fixed(mm, 3));
+    format!("({x}, {y}, {z}) mm")
+}
+
+pub fn joint_value(kind: JointKind, value: f64) -> String {
+    format!("{} {}", fixed(kind.shown(value), 3), kind.shown_unit())
+}
+
+pub fn configuration(joints: &[ChainJoint], values: &[f64]) -> String {
+    let one = |(joint, &value): (&ChainJoint, &f64)| {
+        format!(
+            "{} {}",
+            joint.variable.name,
+            joint_value(joint.variable.kind, value)
+        )
+    };
+    joints
+        .iter()
+        .zip(values)
+        .map(one)
+        .collect::<Vec<_>>()
+        .join(", ")
+}
+
+/// `points` says what FK was to meet, such as `the targets`.
+pub fn mistake(mistake: &Mistake, points: &str) -> String {
+    let in_tool = |offset, how| {
+        let offset = point_mm(offset);
+        format!("The error is a constant offset of {offset} in the tool frame: the tool was {how}.")
+    };
+    let angles = |how| {
+        format!("FK meets {points} with the angles {how} 57.3: degrees and radians are mixed up.")
+    };
+    match mistake {
+        Mistake::Mapped(map) => format!("FK gives {points} {}.", mapping(*map)),
+        Mistake::MappedInBase(map) => {
+            format!("In the base frame, FK gives {points} {}.", mapping(*map))
+        }
+        Mistake::PlacementLeftOut => {
+            format!("The placement was left out: {points} were taken to be in the base frame.")
+        }
+        Mistake::ToolLeftOut(offset) => in_tool(offset, "left out"),
+        Mistake::ToolCountedTwice(offset) => in_tool(offset, "counted twice"),
+        Mistake::DegreesReadAsRadians => angles("divided by"),
+        Mistake::RadiansReadAsDegrees => angles("times"),
+        Mistake::ReversedJoint(name) => {
+            format!("FK meets {points} with the sign of {name} reversed.")
+        }
+        Mistake::Offset {
+            in_base,
+            in_plate,
+            in_tool,
+        } => {
+            let frames = [(in_base, "base"), (in_plate, "plate's"), (in_tool, "tool")];
+            let offsets = frames.into_iter().filter_map(|(offset, frame)| {
+                Some(format!(
+                    "{} in the {frame} frame",
+                    point_mm(offset.as_ref()?)
+                ))
+            });
+            let offsets = offsets.collect::<Vec<_>>().join(", or equally ");
+            format!("The error, FK less {points}, is a constant offset of {offsets}.")
+        }
+    }
+}
+
+fn mapping(map: PointMap) -> &'static str {
+    match map {
+        PointMap::MetresToMm => "times 1000: metres and millimetres are mixed up",
+        PointMap::MmToMetres => "divided by 1000: metres and millimetres are mixed up",
+        PointMap::InchesToMm => "times 25.4: inches and millimetres are mixed up",
+        PointMap::MmToInches => "divided by 25.4: inches and millimetres are mixed up",
+        PointMap::SwapYAndZ => "with Y and Z swapped: (x, z, y)",
+        PointMap::ZUpToYUp => "with Y and Z swapped, from Z-up to Y-up: (x, z, -y)",
+        PointMap::YUpToZUp => "with Y and Z swapped, from Y-up to Z-up: (x, -z, y)",
+    }
+}
