@@ -1,5 +1,7 @@
 //! The keys that a G-code source adds: its dialect, and its waivers.
 
+use std::sync::Arc;
+
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -7,6 +9,7 @@ use super::source::Source;
 use crate::base::problem::Result;
 use crate::base::units::{Dimension, Unit};
 use crate::base::yaml::{At, OneOrMore};
+use crate::toolpath::read::Language;
 use crate::toolpath::read::gcode::{self, Code, Description, Dialect, Waiver};
 
 pub type Gcode = Source<GcodeOptions>;
@@ -63,7 +66,7 @@ struct Switch {
 }
 
 impl GcodeOptions {
-    pub fn resolve(&self) -> Result<gcode::Options> {
+    pub fn resolve(&self) -> Result<Arc<dyn Language>> {
         let dialect = match &self.dialect {
             None => Description::default(),
             Some(written) => match &written.value {
@@ -77,7 +80,7 @@ impl GcodeOptions {
         let waivers = names
             .map(|name| read(name, Waiver::named))
             .collect::<Result<_>>()?;
-        Ok(gcode::Options { dialect, waivers })
+        Ok(Arc::new(gcode::Options { dialect, waivers }))
     }
 }
 
@@ -145,7 +148,7 @@ impl Switch {
 }
 
 /// A list of one or more commands.
-pub fn codes(list: &At<OneOrMore<At<String>>>) -> Result<Vec<Code>> {
+fn codes(list: &At<OneOrMore<At<String>>>) -> Result<Vec<Code>> {
     let codes: Vec<Code> = list
         .value
         .iter()

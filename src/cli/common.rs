@@ -2,6 +2,7 @@
 
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use crate::base::input::Input;
 use crate::base::problem::{Problem, Result};
@@ -12,6 +13,7 @@ use crate::runner::project::Project;
 use crate::runner::selection::{Selection, Shard};
 use crate::sources::file_input;
 use crate::sources::programs::Programs;
+use crate::toolpath::read::Language;
 use crate::toolpath::read::gcode::{self, Description, Waiver};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -102,7 +104,7 @@ pub struct GcodeArgs {
 }
 
 impl GcodeArgs {
-    pub fn options(&self) -> Result<gcode::Options> {
+    pub fn language(&self) -> Result<Arc<dyn Language>> {
         let mut dialect = self
             .dialect
             .as_deref()
@@ -115,7 +117,7 @@ impl GcodeArgs {
             .iter()
             .map(|name| Waiver::named(name))
             .collect::<Result<_>>()?;
-        Ok(gcode::Options { dialect, waivers })
+        Ok(Arc::new(gcode::Options { dialect, waivers }))
     }
 }
 

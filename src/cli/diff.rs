@@ -9,12 +9,11 @@ use super::common::{Exit, Format, GcodeArgs, named_file, print, print_aside};
 use super::reports::HtmlArg;
 use crate::base::problem::{Problem, Result};
 use crate::base::units::{Dimension, Quantity, Units};
-use crate::kinds::slice::checks::sameness;
-use crate::kinds::slice::difference::{Comparison, compare};
-use crate::kinds::slice::job::Job;
+use crate::kinds::slice::difference::{Comparison, compare, sameness};
 use crate::report::terminal::Page;
 use crate::report::{html, json};
-use crate::toolpath::rules::{Mode, Rules};
+use crate::toolpath::compare::rules::{Mode, Rules};
+use crate::toolpath::job::Job;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -97,14 +96,14 @@ impl Args {
     }
 
     fn compare(&self, rules: &Rules) -> Result<Comparison> {
-        let options = self.reading.options()?;
+        let language = self.reading.language()?;
         let names_differ = self.before.file_name() != self.after.file_name();
         let [before, after] = [&self.before, &self.after].map(|path| {
             let name = path
                 .file_name()
                 .filter(|_| names_differ)
                 .unwrap_or(path.as_os_str());
-            Job::new(&name.to_string_lossy(), &named_file(path), &options)
+            Job::new(&name.to_string_lossy(), &named_file(path), language.clone())
         });
         let comparison = compare([&before, &after], rules, self.page.draw(), None)?;
         let mut page = Page::default();

@@ -5,7 +5,6 @@ use std::path::PathBuf;
 
 use super::common::{Exit, GcodeArgs, named_file, print_aside, unless_closed_pipe};
 use crate::base::problem::Result;
-use crate::toolpath::read::gcode::Reader;
 use crate::toolpath::step::{Move, Step};
 
 const EXAMPLES: &str = "\
@@ -28,7 +27,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<Exit> {
-    let mut reader = Reader::open(&named_file(&args.file), &args.reading.options()?)?;
+    let mut reader = args.reading.language()?.open(&named_file(&args.file))?;
     let mut out = BufWriter::with_capacity(64 << 10, io::stdout().lock());
     // With the first row, so that a file that is no G-code prints nothing.
     let mut header = Some(HEADER);
@@ -42,7 +41,7 @@ pub fn run(args: &Args) -> Result<Exit> {
         }
     }
     out.flush().or_else(unless_closed_pipe)?;
-    for warning in reader.warnings() {
+    for warning in reader.notes().warnings {
         print_aside(&format!("warning: {warning}\n"));
     }
     Ok(Exit::Success)

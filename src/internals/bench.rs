@@ -5,7 +5,7 @@ use crate::base::problem::Result;
 use crate::robot::description::urdf;
 use crate::robot::description::xml::Xml;
 use crate::robot::kinematics::{Chain, Pose, Robot};
-use crate::toolpath::read::gcode::{Options, Reader};
+use crate::toolpath::read::{Language, gcode};
 use crate::toolpath::step::Step;
 
 pub struct Gcode(Input);
@@ -18,7 +18,8 @@ impl Gcode {
     /// Needs every move to be read and interpreted.
     pub fn length_mm(&self) -> Result<f64> {
         let mut length_mm = 0.0;
-        Reader::open(&self.0, &Options::default())?.observe_all(|step| {
+        let mut reader = gcode::Options::default().open(&self.0)?;
+        reader.observe_all(&mut |step| {
             if let Step::Move(step) = step {
                 length_mm += step.length_mm();
             }

@@ -18,7 +18,8 @@ use crate::robot::description::xml::Xml;
 use crate::robot::kinematics::{Robot, Tree};
 use crate::snapshot::body::Body;
 use crate::snapshot::signing::{chain::Chain, review::Review, signers::Signers};
-use crate::toolpath::read::gcode::{Options, Reader};
+use crate::toolpath::read::Language;
+use crate::toolpath::read::gcode::Options;
 use crate::toolpath::step::Step;
 
 pub type Target = fn(&Input) -> Result<()>;
@@ -59,9 +60,9 @@ fn mm_and_degrees() -> Units {
 }
 
 fn gcode(input: &Input) -> Result<()> {
-    let open = || Reader::open(input, &Options::default());
-    let mut by_full_grammar = open()?.without_fast_path();
-    for step in open()? {
+    let options = Options::default();
+    let mut by_full_grammar = options.open_without_fast_path(input)?;
+    for step in options.open(input)? {
         assert_eq!(
             step.as_ref().ok(),
             by_full_grammar.next().and_then(Result::ok).as_ref()

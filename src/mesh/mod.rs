@@ -13,11 +13,11 @@ use std::collections::HashMap;
 
 use nalgebra::Point3;
 
-pub use placement::Placement;
-pub use section::{Part, Section};
+pub use self::placement::Placement;
+pub use self::section::{Part, Section};
 
 /// 10 km. Far beyond it, floats are too coarse to measure a wall with.
-pub const LARGEST_COORDINATE_MM: f64 = 1e7;
+pub const MAX_COORDINATE_MM: f64 = 1e7;
 
 pub type Triangle = [Point3<f64>; 3];
 
@@ -43,17 +43,16 @@ impl Mesh {
                 vertices.len() as u32 - 1
             })
         };
-        let triangles = corners
+        let mut triangles: Vec<_> = corners
             .filter(|[a, b, c]| a != b && b != c && c != a)
             .map(|triangle| triangle.map(&mut index_of))
             .collect();
         drop(known);
-        let mut mesh = Self {
+        winding::mend(&vertices, &mut triangles);
+        (!triangles.is_empty()).then_some(Self {
             vertices,
             triangles,
-        };
-        winding::mend(&mut mesh);
-        (!mesh.triangles.is_empty()).then_some(mesh)
+        })
     }
 
     fn corners(&self, triangle: [u32; 3]) -> Triangle {

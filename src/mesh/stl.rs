@@ -3,7 +3,7 @@
 
 use nalgebra::Point3;
 
-use super::{LARGEST_COORDINATE_MM, Mesh, Triangle};
+use super::{MAX_COORDINATE_MM, Mesh, Triangle};
 use crate::base::input::Input;
 use crate::base::problem::{Problem, Result};
 use crate::base::{encoding, text};
@@ -79,7 +79,7 @@ fn point(xyz: [f64; 3], mm_per_unit: f64) -> Result<Point3<f64>> {
     let xyz = xyz.map(|value| value * mm_per_unit);
     match xyz
         .iter()
-        .find(|value| value.is_nan() || value.abs() > LARGEST_COORDINATE_MM)
+        .find(|value| value.is_nan() || value.abs() > MAX_COORDINATE_MM)
     {
         None => Ok(xyz.into()),
         Some(value) if value.is_nan() => Err(Problem::new("a coordinate is NaN")),

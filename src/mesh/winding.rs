@@ -3,18 +3,18 @@
 //! Neighbours across an edge must agree, and within each patch of neighbours the greater area
 //! wins. A whole shell that faces inwards stays so, since that is how a cavity is written.
 
-use super::Mesh;
+use nalgebra::Point3;
 
 const NONE: u32 = u32::MAX;
 
 /// Across one edge: the other triangle, and whether the two disagree.
 type Neighbour = (u32, bool);
 
-pub fn mend(mesh: &mut Mesh) {
-    let neighbours = neighbours(&mesh.triangles);
-    let mut turned: Vec<Option<bool>> = vec![None; mesh.triangles.len()];
+pub fn mend(vertices: &[Point3<f64>], triangles: &mut [[u32; 3]]) {
+    let neighbours = neighbours(triangles);
+    let mut turned: Vec<Option<bool>> = vec![None; triangles.len()];
     let mut patch = Vec::new();
-    for seed in 0..mesh.triangles.len() {
+    for seed in 0..triangles.len() {
         if turned[seed].is_some() {
             continue;
         }
@@ -24,7 +24,7 @@ pub fn mend(mesh: &mut Mesh) {
         let (mut done, mut area_turned_less_kept) = (0, 0.0);
         while let Some(&(triangle, turn)) = patch.get(done) {
             done += 1;
-            let [a, b, c] = mesh.corners(mesh.triangles[triangle]);
+            let [a, b, c] = triangles[triangle].map(|index| vertices[index as usize]);
             let area = (b - a).cross(&(c - a)).norm();
             area_turned_less_kept += if turn { area } else { -area };
             for (other, disagrees) in neighbours[triangle] {
@@ -36,14 +36,12 @@ pub fn mend(mesh: &mut Mesh) {
         }
         for &(triangle, turn) in &patch {
             if turn != (area_turned_less_kept > 0.0) {
-                mesh.triangles[triangle].swap(1, 2);
+                triangles[triangle].swap(1, 2);
             }
         }
     }
-    if is_inside_out(mesh) {
-        mesh.triangles
-            .iter_mut()
-            .for_each(|corners| corners.swap(1, 2));
+    if is_inside_out(vertices, triangles) {
+        triangles.iter_mut().for_each(|corners| corners.swap(1, 2));
     }
 }
 
@@ -68,13 +66,13 @@ fn neighbours(triangles: &[[u32; 3]]) -> Vec<[Neighbour; 3]> {
     neighbours
 }
 
-fn is_inside_out(mesh: &Mesh) -> bool {
-    let Some(&apex) = mesh.vertices.first() else {
+fn is_inside_out(vertices: &[Point3<f64>], triangles: &[[u32; 3]]) -> bool {
+    let Some(&apex) = vertices.first() else {
         return false;
     };
-    let volume = |&triangle| {
-        let [a, b, c] = mesh.corners(triangle).map(|corner| corner - apex);
+    let volume = |triangle: &[u32; 3]| {
+        let [a, b, c] = triangle.map(|index| vertices[index as usize] - apex);
         a.cross(&b).dot(&c)
     };
-    mesh.triangles.iter().map(volume).sum::<f64>() < 0.0
+    triangles.iter().map(volume).sum::<f64>() < 0.0
 }

@@ -10,7 +10,7 @@ use super::segment::{Bounds, Segment};
 const LEAF_SIZE: usize = 8;
 
 /// Distances are found to this part of their size.
-const ACCURACY: f64 = 1e-4;
+pub const ACCURACY: f64 = 1e-4;
 
 /// Extents along X, Y, Z and both diagonals. A plain box around slanted infill would cover the part.
 #[derive(Debug, Clone, Copy)]

@@ -2,10 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use super::piece::chord_count;
-use super::rules::DRAWING_ERROR_MM;
 use super::segment::Bounds;
-use super::step::{Feature, Motion, Move, Step};
+use super::step::{DRAWING_ERROR_MM, Feature, Motion, Move, Step};
 
 /// How many of the first moves are kept.
 pub const FIRST_MOVES: usize = 40;
@@ -15,6 +13,9 @@ const MAX_COMMANDS: usize = 256;
 
 /// Heights closer than this are one level.
 const LEVEL_MM: f64 = 0.002;
+
+/// Bounds the work for each move of a spiral. A flat layer has one or two.
+const MAX_LEVELS: usize = 8;
 
 #[derive(Debug, Clone, Default)]
 pub struct Profile {
@@ -45,8 +46,14 @@ pub struct LayerProfile {
     /// How many points it takes to draw, with chords of [`DRAWING_ERROR_MM`].
     pub points: usize,
     was_depositing: Option<bool>,
-    /// The first few heights at which it deposits on the level, each with a length.
-    levels: Vec<(f64, f64)>,
+    /// The first few heights at which it deposits on the level.
+    levels: Vec<Level>,
+}
+
+#[derive(Debug, Clone, Copy)]
+struct Level {
+    z: f64,
+    length_mm: f64,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Default)]
@@ -129,7 +136,7 @@ impl LayerProfile {
     fn add(&mut self, step: &Move, reached: &Bounds) {
         self.last_line = step.line;
         let is_new_line = self.was_depositing.replace(step.deposit) != Some(step.deposit);
-        self.points += chord_count(step, DRAWING_ERROR_MM) as usize + usize::from(is_new_line);
+        self.points += step.chord_count(DRAWING_ERROR_MM) as usize + usize::from(is_new_line);
         let length_mm = step.length_mm();
         if !step.deposit || (length_mm == 0.0 && step.e == 0.0) {
             if step.motion != Motion::Home {
@@ -148,11 +155,14 @@ impl LayerProfile {
             None => self.features.push((step.feature, amount)),
         }
         if (step.to.z - step.from.z).abs() <= 1e-9 {
-            let is_it = |level: &&mut (f64, f64)| (level.0 - step.to.z).abs() <= LEVEL_MM;
+            let is_it = |level: &&mut Level| (level.z - step.to.z).abs() <= LEVEL_MM;
             if let Some(level) = self.levels.iter_mut().find(is_it) {
-                level.1 += length_mm;
-            } else if self.levels.len() < 8 {
-                self.levels.push((step.to.z, length_mm));
+                level.length_mm += length_mm;
+            } else if self.levels.len() < MAX_LEVELS {
+                self.levels.push(Level {
+                    z: step.to.z,
+                    length_mm,
+                });
             }
         }
     }
@@ -172,8 +182,8 @@ impl LayerProfile {
     /// The height at which most of it is laid or, as in a spiral, the highest that it gets.
     pub fn z(&self) -> f64 {
         let half = self.total().length_mm / 2.0;
-        match self.levels.iter().find(|level| level.1 > half) {
-            Some(level) => level.0,
+        match self.levels.iter().find(|level| level.length_mm > half) {
+            Some(level) => level.z,
             None if self.deposits() => self.bounds.max.z,
             None => 0.0,
         }

@@ -2,10 +2,33 @@
 
 use nalgebra::Point3;
 
+/// The coarsest that an arc is ever cut into chords, which is fine enough to look at.
+pub const DRAWING_ERROR_MM: f64 = 0.01;
+
+/// The most chords for one arc, which only a helix of hundreds of turns reaches.
+const MAX_CHORDS: f64 = 1e6;
+
 #[derive(Debug, Clone, PartialEq)]
 pub enum Step {
     Move(Move),
     Command(Command),
+}
+
+impl Step {
+    pub fn line(&self) -> u64 {
+        match self {
+            Self::Move(step) => step.line,
+            Self::Command(command) => command.line,
+        }
+    }
+
+    #[inline]
+    pub fn layer(&self) -> u32 {
+        match self {
+            Self::Move(step) => step.layer,
+            Self::Command(command) => command.layer,
+        }
+    }
 }
 
 /// One motion. Lengths are absolute mm.
@@ -62,6 +85,13 @@ pub struct Arc {
     pub plane: Plane,
     /// Positive is counter-clockwise seen from the positive end of the axis. May exceed a turn.
     pub sweep_rad: f64,
+}
+
+impl Arc {
+    fn radius_at(&self, point: Point3<f64>) -> f64 {
+        let [u, v, _] = self.plane.axes();
+        (point[u] - self.center[u]).hypot(point[v] - self.center[v])
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -135,19 +165,28 @@ impl Feature {
 pub struct Command {
     pub line: u64,
     pub layer: u32,
-    /// Upper case with no leading zeros: `M104`, `T1`, `PRINT_START`. A word that no command or
-    /// move has a place for is one too: `S`, `#100=`, `A_P=`.
+    /// As [`Self::spelled_name`] gives it: `M104`, `T1`, `PRINT_START`. A word that no command or
+    /// move has a place for is one too: `S`, `#100=`, `A_P=`. Outside `read`, only ever compared.
     pub name: String,
     /// The rest, spelled one way: two commands that mean the same have equal arguments.
     pub arguments: String,
     pub role: CommandRole,
+    pub sets: Option<Setting>,
+}
+
+/// A part of the machine's state, which holds for the moves that follow.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Setting {
+    Tool(u16),
+    /// Of a spindle or an extruder's screw, in the file's own unit.
+    SpindleSpeed(f64),
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum CommandRole {
     /// Changes what the machine does. Unknown commands count as such.
     Process,
-    /// May move the tool in a way that no move shows, so even `shape` compares its text.
+    /// May move the tool or scale the flow unseen by any move, so even `shape` compares its text.
     Unmodelled,
     /// Progress, time estimates and display text.
     Progress,
@@ -156,17 +195,28 @@ pub enum CommandRole {
 }
 
 impl Command {
-    /// The name for a line that does not run where it stands, such as one after M30.
-    pub const NOT_RUN: &str = "(not run)";
+    /// A name that a user gives, as every language must spell it: upper case, no leading zeros.
+    pub fn spelled_name(word: &str) -> Option<String> {
+        let allowed = |c: char| c.is_ascii_uppercase() || c.is_ascii_digit() || "_.".contains(c);
+        if word.is_empty() || !word.chars().all(allowed) {
+            return None;
+        }
+        let (letter, number) = word.split_at(1);
+        Some(match number.parse::<u32>() {
+            Ok(number) => format!("{letter}{number}"),
+            Err(_) => word.to_owned(),
+        })
+    }
 
     /// Whether it does something that the moves do not show.
     pub fn acts(&self) -> bool {
         matches!(self.role, CommandRole::Process | CommandRole::Unmodelled)
     }
 
-    /// Whether this is a code or a macro, rather than a loose word or a line that does not run.
-    pub fn is_code(&self) -> bool {
-        self.name.len() > 1 && !self.name.ends_with('=') && self.name != Self::NOT_RUN
+    /// The name and the arguments.
+    pub fn text(&self) -> String {
+        let text = format!("{} {}", self.name, self.arguments);
+        text.trim_end().to_owned()
     }
 }
 
@@ -193,11 +243,20 @@ impl Move {
         }
     }
 
+    /// How many chords follow it to within `error_mm`.
+    pub fn chord_count(&self, error_mm: f64) -> u32 {
+        let Motion::Arc(arc) = &self.motion else {
+            return 1;
+        };
+        let radius = arc.radius_at(self.from).max(arc.radius_at(self.to));
+        // A chord over a small angle stands off its arc by radius × angle² / 8.
+        let angle = (8.0 * error_mm / radius).sqrt().min(1.0);
+        (arc.sweep_rad.abs() / angle).ceil().clamp(1.0, MAX_CHORDS) as u32
+    }
+
     fn length_around_mm(&self, arc: &Arc) -> f64 {
-        let [u, v, normal] = arc.plane.axes();
-        let radius =
-            |point: Point3<f64>| (point[u] - arc.center[u]).hypot(point[v] - arc.center[v]);
-        let around = (radius(self.from) + radius(self.to)) / 2.0 * arc.sweep_rad;
+        let [.., normal] = arc.plane.axes();
+        let around = (arc.radius_at(self.from) + arc.radius_at(self.to)) / 2.0 * arc.sweep_rad;
         around.hypot(self.to[normal] - self.from[normal])
     }
 }

@@ -21,7 +21,6 @@ use crate::findings::{Difference, Draw, Findings};
 use crate::robot::kinematics::{Chain, Pose};
 use crate::robot::tables;
 use crate::sources::{Placeholders, Sources, robot};
-use crate::toolpath::read::gcode;
 
 impl Kind for Ik {
     type Setup = Workcell;
@@ -117,14 +116,13 @@ fn targets(case: &Ik, sources: &mut Sources) -> Result<(Targets, Findings)> {
         })?;
         return Ok((targets, Findings::default()));
     }
-    let mut reader = gcode::Reader::open(&input, &keys.gcode.resolve()?)?;
+    let mut reader = keys.gcode.resolve()?.open(&input)?;
     let targets = Targets::from_steps(&mut reader, keys).map_err(|it| it.in_file(input.name()))?;
-    let waived = reader.waivers_used().into_iter();
-    let waived = waived.map(|waiver| format!("where `{waiver}` takes the tool (`waive`)"));
+    let notes = reader.notes();
     let reading = Findings {
-        detected: reader.detected(),
-        warnings: reader.warnings(),
-        not_verified: waived.collect(),
+        not_verified: notes.not_verified().collect(),
+        detected: notes.detected,
+        warnings: notes.warnings,
         ..Findings::default()
     };
     Ok((targets, reading))

@@ -2,79 +2,61 @@
 
 use std::collections::BTreeMap;
 
+use crate::base::problem::Result;
 use crate::base::text::counted;
+use crate::base::yaml::{At, OneOrMore};
 use crate::findings::Check;
-use crate::toolpath::read::gcode::Code;
-use crate::toolpath::step::{Motion, Step};
+use crate::toolpath::read::{AllowList, Language};
+use crate::toolpath::step::Step;
 
 /// How many different commands a failure counts and pins, and how many of them its message names.
 const MAX_KEPT: usize = 10_000;
 const MAX_NAMED: usize = 20;
 
-pub struct AllowedCommands<'a> {
-    allowed: &'a [Code],
-    /// Whether each of G0 to G3 is.
-    allowed_moves: [bool; 4],
-    /// The line of the last G28 or drilling cycle, whose moves are not G0 and G1 as written.
-    expanded_line: u64,
+pub struct AllowedCommands {
+    allowed: Box<dyn AllowList>,
     uses: usize,
-    /// By name: the first line, and how often.
-    refused: BTreeMap<String, (u64, usize)>,
+    /// By name.
+    refused: BTreeMap<String, Uses>,
 }
 
-const MOVES: [&str; 4] = ["G0", "G1", "G2", "G3"];
+struct Uses {
+    first_line: u64,
+    count: usize,
+}
 
-impl<'a> AllowedCommands<'a> {
-    pub fn new(allowed: &'a [Code]) -> Self {
-        let allowed_moves = MOVES.map(|name| allowed.iter().any(|code| code.matches(name, "")));
+impl AllowedCommands {
+    pub fn new(list: &At<OneOrMore<At<String>>>, language: &dyn Language) -> Result<Self> {
+        if list.iter().next().is_none() {
+            return Err(list.problem("the list is empty"));
+        }
+        let mut allowed = language.allow_list();
+        for pattern in list.iter() {
+            let added = allowed.allow(pattern);
+            added.map_err(|problem| problem.at_key(&pattern.key))?;
+        }
+        Ok(Self::of(allowed))
+    }
+
+    fn of(allowed: Box<dyn AllowList>) -> Self {
         Self {
             allowed,
-            allowed_moves,
-            expanded_line: 0,
             uses: 0,
             refused: BTreeMap::new(),
         }
     }
 
     pub fn observe(&mut self, step: &Step) {
-        match step {
-            Step::Command(command) if command.is_code() => {
-                let (name, line) = (command.name.as_str(), command.line);
-                if matches!(
-                    name.strip_prefix('G').map(str::parse),
-                    Some(Ok(28 | 30 | 73 | 74 | 81..=89))
-                ) {
-                    self.expanded_line = line;
-                }
-                if !self
-                    .allowed
-                    .iter()
-                    .any(|code| code.matches(name, &command.arguments))
-                {
-                    self.refuse(name, line);
-                }
-            }
-            Step::Move(step) if step.line != self.expanded_line => {
-                let code = match step.motion {
-                    Motion::Rapid => 0,
-                    Motion::Linear => 1,
-                    Motion::Arc(arc) => 2 + usize::from(arc.sweep_rad > 0.0),
-                    Motion::Home => return,
-                };
-                if !self.allowed_moves[code] {
-                    self.refuse(MOVES[code], step.line);
-                }
-            }
-            _ => {}
-        }
-    }
-
-    fn refuse(&mut self, name: &str, line: u64) {
+        let Some(name) = self.allowed.unlisted(step) else {
+            return;
+        };
         self.uses += 1;
-        if let Some((_, count)) = self.refused.get_mut(name) {
-            *count += 1;
+        if let Some(uses) = self.refused.get_mut(name) {
+            uses.count += 1;
         } else if self.refused.len() < MAX_KEPT {
-            self.refused.insert(name.to_owned(), (line, 1));
+            let (first_line, count) = (step.line(), 1);
+            self.refused
+                .insert(name.to_owned(), Uses { first_line, count });
         }
     }
 
@@ -86,16 +68,16 @@ impl<'a> AllowedCommands<'a> {
             0.0,
             "commands",
         );
-        let Some(first) = self.refused.values().map(|(line, _)| line).min() else {
+        let Some(first) = self.refused.values().map(|uses| uses.first_line).min() else {
             return check.saying("every command is on the list");
         };
-        let entry = |(name, (line, count)): (&String, &(u64, usize))| match count {
-            1 => format!("{name} (line {line})"),
-            _ => format!("{name} ({count} times from line {line})"),
+        let entry = |(name, Uses { first_line, count }): (&String, &Uses)| match count {
+            1 => format!("{name} (line {first_line})"),
+            _ => format!("{name} ({count} times from line {first_line})"),
         };
         let named = || self.refused.iter().take(MAX_NAMED);
         let mut entries: Vec<String> = named().map(entry).collect();
-        let unnamed = self.uses - named().map(|(_, (_, count))| count).sum::<usize>();
+        let unnamed = self.uses - named().map(|(_, uses)| uses.count).sum::<usize>();
         if unnamed > 0 {
             entries.push(counted(unnamed, "more use"));
         }
@@ -109,11 +91,12 @@ impl<'a> AllowedCommands<'a> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::toolpath::read::gcode;
     use crate::toolpath::step::{Command, CommandRole};
 
     #[test]
     fn commands_that_the_message_leaves_out_still_count() {
-        let mut allowed = AllowedCommands::new(&[]);
+        let mut allowed = AllowedCommands::of(gcode::Options::default().allow_list());
         for line in 1..=25 {
             allowed.observe(&Step::Command(Command {
                 line,
@@ -121,6 +104,7 @@ mod tests {
                 name: format!("M{line}"),
                 arguments: String::new(),
                 role: CommandRole::Process,
+                sets: None,
             }));
         }
         let check = allowed.check();

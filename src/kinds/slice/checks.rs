@@ -1,47 +1,45 @@
-//! `slice` cases: checks on a toolpath, its summary, and how it differs from another.
+//! Runs the checks that a case asks for, and says what they leave open.
 
 use super::allowed_commands::AllowedCommands;
-use super::difference::{Comparison, compare};
-use super::drawing::{Scene, Sections};
-use super::envelope::Envelope;
+use super::drawing::{Sketch, sections};
+use super::envelope::Excursions;
 use super::follows_mesh::Oracle;
-use super::job::Job;
-use super::layers::{LayerHeight, layer_count};
-use super::{follows_mesh, places, repeatable};
+use super::keys::SliceChecks;
+use super::layers::{layer_count, layer_height, skips_first_layer};
+use super::reference::hold_against;
+use super::repeatable::repeatable;
 use crate::base::problem::Result;
 use crate::findings::figure::Figure;
-use crate::findings::{Check, Draw, Findings};
+use crate::findings::{Draw, Findings};
 use crate::mesh::Part;
+use crate::toolpath::compare::rules::{Mode, Rules};
+use crate::toolpath::job::Job;
 use crate::toolpath::profile::Profile;
-use crate::toolpath::read::gcode::Code;
-use crate::toolpath::rules::{Mode, Rules};
-use crate::toolpath::segment::Bounds;
 use crate::toolpath::step::Step;
 
-/// What a case asks of its output.
-#[derive(Default)]
-pub struct Checks<'a> {
-    pub rules: Rules,
-    pub layer_count: Option<u32>,
-    pub layer_height: Option<LayerHeight>,
-    pub envelope: Option<Bounds>,
-    pub follows_mesh: Option<(&'a Part, follows_mesh::Options)>,
-    pub allowed_commands: Option<Vec<Code>>,
+/// What a case's sources gave.
+pub struct Inputs<'a> {
+    pub output: Job,
+    /// Only if a check or a figure needs it.
+    pub part: Option<&'a Part>,
     pub reference: Option<Job>,
     /// For `repeatable`: every run of the command, the output first.
     pub runs: Vec<Job>,
-    /// For drawing under the layers.
-    pub sections: Option<Sections<'a>>,
 }
 
-/// One pass over `output` serves every check that needs no second job, and the summary.
-pub fn examine(output: &Job, checks: &Checks, draw: Draw) -> Result<(Findings, Profile)> {
-    let mut envelope = checks.envelope.map(Envelope::new);
-    let mut oracle = checks
-        .follows_mesh
-        .map(|(part, options)| Oracle::new(part, options));
-    let mut allowed = checks.allowed_commands.as_deref().map(AllowedCommands::new);
-    let (profile, reader) = output.read(|step| {
+/// One pass over the output serves every check that needs no second job, and the summary.
+pub fn run(keys: &SliceChecks, rules: &Rules, inputs: &Inputs, draw: Draw) -> Result<Findings> {
+    let (output, tolerance_mm) = (&inputs.output, rules.tolerance.position_mm);
+    let mut envelope = keys
+        .envelope
+        .as_ref()
+        .map(|it| Excursions::new(it.bounds()));
+    let follows_mesh = inputs.part.zip(keys.follows_mesh.as_deref());
+    let mut oracle = follows_mesh.map(|(part, keys)| Oracle::new(part, *keys));
+    let allowed = keys.allowed_commands.as_ref();
+    let allowed = allowed.map(|list| AllowedCommands::new(list, output.language()));
+    let mut allowed = allowed.transpose()?;
+    let (profile, notes) = output.read(|step| {
         if let Some(allowed) = &mut allowed {
             allowed.observe(step);
         }
@@ -52,30 +50,29 @@ pub fn examine(output: &Job, checks: &Checks, draw: Draw) -> Result<(Findings, P
             oracle.observe(step);
         }
     })?;
+
+    let mut open = not_verified(keys, rules, &profile);
+    open.extend(notes.not_verified());
     let mut findings = Findings {
-        detected: reader.detected(),
-        warnings: reader.warnings(),
-        not_verified: not_verified(checks, &profile),
+        detected: notes.detected,
+        warnings: notes.warnings,
+        not_verified: open,
         ..Findings::default()
     };
-    for waiver in reader.waivers_used() {
-        findings
-            .not_verified
-            .push(format!("where `{waiver}` takes the tool (`waive`)"));
+    let sections = inputs.part.map(sections);
+    let sections = sections.as_deref();
+    if let Some(reference) = &inputs.reference {
+        hold_against([reference, output], rules, draw, sections, &mut findings)?;
     }
-    if let Some(reference) = &checks.reference {
-        hold_against(reference, output, checks, draw, &mut findings)?;
+    if let Some(expected) = &keys.layer_count {
+        findings.checks.push(layer_count(&profile, expected.value));
     }
-    if let Some(expected) = checks.layer_count {
-        findings.checks.push(layer_count(&profile, expected));
-    }
-    if let Some(layer_height) = &checks.layer_height {
-        findings.checks.push(layer_height.check(&profile)?);
+    if let Some(expected) = &keys.layer_height {
+        let check = layer_height(&profile, &expected.heights(), tolerance_mm)?;
+        findings.checks.push(check);
     }
     if let Some(envelope) = envelope {
-        findings
-            .checks
-            .push(envelope.check(checks.rules.tolerance.position_mm)?);
+        findings.checks.push(envelope.check(tolerance_mm)?);
     }
     if let Some(oracle) = oracle {
         let deviations = oracle.finish(&mut findings)?;
@@ -84,77 +81,26 @@ pub fn examine(output: &Job, checks: &Checks, draw: Draw) -> Result<(Findings, P
         }
     }
     findings.checks.extend(allowed.map(AllowedCommands::check));
-    if !checks.runs.is_empty() {
-        findings
-            .checks
-            .push(repeatable::repeatable(&checks.runs, &checks.rules)?);
+    if keys.repeatable.is_some() {
+        findings.checks.push(repeatable(&inputs.runs, rules)?);
     }
     if draw == Draw::Figures && findings.figures.is_empty() {
-        let layers = Scene::of(output, &profile, checks.sections).draw("Toolpath", None)?;
+        let layers = Sketch::of(output, &profile, sections).draw("Toolpath", None)?;
         findings.figures.push(Figure::Layers(layers));
     }
-    Ok((findings, profile))
+    Ok(findings)
 }
 
-/// The check `reference`.
-fn hold_against(
-    reference: &Job,
-    output: &Job,
-    checks: &Checks,
-    draw: Draw,
-    findings: &mut Findings,
-) -> Result<()> {
-    let limit_mm = checks.rules.tolerance.position_mm;
-    let check = Check {
-        name: "reference",
-        limit: Some(limit_mm),
-        unit: "mm",
-        ..Check::default()
-    };
-    let check = match compare([reference, output], &checks.rules, draw, checks.sections)? {
-        Comparison::Same(agreement) => Check {
-            passed: true,
-            value: Some(agreement.within_mm),
-            message: sameness(checks.rules.mode, agreement.within_mm),
-            ..check
-        },
-        Comparison::Different(found) => {
-            let difference = found.difference;
-            findings.tables.extend(difference.tables);
-            findings.figures.extend(difference.figures);
-            let message = [vec![difference.headline], difference.details].concat();
-            let value = found.deviation_mm;
-            Check { value, ..check }
-                .at(found.at)
-                .saying(message.join("\n"))
-                .failing_in(found.places, limit_mm)
-        }
-    };
-    findings.checks.push(check);
-    findings.warnings.extend(reference.warnings());
-    Ok(())
-}
-
-pub fn sameness(mode: Mode, within_mm: f64) -> String {
-    let same = format!("the same under `{}`", mode.name());
-    match within_mm > 1e-9 {
-        true => format!("{same}, to within {} mm", places::length(within_mm)),
-        false => same,
-    }
-}
-
-fn not_verified(checks: &Checks, profile: &Profile) -> Vec<String> {
-    let (rules, mut open) = (&checks.rules, Vec::new());
-    if checks
-        .layer_height
-        .is_some_and(|check| check.skips_first(profile))
-    {
+fn not_verified(keys: &SliceChecks, rules: &Rules, profile: &Profile) -> Vec<String> {
+    let mut open = Vec::new();
+    let heights = keys.layer_height.as_ref().map(|given| given.heights());
+    if heights.is_some_and(|heights| skips_first_layer(profile, &heights)) {
         open.push("the height of the first layer (`layer_height` has no `first`)".to_owned());
     }
-    if checks.follows_mesh.is_none() {
+    if keys.follows_mesh.is_none() {
         open.push("that the toolpath has the shape of the part (no `follows_mesh`)".to_owned());
     }
-    if checks.envelope.is_none() {
+    if keys.envelope.is_none() {
         open.push("that the tool stays inside the machine (no `envelope`)".to_owned());
     }
     if rules.mode == Mode::Shape {

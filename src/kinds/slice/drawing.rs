@@ -1,28 +1,43 @@
 //! Layers as a figure: every one listed, and the worst drawn in full for as long as the budget lasts.
 
-use nalgebra::Point3;
+use nalgebra::{Point2, Point3};
 
-use super::job::Job;
 use crate::base::problem::Result;
 use crate::base::text::counted;
 use crate::findings::figure::{Layer, LayerDrawing, Layers, POINT_BUDGET, Paths, Polyline};
-use crate::toolpath::align::{LayerPair, align};
-use crate::toolpath::piece::Piece;
+use crate::mesh::Part;
+use crate::toolpath::compare::layer::{MAX_PIECES, Runs};
+use crate::toolpath::compare::piece::Piece;
+use crate::toolpath::compare::rules::Rules;
+use crate::toolpath::explain::align::{LayerPair, align};
+use crate::toolpath::job::Job;
 use crate::toolpath::profile::Profile;
-use crate::toolpath::rules::Rules;
-use crate::toolpath::survey::{MAX_PIECES, Runs};
 
 /// The part's contours at a height.
-pub type Sections<'a> = &'a (dyn Fn(f64) -> Vec<Polyline> + Sync);
+pub type Sections<'a> = dyn Fn(f64) -> Vec<Polyline> + 'a;
 
-/// One job or two, and what is known of each pair of their layers.
-pub struct Scene<'a> {
-    pub jobs: [Option<(&'a Job, &'a Profile)>; 2],
-    pub subjects: Vec<Subject>,
-    pub sections: Option<Sections<'a>>,
+/// A fifth of the budget: a cropped layer has two points a piece, in two jobs, and a section.
+const MAX_CROPPED: usize = POINT_BUDGET / 5;
+
+/// Each contour is closed by its first point.
+pub fn sections(part: &Part) -> Box<Sections<'_>> {
+    Box::new(|z| {
+        let closed = |contour: &Vec<Point2<f64>>| {
+            let points = contour.iter().chain(contour.first());
+            points.map(|point| rounded(*point)).collect()
+        };
+        part.section(z).contours.iter().map(closed).collect()
+    })
 }
 
-pub struct Subject {
+/// One job or two, and what is known of each pair of their layers.
+pub struct Sketch<'a> {
+    pub jobs: [Option<(&'a Job, &'a Profile)>; 2],
+    pub layers: Vec<SketchLayer>,
+    pub sections: Option<&'a Sections<'a>>,
+}
+
+pub struct SketchLayer {
     pub pair: LayerPair,
     pub deviation_mm: Option<f64>,
     pub worst_at: Option<Point3<f64>>,
@@ -30,10 +45,10 @@ pub struct Subject {
     pub urgency: f64,
 }
 
-impl<'a> Scene<'a> {
+impl<'a> Sketch<'a> {
     /// One job, with nothing to hold it against.
-    pub fn of(job: &'a Job, profile: &'a Profile, sections: Option<Sections<'a>>) -> Self {
-        let subject = |[_, place]: LayerPair| Subject {
+    pub fn of(job: &'a Job, profile: &'a Profile, sections: Option<&'a Sections<'a>>) -> Self {
+        let planned = |[_, place]: LayerPair| SketchLayer {
             pair: [None, place],
             deviation_mm: None,
             worst_at: None,
@@ -42,13 +57,13 @@ impl<'a> Scene<'a> {
         let pairs = align([&Profile::default(), profile], 0.0);
         Self {
             jobs: [None, Some((job, profile))],
-            subjects: pairs.into_iter().map(subject).collect(),
+            layers: pairs.into_iter().map(planned).collect(),
             sections,
         }
     }
 
     pub fn draw(&self, title: &str, limit_mm: Option<f64>) -> Result<Layers> {
-        let mut layers: Vec<Layer> = self.subjects.iter().map(|it| self.outline(it)).collect();
+        let mut layers: Vec<Layer> = self.layers.iter().map(|it| self.outline(it)).collect();
         let is_cropped = self.choose(&mut layers);
         for side in 0..2 {
             self.trace(side, &mut layers, is_cropped)?;
@@ -76,15 +91,15 @@ impl<'a> Scene<'a> {
         })
     }
 
-    fn outline(&self, subject: &Subject) -> Layer {
-        let run = |side: usize| Some(&self.jobs[side]?.1.runs[subject.pair[side]?]);
+    fn outline(&self, planned: &SketchLayer) -> Layer {
+        let run = |side: usize| Some(&self.jobs[side]?.1.runs[planned.pair[side]?]);
         let run = run(1).or_else(|| run(0));
         Layer {
             number: run.map_or(0, |run| run.number),
             z: run.map_or(0.0, |run| run.z()),
-            deviation: subject.deviation_mm,
-            worst_at: subject.worst_at.as_ref().map(flat),
-            urgency: subject.urgency,
+            deviation: planned.deviation_mm,
+            worst_at: planned.worst_at.as_ref().map(flat),
+            urgency: planned.urgency,
             drawing: None,
         }
     }
@@ -95,14 +110,10 @@ impl<'a> Scene<'a> {
         let mut order: Vec<usize> = (0..layers.len()).collect();
         // Among equals, an order that spreads evenly over the height wherever it is cut short.
         order.sort_by_key(|place| place.reverse_bits());
-        order.sort_by(|a, b| {
-            self.subjects[*b]
-                .urgency
-                .total_cmp(&self.subjects[*a].urgency)
-        });
+        order.sort_by(|a, b| self.layers[*b].urgency.total_cmp(&self.layers[*a].urgency));
         let mut budget = POINT_BUDGET;
         for (rank, place) in order.into_iter().enumerate() {
-            let pair = self.subjects[place].pair;
+            let pair = self.layers[place].pair;
             let points = |side: usize| Some(self.jobs[side]?.1.runs[pair[side]?].points);
             let path_points: usize = (0..2).filter_map(points).sum();
             if path_points > budget && rank > 0 {
@@ -114,7 +125,7 @@ impl<'a> Scene<'a> {
             if !fits && rank > 0 {
                 break;
             }
-            let has_room = fits || section_points <= POINT_BUDGET / 5;
+            let has_room = fits || section_points <= MAX_CROPPED;
             layers[place].drawing = Some(LayerDrawing {
                 section: if has_room { section } else { Vec::new() },
                 ..LayerDrawing::default()
@@ -143,12 +154,12 @@ impl<'a> Scene<'a> {
         };
         // A tolerance this wide gives the coarsest chords.
         let mut runs = Runs::new(job.steps()?, &Rules::default().within(1.0), MAX_PIECES);
-        for (layer, subject) in layers.iter_mut().zip(&self.subjects) {
-            if let (Some(drawing), Some(place)) = (&mut layer.drawing, subject.pair[side])
+        for (layer, planned) in layers.iter_mut().zip(&self.layers) {
+            if let (Some(drawing), Some(place)) = (&mut layer.drawing, planned.pair[side])
                 && let Some(mut run) = runs.get(place)?
             {
                 if is_cropped {
-                    crop(&mut run.pieces, subject.worst_at);
+                    crop(&mut run.pieces, planned.worst_at);
                 }
                 *[&mut drawing.before, &mut drawing.after][side] = paths(&run.pieces);
             }
@@ -157,16 +168,17 @@ impl<'a> Scene<'a> {
     }
 }
 
-/// Keeps the pieces nearest to `focus`: two points each, in two jobs, with room left for a section.
+/// Keeps the pieces nearest to `focus`.
 fn crop(pieces: &mut Vec<Piece>, focus: Option<Point3<f64>>) {
-    const KEPT: usize = POINT_BUDGET / 5;
-    if let Some(focus) = focus.filter(|_| pieces.len() > KEPT) {
+    if let Some(focus) = focus.filter(|_| pieces.len() > MAX_CROPPED) {
         let distance = |piece: &Piece| piece.segment().distance_to(&focus);
         let mut distances: Vec<f64> = pieces.iter().map(distance).collect();
-        let radius = *distances.select_nth_unstable_by(KEPT - 1, f64::total_cmp).1;
+        let radius = *distances
+            .select_nth_unstable_by(MAX_CROPPED - 1, f64::total_cmp)
+            .1;
         pieces.retain(|piece| distance(piece) <= radius);
     }
-    pieces.truncate(KEPT);
+    pieces.truncate(MAX_CROPPED);
 }
 
 fn paths(pieces: &[Piece]) -> Paths {
@@ -186,7 +198,12 @@ fn paths(pieces: &[Piece]) -> Paths {
     paths
 }
 
-/// Seen from above, to a tenth of a micrometre.
+/// Seen from above.
 fn flat(point: &Point3<f64>) -> [f64; 2] {
+    rounded(point.xy())
+}
+
+/// To a tenth of a micrometre.
+fn rounded(point: Point2<f64>) -> [f64; 2] {
     [point.x, point.y].map(|mm| (mm * 1e4).round() / 1e4)
 }

@@ -13,7 +13,7 @@ use crate::toolpath::step::{Motion, Move};
 const ROUNDING_MM: f64 = 1e-6;
 
 /// Watches the moves of one job.
-pub struct Envelope {
+pub struct Excursions {
     limits: Bounds,
     worst: Option<Excursion>,
     layers_outside: BTreeSet<u32>,
@@ -30,7 +30,7 @@ struct Excursion {
     layer: u32,
 }
 
-impl Envelope {
+impl Excursions {
     pub fn new(limits: Bounds) -> Self {
         Self {
             limits,

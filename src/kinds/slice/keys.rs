@@ -4,15 +4,13 @@ use nalgebra::Point3;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::part::{self, FollowsMesh, Placement, Stl};
-use crate::base::problem::{KeyPath, Problem, Result};
+use super::follows_mesh::FollowsMesh;
+use super::part::{Placement, Stl};
+use crate::base::problem::Result;
 use crate::base::yaml::{Angle, At, Length, NonNegative, OneOrMore, Ratio};
-use crate::case::gcode::{self, Gcode};
-use crate::toolpath::read::gcode::Code;
-use crate::toolpath::rules::{self, Ignore, Mode, Rules};
+use crate::case::gcode::Gcode;
+use crate::toolpath::compare::rules::{self, Ignore, Mode, Rules};
 use crate::toolpath::segment::Bounds;
-
-const MAX_RUNS: u32 = 100;
 
 #[derive(Debug, Deserialize, JsonSchema)]
 pub struct Slice {
@@ -25,7 +23,7 @@ pub struct Slice {
     /// G-code that the output must equal. Adds the check `reference`.
     pub reference: Option<Gcode>,
     /// What counts as the same toolpath; `path` by default.
-    compare: Option<Compare>,
+    compare: Option<Mode>,
     /// A length, or a tolerance for each quantity.
     tolerance: Option<SliceTolerance>,
     /// What comparisons leave out: `feed`, `extrusion`, `rotary`, `commands`, or a command such as
@@ -33,17 +31,6 @@ pub struct Slice {
     ignore: Option<OneOrMore<At<String>>>,
     #[serde(default)]
     pub checks: SliceChecks,
-}
-
-#[derive(Debug, Clone, Copy, Deserialize, JsonSchema)]
-#[serde(rename_all = "lowercase")]
-enum Compare {
-    /// The same moves in the same order.
-    Moves,
-    /// The same curve in the same order, however it is cut into segments or arcs.
-    Path,
-    /// The same material in each layer, whatever the order, direction, seam and travel.
-    Shape,
 }
 
 #[derive(Debug, Clone, Copy, Deserialize, JsonSchema)]
@@ -77,7 +64,7 @@ pub struct SliceChecks {
     /// The outer wall must lie half a bead inside the sections of `stl`.
     pub follows_mesh: Option<At<FollowsMesh>>,
     /// Every G, M and T code and every macro must be on this list. `T*` stands for all tools.
-    allowed_commands: Option<At<OneOrMore<At<String>>>>,
+    pub allowed_commands: Option<At<OneOrMore<At<String>>>>,
     /// Runs the command this often; the results must compare equal.
     pub repeatable: Option<At<u32>>,
 }
@@ -103,31 +90,11 @@ pub struct Heights {
 #[schemars(inline)]
 pub struct Envelope {
     /// X, Y and Z.
-    min: [Length; 3],
-    max: [Length; 3],
+    pub min: [Length; 3],
+    pub max: [Length; 3],
 }
 
 impl Slice {
-    pub fn validate_keys(&self, _: &KeyPath) -> Result<()> {
-        self.rules()?;
-        for source in self.reference.iter().chain([&self.gcode]) {
-            source.options.resolve()?;
-        }
-        let follows_mesh = self.checks.follows_mesh.as_ref();
-        part::validate(self.stl.as_ref(), self.placement.as_ref(), follows_mesh)?;
-        if let Some(reference) = &self.reference
-            && !reference.is_command()
-            && reference.origin == self.gcode.origin
-        {
-            return Err(
-                Problem::new("`reference` is the output itself, so it could never differ")
-                    .help("name another file, or remove `reference`")
-                    .at_key(&reference.key),
-            );
-        }
-        self.checks.validate(self.gcode.is_command())
-    }
-
     pub fn rules(&self) -> Result<Rules> {
         let mut ignore = Ignore::default();
         for word in self.ignore.iter().flat_map(|words| words.iter()) {
@@ -135,14 +102,8 @@ impl Slice {
                 .add(word)
                 .map_err(|problem| problem.at_key(&word.key))?;
         }
-        let mode = match self.compare {
-            None => Mode::default(),
-            Some(Compare::Moves) => Mode::Moves,
-            Some(Compare::Path) => Mode::Path,
-            Some(Compare::Shape) => Mode::Shape,
-        };
         Ok(Rules {
-            mode,
+            mode: self.compare.unwrap_or_default(),
             tolerance: self.tolerance(),
             ignore,
         })
@@ -165,41 +126,6 @@ impl Slice {
             rotary_deg: given
                 .rotary
                 .map_or(usual.rotary_deg, |angle| angle.get().to_degrees()),
-        }
-    }
-}
-
-impl SliceChecks {
-    pub fn allowed_commands(&self) -> Result<Option<Vec<Code>>> {
-        self.allowed_commands.as_ref().map(gcode::codes).transpose()
-    }
-
-    fn validate(&self, runs_a_command: bool) -> Result<()> {
-        self.allowed_commands()?;
-        if let Some(count) = self.layer_count.as_ref().filter(|count| count.value == 0) {
-            return Err(count.problem("`layer_count` must be at least 1"));
-        }
-        if let Some(given) = self
-            .layer_height
-            .as_ref()
-            .filter(|it| it.heights().height.0 <= 0.0)
-        {
-            return Err(given.problem("`layer_height` must be above zero"));
-        }
-        if let Some(envelope) = &self.envelope
-            && let Some(axis) = (0..3).find(|axis| envelope.min[*axis] > envelope.max[*axis])
-        {
-            let name = ["X", "Y", "Z"][axis];
-            return Err(envelope.problem(format!("`min` is above `max` in {name}")));
-        }
-        match &self.repeatable {
-            Some(runs) if !runs_a_command => Err(runs
-                .problem("`repeatable` needs a command, and `gcode` is a file")
-                .help("write `gcode: {run: [PROGRAM, …]}`")),
-            Some(runs) if !(2..=MAX_RUNS).contains(&runs.value) => {
-                Err(runs.problem(format!("`repeatable` takes from 2 to {MAX_RUNS} runs")))
-            }
-            _ => Ok(()),
         }
     }
 }

@@ -1,183 +1,105 @@
 //! `slice` cases: G-code from a slicer, what it must be, and what counts as a change of it.
 
 mod allowed_commands;
-pub mod checks;
+mod checks;
 pub mod difference;
-pub mod drawing;
+mod drawing;
 mod envelope;
-pub mod follows_mesh;
-pub mod job;
+mod follows_mesh;
 pub mod keys;
-pub mod layers;
+mod layers;
 mod part;
 mod places;
+mod reference;
 mod repeatable;
-pub mod summary;
+mod setup;
+mod summary;
 #[cfg(test)]
 mod tests;
+mod validation;
 
-use std::cell::OnceCell;
-
-use self::checks::{Checks, examine};
-use self::difference::compare;
-use self::follows_mesh::sections;
-use self::job::Job;
+use self::checks::Inputs;
+use self::drawing::sections;
 use self::keys::Slice;
-use self::layers::LayerHeight;
-use self::part::{FollowsMesh, Stl};
-use self::summary::summarize;
+use self::setup::{Setup, stl_file};
 use super::kind::{Examination, Kind};
 use crate::base::input::Input;
 use crate::base::problem::{KeyPath, Result};
-use crate::case::gcode::Gcode;
 use crate::findings::{Difference, Draw};
-use crate::mesh::{Part, stl};
 use crate::sources::{Placeholders, Sources};
-use crate::toolpath::profile::Profile;
+use crate::toolpath::job::Job;
 
 const EXTENSION: &str = "gcode";
 
-/// A job is streamed, so only its totals are kept.
-pub struct Toolpath {
-    input: Input,
-    profile: OnceCell<Profile>,
-}
-
 impl Kind for Slice {
-    type Setup = ();
-    type Output = Toolpath;
+    type Setup = Setup;
+    type Output = Job;
 
-    fn validate(&self, key: &KeyPath) -> Result<()> {
-        self.validate_keys(key)
+    fn validate(&self, _: &KeyPath) -> Result<()> {
+        validation::validate(self)
     }
 
-    fn set_up(&self, _: &mut Sources) -> Result<()> {
-        Ok(())
+    fn set_up(&self, _: &mut Sources) -> Result<Setup> {
+        Setup::new(self)
     }
 
-    fn examine(&self, _: &(), sources: &mut Sources, draw: Draw) -> Result<Examination<Toolpath>> {
+    fn examine(
+        &self,
+        setup: &Setup,
+        sources: &mut Sources,
+        draw: Draw,
+    ) -> Result<Examination<Job>> {
         let mut with = Placeholders::new();
-        let mut part = None;
         if let Some(stl) = &self.stl {
-            let resolved = sources.fixture(stl, "stl", &with)?;
-            with.insert("stl".to_owned(), resolved.path);
-            part = match (&self.checks.follows_mesh, draw) {
-                (Some(_), _) => Some(place(self, stl, &resolved.input)?),
-                // A picture is no reason to refuse a model that only the slicer has to read.
-                (None, Draw::Figures) => place(self, stl, &resolved.input).ok(),
-                (None, Draw::Nothing) => None,
-            };
+            with.insert("stl".to_owned(), stl_file(stl, sources)?.path);
         }
-        let sections = part.as_ref().map(sections);
-        let output = sources.output(&self.gcode, EXTENSION, &with)?.input;
-        let mut checks = checks_of(self)?;
-        checks.sections = sections.as_ref().map(|sections| sections as _);
-        checks.follows_mesh = part
-            .as_ref()
-            .zip(self.checks.follows_mesh.as_deref().map(oracle_options));
-        if let Some(reference) = &self.reference {
-            let input = sources.fixture(reference, EXTENSION, &with)?.input;
-            checks.reference = Some(job("reference", &input, reference)?);
+        let part = match self.checks.follows_mesh {
+            Some(_) => setup.part(self, sources)?,
+            None => setup.part_to_draw(self, sources, draw),
+        };
+        let golden = sources.output(&self.gcode, EXTENSION, &with)?.input;
+        let mut inputs = Inputs {
+            output: setup.job("output", &golden),
+            part,
+            reference: None,
+            runs: Vec::new(),
+        };
+        if let Some(source) = &self.reference {
+            let input = sources.fixture(source, EXTENSION, &with)?.input;
+            inputs.reference = Some(Job::new("reference", &input, source.options.resolve()?));
         }
-        for run in 1..=self.checks.repeatable.as_ref().map_or(0, |runs| runs.value) {
-            let input = match run {
-                1 => output.clone(),
-                _ => sources.output(&self.gcode, EXTENSION, &with)?.input,
-            };
-            checks
-                .runs
-                .push(job(&format!("run {run}"), &input, &self.gcode)?);
-        }
-        let (findings, profile) = examine(&job("output", &output, &self.gcode)?, &checks, draw)?;
-        Ok(Examination {
-            findings,
-            golden: output.clone(),
-            output: Toolpath {
-                input: output,
-                profile: profile.into(),
-            },
-        })
-    }
-
-    fn read(&self, _: &(), golden: &Input) -> Result<Toolpath> {
-        Ok(Toolpath {
-            input: golden.clone(),
-            profile: OnceCell::new(),
-        })
-    }
-
-    fn summarize(&self, _: &(), output: &Toolpath) -> Result<Vec<String>> {
-        Ok(match output.profile.get() {
-            Some(profile) => summarize(profile),
-            None => {
-                let profile = job("golden", &output.input, &self.gcode)?.profile()?;
-                summarize(output.profile.get_or_init(|| profile))
+        if let Some(count) = &self.checks.repeatable {
+            inputs.runs.push(inputs.output.named("run 1"));
+            for run in 2..=count.value {
+                let input = sources.output(&self.gcode, EXTENSION, &with)?.input;
+                inputs.runs.push(setup.job(&format!("run {run}"), &input));
             }
+        }
+        Ok(Examination {
+            findings: checks::run(&self.checks, &setup.rules, &inputs, draw)?,
+            golden,
+            output: inputs.output,
         })
+    }
+
+    fn read(&self, setup: &Setup, golden: &Input) -> Result<Job> {
+        Ok(setup.job("golden", golden))
+    }
+
+    fn summarize(&self, _: &Setup, output: &Job) -> Result<Vec<String>> {
+        Ok(summary::summarize(&*output.profile()?))
     }
 
     fn compare(
         &self,
-        _: &(),
-        [approved, new]: [&Toolpath; 2],
+        setup: &Setup,
+        [approved, new]: [&Job; 2],
         sources: &mut Sources,
         draw: Draw,
     ) -> Result<Option<Difference>> {
-        let approved = job("approved", &approved.input, &self.gcode)?;
-        let new = job("new", &new.input, &self.gcode)?;
-        let part = self
-            .stl
-            .as_ref()
-            .filter(|_| draw == Draw::Figures)
-            .and_then(|stl| {
-                let resolved = sources.fixture(stl, "stl", &Placeholders::new()).ok()?;
-                place(self, stl, &resolved.input).ok()
-            });
-        let sections = part.as_ref().map(sections);
-        let sections = sections.as_ref().map(|sections| sections as _);
-        let comparison = compare([&approved, &new], &self.rules()?, draw, sections)?;
+        let jobs = [&approved.named("approved"), &new.named("new")];
+        let sections = setup.part_to_draw(self, sources, draw).map(sections);
+        let comparison = difference::compare(jobs, &setup.rules, draw, sections.as_deref())?;
         Ok(comparison.difference().map(|found| found.difference))
     }
-}
-
-fn job(name: &str, input: &Input, source: &Gcode) -> Result<Job> {
-    Ok(Job::new(name, input, &source.options.resolve()?))
-}
-
-fn place(case: &Slice, source: &Stl, input: &Input) -> Result<Part> {
-    let mesh = stl::read(input, source.options.mm_per_unit()?)?;
-    let placement = case.placement.as_ref().map(|given| given.value.into());
-    Ok(Part::new(mesh, placement.unwrap_or_default()))
-}
-
-fn oracle_options(given: &FollowsMesh) -> follows_mesh::Options {
-    follows_mesh::Options {
-        bead_width: given.bead_width.0,
-        within: given.within_mm(),
-        seam_gap: given.seam_gap_mm(),
-        first_layer_bead_width: given.first_layer_bead_width.map(f64::from),
-        first_layer_height: given.first_layer_height.map(f64::from),
-        max_layer_height: given.max_layer_height.map(f64::from),
-        unnamed_support: given.unnamed_support,
-    }
-}
-
-/// Those that need no other source.
-fn checks_of<'a>(case: &Slice) -> Result<Checks<'a>> {
-    let (rules, given) = (case.rules()?, &case.checks);
-    let heights = given.layer_height.as_ref().map(|given| given.heights());
-    Ok(Checks {
-        layer_count: given.layer_count.as_ref().map(|count| count.value),
-        layer_height: heights.map(|heights| LayerHeight {
-            height_mm: heights.height.0,
-            first_mm: heights.first.map(f64::from),
-            within_mm: heights
-                .within
-                .map_or(rules.tolerance.position_mm, |it| it.get()),
-        }),
-        envelope: given.envelope.as_ref().map(|envelope| envelope.bounds()),
-        allowed_commands: given.allowed_commands()?,
-        rules,
-        ..Checks::default()
-    })
 }

@@ -1,15 +1,15 @@
 //! The check `repeatable`: several runs of one command give the same toolpath.
 
 use super::difference::compare;
-use super::job::{Job, steps_of};
 use crate::base::problem::{Problem, Result};
 use crate::base::text::number;
 use crate::findings::{Check, Draw};
-use crate::toolpath::agree;
-use crate::toolpath::rules::{Mode, Rules};
+use crate::toolpath::compare::agree;
+use crate::toolpath::compare::rules::{Mode, Rules};
+use crate::toolpath::job::{Job, steps_of};
 
 /// The widest tolerance that is tried, unless the case's own is wider.
-const WIDEST_MM: f64 = 1.0;
+const MAX_TOLERANCE_MM: f64 = 1.0;
 
 /// Holds each run against the first. Its value is the least tolerance that they need.
 pub fn repeatable(runs: &[Job], rules: &Rules) -> Result<Check> {
@@ -22,7 +22,7 @@ pub fn repeatable(runs: &[Job], rules: &Rules) -> Result<Check> {
         limit: Some(rules.tolerance.position_mm),
         unit: "mm",
         // How far runs drift is chance, so a known failure cannot pin it.
-        noise: WIDEST_MM,
+        noise: MAX_TOLERANCE_MM,
         ..Check::default()
     };
     let mut differences = Vec::new();
@@ -47,15 +47,15 @@ pub fn repeatable(runs: &[Job], rules: &Rules) -> Result<Check> {
         }
     }
     let agreement = match findings.is_empty() {
-        true => format!("under no mode at up to {WIDEST_MM} mm"),
+        true => format!("under no mode at up to {MAX_TOLERANCE_MM} mm"),
         false => findings.join(" and "),
     };
     let count = runs.len();
-    let verdict = match check.passed {
+    let outcome = match check.passed {
         true => format!("{count} runs agree {agreement}"),
         false => format!("{count} runs differ; they agree {agreement}"),
     };
-    Ok(check.saying([vec![verdict], differences].concat().join("\n")))
+    Ok(check.saying([vec![outcome], differences].concat().join("\n")))
 }
 
 /// To two significant digits, rounded up.
@@ -63,7 +63,7 @@ fn least_tolerance(first: &Job, later: &[Job], rules: &Rules) -> Result<Option<f
     let own = rules.tolerance.position_mm;
     let decades = [1e5, 1e4, 1e3, 1e2].into_iter();
     let steps = decades.flat_map(|scale| (10..100).map(move |digits| f64::from(digits) / scale));
-    let mut ladder: Vec<f64> = steps.chain([0.0, WIDEST_MM, own]).collect();
+    let mut ladder: Vec<f64> = steps.chain([0.0, MAX_TOLERANCE_MM, own]).collect();
     ladder.sort_by(f64::total_cmp);
     let mut least = 0;
     for run in later {
@@ -78,7 +78,7 @@ fn least_tolerance(first: &Job, later: &[Job], rules: &Rules) -> Result<Option<f
         if agrees(least)? {
             continue;
         }
-        // The case's own tolerance is tried first, so that this answer never contradicts its verdict.
+        // The case's own tolerance is tried first, so that this answer never contradicts its outcome.
         let own_rung = ladder.partition_point(|mm| *mm < own).max(least);
         let (mut fails, mut passes) = match agrees(own_rung)? {
             true => (least, own_rung),

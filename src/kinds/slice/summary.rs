@@ -1,4 +1,4 @@
-//! What a snapshot says of its golden: plain facts, in at most 80 lines.
+//! What a snapshot says of its golden: plain facts, in few lines.
 
 use std::collections::BTreeMap;
 use std::fmt::{self, Display};
@@ -13,6 +13,7 @@ use crate::toolpath::step::{Feature, Move};
 /// How many of the lowest layers are listed, and how many of the highest.
 const LAYERS_AT_EACH_END: usize = 6;
 
+const MAX_LINES: usize = 80;
 const MAX_COMMANDS: usize = 24;
 
 pub fn summarize(profile: &Profile) -> Vec<String> {
@@ -40,7 +41,7 @@ pub fn summarize(profile: &Profile) -> Vec<String> {
     lines.extend(extent("extent of moves", &profile.reach));
     lines.extend(commands(profile));
     lines.extend(layer_rows(profile));
-    if profile.moves <= FIRST_MOVES as u64 && lines.len() + profile.first_moves.len() < 80 {
+    if profile.moves <= FIRST_MOVES as u64 && lines.len() + profile.first_moves.len() < MAX_LINES {
         lines.push("each move:".to_owned());
         lines.extend(profile.first_moves.iter().map(move_row));
     }

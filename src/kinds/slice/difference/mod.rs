@@ -1,20 +1,22 @@
 //! Compares two jobs and, where they differ, explains how in a bounded amount of text.
 
-mod evidence;
 mod story;
 mod table;
 mod wording;
 
-use self::evidence::{Evidence, distance_mm, is_larger};
-use super::drawing::{Scene, Sections, Subject};
-use super::job::{Job, steps_of};
+use super::drawing::{Sections, Sketch, SketchLayer};
 use super::places::{layer_and_line, layer_name, layer_runs, length, listed, vector};
 use crate::base::problem::Result;
 use crate::base::text::counted;
 use crate::findings::figure::Figure;
 use crate::findings::{Difference, Draw};
-use crate::toolpath::rules::Rules;
-use crate::toolpath::{Agreement, agree};
+use crate::toolpath::compare::agree;
+use crate::toolpath::compare::mismatch::Agreement;
+use crate::toolpath::compare::rules::{Mode, ROUNDING, Rules};
+use crate::toolpath::explain::changes::worst_first;
+use crate::toolpath::explain::divergence::{Divergence, PairedLayers, WorstDeviation};
+use crate::toolpath::explain::story::tell;
+use crate::toolpath::job::{Job, steps_of};
 
 pub enum Comparison {
     Same(Agreement),
@@ -47,52 +49,58 @@ pub fn compare(
     jobs: [&Job; 2],
     rules: &Rules,
     draw: Draw,
-    sections: Option<Sections>,
+    sections: Option<&Sections>,
 ) -> Result<Comparison> {
     if let Some(agreement) = agree(steps_of(jobs)?, rules)? {
         return Ok(Comparison::Same(agreement));
     }
-    let evidence = Evidence::gather(jobs, rules)?;
-    let mut difference = describe(&evidence)?;
-    difference.tables.extend(table::by_layer(&evidence));
+    let divergence = Divergence::gather(jobs, rules)?;
+    let mut difference = describe(&divergence)?;
+    difference
+        .tables
+        .extend(table::by_layer(&worst_first(&divergence)));
     if draw == Draw::Figures {
-        difference.figures.push(figure(&evidence, sections)?);
+        difference.figures.push(figure(&divergence, sections)?);
     }
-    let place = evidence.chief.places[1];
+    let place = divergence.chief.places[1];
     Ok(Comparison::Different(Box::new(Explained {
         difference,
-        deviation_mm: evidence.deviation_mm(),
+        deviation_mm: divergence.deviation_mm(),
         at: layer_and_line(place.layer, place.line),
-        places: layer_runs(evidence.layers.iter().copied()),
-        count: evidence.count,
+        places: layer_runs(divergence.layers.iter().copied()),
+        count: divergence.count,
     })))
 }
 
-fn describe(evidence: &Evidence) -> Result<Difference> {
-    let names = evidence.jobs.map(Job::quoted);
+pub fn sameness(mode: Mode, within_mm: f64) -> String {
+    let same = format!("the same under `{}`", mode.name());
+    match within_mm > ROUNDING {
+        true => format!("{same}, to within {} mm", length(within_mm)),
+        false => same,
+    }
+}
+
+fn describe(divergence: &Divergence) -> Result<Difference> {
+    let names = divergence.jobs.map(|job| format!("`{}`", job.name));
     let names = names.each_ref().map(String::as_str);
-    let mut clauses = Vec::from_iter(story::tell(evidence)?);
-    clauses.push(wording::sentence(&evidence.chief, names));
-    // A stretch that starts with one kind of mismatch may hold a worse one further on.
-    let chief_mm = distance_mm(&evidence.chief);
-    if let Some((layer, worst)) = evidence.worst_deviation()
-        && is_larger(worst.mm, chief_mm)
-    {
-        let (mm, at) = (length(worst.mm), vector(&worst.at.coords));
+    let mut clauses = Vec::from_iter(tell(divergence)?.map(|it| story::words(&it, names)));
+    clauses.push(wording::sentence(&divergence.chief, names));
+    if let Some(WorstDeviation { layer, deviation }) = divergence.worse_than_chief() {
+        let (mm, at) = (length(deviation.mm), vector(&deviation.at.coords));
         clauses.push(format!(
             "up to {mm} mm apart at {at}, {}",
             layer_name(layer)
         ));
     }
-    if evidence.count > 1 || evidence.layers.len() > 1 {
-        let places = listed(&layer_runs(evidence.layers.iter().copied()));
+    if divergence.count > 1 || divergence.layers.len() > 1 {
+        let places = listed(&layer_runs(divergence.layers.iter().copied()));
         clauses.push(format!(
             "{} ({places})",
-            counted(evidence.count, "difference")
+            counted(divergence.count, "difference")
         ));
     }
-    let mut details = wording::excerpt(evidence.jobs, &evidence.chief)?;
-    let others = evidence.others.iter();
+    let mut details = wording::excerpt(divergence.jobs, &divergence.chief)?;
+    let others = divergence.others.iter();
     details.extend(others.map(|other| format!("also {}", wording::sentence(other, names))));
     Ok(Difference {
         headline: clauses.join("; "),
@@ -101,16 +109,23 @@ fn describe(evidence: &Evidence) -> Result<Difference> {
     })
 }
 
-fn figure(evidence: &Evidence, sections: Option<Sections>) -> Result<Figure> {
-    let subjects = evidence.surveyed().map(|(pair, runs, measured)| {
-        let worst = measured.worst();
-        let is = |side: usize| {
-            runs[side].is_some_and(|run| run.number == evidence.chief.places[side].layer)
-        };
-        let differs = runs[1].is_none_or(|run| evidence.layers.contains(&run.number));
-        Subject {
+fn figure(divergence: &Divergence, sections: Option<&Sections>) -> Result<Figure> {
+    let layers = divergence.paired_layers().map(|layers| {
+        let PairedLayers {
             pair,
-            deviation_mm: measured.is_measured.then(|| worst.map_or(0.0, |it| it.mm)),
+            runs,
+            deviations,
+        } = layers;
+        let worst = deviations.worst();
+        let is = |side: usize| {
+            runs[side].is_some_and(|run| run.number == divergence.chief.places[side].layer)
+        };
+        let differs = runs[1].is_none_or(|run| divergence.layers.contains(&run.number));
+        SketchLayer {
+            pair,
+            deviation_mm: deviations
+                .is_measured
+                .then(|| worst.map_or(0.0, |it| it.mm)),
             worst_at: worst.map(|worst| worst.at),
             urgency: match is(1) || (runs[1].is_none() && is(0)) {
                 true => f64::INFINITY,
@@ -118,15 +133,15 @@ fn figure(evidence: &Evidence, sections: Option<Sections>) -> Result<Figure> {
             },
         }
     });
-    let scene = Scene {
-        jobs: [0, 1].map(|side| Some((evidence.jobs[side], &evidence.profiles[side]))),
-        subjects: subjects.collect(),
+    let sketch = Sketch {
+        jobs: [0, 1].map(|side| Some((divergence.jobs[side], &*divergence.profiles[side]))),
+        layers: layers.collect(),
         sections,
     };
     let title = format!(
         "{} against {}",
-        evidence.jobs[1].name, evidence.jobs[0].name
+        divergence.jobs[1].name, divergence.jobs[0].name
     );
-    let limit_mm = evidence.rules.tolerance.position_mm;
-    Ok(Figure::Layers(scene.draw(&title, Some(limit_mm))?))
+    let limit_mm = divergence.rules.tolerance.position_mm;
+    Ok(Figure::Layers(sketch.draw(&title, Some(limit_mm))?))
 }

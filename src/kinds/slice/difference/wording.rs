@@ -1,18 +1,18 @@
-//! One mismatch in words, and the G-code around it.
+//! One mismatch in words, and the source lines around it.
 
 use similar::{Algorithm, ChangeTag, capture_diff_slices};
 
 use crate::base::problem::Result;
 use crate::base::text::{counted, number, shortened};
-use crate::kinds::slice::job::{Job, for_both};
 use crate::kinds::slice::places::{layer_and_line, length};
-use crate::toolpath::mismatch::{Cause, Mismatch};
-use crate::toolpath::read::gcode::lines_around;
+use crate::toolpath::compare::mismatch::{Cause, Mismatch, StepKind};
+use crate::toolpath::job::{Job, for_both};
 
 /// How many lines are shown on each side of a mismatch.
 const RADIUS: u64 = 2;
 /// How many are compared, so that the edge of what is shown does not look like a change.
 const COMPARED_RADIUS: u64 = 10;
+const COMMAND_WIDTH: usize = 60;
 const LINE_WIDTH: usize = 100;
 
 pub fn sentence(mismatch: &Mismatch, names: [&str; 2]) -> String {
@@ -29,14 +29,16 @@ pub fn sentence(mismatch: &Mismatch, names: [&str; 2]) -> String {
 }
 
 fn cause(cause: &Cause, names: [&str; 2]) -> String {
-    let command = |text: &String| format!("`{}`", shortened(text, 60));
+    let command = |text: &String| format!("`{}`", shortened(text, COMMAND_WIDTH));
     match cause {
         Cause::Position { mm } => format!("the path is {} mm off", length(*mm)),
         Cause::Moves { mm } => format!("a move is {} mm off", length(*mm)),
         Cause::Route { mm } => format!("the path takes another turn, {} mm off", length(*mm)),
         Cause::Rotary { deg } => format!("a rotary axis is {} deg off", number(*deg)),
-        Cause::Steps([before, after]) if before == after => format!("{after} is added or lost"),
-        Cause::Steps([before, after]) => format!("{after} instead of {before}"),
+        Cause::Steps([before, after]) if before == after => {
+            format!("{} is added or lost", step(*after))
+        }
+        Cause::Steps([before, after]) => format!("{} instead of {}", step(*after), step(*before)),
         Cause::Commands([Some(before), Some(after)]) => {
             format!("{} instead of {}", command(after), command(before))
         }
@@ -62,6 +64,17 @@ fn cause(cause: &Cause, names: [&str; 2]) -> String {
     }
 }
 
+fn step(kind: StepKind) -> &'static str {
+    match kind {
+        StepKind::Rapid => "a rapid move",
+        StepKind::Linear => "a feed move",
+        StepKind::Arc => "an arc",
+        StepKind::Home => "homing",
+        StepKind::Command => "a command",
+        StepKind::End => "the end of the job",
+    }
+}
+
 /// `is 110, not 100 (+10%)`.
 fn changed([before, after]: [f64; 2], unit: &str) -> String {
     let text = format!("is {}{unit}, not {}", number(after), number(before));
@@ -73,19 +86,13 @@ fn changed([before, after]: [f64; 2], unit: &str) -> String {
 
 /// A short text diff of the lines around `mismatch`, each with its number.
 pub fn excerpt(jobs: [&Job; 2], mismatch: &Mismatch) -> Result<Vec<String>> {
-    let around = |side: usize| {
-        lines_around(
-            &jobs[side].input,
-            mismatch.places[side].line,
-            COMPARED_RADIUS,
-        )
-    };
+    let around = |side: usize| jobs[side].lines_around(mismatch.places[side].line, COMPARED_RADIUS);
     let numbered = for_both(around)?;
     let [before, after] = numbered.each_ref().map(|lines| {
-        let texts = lines.iter().map(|(_, text)| text.trim_end());
+        let texts = lines.iter().map(|line| line.text.trim_end());
         texts.collect::<Vec<_>>()
     });
-    let last_line = numbered.iter().flatten().map(|(line, _)| *line).max();
+    let last_line = numbered.iter().flatten().map(|line| line.number).max();
     let width = last_line.unwrap_or(0).to_string().len();
     let operations = capture_diff_slices(Algorithm::Myers, &before, &after);
     let changes = operations
@@ -94,7 +101,7 @@ pub fn excerpt(jobs: [&Job; 2], mismatch: &Mismatch) -> Result<Vec<String>> {
     let lines = changes.filter_map(|change| {
         let line = |side: usize| {
             let place = [change.old_index(), change.new_index()][side]?;
-            Some(numbered[side][place].0)
+            Some(numbered[side][place].number)
         };
         let is_near = |side: usize| {
             line(side).is_some_and(|line| line.abs_diff(mismatch.places[side].line) <= RADIUS)

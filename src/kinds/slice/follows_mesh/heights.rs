@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use super::Options;
 use super::fault::{Fault, Kind};
+use super::keys::FollowsMesh;
 use super::outline::Outline;
 use super::printed::{Level, SAME_Z_MM, median};
 use crate::mesh::Part;
@@ -52,7 +52,7 @@ pub struct Base {
 
 pub struct Stack<'a> {
     part: &'a Part,
-    options: Options,
+    keys: FollowsMesh,
     /// By their top in µm. Objects printed one after the other come to the same heights again.
     tiers: BTreeMap<i64, Tier>,
     /// From the first layer to the second.
@@ -67,10 +67,10 @@ fn key(z: f64) -> i64 {
 }
 
 impl<'a> Stack<'a> {
-    pub fn new(part: &'a Part, options: Options) -> Self {
+    pub fn new(part: &'a Part, keys: FollowsMesh) -> Self {
         Self {
             part,
-            options,
+            keys,
             tiers: BTreeMap::new(),
             first_step: None,
             on_raft: None,
@@ -91,7 +91,7 @@ impl<'a> Stack<'a> {
         };
         self.first_step = steps.first().copied();
         let bottom = self.part.bounds()[0].z;
-        let thickness = self.options.first_layer_height.or(step);
+        let thickness = self.keys.first_layer_height.map(f64::from).or(step);
         let (Some(base), Some(thickness)) = (bases.last(), thickness) else {
             return;
         };
@@ -108,7 +108,7 @@ impl<'a> Stack<'a> {
     }
 
     fn needs_wall(&self, z: f64) -> bool {
-        Outline::new(self.part.section(z), self.options.bead_width).needs_wall()
+        Outline::new(self.part.section(z), self.keys.bead_width.0).needs_wall()
     }
 
     /// The slab of a layer whose nozzle is at `z`.
@@ -167,7 +167,11 @@ impl<'a> Stack<'a> {
             self.tiers.values().next()?,
             self.tiers.values().next_back()?,
         );
-        let thickness = self.options.first_layer_height.or(self.first_step)?;
+        let thickness = self
+            .keys
+            .first_layer_height
+            .map(f64::from)
+            .or(self.first_step)?;
         Some([first.slab.top - thickness, last.slab.top])
     }
 
@@ -236,12 +240,15 @@ impl<'a> Stack<'a> {
         let (first, second) = self.first_and_second()?;
         let has_same_flow = |second: &Tier| {
             (first.flow - second.flow).abs() < first.flow * SAME_FLOW
-                && self.options.first_layer_bead_width.is_none()
+                && self.keys.first_layer_bead_width.is_none()
         };
         let by_flow = second
             .filter(has_same_flow)
             .map(|tier| tier.slab.thickness());
-        let (z, expected) = (first.slab.top, self.options.first_layer_height.or(by_flow)?);
+        let (z, expected) = (
+            first.slab.top,
+            self.keys.first_layer_height.map(f64::from).or(by_flow)?,
+        );
         let off = z - expected;
         // Under a part that starts in a point, a slicer may leave a layer empty.
         (off.abs() > 2.0 * SAME_Z_MM && self.needs_wall(off.abs() / 2.0)).then_some(Fault {
@@ -255,8 +262,8 @@ impl<'a> Stack<'a> {
     /// The Z of a first layer that is unlike the next, when nothing says how thick it is meant to be.
     pub fn unexplained_first_z(&self) -> Option<f64> {
         let (first, second) = self.first_and_second()?;
-        let is_unlike = (first.slab.top - second?.slab.thickness()).abs() > self.options.within;
-        (is_unlike && first.flow == 0.0 && self.options.first_layer_height.is_none())
+        let is_unlike = (first.slab.top - second?.slab.thickness()).abs() > self.keys.within_mm();
+        (is_unlike && first.flow == 0.0 && self.keys.first_layer_height.is_none())
             .then_some(first.slab.top)
     }
 
@@ -264,8 +271,12 @@ impl<'a> Stack<'a> {
     /// layer to layer, but then the flow varies with them.
     fn real_thickness(&self, tiers: &[Tier], index: usize, usual: [f64; 2]) -> Option<f64> {
         let Tier { slab, flow, .. } = tiers[index];
-        let first = self.options.first_layer_height.filter(|_| index == 0);
-        if let Some(stated) = first.or(self.options.max_layer_height) {
+        let first = self
+            .keys
+            .first_layer_height
+            .map(f64::from)
+            .filter(|_| index == 0);
+        if let Some(stated) = first.or(self.keys.max_layer_height.map(f64::from)) {
             return (slab.thickness() > stated + 2.0 * SAME_Z_MM && !self.starts_body(slab))
                 .then_some(stated);
         }
@@ -274,8 +285,8 @@ impl<'a> Stack<'a> {
             .filter_map(|i| tiers.get(i));
         let neighbours = neighbours.map(|tier| [tier.slab.thickness(), tier.flow]);
         let Some(thicker) = neighbours.max_by(|a, b| a[0].total_cmp(&b[0])) else {
-            return (slab.thickness() > self.options.bead_width)
-                .then_some(self.options.bead_width / 2.0);
+            return (slab.thickness() > self.keys.bead_width.0)
+                .then_some(self.keys.bead_width.0 / 2.0);
         };
         let is_starved = |&[other_thickness, other_flow]: &[f64; 2]| {
             let ratio = slab.thickness() / other_thickness;

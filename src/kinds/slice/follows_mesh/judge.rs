@@ -1,8 +1,8 @@
 //! One layer against the mesh: where to cut it, and which beads are the part's.
 
-use super::Options;
 use super::fault::{Fault, Kind, keep_worst};
 use super::heights::Slab;
+use super::keys::FollowsMesh;
 use super::measure::{Gauge, Measured};
 use super::outline::Outline;
 use super::printed::{Bead, Level, Printed, SAME_Z_MM, length};
@@ -12,7 +12,9 @@ use crate::toolpath::step::Feature;
 
 pub struct Judge<'a> {
     pub part: &'a Part,
-    pub options: Options,
+    pub keys: FollowsMesh,
+    /// In this layer.
+    pub bead_width: f64,
     pub slab: Slab,
     pub level: Level,
     /// It is the first layer, or the one below had a skirt with no name.
@@ -78,7 +80,7 @@ impl Judge<'_> {
         judged
             .measured
             .worst_of_all()
-            .is_some_and(|fault| fault.exceeds(self.options.within))
+            .is_some_and(|fault| fault.exceeds(self.keys.within_mm()))
     }
 
     fn is_alike(&self, section: &Section, outline: &Outline) -> bool {
@@ -89,11 +91,11 @@ impl Judge<'_> {
         };
         let change = (area(&section.contours) - area(&outline.contours)).abs();
         section.contours.len() == outline.contours.len()
-            && change <= self.options.within * self.options.bead_width
+            && change <= self.keys.within_mm() * self.bead_width
     }
 
     pub fn at(&self, layer: &Printed, cut_z: f64, section: Section, below: Option<f64>) -> Judged {
-        let outline = Outline::new(section, self.options.bead_width);
+        let outline = Outline::new(section, self.bead_width);
         let (mut strokes, mut aids_mm) = (Vec::new(), 0.0);
         let is_unnamed = layer
             .beads
@@ -120,15 +122,14 @@ impl Judge<'_> {
                 }
             }
             _ => {
-                let below =
-                    below.map(|z| Outline::new(self.part.section(z), self.options.bead_width));
+                let below = below.map(|z| Outline::new(self.part.section(z), self.bead_width));
                 let below = below.as_ref().filter(|below| !below.contours.is_empty());
                 let gauge = Gauge {
                     outline: &outline,
                     below,
-                    options: &self.options,
+                    keys: &self.keys,
                 };
-                gauge.measure(&strokes, &layer.seams(self.options.seam_gap))
+                gauge.measure(&strokes, &layer.seams(self.keys.seam_gap_mm()))
             }
         };
         if self.is_end_of_spiral() {
@@ -157,14 +158,14 @@ impl Judge<'_> {
         let is_outside = |bead: &Bead| {
             outline.depth(bead.path.from) < 0.0 && outline.edges.clearance(&bead.path, 1e-6) > 0.0
         };
-        if self.options.unnamed_support {
+        if self.keys.unnamed_support {
             return stroke.iter().all(is_outside);
         }
         if !self.may_have_skirt || outline.contours.is_empty() || !stroke.iter().all(is_outside) {
             return false;
         }
         let gap = (stroke[0].path.from - stroke[stroke.len() - 1].path.to).norm();
-        if gap > self.options.bead_width || stroke.len() < 3 {
+        if gap > self.bead_width || stroke.len() < 3 {
             return comes_first && self.slab.is_first;
         }
         let bounds = Bounds::around(stroke.iter().map(|bead| bead.path));

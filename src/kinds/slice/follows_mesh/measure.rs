@@ -1,7 +1,7 @@
 //! One layer against one section, in both directions.
 
-use super::Options;
 use super::fault::{Fault, Kind, keep_worst};
+use super::keys::FollowsMesh;
 use super::outline::Outline;
 use super::printed::{Bead, length};
 use super::search::{PRECISION_MM, Probe, Search};
@@ -40,7 +40,7 @@ pub struct Gauge<'a> {
     pub outline: &'a Outline,
     /// A smoothed spiral passes from the wall line of this section to that of `outline`.
     pub below: Option<&'a Outline>,
-    pub options: &'a Options,
+    pub keys: &'a FollowsMesh,
 }
 
 impl Gauge<'_> {
@@ -55,7 +55,7 @@ impl Gauge<'_> {
         let seams = Tree::new(seams.iter().map(|&seam| (seam, ())).collect());
         for (contour, fault) in self.contour_faults(&walls, &seams).into_iter().enumerate() {
             match fault {
-                Some(fault) if fault.exceeds(self.options.within) => {
+                Some(fault) if fault.exceeds(self.keys.within_mm()) => {
                     measured.bare.push((contour, fault))
                 }
                 Some(fault) => keep_worst(&mut measured.worst, fault),
@@ -66,7 +66,7 @@ impl Gauge<'_> {
     }
 
     fn search(&self) -> Search {
-        let fine_step = (self.options.within / 8.0).clamp(PRECISION_MM, 0.02);
+        let fine_step = (self.keys.within_mm() / 8.0).clamp(PRECISION_MM, 0.02);
         Search {
             worst: 0.0,
             fine_step,
@@ -144,7 +144,7 @@ impl Gauge<'_> {
         length(
             stroke
                 .iter()
-                .filter(|bead| off(bead) <= self.options.within),
+                .filter(|bead| off(bead) <= self.keys.within_mm()),
         ) > length(stroke) / 2.0
     }
 
@@ -159,7 +159,7 @@ impl Gauge<'_> {
         }
         let is_on_line = |bead: &Bead| {
             let nearest = self.outline.wall_line.nearest(bead.path.at(0.5));
-            nearest.is_some_and(|(distance, _)| distance <= self.options.within)
+            nearest.is_some_and(|(distance, _)| distance <= self.keys.within_mm())
         };
         let on_line: Vec<usize> = (0..stroke.len())
             .filter(|&i| is_on_line(&stroke[i]))
@@ -238,9 +238,7 @@ impl Gauge<'_> {
     }
 
     fn cover_probe(&self, point: Point, matters: f64, walls: &Tree, seams: &Tree) -> Probe {
-        let Options {
-            within, seam_gap, ..
-        } = *self.options;
+        let (within, seam_gap) = (self.keys.within_mm(), self.keys.seam_gap_mm());
         let Some((distance, witness)) = walls.nearest(point) else {
             // With no wall in the layer, no distance can be given; it is at least a bead.
             let error = (2.0 * self.outline.half_bead).max(2.0 * within);

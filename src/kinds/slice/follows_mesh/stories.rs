@@ -2,9 +2,9 @@
 
 use nalgebra::{Vector2, Vector3};
 
-use super::Options;
 use super::heights::Stack;
 use super::judge::{Judge, Judged};
+use super::keys::FollowsMesh;
 use super::printed::{Printed, median};
 use super::segments::Bounds;
 use crate::base::text::fixed;
@@ -74,17 +74,17 @@ impl Stories {
         }
     }
 
-    pub fn tell(&self, part: &Part, stack: &Stack, options: &Options) -> Option<String> {
+    pub fn tell(&self, part: &Part, stack: &Stack, keys: &FollowsMesh) -> Option<String> {
         let layers = listed(&layer_runs(self.explained.iter().copied()));
         // Less than half a layer is no cause unless most layers show it.
         let most_fail = self.failing * 2 > self.layers;
-        let rise = rise(part, stack, options.within)
+        let rise = rise(part, stack, keys.within_mm())
             .filter(|mm| most_fail || mm.abs() >= stack.usual_thickness() / 2.0);
         let shifted = |by: Vector2<f64>, subject: &str, is_whole: bool| {
             let by = by
                 .push(rise.unwrap_or(0.0))
                 .map(|mm| (mm * 1000.0).round() / 1000.0);
-            let slack = [options.within, stack.usual_thickness()];
+            let slack = [keys.within_mm(), stack.usual_thickness()];
             let fix = placement_for(part, by, slack)
                 .filter(|_| is_whole)
                 .map(|placement| format!("\nif it belongs there, write `placement: {placement}`"));
@@ -107,7 +107,7 @@ impl Stories {
                 fixed(width, 3)
             )),
             (None, Some(_)) => {
-                let is_whole = self.is_over(part, options.bead_width);
+                let is_whole = self.is_over(part, keys.bead_width.0);
                 Some(shifted(
                     Vector2::zeros(),
                     "by its heights, the toolpath is",
@@ -181,13 +181,11 @@ fn explains(cause: Cause, judge: &Judge, layer: &Printed, cut_z: f64) -> bool {
     let section = judge.part.section(cut_z);
     let judged = match cause {
         Cause::Shift(by) => judge.at(&layer.shifted(-by), cut_z, section, None),
-        Cause::BeadWidth(bead_width) => {
-            let options = Options {
-                bead_width,
-                ..judge.options
-            };
-            Judge { options, ..*judge }.at(layer, cut_z, section, None)
+        Cause::BeadWidth(bead_width) => Judge {
+            bead_width,
+            ..*judge
         }
+        .at(layer, cut_z, section, None),
     };
     judged.outline.needs_wall() && !judge.fails(&judged)
 }

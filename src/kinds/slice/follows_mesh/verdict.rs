@@ -1,7 +1,7 @@
 //! What was found in each layer, and the check that sums it up.
 
-use super::Options;
 use super::fault::{Fault, Kind, keep_worst};
+use super::keys::FollowsMesh;
 use super::measure::Measured;
 use super::segments::Point;
 use crate::base::text::{counted, fixed};
@@ -82,7 +82,7 @@ pub fn sum_up(
     mut entries: Vec<Entry>,
     layers: usize,
     story: Option<String>,
-    options: &Options,
+    keys: &FollowsMesh,
 ) -> (Check, Option<Table>) {
     let mut largest = None;
     entries
@@ -92,15 +92,15 @@ pub fn sum_up(
     // Equal to a micrometre, the lowest layer comes first.
     entries.sort_by_key(|entry| {
         (
-            !entry.fault.exceeds(options.within),
+            !entry.fault.exceeds(keys.within_mm()),
             -(entry.fault.mm * 1e3).round() as i64,
         )
     });
     let faults = entries
         .iter()
-        .take_while(|entry| entry.fault.exceeds(options.within))
+        .take_while(|entry| entry.fault.exceeds(keys.within_mm()))
         .count();
-    let mut check = Check::measured("follows_mesh", faults == 0, value, options.within, "mm");
+    let mut check = Check::measured("follows_mesh", faults == 0, value, keys.within_mm(), "mm");
     check.at = entries.first().map(Entry::place);
     let faults = &entries[..faults];
     let Some(worst) = faults.first() else {
@@ -125,7 +125,7 @@ pub fn sum_up(
     if faults.len() > 1 {
         lines.push(format!("it fails at: {}", listed(&places)));
     }
-    if unfilled.iter().any(|entry| entry.layer.is_some()) && options.max_layer_height.is_none() {
+    if unfilled.iter().any(|entry| entry.layer.is_some()) && keys.max_layer_height.is_none() {
         lines.push("if a layer is meant to be that thick, give `max_layer_height`".to_owned());
     }
     let table = Table {
@@ -143,7 +143,7 @@ pub fn sum_up(
     };
     let check = check
         .saying(lines.join("\n"))
-        .failing_in(places, options.within / 2.0);
+        .failing_in(places, keys.within_mm() / 2.0);
     (check, (faults.len() > 1).then_some(table))
 }
 

@@ -5,10 +5,12 @@ use std::fmt::Write;
 use nalgebra::Point3;
 
 use super::*;
+use crate::base::yaml::Length;
 use crate::findings::Check;
-use crate::kinds::slice::drawing::Scene;
-use crate::kinds::slice::envelope::Envelope;
-use crate::kinds::slice::layers::{LayerHeight, layer_count};
+use crate::kinds::slice::drawing::Sketch;
+use crate::kinds::slice::envelope::Excursions;
+use crate::kinds::slice::keys::{Heights, LayerHeight};
+use crate::kinds::slice::layers::{layer_count, layer_height};
 use crate::kinds::slice::repeatable::repeatable;
 use crate::kinds::slice::summary::summarize;
 use crate::toolpath::segment::Bounds;
@@ -29,14 +31,13 @@ fn stack(heights: &[f64]) -> String {
 }
 
 fn height(heights: &[f64], first_mm: Option<f64>) -> Check {
-    let expected = LayerHeight {
-        height_mm: 2.0,
-        first_mm,
-        within_mm: 0.01,
+    let expected = Heights {
+        height: Length(2.0),
+        first: first_mm.map(Length),
+        within: None,
     };
-    expected
-        .check(&named("a", &stack(heights)).profile().unwrap())
-        .unwrap()
+    let profile = named("a", &stack(heights)).profile().unwrap();
+    layer_height(&profile, &expected, 0.01).unwrap()
 }
 
 #[test]
@@ -77,18 +78,14 @@ fn the_first_layer_is_judged_only_when_its_height_is_given() {
 
 #[test]
 fn a_job_that_deposits_nothing_has_no_layer_height() {
-    let expected = LayerHeight {
-        height_mm: 1.0,
-        first_mm: None,
-        within_mm: 0.01,
-    };
+    let expected = LayerHeight::Scalar(Length(1.0)).heights();
     let profile = named("a", &layer("G1 X10")).profile().unwrap();
-    assert!(expected.check(&profile).is_err());
+    assert!(layer_height(&profile, &expected, 0.01).is_err());
 }
 
 fn envelope(text: &str, min: [f64; 3], max: [f64; 3]) -> Check {
     let (min, max) = (Point3::from(min), Point3::from(max));
-    let mut envelope = Envelope::new(Bounds { min, max });
+    let mut envelope = Excursions::new(Bounds { min, max });
     let observe = |step: &Step| {
         if let Step::Move(step) = step {
             envelope.observe(step);
@@ -200,7 +197,7 @@ fn a_passing_job_is_drawn_over_the_section_at_each_mid_height() {
     let job = named("a", &stack(&[2.0, 4.0]));
     let sections = |z: f64| vec![vec![[z, z]]];
     let profile = job.profile().unwrap();
-    let figure = Scene::of(&job, &profile, Some(&sections))
+    let figure = Sketch::of(&job, &profile, Some(&sections))
         .draw("", None)
         .unwrap();
     for (layer, middle) in figure.layers[1..].iter().zip([1.0, 3.0]) {

@@ -9,12 +9,13 @@ mod mutants;
 mod mutation;
 
 use std::path::Path;
+use std::sync::Arc;
 
-use super::job::{Job, steps_of};
 use crate::base::input::Input;
-use crate::toolpath::agree;
+use crate::toolpath::compare::agree;
+use crate::toolpath::compare::rules::{Mode, Rules};
+use crate::toolpath::job::{Job, steps_of};
 use crate::toolpath::read::gcode::Options;
-use crate::toolpath::rules::{Mode, Rules};
 
 const ALWAYS: [bool; 3] = [true; 3];
 const AS_PATH: [bool; 3] = [false, true, true];
@@ -26,7 +27,11 @@ const CORNER: &str = "G1 X10 E1|G1 Y10 E1";
 const SQUARE: &str = "G1 X10 E1|G1 Y10 E1|G1 X0 E1|G1 Y0 E1";
 
 fn named(name: &str, text: &str) -> Job {
-    Job::new(name, &Input::from_bytes(name, text), &Options::default())
+    Job::new(
+        name,
+        &Input::from_bytes(name, text),
+        Arc::new(Options::default()),
+    )
 }
 
 /// One layer with relative extrusion. `|` ends a line.

@@ -311,7 +311,11 @@ fn prusa_slicers_own_drift_is_one_path_in_other_moves() {
     for (part, gap_mm) in [("nozzle", 0.013..0.015), ("wing", 0.0..0.001)] {
         let [a, b] = ["a", "b"].map(|run| {
             let bytes = std::fs::read(folder.join(format!("{part}_{run}.gcode.gz"))).unwrap();
-            Job::new(run, &Input::from_bytes(run, bytes), &Options::default())
+            Job::new(
+                run,
+                &Input::from_bytes(run, bytes),
+                Arc::new(Options::default()),
+            )
         });
         let [moves, path, shape] = Mode::ALL.map(|mode| {
             let rules = Rules::default().within(0.02).under(mode);

@@ -1,26 +1,55 @@
-//! G-code: bytes → lines (`source`) → words (`syntax`) → steps (`machine`) → layers (`layers`).
+//! G-code: bytes → lines (`source`) → words (`syntax`) → steps (`machine`).
 //! What differs between machines is data (`dialect`).
 
+mod allow_list;
 mod comments;
 mod dialect;
 mod foreign;
-mod layers;
 mod machine;
-mod reader;
+mod program;
 mod source;
 mod syntax;
 #[cfg(test)]
 mod tests;
 mod unmodelled;
 
+use self::allow_list::AllowedCodes;
 pub use self::dialect::{Code, Description, Dialect};
-pub use self::reader::Reader;
-pub use self::source::lines_around;
+use self::program::Program;
 pub use self::unmodelled::Waiver;
+use super::{AllowList, Language, Layered, Reader, SourceLine};
+use crate::base::input::Input;
+use crate::base::problem::Result;
 
 /// How to read a file, where the case says so.
 #[derive(Debug, Clone, Default)]
 pub struct Options {
     pub dialect: Description,
     pub waivers: Vec<Waiver>,
+}
+
+impl Language for Options {
+    fn open(&self, input: &Input) -> Result<Box<dyn Reader>> {
+        let program = Program::open(input, &self.dialect, &self.waivers)?;
+        Ok(Box::new(Layered::new(input, program)))
+    }
+
+    fn lines_around(&self, input: &Input, line: u64, radius: u64) -> Result<Vec<SourceLine>> {
+        let lines = source::lines_around(input, line, radius)?.into_iter();
+        let numbered = lines.map(|(number, text)| SourceLine { number, text });
+        Ok(numbered.collect())
+    }
+
+    fn allow_list(&self) -> Box<dyn AllowList> {
+        Box::<AllowedCodes>::default()
+    }
+}
+
+#[cfg(any(test, feature = "unstable-internals"))]
+impl Options {
+    /// Every line goes through the full grammar, so that the fast paths can be held against it.
+    pub fn open_without_fast_path(&self, input: &Input) -> Result<Box<dyn Reader>> {
+        let program = Program::open(input, &self.dialect, &self.waivers)?;
+        Ok(Box::new(Layered::new(input, program.without_fast_path())))
+    }
 }

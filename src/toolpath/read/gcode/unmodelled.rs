@@ -3,6 +3,7 @@
 
 use std::collections::{BTreeSet, VecDeque};
 
+use super::dialect::Code;
 use crate::base::problem::{Problem, Result};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -76,7 +77,7 @@ impl Waiver {
         }
         let is_code = name.chars().all(|character| !character.is_lowercase())
             || name.contains(|c: char| c.is_ascii_digit());
-        match super::Code::parse(name) {
+        match Code::parse(name) {
             Ok(code) if is_code && code.arguments.is_empty() && !name.ends_with('*') => {
                 Ok(Self(code.name))
             }
@@ -120,8 +121,8 @@ impl Doubt {
     }
 }
 
-/// A doubt is judged when its step comes out, since only then is the step's layer known.
-pub struct Judge {
+/// A doubt is decided when its step comes out, since only then is the step's layer known.
+pub struct Doubts {
     waivers: Vec<Waiver>,
     used: BTreeSet<Waiver>,
     /// With the count of steps before each one's own.
@@ -131,7 +132,7 @@ pub struct Judge {
     first_excused: Option<Doubt>,
 }
 
-impl Judge {
+impl Doubts {
     pub fn new(waivers: &[Waiver], lenient: bool) -> Self {
         Self {
             waivers: waivers.to_vec(),
@@ -152,30 +153,30 @@ impl Judge {
         }
     }
 
+    /// Refuses the doubts up to this step, or calls `warn` with the line and the words for each.
     #[inline]
-    pub fn waits_for(&self, step: u64) -> bool {
-        self.waiting
-            .front()
-            .is_some_and(|(waited, _)| *waited <= step)
+    pub fn decide(
+        &mut self,
+        step: u64,
+        layer: u32,
+        mut warn: impl FnMut(u64, String),
+    ) -> Result<()> {
+        while let Some((_, doubt)) = self.waiting.pop_front_if(|(own, _)| *own <= step) {
+            warn(doubt.line, self.excuse(doubt, layer)?);
+        }
+        Ok(())
     }
 
-    /// The next doubt's line and warning, or its error.
-    pub fn judge(&mut self, in_layer: bool) -> Result<Option<(u64, String)>> {
-        let Some((_, doubt)) = self.waiting.pop_front() else {
-            return Ok(None);
-        };
-        if in_layer || !self.lenient {
+    #[cold]
+    fn excuse(&mut self, doubt: Doubt, layer: u32) -> Result<String> {
+        if layer > 0 || !self.lenient {
             return Err(doubt.problem());
         }
-        let warning = (
-            doubt.line,
-            format!(
-                "{}; outside the layers, only its text is compared",
-                doubt.sentence()
-            ),
-        );
+        let sentence = doubt.sentence();
         self.first_excused.get_or_insert(doubt);
-        Ok(Some(warning))
+        Ok(format!(
+            "{sentence}; outside the layers, only its text is compared"
+        ))
     }
 
     /// For a file that turned out to have no layers, and so no start or end code.

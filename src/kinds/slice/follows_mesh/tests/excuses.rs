@@ -45,7 +45,7 @@ fn a_purge_line_with_no_name_comes_before_all_else() {
             }
         })
     };
-    let findings = job(true).examine(&block(), OPTIONS).unwrap();
+    let findings = job(true).examine(&block(), KEYS).unwrap();
     assert!(findings.checks[0].passed && findings.not_verified[0].starts_with("21 mm of beads"));
     job(false).fails(&block(), "outside the part");
 }
@@ -68,14 +68,14 @@ fn only_up_to_eight_layers_of_support_are_a_raft() {
 
 #[test]
 fn max_layer_height_excuses_the_start_of_a_body_but_no_lost_layer() {
-    let options = Options {
-        max_layer_height: Some(0.2),
-        ..OPTIONS
+    let keys = FollowsMesh {
+        max_layer_height: Some(Length(0.2)),
+        ..KEYS
     };
     let lost = walls_at(&[0.2, 0.4, 0.8, 1.0]);
-    assert!(!lost.check(&slab([0.0, 1.0]), options).passed);
+    assert!(!lost.check(&slab([0.0, 1.0]), keys).passed);
     let both = [slab([0.0, 0.4]), slab([0.92, 1.4])].concat();
-    assert!(walls_at(&[0.2, 0.4, 1.2, 1.4]).check(&both, options).passed);
+    assert!(walls_at(&[0.2, 0.4, 1.2, 1.4]).check(&both, keys).passed);
 }
 
 #[test]
@@ -90,7 +90,16 @@ fn a_body_with_no_layer_is_excused_only_if_it_is_thinner_than_one() {
 fn infill_alone_lacks_its_wall_under_any_limit() {
     let job = Job::layers(&FIVE_LAYERS, |job| job.ring(Infill, &square(5.0)));
     for within in [0.05, 50.0] {
-        assert!(!job.check(&block(), Options { within, ..OPTIONS }).passed);
+        assert!(
+            !job.check(
+                &block(),
+                FollowsMesh {
+                    within: Some(NonNegative(Length(within))),
+                    ..KEYS
+                }
+            )
+            .passed
+        );
     }
 }
 
@@ -116,7 +125,7 @@ fn a_stroke_must_reach_its_layer_and_start_within_it() {
                 (step.from.z, step.to.z) = (6.0 - below[0], 6.0 - below[1]);
             }
         });
-        let check = job.check(&block(), OPTIONS);
+        let check = job.check(&block(), KEYS);
         assert_eq!(check.passed, fault == 0.0, "{check:#?}");
         assert_near(check.value.unwrap(), fault);
     }
@@ -124,8 +133,8 @@ fn a_stroke_must_reach_its_layer_and_start_within_it() {
 
 #[test]
 fn a_known_failure_may_move_by_half_the_limit() {
-    let check = Job::walls(&[square(27.5)]).check(&block(), OPTIONS);
-    assert_eq!(check.noise, OPTIONS.within / 2.0);
+    let check = Job::walls(&[square(27.5)]).check(&block(), KEYS);
+    assert_eq!(check.noise, KEYS.within_mm() / 2.0);
 }
 
 #[test]
@@ -175,7 +184,7 @@ fn only_walls_of_varying_width_may_lie_between_the_usual_places() {
             job.ring(OuterWall, &regular(90, 59.0 - depth));
         });
         let job = job.edited(|step| step.e *= if step.line % 2 == 0 { flow } else { 1.0 });
-        let check = job.check(&shell(9.0), OPTIONS);
+        let check = job.check(&shell(9.0), KEYS);
         assert_eq!(check.passed, passes, "{depth}, {flow}: {check:#?}");
     }
 }
@@ -183,7 +192,7 @@ fn only_walls_of_varying_width_may_lie_between_the_usual_places() {
 #[test]
 fn one_wall_down_a_shell_must_be_whole_and_in_the_middle() {
     let ring = |radius| Job::layers(&[2.0], |job| job.ring(OuterWall, &regular(90, radius)));
-    assert!(ring(53.4).check(&shell(6.8), OPTIONS).passed);
+    assert!(ring(53.4).check(&shell(6.8), KEYS).passed);
     ring(52.4).fails(&shell(6.8), "");
     let open = Job::layers(&[2.0], |job| job.stroke(OuterWall, &regular(90, 54.0)));
     open.fails(&shell(8.0), "lacks its wall");

@@ -53,9 +53,9 @@ fn a_lost_layer_fails_even_if_it_is_thinner_than_the_limit() {
     assert!(
         !job.check(
             &block(),
-            Options {
-                within: 2.5,
-                ..OPTIONS
+            FollowsMesh {
+                within: Some(NonNegative(Length(2.5))),
+                ..KEYS
             }
         )
         .passed
@@ -69,9 +69,9 @@ fn max_layer_height_replaces_the_guess() {
     let limited = |mm| {
         job.check(
             &cone(),
-            Options {
-                max_layer_height: Some(mm),
-                ..OPTIONS
+            FollowsMesh {
+                max_layer_height: Some(Length(mm)),
+                ..KEYS
             },
         )
     };
@@ -140,11 +140,11 @@ fn a_raft_lifts_the_part() {
     job.without_layer(7).fails(&cone(), "no layer fills");
     on_raft(&[0.2, 0.4, 2.5, 4.5, 6.5, 8.5, 10.5], 2.0).passes(&cone());
     let sunk_into_the_gap = on_raft(&[1.0, 2.0, 4.8, 6.6, 8.6, 10.6, 12.6], 2.5);
-    let options = Options {
-        first_layer_height: Some(2.5),
-        ..OPTIONS
+    let keys = FollowsMesh {
+        first_layer_height: Some(Length(2.5)),
+        ..KEYS
     };
-    assert!(sunk_into_the_gap.check(&cone(), options).passed);
+    assert!(sunk_into_the_gap.check(&cone(), keys).passed);
 }
 
 #[test]
@@ -184,7 +184,7 @@ fn a_spiral_follows_its_own_section_or_passes_from_the_one_below() {
     let mut tail = with_tail.moves[96];
     (tail.layer, tail.from.z, tail.to.z) = (6, 10.0, 10.05);
     with_tail.moves.push(tail);
-    assert!(with_tail.check(&cone(), OPTIONS).passed);
+    assert!(with_tail.check(&cone(), KEYS).passed);
     spiral(|top, _| top - 0.5).fails(&cone(), "");
     spiral(|top, _| top - 6.0).fails(&cone(), "");
     spiral(|top, _| top - 1.0)
@@ -210,7 +210,7 @@ fn a_bead_may_not_leave_its_layer() {
 #[test]
 fn what_is_under_the_bed_is_reported() {
     let sunk = cuboid([-30.0, -30.0, -5.0], [30.0, 30.0, 10.0]);
-    let findings = Job::walls(&[square(27.0)]).examine(&sunk, OPTIONS).unwrap();
+    let findings = Job::walls(&[square(27.0)]).examine(&sunk, KEYS).unwrap();
     assert!(findings.checks[0].passed && findings.warnings[0].contains("lowest 5 mm"));
     let grazing = cuboid([-30.0, -30.0, -0.5], [30.0, 30.0, 10.0]);
     Job::walls(&[square(27.0)]).passes(&grazing);
@@ -246,11 +246,11 @@ fn a_small_shift_in_z_is_told_from_another_first_layer() {
         });
         assert_near(shifted.fails(&block(), "but 2 mm thick"), 0.4);
         let no_flow = shifted.edited(|step| step.e = 0.0);
-        let open = no_flow.examine(&block(), OPTIONS).unwrap().not_verified;
+        let open = no_flow.examine(&block(), KEYS).unwrap().not_verified;
         assert!(open.iter().any(|line| line.contains("first layer belongs")));
-        let stated = |mm| Options {
-            first_layer_height: Some(mm),
-            ..OPTIONS
+        let stated = |mm| FollowsMesh {
+            first_layer_height: Some(Length(mm)),
+            ..KEYS
         };
         assert!(!no_flow.check(&block(), stated(2.0)).passed);
         assert!(no_flow.check(&block(), stated(2.0 + by)).passed);

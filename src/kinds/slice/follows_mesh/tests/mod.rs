@@ -7,17 +7,18 @@ mod walls;
 
 use nalgebra::Point3;
 
-use super::{Options, Oracle};
+use super::{FollowsMesh, Oracle};
 use crate::base::problem::Result;
+use crate::base::yaml::{Length, NonNegative};
 use crate::findings::{Check, Findings};
 use crate::mesh::Triangle;
 use crate::mesh::shapes::{Ring, cuboid, part, rectangle};
 use crate::toolpath::step::{Feature, Motion, Move};
 
-const OPTIONS: Options = Options {
-    bead_width: 6.0,
-    within: 0.05,
-    seam_gap: 3.0,
+const KEYS: FollowsMesh = FollowsMesh {
+    bead_width: Length(6.0),
+    within: Some(NonNegative(Length(0.05))),
+    seam_gap: Some(NonNegative(Length(3.0))),
     first_layer_bead_width: None,
     first_layer_height: None,
     max_layer_height: None,
@@ -86,28 +87,28 @@ impl Job {
         self.edited(|step| step.deposit &= step.layer != layer)
     }
 
-    fn examine(&self, mesh: &[Triangle], options: Options) -> Result<Findings> {
+    fn examine(&self, mesh: &[Triangle], keys: FollowsMesh) -> Result<Findings> {
         let part = part(mesh.to_vec());
-        let (mut oracle, mut findings) = (Oracle::new(&part, options), Findings::default());
+        let (mut oracle, mut findings) = (Oracle::new(&part, keys), Findings::default());
         self.moves.iter().for_each(|step| oracle.observe(step));
         oracle.finish(&mut findings)?;
         Ok(findings)
     }
 
-    fn check(&self, mesh: &[Triangle], options: Options) -> Check {
-        self.examine(mesh, options).unwrap().checks.remove(0)
+    fn check(&self, mesh: &[Triangle], keys: FollowsMesh) -> Check {
+        self.examine(mesh, keys).unwrap().checks.remove(0)
     }
 
     #[track_caller]
     fn passes(&self, mesh: &[Triangle]) {
-        let check = self.check(mesh, OPTIONS);
+        let check = self.check(mesh, KEYS);
         assert!(check.passed && check.value.unwrap() < 0.002, "{check:#?}");
     }
 
     /// Gives the value.
     #[track_caller]
     fn fails(&self, mesh: &[Triangle], saying: &str) -> f64 {
-        let check = self.check(mesh, OPTIONS);
+        let check = self.check(mesh, KEYS);
         assert!(
             !check.passed && check.message.contains(saying),
             "{check:#?}"

@@ -7,7 +7,7 @@ use nalgebra::Vector3;
 use super::*;
 use crate::base::input::Input;
 use crate::testing::Random;
-use crate::toolpath::read::gcode::{self, Reader};
+use crate::toolpath::read::{Language, gcode};
 use crate::toolpath::step::Step;
 
 /// The lowest of the funnel's 20, to keep the test quick.
@@ -40,7 +40,7 @@ fn funnel() -> Vec<Triangle> {
 
 fn beads(name: &str) -> Vec<Move> {
     let input = Input::from_bytes(name, fixture(name));
-    let reader = Reader::open(&input, &gcode::Options::default()).unwrap();
+    let reader = gcode::Options::default().open(&input).unwrap();
     let beads = reader.filter_map(|step| match step.unwrap() {
         Step::Move(step) if step.deposit && step.from.xy() != step.to.xy() => Some(step),
         _ => None,
@@ -185,7 +185,7 @@ fn every_fault_is_found_and_no_harmless_change_is() {
                         .for_each(|step| step.feature = Feature::Unknown);
                 }
                 mutate(&mut moves, &mut random);
-                let (mut oracle, mut findings) = (Oracle::new(&part, OPTIONS), Findings::default());
+                let (mut oracle, mut findings) = (Oracle::new(&part, KEYS), Findings::default());
                 moves.iter().for_each(|step| oracle.observe(step));
                 oracle.finish(&mut findings).unwrap();
                 let check = &findings.checks[0];

@@ -62,7 +62,7 @@ fn a_shift_is_named_and_never_fitted() {
     shifted(Vector3::z() * -5.0, 1).fails(&block(), "write `placement: centered`");
     let raised = cuboid([-30.0, -30.0, 7.0], [30.0, 30.0, 17.0]);
     shifted(Vector3::zeros(), 1).fails(&raised, "write `placement: on_bed`");
-    let in_part = shifted(Vector3::x(), 3).check(&block(), OPTIONS);
+    let in_part = shifted(Vector3::x(), 3).check(&block(), KEYS);
     assert!(!in_part.message.contains("write"), "{in_part:#?}");
 }
 
@@ -200,11 +200,11 @@ fn only_aids_may_lie_outside() {
         stray(other).fails(&block(), "10 mm outside the part");
     }
     stray(Support).unnamed().fails(&block(), "outside the part");
-    let options = Options {
+    let keys = FollowsMesh {
         unnamed_support: true,
-        ..OPTIONS
+        ..KEYS
     };
-    assert!(stray(Support).unnamed().check(&block(), options).passed);
+    assert!(stray(Support).unnamed().check(&block(), keys).passed);
 }
 
 #[test]
@@ -226,7 +226,7 @@ fn a_feature_thinner_than_a_bead_is_reported_apart() {
     let finned = [block(), cuboid([30.0, -1.0, 0.0], [60.0, 1.0, 10.0])].concat();
     let with_fin = with_wall(|job| job.stroke(OuterWall, &[[28.0, 0.0], [59.0, 0.0]]));
     for job in [Job::walls(&[square(27.0)]), with_fin] {
-        let findings = job.examine(&finned, OPTIONS).unwrap();
+        let findings = job.examine(&finned, KEYS).unwrap();
         assert!(findings.checks[0].passed, "{findings:#?}");
         assert!(
             findings.not_verified[0].contains("thinner than a bead in layers 1-5: up to 60 mm")
@@ -248,7 +248,7 @@ fn a_shell_under_two_beads_thick_takes_two_walls_or_one_down_the_middle() {
         })
     };
     for radii in [&[53.0, 56.0][..], &[52.25, 56.75], &[54.5]] {
-        assert!(walls(radii).check(&shell, OPTIONS).passed, "{radii:?}");
+        assert!(walls(radii).check(&shell, KEYS).passed, "{radii:?}");
     }
     for radii in [&[53.3, 56.3][..], &[54.8], &[56.0]] {
         walls(radii).fails(&shell, "");
@@ -277,24 +277,24 @@ fn an_open_mesh_is_judged_where_it_closes() {
         rectangle([53.0, 3.0], [77.0, 27.0]),
     );
     let findings = Job::walls(&[square(27.0), its_wall.clone()])
-        .examine(&both, OPTIONS)
+        .examine(&both, KEYS)
         .unwrap();
     assert!(
         findings.checks[0].passed
             && findings.not_verified[0].contains("does not close in layers 1-5")
     );
     Job::walls(&[square(26.0), its_wall.clone()]).fails(&both, "");
-    let problem = Job::walls(&[its_wall]).examine(&open, OPTIONS).unwrap_err();
+    let problem = Job::walls(&[its_wall]).examine(&open, KEYS).unwrap_err();
     assert!(problem.message.contains("closes in no layer"));
 }
 
 #[test]
 fn nothing_to_measure_is_an_error() {
     let only_skirt = Job::layers(&FIVE_LAYERS, |job| job.ring(Skirt, &square(27.0)));
-    assert!(only_skirt.examine(&block(), OPTIONS).is_err());
-    let too_wide = Options {
-        bead_width: 100.0,
-        ..OPTIONS
+    assert!(only_skirt.examine(&block(), KEYS).is_err());
+    let too_wide = FollowsMesh {
+        bead_width: Length(100.0),
+        ..KEYS
     };
     let problem = Job::walls(&[square(27.0)])
         .examine(&block(), too_wide)
@@ -311,9 +311,9 @@ fn the_first_layer_may_have_a_width_of_its_own() {
     assert!(
         job.check(
             &block(),
-            Options {
-                first_layer_bead_width: Some(8.0),
-                ..OPTIONS
+            FollowsMesh {
+                first_layer_bead_width: Some(Length(8.0)),
+                ..KEYS
             }
         )
         .passed

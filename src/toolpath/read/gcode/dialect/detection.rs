@@ -1,6 +1,6 @@
-//! A survey and a description → the dialect.
+//! Clues and a description → the dialect.
 
-use super::{Deposition, Description, Dialect, Survey};
+use super::{Clues, Deposition, Description, Dialect};
 use crate::base::input::Input;
 use crate::base::problem::{Problem, Result};
 use crate::base::text;
@@ -8,17 +8,17 @@ use crate::toolpath::read::gcode::comments::LayerMark;
 use crate::toolpath::read::gcode::source;
 use crate::toolpath::read::gcode::syntax::bit;
 
-pub fn detect(mut survey: Survey, description: &Description, input: &Input) -> Result<Dialect> {
-    if let Some(problem) = survey.foreign.take() {
+pub fn detect(mut clues: Clues, description: &Description, input: &Input) -> Result<Dialect> {
+    if let Some(problem) = clues.foreign.take() {
         return Err(problem);
     }
-    let mut dialect = match (&description.base, &survey.ornl_syntax) {
+    let mut dialect = match (&description.base, &clues.ornl_syntax) {
         (Some(base), _) => base.clone(),
         (None, Some(syntax)) => ornl_syntax(syntax),
-        (None, None) => family(&survey)?,
+        (None, None) => family(&clues)?,
     };
     // A machine that a case names says nothing against who wrote the file.
-    dialect.has_regions |= survey.ornl_syntax.is_some();
+    dialect.has_regions |= clues.ornl_syntax.is_some();
     dialect.table_axis = description.table_axis.or(dialect.table_axis);
     dialect.feed_unit = description.feed_unit.or(dialect.feed_unit);
     dialect.comment = description.comment.unwrap_or(dialect.comment);
@@ -28,17 +28,17 @@ pub fn detect(mut survey: Survey, description: &Description, input: &Input) -> R
         .layer_comment
         .clone()
         .map(LayerMark::Prefix)
-        .or(survey.layer_mark.take());
-    dialect.start_code_lines = survey.preamble_line;
-    if let (Some(_), Some(offset)) = (dialect.table_axis, survey.base_offset_mm) {
+        .or(clues.layer_mark.take());
+    dialect.start_code_lines = clues.preamble_line;
+    if let (Some(_), Some(offset)) = (dialect.table_axis, clues.base_offset_mm) {
         dialect.base_offset_mm = offset;
         dialect
             .facts
             .push(("base offset", format!("{} mm", text::fixed(offset, 2))));
     }
-    settle_units(&mut dialect, &survey, description)?;
-    settle_deposition(&mut dialect, &survey, description);
-    settle_extrusion_mode(&mut dialect, &survey, description, input)?;
+    settle_units(&mut dialect, &clues, description)?;
+    settle_deposition(&mut dialect, &clues, description);
+    settle_extrusion_mode(&mut dialect, &clues, description, input)?;
     Ok(dialect)
 }
 
@@ -66,45 +66,45 @@ pub fn firmware_of_flavor(flavor: &str) -> &'static str {
     }
 }
 
-fn family(survey: &Survey) -> Result<Dialect> {
-    let is_bambu = survey.generator.contains("bambu")
-        || survey.layer_mark == Some(LayerMark::Prefix("CHANGE_LAYER".into()));
-    let is_printer = survey.has_printer_codes
-        || !survey.generator.is_empty()
-        || survey.move_letters & bit(b'E') != 0;
-    let name = match &survey.flavor {
+fn family(clues: &Clues) -> Result<Dialect> {
+    let is_bambu = clues.generator.contains("bambu")
+        || clues.layer_mark == Some(LayerMark::Prefix("CHANGE_LAYER".into()));
+    let is_printer = clues.has_printer_codes
+        || !clues.generator.is_empty()
+        || clues.move_letters & bit(b'E') != 0;
+    let name = match &clues.flavor {
         _ if is_bambu => "bambu",
         // Whatever the flavor: Cura has none for Klipper, nor had PrusaSlicer before 2.6.
-        _ if survey.has_klipper_macros => "klipper",
+        _ if clues.has_klipper_macros => "klipper",
         Some(flavor) => firmware_of_flavor(flavor),
-        None if survey.has_control_codes && !is_printer => "rs274",
+        None if clues.has_control_codes && !is_printer => "rs274",
         None => "generic",
     };
     let flavor_in_footer =
-        survey.flavor.is_none() && name == "generic" && survey.generator.contains("slic");
+        clues.flavor.is_none() && name == "generic" && clues.generator.contains("slic");
     Ok(Dialect {
         flavor_in_footer,
         ..Dialect::named(name)?
     })
 }
 
-fn settle_units(dialect: &mut Dialect, survey: &Survey, description: &Description) -> Result<()> {
+fn settle_units(dialect: &mut Dialect, clues: &Clues, description: &Description) -> Result<()> {
     if description.mm_per_unit.is_some() {
         dialect.fixed_mm_per_unit = description.mm_per_unit;
         return Ok(());
     }
     if dialect.name == "ornl" {
         // `ORNL Slicer 2 1.3.000`, and then `ORNLSlicer 2.0.0`.
-        let version = survey
+        let version = clues
             .generator
             .split_whitespace()
             .find(|word| word.contains('.'));
         let major = version.and_then(|version| version.split('.').next()?.parse::<u32>().ok());
         dialect.fixed_mm_per_unit = major.map(|major| if major >= 2 { 25.4 } else { 1.0 });
     }
-    match (dialect.fixed_mm_per_unit, survey.weight_in_pounds) {
-        (None, _) if dialect.name.starts_with("ornl") && !survey.declares_units => {
-            let syntax = survey.ornl_syntax.as_deref().unwrap_or("ORNL");
+    match (dialect.fixed_mm_per_unit, clues.weight_in_pounds) {
+        (None, _) if dialect.name.starts_with("ornl") && !clues.declares_units => {
+            let syntax = clues.ornl_syntax.as_deref().unwrap_or("ORNL");
             let message = format!("does not declare its units, and those of the ORNL Slicer syntax `{syntax}` are not known");
             return Err(Problem::new(message).help("give them on the G-code source, as in `dialect: {units: mm}` or `dialect: {units: in}` (`--units` on the command line)"));
         }
@@ -116,18 +116,18 @@ fn settle_units(dialect: &mut Dialect, survey: &Survey, description: &Descriptio
     Ok(())
 }
 
-fn settle_deposition(dialect: &mut Dialect, survey: &Survey, description: &Description) {
-    let is_sliced = !survey.generator.is_empty() || survey.flavor.is_some() || dialect.has_regions;
-    let moves = |letter: &u8| survey.move_letters & bit(*letter) != 0;
+fn settle_deposition(dialect: &mut Dialect, clues: &Clues, description: &Description) {
+    let is_sliced = !clues.generator.is_empty() || clues.flavor.is_some() || dialect.has_regions;
+    let moves = |letter: &u8| clues.move_letters & bit(*letter) != 0;
     // Slicers for CNC controls extrude with a rotary axis. Only ORNL Slicer also turns one.
     let is_extruder = |letter: &u8| {
-        let is_reset = survey.reset_letters & bit(*letter) != 0;
+        let is_reset = clues.reset_letters & bit(*letter) != 0;
         is_sliced && (!dialect.has_regions || is_reset || dialect.name == "ornl-mach4")
     };
     let seen = Some(b'E')
         .filter(moves)
         .or_else(|| b"AB".iter().copied().filter(moves).find(is_extruder));
-    let is_printer = is_sliced || survey.has_printer_codes || survey.reset_letters & bit(b'E') != 0;
+    let is_printer = is_sliced || clues.has_printer_codes || clues.reset_letters & bit(b'E') != 0;
     let expected =
         (dialect.firmware.is_some() && !dialect.has_regions && is_printer).then_some(b'E');
     dialect.extrusion_letter = description.extrusion_letter.or(seen).or(expected);
@@ -136,7 +136,7 @@ fn settle_deposition(dialect: &mut Dialect, survey: &Survey, description: &Descr
         None if dialect.extrusion_letter.is_some() => Deposition::Extrusion,
         None if dialect.has_regions => Deposition::Regions,
         None => Deposition::Feed {
-            needs_spindle: survey.has_spindle,
+            needs_spindle: clues.has_spindle,
         },
     };
 }
@@ -144,7 +144,7 @@ fn settle_deposition(dialect: &mut Dialect, survey: &Survey, description: &Descr
 /// ORNL Slicer declares the mode only in its optional start code, and in its footer.
 fn settle_extrusion_mode(
     dialect: &mut Dialect,
-    survey: &Survey,
+    clues: &Clues,
     description: &Description,
     input: &Input,
 ) -> Result<()> {
@@ -152,7 +152,7 @@ fn settle_extrusion_mode(
         dialect.relative_extrusion = relative;
     } else if dialect.has_regions
         && dialect.extrusion_letter.is_some()
-        && !survey.declares_extrusion_mode
+        && !clues.declares_extrusion_mode
     {
         let written = setting(input, "\"filament_relative_distance\":")?;
         dialect.relative_extrusion = !matches!(written.as_deref(), Some("false" | "0"));

@@ -1,11 +1,11 @@
 //! What differs between machines, as data.
 
 mod builtin;
+mod clues;
 mod detection;
-mod survey;
 
+pub use self::clues::Clues;
 pub use self::detection::{detect, firmware_of_flavor, setting};
-pub use self::survey::Survey;
 use super::comments::LayerMark;
 use super::syntax::{self, Grammar, Parameters, Statement};
 use crate::base::problem::{Problem, Result};

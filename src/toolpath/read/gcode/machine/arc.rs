@@ -4,8 +4,8 @@ use std::f64::consts::TAU;
 
 use nalgebra::Vector2;
 
-use super::Machine;
 use super::coordinates::Axes;
+use super::state::Machine;
 use crate::base::problem::{Problem, Result};
 use crate::base::text;
 use crate::toolpath::read::gcode::dialect::Firmware;

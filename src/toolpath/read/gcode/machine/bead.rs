@@ -1,27 +1,10 @@
 //! The fastest path. Most lines of a job only carry on the bead of the line before, so their move
 //! is the last one with a new end. Any other line is left, untouched, to the general path.
 
-use super::Machine;
 use super::codes::{FeedMode, Mode};
+use super::state::Machine;
 use crate::base::decimal;
 use crate::toolpath::step::Step;
-
-#[derive(Default)]
-pub struct Bead {
-    /// The last line's move, if the next line may carry it on.
-    step: Option<Step>,
-    /// Of the extrusion, if that line had one.
-    letter: Option<u8>,
-    /// That line from its comment sign on. Another comment may mean another feature.
-    comment: Vec<u8>,
-}
-
-impl Bead {
-    #[inline]
-    pub fn end(&mut self) {
-        self.step = None;
-    }
-}
 
 impl Machine {
     /// After a `line` that is one move in plain numbers.

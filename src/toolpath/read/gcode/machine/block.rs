@@ -2,15 +2,17 @@
 //!
 //! Each word ends up in a move or in a command, so that none escapes comparison.
 
-use super::Machine;
 use super::codes::{self, ALL, Meaning, Mode, Taker};
+use super::state::Machine;
 use crate::base::problem::{Problem, Result};
-use crate::toolpath::read::gcode::syntax::{Name, Value, Word, bit, bits, spelled, spelled_number};
+use crate::toolpath::read::gcode::syntax::{
+    Name, Value, Word, bit, bits, spelled, spelled_number, take,
+};
 use crate::toolpath::read::gcode::unmodelled::Kind;
 use crate::toolpath::step::CommandRole::{Notation, Process, Unmodelled};
 
 /// Far beyond any machine, in the file's own unit.
-const LARGEST: f64 = 1e8;
+const MAX_NUMBER: f64 = 1e8;
 
 /// What the G codes of a line leave to be done.
 #[derive(Default)]
@@ -18,13 +20,6 @@ struct Plan<'a> {
     motion: Option<(Mode, Word<'a>)>,
     taker: Option<(Taker, Word<'a>)>,
     in_machine_coordinates: bool,
-}
-
-/// Removes and gives the words with these letters.
-pub(super) fn take<'a>(words: &mut Vec<Word<'a>>, letters: &str) -> Vec<Word<'a>> {
-    words
-        .extract_if(.., |word| word.is_any_of(letters))
-        .collect()
 }
 
 fn letters_in(words: &[Word]) -> u32 {
@@ -337,7 +332,7 @@ impl Machine {
             if self.numbers.given & bit(letter) != 0 {
                 return Err(self.two_on_a_line(word));
             }
-            if number.abs() >= LARGEST {
+            if number.abs() >= MAX_NUMBER {
                 return Err(self.problem_at(
                     word.at,
                     format!("`{}` is too large for any machine", word.spelled_name()),
@@ -385,11 +380,6 @@ impl Machine {
             }
         }
         Ok(())
-    }
-
-    pub(super) fn missing_number(&self, word: &Word) -> Problem {
-        let problem = self.problem_at(word.at, format!("`{}` has no number", word.spelled_name()));
-        problem.help("the line may be cut off")
     }
 
     fn two_on_a_line(&self, word: &Word) -> Problem {

@@ -1,17 +1,18 @@
 //! What does not move the tool: modes, M codes and macros.
 
 use super::codes::{Meaning, Mode};
-use super::coordinates::Coordinates;
-use super::extruder::Extruder;
-use super::{Machine, Modes};
+use super::notebook::unit_name;
+use super::state::{Machine, SavedState};
 use crate::base::problem::Result;
-use crate::toolpath::read::gcode::dialect::{Code, Deposition};
 use crate::toolpath::read::gcode::syntax::{
     self, Line, Statement, Value, Word, spelled, spelled_text,
 };
 use crate::toolpath::read::gcode::unmodelled::Kind;
 use crate::toolpath::step::CommandRole::{self, Notation, Process, Progress, Unmodelled};
 use crate::toolpath::step::{Command, Motion, Step};
+
+/// The name for a line that does not run where it stands, such as one after M30.
+pub const NOT_RUN: &str = "(not run)";
 
 const PROGRESS: [&str; 8] = [
     "M73",
@@ -26,31 +27,7 @@ const PROGRESS: [&str; 8] = [
 /// Of each: loose words, and saved states. More are still compared, but not remembered.
 const MAX_REMEMBERED: usize = 1000;
 
-pub struct SavedState(Modes, Extruder, Coordinates);
-
 impl Machine {
-    pub(super) fn command(&mut self, name: String, arguments: String, role: CommandRole) {
-        let is_any = |codes: &[Code]| codes.iter().any(|code| code.matches(&name, &arguments));
-        self.switched_on = match (&self.dialect.deposition, name.as_str()) {
-            (Deposition::Switched { on, off }, _) => {
-                !is_any(off) && (self.switched_on || is_any(on))
-            }
-            (_, "M3" | "M4") => true,
-            (_, "M5") => false,
-            _ => self.switched_on,
-        };
-        self.layers.push(Step::Command(Command {
-            line: self.line,
-            layer: 0,
-            name,
-            arguments,
-            role: match role {
-                Process if self.unmodelled_line == self.line => Unmodelled,
-                role => role,
-            },
-        }));
-    }
-
     /// Sets a mode, and says whether the moves will show its effect.
     pub(super) fn set_mode(&mut self, mode: Meaning, name: &str) -> CommandRole {
         match mode {
@@ -62,7 +39,7 @@ impl Machine {
             {
                 let warning = format!(
                     "{name} is passed over: the dialect's numbers are in {}",
-                    super::notes::unit_name(self.modes.mm_per_unit)
+                    unit_name(self.modes.mm_per_unit)
                 );
                 self.notes.warn_once(self.line, warning);
                 return Process;
@@ -229,9 +206,10 @@ impl Machine {
         self.layers.push(Step::Command(Command {
             line: self.line,
             layer: 0,
-            name: Command::NOT_RUN.into(),
+            name: NOT_RUN.into(),
             arguments,
             role: Unmodelled,
+            sets: None,
         }));
     }
 }

@@ -1,9 +1,8 @@
 //! Drilling cycles, expanded into moves as LinuxCNC does it.
 
-use super::Machine;
-use super::block::take;
+use super::state::Machine;
 use crate::base::problem::{Problem, Result};
-use crate::toolpath::read::gcode::syntax::{Word, bits, spelled};
+use crate::toolpath::read::gcode::syntax::{Word, bits, spelled, take};
 use crate::toolpath::step::CommandRole::{Notation, Process};
 use crate::toolpath::step::Motion::{self, Linear, Rapid};
 
@@ -11,24 +10,6 @@ use crate::toolpath::step::Motion::{self, Linear, Rapid};
 const BACK_OFF_MM: f64 = 0.254;
 /// Holes times pecks, for one line.
 const MAX_STROKES: f64 = 10_000.0;
-
-/// What carries over from one hole to the next. Lengths are in mm, as written.
-#[derive(Debug, Default)]
-pub struct CycleWords {
-    pub retracts_to_start: bool,
-    /// Where the drilling axis was when the run of cycles began.
-    start: Option<f64>,
-    retract: Option<f64>,
-    bottom: Option<f64>,
-    peck: Option<f64>,
-}
-
-impl CycleWords {
-    #[inline]
-    pub fn leave(&mut self) {
-        self.start = None;
-    }
-}
 
 impl Machine {
     pub(super) fn drill(&mut self, cycle: u8, words: &[Word]) -> Result<()> {

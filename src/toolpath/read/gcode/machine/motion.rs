@@ -2,9 +2,9 @@
 
 use nalgebra::Point3;
 
-use super::Machine;
 use super::codes::{FeedMode, Mode};
 use super::coordinates::Axes;
+use super::state::Machine;
 use crate::base::problem::Result;
 use crate::toolpath::read::gcode::comments::Remark;
 use crate::toolpath::read::gcode::dialect::Deposition;
@@ -142,7 +142,7 @@ impl Machine {
         }
         if deposit {
             for doubt in self.flow.in_force() {
-                self.judge.submit(self.layers.pushed(), doubt);
+                self.doubts.submit(self.layers.pushed(), doubt);
             }
         }
         self.notes.count_move(self.modes.mm_per_unit, &step);

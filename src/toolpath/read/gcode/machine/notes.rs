@@ -1,75 +1,26 @@
 //! What there is to say about a file besides its steps.
 
-use super::Machine;
+use super::notebook::{Warning, unit_name};
+use super::state::Machine;
 use crate::base::text;
+use crate::toolpath::read::Notes;
 use crate::toolpath::read::gcode::comments::LayerMark;
 use crate::toolpath::read::gcode::dialect::{Code, Deposition};
-use crate::toolpath::step::{Motion, Move};
-
-const MAX_WARNINGS: usize = 20;
-
-#[derive(Default)]
-pub struct Notes {
-    warnings: Vec<(u64, String)>,
-    left_out: usize,
-    /// In mm, each one that the tool was sent somewhere in.
-    units: Vec<f64>,
-    has_moves: bool,
-    has_deposited: bool,
-    pub has_deletable_lines: bool,
-    pub has_warned_of_m83: bool,
-}
-
-impl Notes {
-    pub fn warn(&mut self, line: u64, text: String) {
-        let warning = (line, text);
-        if self.warnings.len() == MAX_WARNINGS {
-            self.left_out += 1;
-        } else if !self.warnings.contains(&warning) {
-            self.warnings.push(warning);
-        }
-    }
-
-    /// Only for the first line that gives cause.
-    pub fn warn_once(&mut self, line: u64, text: String) {
-        if self.warnings.iter().all(|(_, said)| *said != text) {
-            self.warn(line, text);
-        }
-    }
-
-    #[inline]
-    pub fn count_move(&mut self, mm_per_unit: f64, step: &Move) {
-        self.has_moves = true;
-        self.has_deposited |= step.deposit;
-        // `G28` and `G91 G28 Z0` mean the same before a G20 as after it.
-        if self.units.last() != Some(&mm_per_unit)
-            && !self.units.contains(&mm_per_unit)
-            && step.motion != Motion::Home
-            && step.length_mm() > 0.0
-        {
-            self.units.push(mm_per_unit);
-        }
-    }
-
-    pub fn has_moves(&self) -> bool {
-        self.has_moves
-    }
-}
-
-pub fn unit_name(mm_per_unit: f64) -> String {
-    match mm_per_unit {
-        1.0 => "mm".into(),
-        25.4 => "in".into(),
-        other => format!("{} mm", text::number(other)),
-    }
-}
 
 fn listed<T>(items: &[T], show: impl Fn(&T) -> String) -> String {
     items.iter().map(show).collect::<Vec<_>>().join(", ")
 }
 
 impl Machine {
-    pub fn detected(&self) -> Vec<(String, String)> {
+    pub fn notes(&self) -> Notes {
+        Notes {
+            detected: self.detected(),
+            warnings: self.warnings(),
+            waived: self.doubts.used(),
+        }
+    }
+
+    fn detected(&self) -> Vec<(String, String)> {
         let dialect = &self.dialect;
         let units = match self.notes.units.as_slice() {
             [] => unit_name(self.modes.mm_per_unit),
@@ -111,7 +62,7 @@ impl Machine {
             self.unset_parameters()
                 .map(|names| ("taken as zero", names)),
         );
-        let waived = self.judge.used();
+        let waived = self.doubts.used();
         facts.extend((!waived.is_empty()).then(|| ("waived", waived.join(", "))));
         facts
             .into_iter()
@@ -124,14 +75,14 @@ impl Machine {
         (!numbers.is_empty()).then(|| listed(&numbers, |number| format!("#{number}")))
     }
 
-    pub fn warnings(&self) -> Vec<String> {
+    fn warnings(&self) -> Vec<String> {
         let mut of_file = self.dialect.warnings.clone();
         of_file.extend(
             self.unset_parameters()
                 .map(|names| format!("read before being set, and taken as zero: {names}")),
         );
         of_file.extend(
-            self.judge
+            self.doubts
                 .unused()
                 .map(|waiver| format!("nothing needs the waiver `{waiver}`")),
         );
@@ -156,13 +107,9 @@ impl Machine {
             .notes
             .warnings
             .iter()
-            .map(|(line, text)| format!("{name}:{line}: {text}"));
+            .map(|Warning { line, text }| format!("{name}:{line}: {text}"));
         on_lines
             .chain(of_file.iter().map(|text| format!("{name}: {text}")))
             .collect()
-    }
-
-    pub fn waivers_used(&self) -> Vec<String> {
-        self.judge.used()
     }
 }

@@ -2,7 +2,6 @@
 
 use std::cell::RefCell;
 use std::collections::{BTreeSet, HashMap};
-use std::fmt;
 
 use nom::Parser;
 use nom::branch::alt;
@@ -11,29 +10,14 @@ use nom::character::complete::{alpha1, char};
 use nom::combinator::{cut, opt, peek};
 use nom::sequence::{delimited, terminated};
 
-use super::words::{Value, number};
-use super::{Parsed, blanks, refuse};
+use super::scan::{Parsed, blanks, number, refuse};
+use super::word::{Parameter, Value};
 use crate::base::problem::{Problem, Result};
 
-const DEEPEST: usize = 64;
+const MAX_DEPTH: usize = 64;
 const MAX_PARAMETERS: usize = 100_000;
 /// From here on, a number stands for the state of the machine on Fanuc controls.
 const FIRST_SYSTEM_PARAMETER: u32 = 1000;
-
-#[derive(Debug, Clone, PartialEq, Eq, Hash)]
-pub enum Parameter {
-    Numbered(u32),
-    Named(String),
-}
-
-impl fmt::Display for Parameter {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Numbered(number) => write!(f, "#{number}"),
-            Self::Named(name) => write!(f, "#<{name}>"),
-        }
-    }
-}
 
 /// `None` where only the machine knows.
 type Known = Option<f64>;
@@ -154,8 +138,8 @@ impl Parameters {
 
     fn operand<'a>(&self, input: &'a str, depth: usize) -> Parsed<'a, Known> {
         let input = blanks(input);
-        if depth > DEEPEST {
-            let message = format!("nested more than {DEEPEST} deep, the limit for an expression");
+        if depth > MAX_DEPTH {
+            let message = format!("nested more than {MAX_DEPTH} deep, the limit for an expression");
             return refuse(input, Problem::new(message));
         }
         match input.as_bytes().first() {

@@ -1,31 +1,25 @@
 //! One line → words. Nothing here knows what a word does.
 
+mod block;
 mod expression;
 mod plain;
+mod scan;
 mod spelling;
-mod words;
+mod word;
 
 use nom::Parser;
 use nom::bytes::complete::take_while;
 use nom::character::complete::{char, digit1, one_of};
 use nom::combinator::{opt, recognize};
 
+pub use self::block::Grammar;
+use self::block::{LineParser, is_in_name, is_macro};
 pub use self::expression::Parameters;
 pub use self::plain::{Numbers, bit, bits};
+use self::scan::{Parsed, blanks, is_blank, number, refuse};
 pub use self::spelling::{spelled, spelled_number, spelled_text, without_comments};
-pub use self::words::{Name, Value, Word};
+pub use self::word::{Name, Value, Word, take};
 use crate::base::problem::{Problem, Result};
-
-/// What differs between dialects in how a line is cut up.
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub struct Grammar {
-    /// Starts a comment, as `;` always does.
-    pub comment: char,
-    /// Whether a command may take any text, as on printers.
-    pub free_text: bool,
-    /// Other names for G codes.
-    pub keywords: &'static [(&'static str, f64)],
-}
 
 #[derive(Debug)]
 pub struct Line<'a> {
@@ -46,41 +40,6 @@ pub enum Statement<'a> {
     Block(Vec<Word<'a>>),
     /// A macro, a keyword, an O word, or a command that takes text. The name is in upper case.
     Named { name: String, rest: &'a str },
-}
-
-/// Why parsing stopped, and at which remainder of the line.
-#[derive(Debug)]
-struct Stop<'a> {
-    rest: &'a str,
-    cause: Option<Problem>,
-}
-
-type Parsed<'a, T> = nom::IResult<&'a str, T, Stop<'a>>;
-
-impl<'a> nom::error::ParseError<&'a str> for Stop<'a> {
-    fn from_error_kind(rest: &'a str, _: nom::error::ErrorKind) -> Self {
-        Self { rest, cause: None }
-    }
-
-    fn append(_: &str, _: nom::error::ErrorKind, other: Self) -> Self {
-        other
-    }
-}
-
-fn refuse<'a, T>(rest: &'a str, cause: Problem) -> Parsed<'a, T> {
-    Err(nom::Err::Failure(Stop {
-        rest,
-        cause: Some(cause),
-    }))
-}
-
-/// Besides the usual: a non-breaking space, and the Ctrl-Z that ends a DOS file.
-fn is_blank(character: char) -> bool {
-    character.is_whitespace() || character == '\u{1a}'
-}
-
-fn blanks(input: &str) -> &str {
-    input.trim_start_matches(is_blank)
 }
 
 /// The 1-based column of the byte `at`.
@@ -113,20 +72,7 @@ pub fn parse<'a>(text: &'a str, grammar: &Grammar, parameters: &Parameters) -> R
     })
 }
 
-#[derive(Clone, Copy)]
-struct LineParser<'a, 'b> {
-    text: &'a str,
-    grammar: &'b Grammar,
-    parameters: &'b Parameters,
-}
-
 impl<'a> LineParser<'a, '_> {
-    fn offset(self, part: &str) -> usize {
-        (part.as_ptr() as usize)
-            .saturating_sub(self.text.as_ptr() as usize)
-            .min(self.text.len())
-    }
-
     fn line(self) -> Parsed<'a, Line<'a>> {
         let (rest, slash) = opt((char('/'), opt(digit1))).parse(blanks(self.text))?;
         let (rest, number) =
@@ -222,7 +168,7 @@ impl<'a> LineParser<'a, '_> {
             let (rest, (words, comment)) = self.words(input)?;
             Ok((rest, (Statement::Block(words), comment)))
         };
-        let (after_name, name) = take_while(words::is_in_name).parse(input)?;
+        let (after_name, name) = take_while(is_in_name).parse(input)?;
         match input.as_bytes() {
             [b'%', ..] => Ok(("", (Statement::Percent, None))),
             [b'<', b'<', ..] | [b'>', b'>', ..] | [b'=', b'=', ..] => refuse(
@@ -233,10 +179,10 @@ impl<'a> LineParser<'a, '_> {
             [b'<', ..] => named("O", input),
             [b'$' | b'@' | b'&', ..] => {
                 let (rest, name) =
-                    recognize((one_of("$@&"), take_while(words::is_in_name))).parse(input)?;
+                    recognize((one_of("$@&"), take_while(is_in_name))).parse(input)?;
                 named(name, rest)
             }
-            _ if words::is_macro(name, after_name) => {
+            _ if is_macro(name, after_name) => {
                 let is_it = |(keyword, _): &&(&str, f64)| keyword.eq_ignore_ascii_case(name);
                 let Some(&(_, code)) = self.grammar.keywords.iter().find(is_it) else {
                     return named(name, after_name);
@@ -253,7 +199,7 @@ impl<'a> LineParser<'a, '_> {
                 Ok((rest, (Statement::Block(words), comment)))
             }
             [letter, ..] if self.grammar.free_text && b"GMTgmt".contains(letter) => {
-                let (rest, number) = opt(words::number).parse(&input[1..])?;
+                let (rest, number) = opt(number).parse(&input[1..])?;
                 let letter = letter.to_ascii_uppercase();
                 match block(input) {
                     parsed

@@ -1,6 +1,7 @@
 //! One spelling for arguments, so that those which mean the same compare equal.
 
-use super::words::{Name, Value, Word, number};
+use super::scan::number;
+use super::word::{Name, Value, Word};
 use crate::base::text;
 
 pub fn spelled_number(number: f64) -> String {

@@ -1,6 +1,6 @@
 //! Long beads, and all that may come between their lines, against the full grammar.
 
-use super::{Options, Reader, drain};
+use super::{Language, Options, drain};
 use crate::base::input::Input;
 use crate::testing::Random;
 use crate::toolpath::read::gcode::{Code, Description};
@@ -97,11 +97,11 @@ fn a_bead_reads_as_its_lines_do_one_by_one() {
     for _ in 0..4000 {
         let (job, options) = (job(&mut random), options(&mut random));
         let input = Input::from_bytes("job", job.as_bytes());
-        let open = || Reader::open(&input, &options).unwrap();
-        let expected = drain(open().without_fast_path());
+        let open = || options.open(&input).unwrap();
+        let expected = drain(options.open_without_fast_path(&input).unwrap());
         assert_eq!(drain(open()), expected, "{job}");
         let mut moves = Vec::new();
-        let observed = open().observe_all(|step| {
+        let observed = open().observe_all(&mut |step| {
             if let Step::Move(step) = step {
                 moves.push(*step);
             }

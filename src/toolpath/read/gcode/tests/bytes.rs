@@ -5,10 +5,10 @@ use std::io::{Read, Write};
 use flate2::Compression;
 use flate2::write::GzEncoder;
 
-use super::{Options, Reader, drain, read, refusal};
+use super::{Language, Options, drain, read, refusal};
 use crate::base::input::Input;
 use crate::testing::Random;
-use crate::toolpath::read::gcode::lines_around;
+use crate::toolpath::read::gcode::source::lines_around;
 
 fn gzip(bytes: &[u8]) -> Vec<u8> {
     let mut encoder = GzEncoder::new(Vec::new(), Compression::fast());
@@ -57,7 +57,7 @@ fn every_saved_form_reads_alike() {
         assert_eq!(read(&saved), expected);
         let input = Input::new("job", move || Ok(Box::new(Drip(saved.clone().into_iter()))));
         assert_eq!(
-            drain(Reader::open(&input, &Options::default()).unwrap()).unwrap(),
+            drain(Options::default().open(&input).unwrap()).unwrap(),
             expected
         );
         assert_eq!(
@@ -82,7 +82,7 @@ fn damage_and_excess_are_refused() {
             .contains("zero byte")
     );
     let endless = Input::new("job", || Ok(Box::new(std::io::repeat(b';'))));
-    let problem = Reader::open(&endless, &Options::default()).err().unwrap();
+    let problem = Options::default().open(&endless).err().unwrap();
     assert!(problem.message.contains("limit for a line"));
 }
 
@@ -140,20 +140,18 @@ fn the_fast_path_reads_what_the_full_grammar_reads() {
             job += ENDS[random.below(if common { 7 } else { ENDS.len() })];
             job.push('\n');
         }
-        let open = || {
-            Reader::open(
-                &Input::from_bytes("job", job.as_bytes()),
-                &Options::default(),
-            )
-            .unwrap()
-        };
-        let fast = drain(open());
+        let (input, options) = (Input::from_bytes("job", job.as_bytes()), Options::default());
+        let fast = drain(options.open(&input).unwrap());
         *if fast.is_ok() {
             &mut read_whole
         } else {
             &mut refused
         } += 1;
-        assert_eq!(fast, drain(open().without_fast_path()), "{job}");
+        assert_eq!(
+            fast,
+            drain(options.open_without_fast_path(&input).unwrap()),
+            "{job}"
+        );
     }
     assert!(
         read_whole > 1000 && refused > 100,

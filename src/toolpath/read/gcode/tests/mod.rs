@@ -7,9 +7,10 @@ mod linuxcnc;
 mod printers;
 mod refusals;
 
-use super::{Description, Options, Reader};
+use super::{Description, Options};
 use crate::base::input::Input;
 use crate::base::problem::{Problem, Result};
+use crate::toolpath::read::{Language, Reader};
 use crate::toolpath::step::{Command, Move, Step};
 
 /// All that a reader says about one file.
@@ -21,7 +22,7 @@ struct Reading {
     warnings: Vec<String>,
 }
 
-fn drain(mut reader: Reader) -> Result<Reading> {
+fn drain(mut reader: Box<dyn Reader>) -> Result<Reading> {
     let (mut moves, mut commands) = (Vec::new(), Vec::new());
     for step in &mut reader {
         match step? {
@@ -32,16 +33,13 @@ fn drain(mut reader: Reader) -> Result<Reading> {
     Ok(Reading {
         moves,
         commands,
-        detected: reader.detected(),
-        warnings: reader.warnings(),
+        detected: reader.notes().detected,
+        warnings: reader.notes().warnings,
     })
 }
 
 fn read_with(bytes: impl AsRef<[u8]>, options: &Options) -> Result<Reading> {
-    drain(Reader::open(
-        &Input::from_bytes("job", bytes.as_ref()),
-        options,
-    )?)
+    drain(options.open(&Input::from_bytes("job", bytes.as_ref()))?)
 }
 
 #[track_caller]
@@ -90,12 +88,6 @@ impl Reading {
     /// The commands that a comparison would see.
     fn compared(&self) -> Vec<String> {
         let compared = self.commands.iter().filter(|command| command.acts());
-        compared
-            .map(|command| {
-                format!("{} {}", command.name, command.arguments)
-                    .trim()
-                    .to_owned()
-            })
-            .collect()
+        compared.map(Command::text).collect()
     }
 }

@@ -1,0 +1,46 @@
+//! The check `reference`: the output is the same toolpath as another.
+
+use super::difference::{Comparison, compare, sameness};
+use super::drawing::Sections;
+use crate::base::problem::Result;
+use crate::findings::{Check, Draw, Findings};
+use crate::toolpath::compare::rules::Rules;
+use crate::toolpath::job::Job;
+
+pub fn hold_against(
+    [reference, output]: [&Job; 2],
+    rules: &Rules,
+    draw: Draw,
+    sections: Option<&Sections>,
+    findings: &mut Findings,
+) -> Result<()> {
+    let limit_mm = rules.tolerance.position_mm;
+    let check = Check {
+        name: "reference",
+        limit: Some(limit_mm),
+        unit: "mm",
+        ..Check::default()
+    };
+    let check = match compare([reference, output], rules, draw, sections)? {
+        Comparison::Same(agreement) => Check {
+            passed: true,
+            value: Some(agreement.within_mm),
+            message: sameness(rules.mode, agreement.within_mm),
+            ..check
+        },
+        Comparison::Different(found) => {
+            let difference = found.difference;
+            findings.tables.extend(difference.tables);
+            findings.figures.extend(difference.figures);
+            let message = [vec![difference.headline], difference.details].concat();
+            let value = found.deviation_mm;
+            Check { value, ..check }
+                .at(found.at)
+                .saying(message.join("\n"))
+                .failing_in(found.places, limit_mm)
+        }
+    };
+    findings.checks.push(check);
+    findings.warnings.extend(reference.warnings());
+    Ok(())
+}

@@ -1,0 +1,113 @@
+//! The comparisons in which order counts, `moves` and `path`. Memory does not grow with the jobs.
+
+mod rejoin;
+mod stride;
+mod track;
+mod walk;
+
+use self::rejoin::Search;
+use self::track::Track;
+use self::walk::{Outcome, Stuck, Walk};
+use super::mismatch::Agreement;
+use super::mismatch::{Cause, Mismatch};
+use super::piece::pieces;
+use super::rules::{Mode, Rules};
+use crate::base::problem::Result;
+use crate::toolpath::index::Index;
+use crate::toolpath::stream::Steps;
+
+pub fn agree(jobs: [Steps; 2], rules: &Rules) -> Result<Option<Agreement>> {
+    Ok(match start(jobs, rules).run([0, 0])? {
+        Outcome::Agreed(agreement) => Some(agreement),
+        Outcome::Stuck(_) => None,
+    })
+}
+
+/// Calls `report` once for each stretch in which the jobs disagree.
+pub fn mismatches(jobs: [Steps; 2], rules: &Rules, mut report: impl FnMut(Mismatch)) -> Result<()> {
+    let mut walk = start(jobs, rules);
+    let mut from = [0, 0];
+    while let Outcome::Stuck(stuck) = walk.run(from)? {
+        let mismatch;
+        (mismatch, from) = get_past(&mut walk, stuck)?;
+        report(mismatch);
+        walk.forget_before(from);
+    }
+    Ok(())
+}
+
+fn start(jobs: [Steps; 2], rules: &Rules) -> Walk {
+    Walk {
+        tracks: jobs.map(|steps| Track::new(pieces(steps, rules))),
+        rules: rules.clone(),
+    }
+}
+
+/// Describes the stretch that starts at `stuck`, and gives the pieces that follow it.
+fn get_past(walk: &mut Walk, stuck: Stuck) -> Result<(Mismatch, [usize; 2])> {
+    let mut cause = stuck.obstacle.cause(walk.pair(stuck.pieces));
+    let mut from = stuck.pieces;
+    let end = loop {
+        match rejoin::search(walk, from)? {
+            Search::Found(end) => break end,
+            Search::MoveOn(next) => from = next,
+        }
+        walk.forget_before(from);
+    };
+    let last = [0, 1].map(|side| end[side].saturating_sub(1).max(from[side]));
+    match &mut cause {
+        &mut Cause::Position { mm } if walk.rules.mode == Mode::Moves => {
+            cause = Cause::Moves { mm }
+        }
+        &mut Cause::Position { mm } if from == stuck.pieces => {
+            cause = match widest_gap(walk, from, end) {
+                Some(mm) => Cause::Position { mm },
+                None => Cause::Route { mm },
+            };
+        }
+        // A command that is put in or left out pushes the next one against it.
+        Cause::Commands(commands) if from == stuck.pieces => {
+            for side in 0..2 {
+                if end[side] == from[side] && commands[1 - side].is_some() {
+                    commands[side] = None;
+                }
+            }
+        }
+        _ => {}
+    }
+    let mismatch = Mismatch {
+        cause,
+        places: stuck.places,
+        last_lines: walk.pair(last).map(|piece| piece.line),
+    };
+    Ok((mismatch, end))
+}
+
+/// How far the two stretches are from each other, unless they cover the same ground.
+fn widest_gap(walk: &Walk, from: [usize; 2], end: [usize; 2]) -> Option<f64> {
+    let stretches = [0, 1].map(|side| {
+        let track = &walk.tracks[side];
+        let mut segments: Vec<_> = (from[side]..=end[side])
+            .map(|n| track[n].segment())
+            .collect();
+        if let Some(next) = segments.last_mut() {
+            next.to = next.from;
+        }
+        segments
+    });
+    // The walk may have stopped part of the way along one piece. What is behind it agreed.
+    let starts = [0, 1].map(|side| stretches[side][0]);
+    let mut widest = None;
+    for side in 0..2 {
+        let index = Index::new(stretches[1 - side].iter().copied());
+        for (number, mut segment) in stretches[side].iter().copied().enumerate() {
+            let other_start = starts[1 - side].from;
+            if number == 0 && segment.distance_to(&other_start) <= walk.rules.reach_mm() {
+                segment.from = other_start;
+            }
+            let farthest = index.farthest(&segment, widest.unwrap_or(walk.rules.reach_mm()));
+            widest = farthest.map(|farthest| farthest.distance_mm).or(widest);
+        }
+    }
+    widest
+}

@@ -1,0 +1,236 @@
+//! One stride along two curves at once.
+//!
+//! Two points walk forward, one on each curve. A stride ends at a vertex of one curve or of both, so
+//! both points move in straight lines. If they are within the tolerance before and after it, they
+//! are so all the way: nothing can hide between vertices.
+
+use crate::toolpath::compare::flow::Balance;
+use crate::toolpath::compare::mismatch::{Cause, StepKind};
+use crate::toolpath::compare::piece::{Axes, Kind, Piece, position};
+use crate::toolpath::compare::rules::{Mode, ROUNDING, Rules};
+use crate::toolpath::step::{Motion, Move};
+
+/// Where the two points are.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Stance {
+    pub pieces: [usize; 2],
+    /// How much of each piece is behind.
+    pub done: [f64; 2],
+    /// The square of the widest gap so far.
+    pub widest_squared: f64,
+    extrusion: Balance,
+    /// How far feed or deposition have disagreed of late. They may change a tolerance apart.
+    slip_mm: f64,
+}
+
+impl Stance {
+    pub fn before(pieces: [usize; 2]) -> Self {
+        Self {
+            pieces,
+            ..Self::default()
+        }
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Stride {
+    /// To the end of both pieces.
+    Both,
+    /// To the end of this side's piece, and to the nearest point of the other's.
+    One(usize),
+}
+
+pub const STRIDES: [Stride; 3] = [Stride::Both, Stride::One(0), Stride::One(1)];
+
+/// Why a stride cannot be taken. Plain data, since most are tried in vain.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Obstacle {
+    Kinds,
+    Apart { mm: f64 },
+    Turned { deg: f64 },
+    Deposit,
+    Feed,
+    Extrusion { e: [f64; 2] },
+}
+
+impl Stride {
+    pub fn take(self, from: &Stance, pair: [&Piece; 2], rules: &Rules) -> Result<Stance, Obstacle> {
+        let mut to = *from;
+        match self {
+            Self::Both => {
+                if !alike(pair, rules.mode) {
+                    return Err(Obstacle::Kinds);
+                }
+                to.widen(within_reach(&pair[0].to, &pair[1].to, rules)?);
+                if let [Kind::Arc(a), Kind::Arc(b)] = pair.map(|piece| &piece.kind) {
+                    to.widen(arcs_within_reach(a, b, rules)?);
+                }
+                to.done = [1.0; 2];
+            }
+            Self::One(side) => {
+                let (own, other) = (pair[side], pair[1 - side]);
+                let is_idle = || own.length() <= ROUNDING && own.e == 0.0;
+                if !own.is_motion() || (rules.mode == Mode::Moves && !is_idle()) {
+                    return Err(Obstacle::Kinds);
+                }
+                if other.is_motion() && rules.mode != Mode::Moves {
+                    let e_left = own.e * (1.0 - from.done[side]);
+                    to.done[1 - side] = nearest(other, from.done[1 - side], own, e_left);
+                }
+                to.widen(within_reach(&own.to, &other.at(to.done[1 - side]), rules)?);
+                to.done[side] = 1.0;
+            }
+        }
+        let shares = [0, 1].map(|side| to.done[side] - from.done[side]);
+        to.weigh(pair, shares, rules)?;
+        for side in 0..2 {
+            if self != Self::One(1 - side) {
+                to.pieces[side] += 1;
+                to.done[side] = 0.0;
+            }
+        }
+        Ok(to)
+    }
+}
+
+impl Stance {
+    fn widen(&mut self, squared: f64) {
+        self.widest_squared = self.widest_squared.max(squared);
+    }
+
+    /// Compares what happens along these `shares` of the two pieces.
+    fn weigh(
+        &mut self,
+        pair: [&Piece; 2],
+        shares: [f64; 2],
+        rules: &Rules,
+    ) -> Result<(), Obstacle> {
+        let [a, b] = pair;
+        let e = [a.e * shares[0], b.e * shares[1]];
+        let (same_deposit, same_feed) = (a.deposit == b.deposit, same_feed(a, b, rules));
+        if !(same_deposit && same_feed) || self.slip_mm > 0.0 {
+            let length = (a.length() * shares[0]).max(b.length() * shares[1]);
+            // The feed of a retraction on the spot is that of the filament.
+            let fed = length.max(e[0].abs().min(e[1].abs()));
+            let allowed = match rules.mode {
+                Mode::Moves => ROUNDING,
+                _ => rules.reach_mm(),
+            };
+            self.slip_mm = match (same_deposit, same_feed) {
+                (true, true) => (self.slip_mm - length).max(0.0),
+                (false, true) => self.slip_mm + length,
+                (_, false) => self.slip_mm + fed,
+            };
+            if self.slip_mm > allowed {
+                return Err(match (a.is_motion() && b.is_motion(), same_deposit) {
+                    (false, _) => Obstacle::Kinds,
+                    (true, false) => Obstacle::Deposit,
+                    (true, true) => Obstacle::Feed,
+                });
+            }
+        }
+        match self.extrusion.add(e, a.flow.max(b.flow), rules) {
+            true => Ok(()),
+            false if a.is_motion() && b.is_motion() => Err(Obstacle::Extrusion { e }),
+            false => Err(Obstacle::Kinds),
+        }
+    }
+}
+
+fn alike([a, b]: [&Piece; 2], mode: Mode) -> bool {
+    match (&a.kind, &b.kind) {
+        (Kind::Command(a), Kind::Command(b)) => a.name == b.name && a.arguments == b.arguments,
+        (Kind::Rapid, Kind::Linear) | (Kind::Linear, Kind::Rapid) => mode != Mode::Moves,
+        (a, b) => std::mem::discriminant(a) == std::mem::discriminant(b),
+    }
+}
+
+fn same_feed(a: &Piece, b: &Piece, rules: &Rules) -> bool {
+    let allowed = rules.tolerance.feed * a.feed_mm_min.max(b.feed_mm_min) + ROUNDING;
+    let same_pace = matches!(a.kind, Kind::Rapid) == matches!(b.kind, Kind::Rapid);
+    rules.ignore.feed || (same_pace && (a.feed_mm_min - b.feed_mm_min).abs() <= allowed)
+}
+
+/// Gives the square of the gap.
+fn within_reach(a: &Axes, b: &Axes, rules: &Rules) -> Result<f64, Obstacle> {
+    let (gap, reach) = (a - b, rules.reach_mm());
+    let squared = position(&gap).coords.norm_squared();
+    let turn = gap.w.abs().max(gap.a.abs()).max(gap.b.abs());
+    match (squared <= reach * reach, turn <= reach) {
+        (true, true) => Ok(squared),
+        (false, _) => Err(Obstacle::Apart { mm: squared.sqrt() }),
+        (true, false) => Err(Obstacle::Turned {
+            deg: turn / rules.mm_per_deg(),
+        }),
+    }
+}
+
+fn arcs_within_reach(a: &Move, b: &Move, rules: &Rules) -> Result<f64, Obstacle> {
+    if a.motion == b.motion && a.from == b.from && a.to == b.to {
+        return Ok(0.0);
+    }
+    let sweep = |step: &Move| match step.motion {
+        Motion::Arc(arc) => arc.sweep_rad.abs(),
+        _ => 0.0,
+    };
+    // The gap between two arcs is as smooth as they are: a sample every 0.1 rad is good to 0.2%.
+    let samples = (sweep(a).max(sweep(b)) * 10.0).clamp(8.0, 1e6) as u32;
+    let fractions = (1..samples).map(|n| f64::from(n) / f64::from(samples));
+    let gaps = fractions.map(|t| (a.point_at(t) - b.point_at(t)).norm());
+    match gaps.fold(0.0, f64::max) {
+        mm if mm <= rules.reach_mm() => Ok(mm * mm),
+        mm => Err(Obstacle::Apart { mm }),
+    }
+}
+
+/// How far along `piece`, and no less than `done`, the end of `target` is.
+fn nearest(piece: &Piece, done: f64, target: &Piece, e_left: f64) -> f64 {
+    let along = piece.to - piece.from;
+    let squared = along.norm_squared();
+    let t = if squared > 0.0 {
+        (target.to - piece.from).dot(&along) / squared
+    } else if piece.e != 0.0 && target.from == target.to {
+        done + e_left / piece.e
+    } else {
+        done
+    };
+    t.max(done).min(1.0)
+}
+
+impl Obstacle {
+    /// Of all that block the way from one stance, the highest says the most: by kind, then the nearest miss.
+    pub fn rank(self) -> (u8, f64) {
+        match self {
+            Self::Kinds => (0, 0.0),
+            Self::Apart { mm } => (1, -mm),
+            Self::Turned { deg } => (2, -deg),
+            Self::Extrusion { .. } => (3, 0.0),
+            Self::Feed => (4, 0.0),
+            Self::Deposit => (5, 0.0),
+        }
+    }
+
+    pub fn cause(self, pair: [&Piece; 2]) -> Cause {
+        let commands = pair.map(|piece| match &piece.kind {
+            Kind::Command(command) => Some(command.text()),
+            _ => None,
+        });
+        let steps = pair.map(StepKind::of);
+        let one_curve = pair.iter().all(|piece| piece.is_motion());
+        match self {
+            _ if commands.iter().any(Option::is_some) => Cause::Commands(commands),
+            _ if steps[0] != steps[1] && !one_curve => Cause::Steps(steps),
+            Self::Kinds => Cause::Steps(steps),
+            Self::Feed if steps[0] != steps[1] => Cause::Steps(steps),
+            Self::Apart { mm } => Cause::Position { mm },
+            Self::Turned { deg } => Cause::Rotary { deg },
+            Self::Deposit => Cause::Deposit {
+                side: usize::from(pair[1].deposit),
+            },
+            Self::Feed => Cause::Feed {
+                mm_min: pair.map(|piece| piece.feed_mm_min),
+            },
+            Self::Extrusion { e } => Cause::Extrusion { e },
+        }
+    }
+}

@@ -1,0 +1,242 @@
+//! Steps as comparisons see them: straight pieces, less what the rules ignore.
+
+use nalgebra::{Point3, Vector3, Vector6};
+
+use super::flow::FlowGauge;
+use super::rules::{Mode, Rules};
+use crate::base::problem::Result;
+use crate::toolpath::segment::Segment;
+use crate::toolpath::step::{Command, Feature, Motion, Move, Setting, Step};
+use crate::toolpath::stream::Steps;
+
+/// X, Y, Z, then A, B, C scaled by [`Rules::mm_per_deg`].
+pub type Axes = Vector6<f64>;
+
+#[derive(Debug, Clone)]
+pub struct Piece {
+    pub kind: Kind,
+    pub from: Axes,
+    pub to: Axes,
+    pub e: f64,
+    /// Extrusion per mm around here.
+    pub flow: f64,
+    pub feed_mm_min: f64,
+    pub line: u64,
+    pub layer: u32,
+    pub tool: u16,
+    pub feature: Feature,
+    pub deposit: bool,
+}
+
+#[derive(Debug, Clone)]
+pub enum Kind {
+    Rapid,
+    Linear,
+    /// Only under `moves`. Otherwise an arc is cut into linear pieces.
+    Arc(Box<Move>),
+    Home,
+    Command(Box<Command>),
+    /// The last piece of every job.
+    End,
+}
+
+impl Piece {
+    pub fn at(&self, t: f64) -> Axes {
+        self.from + (self.to - self.from) * t
+    }
+
+    /// Rotary axes included.
+    pub fn length(&self) -> f64 {
+        match &self.kind {
+            Kind::Arc(arc) => arc.length_mm().max((self.to - self.from).norm()),
+            _ => (self.to - self.from).norm(),
+        }
+    }
+
+    pub fn segment(&self) -> Segment {
+        Segment {
+            from: position(&self.from),
+            to: position(&self.to),
+        }
+    }
+
+    /// Whether X, Y or Z changes.
+    pub fn goes_somewhere(&self) -> bool {
+        position(&self.from) != position(&self.to)
+    }
+
+    /// Whether it is part of the curve, and so may be cut anywhere.
+    pub fn is_motion(&self) -> bool {
+        matches!(self.kind, Kind::Rapid | Kind::Linear | Kind::Arc(_))
+    }
+}
+
+pub fn position(axes: &Axes) -> Point3<f64> {
+    Point3::new(axes.x, axes.y, axes.z)
+}
+
+pub fn pieces(steps: Steps, rules: &Rules) -> impl Iterator<Item = Result<Piece>> + use<> {
+    Pieces {
+        steps: Some(steps),
+        rules: rules.clone(),
+        mm_per_deg: rules.mm_per_deg(),
+        gauge: FlowGauge::new(rules),
+        chords: None,
+        at: Axes::zeros(),
+        line: 0,
+        layer: 0,
+        tool: 0,
+        spindle: 1.0,
+    }
+}
+
+struct Pieces {
+    /// `None` after the end.
+    steps: Option<Steps>,
+    rules: Rules,
+    mm_per_deg: f64,
+    gauge: FlowGauge,
+    chords: Option<Chords>,
+    at: Axes,
+    line: u64,
+    layer: u32,
+    tool: u16,
+    spindle: f64,
+}
+
+/// An arc that is being cut up.
+struct Chords {
+    arc: Move,
+    whole: Piece,
+    count: u32,
+    done: u32,
+}
+
+impl Iterator for Pieces {
+    type Item = Result<Piece>;
+
+    #[inline]
+    fn next(&mut self) -> Option<Result<Piece>> {
+        loop {
+            if let Some(chord) = self.next_chord() {
+                return Some(Ok(chord));
+            }
+            let piece = match self.steps.as_mut()?.next() {
+                Some(Ok(Step::Move(ref step))) => self.of_move(step),
+                Some(Ok(Step::Command(command))) => self.of_command(command),
+                Some(Err(problem)) => {
+                    self.steps = None;
+                    return Some(Err(problem));
+                }
+                None => {
+                    self.steps = None;
+                    Some(self.standing(Kind::End))
+                }
+            };
+            if let Some(piece) = piece {
+                return Some(Ok(piece));
+            }
+        }
+    }
+}
+
+impl Pieces {
+    #[inline]
+    fn of_move(&mut self, step: &Move) -> Option<Piece> {
+        let rotary = Vector3::from(step.rotary_deg) * self.mm_per_deg;
+        let (from, to, at) = (step.from, step.to, self.at);
+        (self.line, self.layer) = (step.line, step.layer);
+        let mut piece = Piece {
+            from: Axes::new(from.x, from.y, from.z, at.w, at.a, at.b),
+            to: Axes::new(to.x, to.y, to.z, rotary.x, rotary.y, rotary.z),
+            feed_mm_min: step.feed_mm_min,
+            feature: step.feature,
+            deposit: step.deposit,
+            ..self.standing(match step.motion {
+                Motion::Rapid => Kind::Rapid,
+                Motion::Home => Kind::Home,
+                Motion::Arc(_) if self.rules.mode == Mode::Moves => Kind::Arc(Box::new(*step)),
+                Motion::Linear | Motion::Arc(_) => Kind::Linear,
+            })
+        };
+        let length = step.length_mm();
+        piece.e = self.material(step, length);
+        piece.flow = self.gauge.measure(piece.e, length, step.deposit);
+        if matches!((&step.motion, &piece.kind), (Motion::Arc(_), Kind::Linear)) {
+            self.chords = Some(Chords {
+                arc: *step,
+                count: step.chord_count(self.rules.chord_error_mm()),
+                whole: piece,
+                done: 0,
+            });
+            self.at = Axes::new(from.x, from.y, from.z, at.w, at.a, at.b);
+            return None;
+        }
+        self.at = piece.to;
+        Some(piece)
+    }
+
+    /// `shape` sees neither feeds nor commands. Where a machine has no E axis, those set the flow:
+    /// it lays material in proportion to time and to the speed of its screw.
+    fn material(&self, step: &Move, length_mm: f64) -> f64 {
+        if self.rules.ignore.extrusion {
+            return 0.0;
+        }
+        let timed = self.rules.mode == Mode::Shape && step.deposit && step.e == 0.0;
+        if !timed {
+            return step.e;
+        }
+        let seconds_per_mm = match self.rules.ignore.feed || step.feed_mm_min <= 0.0 {
+            true => 1.0,
+            false => 60.0 / step.feed_mm_min,
+        };
+        length_mm * seconds_per_mm * self.spindle
+    }
+
+    fn of_command(&mut self, command: Command) -> Option<Piece> {
+        (self.line, self.layer) = (command.line, command.layer);
+        if self.rules.ignore.passes_over(&command) {
+            return None;
+        }
+        match command.sets {
+            Some(Setting::Tool(tool)) => self.tool = tool,
+            Some(Setting::SpindleSpeed(speed)) => self.spindle = speed,
+            None => {}
+        }
+        Some(self.standing(Kind::Command(Box::new(command))))
+    }
+
+    fn next_chord(&mut self) -> Option<Piece> {
+        let chords = self.chords.as_mut()?;
+        chords.done += 1;
+        let mut chord = chords.whole.clone();
+        chord.e /= f64::from(chords.count);
+        chord.from = self.at;
+        if chords.done < chords.count {
+            let t = f64::from(chords.done) / f64::from(chords.count);
+            chord.to = chords.whole.at(t);
+            let point = chords.arc.point_at(t).coords;
+            chord.to.fixed_rows_mut::<3>(0).copy_from(&point);
+        } else {
+            self.chords = None;
+        }
+        self.at = chord.to;
+        Some(chord)
+    }
+
+    fn standing(&self, kind: Kind) -> Piece {
+        Piece {
+            kind,
+            from: self.at,
+            to: self.at,
+            e: 0.0,
+            flow: 0.0,
+            feed_mm_min: 0.0,
+            line: self.line,
+            layer: self.layer,
+            tool: self.tool,
+            feature: Feature::Unknown,
+            deposit: false,
+        }
+    }
+}

@@ -1,0 +1,153 @@
+//! What counts as the same toolpath.
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use crate::base::problem::{Problem, Result};
+use crate::toolpath::step::{Command, DRAWING_ERROR_MM};
+
+// From the strictest to the most forgiving. What is said of each is shown in the schema.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Default, Deserialize, JsonSchema)]
+#[serde(rename = "Compare", rename_all = "lowercase")]
+pub enum Mode {
+    /// The same moves in the same order.
+    Moves,
+    /// The same curve in the same order, however it is cut into segments or arcs.
+    #[default]
+    Path,
+    /// The same material in each layer, whatever the order, direction, seam and travel.
+    Shape,
+}
+
+impl Mode {
+    pub const ALL: [Self; 3] = [Self::Moves, Self::Path, Self::Shape];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Moves => "moves",
+            Self::Path => "path",
+            Self::Shape => "shape",
+        }
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Tolerance {
+    pub position_mm: f64,
+    /// A fraction of the larger value, as is `extrusion`.
+    pub feed: f64,
+    pub extrusion: f64,
+    pub rotary_deg: f64,
+}
+
+impl Default for Tolerance {
+    fn default() -> Self {
+        Self {
+            position_mm: 0.01,
+            feed: 0.001,
+            extrusion: 0.01,
+            rotary_deg: 0.01,
+        }
+    }
+}
+
+/// What a comparison leaves out, besides progress reports.
+#[derive(Debug, Clone, PartialEq, Default)]
+pub struct Ignore {
+    pub feed: bool,
+    pub extrusion: bool,
+    pub rotary: bool,
+    pub commands: bool,
+    pub named_commands: Vec<String>,
+}
+
+impl Ignore {
+    /// Lower case names an aspect and upper case a command, so that a slip is never taken for one.
+    pub fn add(&mut self, word: &str) -> Result<()> {
+        match word {
+            "feed" => self.feed = true,
+            "extrusion" => self.extrusion = true,
+            "rotary" => self.rotary = true,
+            "commands" => self.commands = true,
+            _ => self.named_commands.push(command_name(word)?),
+        }
+        Ok(())
+    }
+
+    pub fn words(&self) -> Vec<&str> {
+        let aspects = [
+            (self.feed, "feed"),
+            (self.extrusion, "extrusion"),
+            (self.rotary, "rotary"),
+            (self.commands, "commands"),
+        ];
+        let aspects = aspects
+            .into_iter()
+            .filter_map(|(is_ignored, word)| is_ignored.then_some(word));
+        aspects
+            .chain(self.named_commands.iter().map(String::as_str))
+            .collect()
+    }
+
+    pub fn passes_over(&self, command: &Command) -> bool {
+        !command.acts() || self.commands || self.named_commands.contains(&command.name)
+    }
+}
+
+fn command_name(word: &str) -> Result<String> {
+    Command::spelled_name(word).ok_or_else(|| {
+        Problem::new(format!("`{word}` cannot be ignored")).help(
+            "use `feed`, `extrusion`, `rotary`, `commands`, or one command in upper case, \
+             such as `M106`",
+        )
+    })
+}
+
+#[derive(Debug, Clone, PartialEq, Default)]
+pub struct Rules {
+    pub mode: Mode,
+    pub tolerance: Tolerance,
+    pub ignore: Ignore,
+}
+
+/// What arithmetic alone can add to a coordinate, so that a value right at its limit is within it.
+pub const ROUNDING: f64 = 1e-9;
+
+/// So that cutting arcs uses up only 2% of the tolerance.
+const CHORD_ERRORS_IN_TOLERANCE: f64 = 50.0;
+/// Keeps the count of chords finite under a tolerance of zero.
+const MIN_CHORD_ERROR_MM: f64 = 1e-5;
+
+impl Rules {
+    pub fn under(&self, mode: Mode) -> Self {
+        Self {
+            mode,
+            ..self.clone()
+        }
+    }
+
+    pub fn within(&self, position_mm: f64) -> Self {
+        let mut rules = self.clone();
+        rules.tolerance.position_mm = position_mm;
+        rules
+    }
+
+    /// How far apart two points may be. Never zero.
+    pub fn reach_mm(&self) -> f64 {
+        self.tolerance.position_mm + ROUNDING
+    }
+
+    /// The length that stands for one degree, so that both tolerances are the same distance.
+    pub fn mm_per_deg(&self) -> f64 {
+        match self.ignore.rotary {
+            true => 0.0,
+            false => self.reach_mm() / (self.tolerance.rotary_deg + ROUNDING),
+        }
+    }
+
+    /// How far a chord that stands for part of an arc may be from it.
+    pub fn chord_error_mm(&self) -> f64 {
+        (self.tolerance.position_mm / CHORD_ERRORS_IN_TOLERANCE)
+            .clamp(MIN_CHORD_ERROR_MM, DRAWING_ERROR_MM)
+    }
+}

@@ -1,0 +1,190 @@
+//! Goes along each bead of both layers, and reports what has no partner or the wrong one.
+
+use std::cell::OnceCell;
+
+use super::pairing::Share;
+use super::seams::Seams;
+use crate::toolpath::compare::flow::Balance;
+use crate::toolpath::compare::mismatch::{Cause, Mismatch, Place};
+use crate::toolpath::compare::piece::{Piece, position};
+use crate::toolpath::compare::rules::{ROUNDING, Rules};
+use crate::toolpath::index::Index;
+use crate::toolpath::segment::Segment;
+
+/// How many tolerances of bead in a row may lack a partner. Both ends of it may have moved.
+const SLIVER: f64 = 2.0;
+
+pub struct Coverage {
+    /// The worst way in which the layers differ.
+    pub mismatch: Option<Mismatch>,
+    /// No point of either layer is farther than this from the other.
+    pub widest_mm: f64,
+}
+
+pub fn coverage(
+    beads: [&[Piece]; 2],
+    shares: &[Share],
+    mut seams: Option<&mut Seams>,
+    rules: &Rules,
+) -> Coverage {
+    let gaps = shares.iter().flat_map(|share| {
+        [0, 1].map(|end| {
+            let [a, b] = [0, 1].map(|side| {
+                let bead = beads[side][share.beads[side]].segment();
+                bead.at(share.spans[side][end])
+            });
+            (a - b).norm_squared()
+        })
+    });
+    let (mut worst, mut widest_mm) = (None, gaps.fold(0.0, f64::max).sqrt());
+    for side in 0..2 {
+        let mut shares: Vec<&Share> = shares.iter().collect();
+        shares.sort_by(|a, b| {
+            let by_bead = a.beads[side].cmp(&b.beads[side]);
+            by_bead.then_with(|| a.span(side)[0].total_cmp(&b.span(side)[0]))
+        });
+        let mut follower = Follower {
+            side,
+            own: beads[side],
+            others: beads[1 - side],
+            index: OnceCell::new(),
+            seams: seams.as_deref_mut(),
+            rules,
+            extrusion: Balance::default(),
+            unpaired_mm: 0.0,
+            worst,
+            widest_mm,
+        };
+        follower.follow(&shares);
+        (worst, widest_mm) = (follower.worst, follower.widest_mm);
+    }
+    Coverage {
+        mismatch: worst,
+        widest_mm,
+    }
+}
+
+/// Goes along the beads of one side.
+struct Follower<'a> {
+    side: usize,
+    own: &'a [Piece],
+    others: &'a [Piece],
+    /// Of `others`.
+    index: OnceCell<Index>,
+    seams: Option<&'a mut Seams>,
+    rules: &'a Rules,
+    extrusion: Balance,
+    /// How much bead has lacked a partner of late.
+    unpaired_mm: f64,
+    worst: Option<Mismatch>,
+    widest_mm: f64,
+}
+
+impl Follower<'_> {
+    fn follow(&mut self, shares: &[&Share]) {
+        let (side, own) = (self.side, self.own);
+        let mut shares = shares.iter().peekable();
+        for (number, bead) in own.iter().enumerate() {
+            if number > 0 && own[number - 1].to != bead.from {
+                (self.extrusion, self.unpaired_mm) = (Balance::default(), 0.0);
+            }
+            let mut reached = 0.0;
+            while let Some(share) = shares.next_if(|share| share.beads[side] == number) {
+                let [start, end] = share.span(side);
+                self.unpaired(number, reached, start);
+                self.paired(bead, share);
+                reached = end;
+            }
+            self.unpaired(number, reached, 1.0);
+        }
+    }
+
+    fn paired(&mut self, bead: &Piece, share: &Share) {
+        let other = &self.others[share.beads[1 - self.side]];
+        let pair = self.in_order(bead, other);
+        let parts = [0, 1].map(|side| share.span(side)[1] - share.span(side)[0]);
+        let length = || bead.length() * parts[self.side];
+        if bead.tool != other.tool && length() > self.rules.reach_mm().min(bead.length() / 2.0) {
+            self.report(Cause::Tool(pair.map(|bead| bead.tool)), pair);
+        } else if self.unpaired_mm > 0.0 {
+            self.unpaired_mm = (self.unpaired_mm - length()).max(0.0);
+        }
+        let e = [0, 1].map(|side| pair[side].e * parts[side]);
+        if !self.extrusion.add(e, bead.flow.max(other.flow), self.rules) {
+            self.extrusion = Balance::default();
+            self.report(Cause::Extrusion { e }, pair);
+        }
+    }
+
+    fn unpaired(&mut self, number: usize, start: f64, end: f64) {
+        if end - start <= 1e-9 {
+            return;
+        }
+        let (side, others, reach) = (self.side, self.others, self.rules.reach_mm());
+        let bead = &self.own[number];
+        let stretch = Segment {
+            from: position(&bead.at(start)),
+            to: position(&bead.at(end)),
+        };
+        if let Some(seams) = &mut self.seams
+            && seams.excuse(side, number, &stretch, bead.e * (end - start), reach)
+        {
+            return;
+        }
+        let index = self
+            .index
+            .get_or_init(|| Index::new(others.iter().map(Piece::segment)));
+        if let Some(farthest) = index.farthest(&stretch, self.widest_mm) {
+            let (mm, nearest) = (farthest.distance_mm, &others[farthest.nearest]);
+            self.widest_mm = mm;
+            if mm > reach + ROUNDING {
+                return self.report(Cause::Stray { side, mm }, self.in_order(bead, nearest));
+            }
+        }
+        // A blob on a tiny move counts as the length of bead that it would make.
+        let laid_mm = match bead.flow > 0.0 {
+            true => bead.length().max(bead.e.abs() / bead.flow / 2.0),
+            false => bead.length(),
+        };
+        self.unpaired_mm += laid_mm * (end - start);
+        if self.unpaired_mm > SLIVER * reach && self.widest_mm <= reach + ROUNDING {
+            let middle = stretch.at(0.5);
+            let (from, to) = (middle, middle);
+            let nearest = index.farthest(&Segment { from, to }, -1.0);
+            let other = &others[nearest.map_or(0, |found| found.nearest)];
+            let length_mm = self.unpaired_mm;
+            self.report(
+                Cause::Surplus { side, length_mm },
+                self.in_order(bead, other),
+            );
+        }
+    }
+
+    fn in_order<'p>(&self, own: &'p Piece, other: &'p Piece) -> [&'p Piece; 2] {
+        match self.side {
+            0 => [own, other],
+            _ => [other, own],
+        }
+    }
+
+    fn report(&mut self, cause: Cause, pair: [&Piece; 2]) {
+        let is_worse = |worst: &Mismatch| gravity(&cause) > gravity(&worst.cause);
+        if self.worst.as_ref().is_none_or(is_worse) {
+            self.worst = Some(Mismatch {
+                cause,
+                places: pair.map(Place::of),
+                last_lines: pair.map(|bead| bead.line),
+            });
+        }
+    }
+}
+
+/// By kind, then by size.
+fn gravity(cause: &Cause) -> (u8, f64) {
+    match cause {
+        Cause::Stray { mm, .. } => (3, *mm),
+        Cause::Surplus { length_mm, .. } => (2, *length_mm),
+        Cause::Extrusion { e } => (0, (e[0] - e[1]).abs()),
+        _ => (1, 0.0),
+    }
+}

@@ -1,0 +1,192 @@
+//! Gives each stretch of bead at most one partner that lies along it in the other layer.
+
+use std::cell::LazyCell;
+
+use crate::base::problem::{Problem, Result};
+use crate::toolpath::compare::piece::{Axes, Piece};
+use crate::toolpath::compare::rules::Rules;
+use crate::toolpath::index::Index;
+
+/// The most pairs of overlapping beads that are weighed in one layer.
+const MAX_OVERLAPS: usize = 4_000_000;
+
+/// The part of a bead's length by which its twin's ends may be off, well under the half at which a
+/// neighbour would do.
+const TWIN_SLACK: f64 = 1.0 / 8.0;
+
+/// As much as the worst gap and the worst flow cost together, so that the same tool comes first.
+const OTHER_TOOL_COST: f64 = 2.0;
+
+/// Two stretches that are within the tolerance of each other all along.
+#[derive(Debug, Clone, Copy)]
+pub struct Share {
+    pub beads: [usize; 2],
+    /// From where to where on each bead, as fractions. The second may run backwards.
+    pub spans: [[f64; 2]; 2],
+}
+
+impl Share {
+    /// The span on one side, lower end first.
+    pub fn span(&self, side: usize) -> [f64; 2] {
+        let [start, end] = self.spans[side];
+        [start.min(end), start.max(end)]
+    }
+
+    /// The part between two fractions of the way along it.
+    fn part(&self, fractions: [f64; 2]) -> Self {
+        let cut = |[start, end]: [f64; 2]| fractions.map(|t| start + (end - start) * t);
+        Self {
+            beads: self.beads,
+            spans: self.spans.map(cut),
+        }
+    }
+}
+
+pub fn pair_up(beads: [&[Piece]; 2], rules: &Rules) -> Result<Vec<Share>> {
+    let (mut shares, left) = pair_twins(beads, rules);
+    let mut overlaps = overlaps(beads, &left, rules)?;
+    overlaps.sort_by(|a, b| a.0.total_cmp(&b.0));
+    // Spans that have a partner, in order, for each bead in `left`.
+    let mut taken = [0, 1].map(|side| vec![Vec::new(); left[side].len()]);
+    for (_, overlap) in overlaps {
+        let [a, b] = overlap.beads;
+        for free in free_parts(&overlap, [&taken[0][a], &taken[1][b]]) {
+            let mut share = overlap.part(free);
+            for side in 0..2 {
+                let (spans, span) = (&mut taken[side][share.beads[side]], share.span(side));
+                spans.insert(spans.partition_point(|other| other[0] < span[0]), span);
+            }
+            share.beads = [left[0][a], left[1][b]];
+            shares.push(share);
+        }
+    }
+    Ok(shares)
+}
+
+/// Pairs whole beads that are cut alike, which most are. Also gives the beads that are left.
+fn pair_twins(beads: [&[Piece]; 2], rules: &Rules) -> (Vec<Share>, [Vec<usize>; 2]) {
+    let [before, after] = beads;
+    let index = LazyCell::new(|| Index::new(after.iter().map(Piece::segment)));
+    let mut is_taken = vec![false; after.len()];
+    let (mut shares, mut left) = (Vec::with_capacity(before.len()), Vec::new());
+    let mut last = usize::MAX;
+    for (a, bead) in before.iter().enumerate() {
+        // Ends must agree better for a short bead, or its neighbour would pass for its twin.
+        let reach = rules.reach_mm().min(bead.length() * TWIN_SLACK);
+        let twin = |b: usize| {
+            let other = after.get(b).filter(|_| !is_taken[b])?;
+            let meet = |p: &Axes, q: &Axes| (p - q).norm_squared() <= reach * reach;
+            let span = if meet(&bead.from, &other.from) && meet(&bead.to, &other.to) {
+                [0.0, 1.0]
+            } else if meet(&bead.from, &other.to) && meet(&bead.to, &other.from) {
+                [1.0, 0.0]
+            } else {
+                return None;
+            };
+            let allowed = rules.tolerance.extrusion * bead.e.abs() + 2.0 * reach * bead.flow;
+            (bead.tool == other.tool && (bead.e - other.e).abs() <= allowed).then_some(Share {
+                beads: [a, b],
+                spans: [[0.0, 1.0], span],
+            })
+        };
+        let mut found = twin(last.wrapping_add(1)).or_else(|| twin(last.wrapping_sub(1)));
+        if found.is_none() {
+            let mut middle = bead.segment();
+            (middle.from, middle.to) = (middle.at(0.5), middle.at(0.5));
+            index.near(&middle, reach, |b| found = found.or_else(|| twin(b)));
+        }
+        match found {
+            Some(share) => {
+                last = share.beads[1];
+                is_taken[last] = true;
+                shares.push(share);
+            }
+            None => left.push(a),
+        }
+    }
+    let untaken = (0..after.len()).filter(|b| !is_taken[*b]).collect();
+    (shares, [left, untaken])
+}
+
+/// Every overlap between the beads in `left`, which it numbers by their places there, with a cost
+/// that is lower for a likelier pair.
+fn overlaps(
+    beads: [&[Piece]; 2],
+    left: &[Vec<usize>; 2],
+    rules: &Rules,
+) -> Result<Vec<(f64, Share)>> {
+    let reach = rules.reach_mm();
+    let index = Index::new(left[1].iter().map(|b| beads[1][*b].segment()));
+    let mut overlaps = Vec::new();
+    for (a, bead) in left[0].iter().map(|a| &beads[0][*a]).enumerate() {
+        index.near(&bead.segment(), reach, |b| {
+            let other = &beads[1][left[1][b]];
+            if let Some((gap, spans)) = overlap(bead, other, reach) {
+                let flows = (bead.flow - other.flow).abs() / bead.flow.max(other.flow).max(1e-12);
+                let tools = f64::from(bead.tool != other.tool);
+                let beads = [a, b];
+                overlaps.push((
+                    gap / reach + flows + OTHER_TOOL_COST * tools,
+                    Share { beads, spans },
+                ));
+            }
+        });
+        if overlaps.len() > MAX_OVERLAPS {
+            let message = format!(
+                "more than {MAX_OVERLAPS} pairs of beads lie within the tolerance of each other, \
+                 the limit for `shape`"
+            );
+            return Err(Problem::new(message).help("use a tolerance well below the bead's width"));
+        }
+    }
+    Ok(overlaps)
+}
+
+/// Where `b` runs beside `a` within `reach`, and the widest gap there.
+fn overlap(a: &Piece, b: &Piece, reach: f64) -> Option<(f64, [[f64; 2]; 2])> {
+    let (along_a, along_b) = (a.to - a.from, b.to - b.from);
+    let (squared, dot) = (along_a.norm_squared(), along_a.dot(&along_b));
+    // Beads that meet at more than 60° cross.
+    if dot * dot <= 0.25 * squared * along_b.norm_squared() {
+        return None;
+    }
+    // The point at u along `b` is beside `start + slope * u` along `a`, off by `gap + drift * u`.
+    let (start, slope) = ((b.from - a.from).dot(&along_a) / squared, dot / squared);
+    let (gap, drift) = (b.from - a.at(start), along_b - along_a * slope);
+    let ends = [-start / slope, (1.0 - start) / slope];
+    let (mut low, mut high) = (ends[0].min(ends[1]).max(0.0), ends[0].max(ends[1]).min(1.0));
+    let gap_at = |u: f64| (gap + drift * u).norm();
+    if low < high && gap_at(low).max(gap_at(high)) > reach {
+        let closest = -gap.dot(&drift) / drift.norm_squared();
+        let spare = reach * reach - gap_at(closest).powi(2);
+        if spare.is_nan() || spare <= 0.0 {
+            return None;
+        }
+        let half = spare.sqrt() / drift.norm();
+        (low, high) = (low.max(closest - half), high.min(closest + half));
+    }
+    let on_a = [low, high].map(|u| (start + slope * u).clamp(0.0, 1.0));
+    (low < high).then(|| (gap_at(low).max(gap_at(high)), [on_a, [low, high]]))
+}
+
+/// The parts of `overlap`, as fractions of it, that are not yet taken on either side.
+fn free_parts(overlap: &Share, taken: [&Vec<[f64; 2]>; 2]) -> Vec<[f64; 2]> {
+    let mut blocked = Vec::new();
+    for (side, spans) in taken.into_iter().enumerate() {
+        let ([start, end], [low, high]) = (overlap.spans[side], overlap.span(side));
+        let first = spans.partition_point(|span| span[1] <= low);
+        for span in spans[first..].iter().take_while(|span| span[0] < high) {
+            let [p, q] = span.map(|t| (t - start) / (end - start));
+            blocked.push([p.min(q), p.max(q)]);
+        }
+    }
+    blocked.sort_by(|a, b| a[0].total_cmp(&b[0]));
+    let (mut parts, mut reached) = (Vec::new(), 0.0);
+    for [low, high] in blocked.into_iter().chain([[1.0, 1.0]]) {
+        if low.min(1.0) > reached + 1e-9 {
+            parts.push([reached, low.min(1.0)]);
+        }
+        reached = high.max(reached);
+    }
+    parts
+}

@@ -1,0 +1,88 @@
+//! Which layer of one job is which layer of the other.
+
+use crate::toolpath::profile::{LayerProfile, Profile};
+
+/// How many layers in a row can be found added or lost by their heights.
+const LOOKAHEAD: usize = 500;
+
+/// The part of its length by which a layer may differ, and still be taken for the same one.
+const SAME_LENGTH: f64 = 0.01;
+
+/// Places in each job's [`Profile::runs`]. `None` where a job lacks the layer.
+pub type LayerPair = [Option<usize>; 2];
+
+/// A run, and its place.
+type Run<'a> = (usize, &'a LayerProfile);
+
+/// Pairs the runs that deposit, from the bottom up. Where neither job deposits, all runs are paired.
+pub fn align(profiles: [&Profile; 2], reach_mm: f64) -> Vec<LayerPair> {
+    let any_deposits = profiles.iter().any(|profile| profile.deposits());
+    let runs = profiles.map(|profile| {
+        let runs = profile.runs.iter().enumerate();
+        runs.filter(|(_, run)| run.deposits() || !any_deposits)
+            .collect::<Vec<_>>()
+    });
+    let mut rest = [runs[0].as_slice(), runs[1].as_slice()];
+    let block = inserted_block(rest, reach_mm);
+    let mut pairs = Vec::new();
+    while rest.iter().any(|runs| !runs.is_empty()) {
+        let alone = match &block {
+            Some((side, places)) => places.contains(&pairs.len()).then_some(*side),
+            None => unpartnered(rest, reach_mm),
+        };
+        pairs.push([0, 1].map(|side| {
+            let (first, others) = rest[side].split_first()?;
+            if alone == Some(1 - side) {
+                return None;
+            }
+            rest[side] = others;
+            Some(first.0)
+        }));
+    }
+    pairs
+}
+
+/// The side and the places of one block of runs without which both jobs have the same outlines. The
+/// layers above it may have moved up or down.
+fn inserted_block(runs: [&[Run]; 2], reach_mm: f64) -> Option<(usize, std::ops::Range<usize>)> {
+    let alike = |a: &LayerProfile, b: &LayerProfile| {
+        let corners = [a.bounds.min - b.bounds.min, a.bounds.max - b.bounds.max];
+        let lengths = [a, b].map(|run| run.total().length_mm);
+        corners.iter().all(|gap| gap.xy().norm() <= reach_mm)
+            && (lengths[0] - lengths[1]).abs() <= SAME_LENGTH * lengths[0]
+    };
+    let from_below = runs[0].iter().zip(runs[1]);
+    let level = |a: &LayerProfile, b: &LayerProfile| (a.z() - b.z()).abs() <= reach_mm;
+    let below = from_below.take_while(|(a, b)| alike(a.1, b.1) && level(a.1, b.1));
+    let from_above = runs[0].iter().rev().zip(runs[1].iter().rev());
+    let above = from_above.take_while(|(a, b)| alike(a.1, b.1));
+    let (below, counts) = (below.count(), runs.map(<[Run]>::len));
+    let extra = counts[0].abs_diff(counts[1]);
+    (extra > 0 && below + above.count() >= counts[0].min(counts[1]))
+        .then(|| (usize::from(counts[1] > counts[0]), below..below + extra))
+}
+
+/// The side whose next run has no partner at its height.
+fn unpartnered(rest: [&[Run]; 2], reach_mm: f64) -> Option<usize> {
+    let next = [rest[0].first()?.1, rest[1].first()?.1];
+    match next.map(|run| run.number == 0) {
+        [false, false] => {}
+        [true, true] => return None,
+        // Start code that deposits has no partner; end code waits for its own.
+        [_, is_after] => {
+            let side = usize::from(is_after);
+            let is_end = rest[side].len() == 1;
+            return Some(if is_end { 1 - side } else { side });
+        }
+    }
+    let distance = |side: usize| {
+        let (mut runs, wanted) = (rest[side].iter().take(LOOKAHEAD), next[1 - side].z());
+        runs.position(|(_, run)| run.number > 0 && (run.z() - wanted).abs() <= reach_mm)
+    };
+    match (distance(0), distance(1)) {
+        (Some(0), _) | (None, None) => None,
+        (Some(lost), Some(added)) => Some(usize::from(added < lost)),
+        (Some(_), None) => Some(0),
+        (None, Some(_)) => Some(1),
+    }
+}

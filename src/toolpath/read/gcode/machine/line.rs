@@ -1,0 +1,124 @@
+//! One line: by the fast path if it is plain, or else by the full grammar.
+
+use super::codes::Mode;
+use super::state::Machine;
+use crate::base::encoding::decode_line;
+use crate::base::problem::Result;
+use crate::toolpath::read::gcode::comments::{self, LayerMark, Remark};
+use crate::toolpath::read::gcode::source;
+use crate::toolpath::read::gcode::syntax::{self, Statement, bit};
+use crate::toolpath::step::Feature;
+
+impl Machine {
+    #[inline]
+    pub fn read(&mut self, number: u64, line: &[u8]) -> Result<()> {
+        self.line = number;
+        self.bead.step = None;
+        let result = match self.read_plain(line) {
+            Some(result) => result,
+            None => self.read_fully(line),
+        };
+        result.map_err(|problem| {
+            let indent = line.len() - line.trim_ascii_start().len();
+            problem
+                .on_line(number)
+                .at_column(indent as u64 + 1)
+                .excerpt(source::excerpt(line))
+        })
+    }
+
+    /// `None` unless the line is a comment, or one move in plain numbers.
+    #[inline]
+    fn read_plain(&mut self, line: &[u8]) -> Option<Result<()>> {
+        if !self.has_fast_path {
+            return None;
+        }
+        let comment = self.numbers.read_plain(line, self.dialect.comment as u8)?;
+        let letters = self.numbers.given & !bit(b'N');
+        if letters == 0 {
+            return Some(self.comment(comment.trim_ascii()));
+        }
+        let mode = match self.numbers.get(b'G') {
+            Some(code) => Mode::of_move(code)?,
+            None => self.modes.motion?,
+        };
+        if letters & !(bit(b'G') | self.letters_of(mode)?) != 0 || !self.flow.is_running() {
+            return None;
+        }
+        self.take_remark(comment.trim_ascii());
+        self.set_motion(mode);
+        Some(self.travel(mode, false).map(|()| self.begin_bead(line)))
+    }
+
+    #[inline(never)]
+    fn read_fully(&mut self, line: &[u8]) -> Result<()> {
+        let text = decode_line(line);
+        let parsed = syntax::parse(&text, &self.dialect.grammar(), &self.parameters);
+        if let Ok(syntax::Line {
+            statement: Statement::Block(words),
+            comment,
+            ..
+        }) = &parsed
+            && words.is_empty()
+        {
+            return self.comment(comment.as_bytes());
+        }
+        text.as_ref().clone_into(&mut self.text);
+        if !self.flow.is_running() {
+            self.keep_as_text(parsed.ok());
+            return Ok(());
+        }
+        let parsed = parsed?;
+        if parsed.deletable {
+            self.notes.has_deletable_lines = true;
+            if self.dialect.block_delete {
+                self.keep_as_text(Some(parsed));
+                return Ok(());
+            }
+        }
+        self.take_remark(parsed.comment.as_bytes());
+        match parsed.statement {
+            Statement::Percent => self.flow.percent(self.notes.has_moves()),
+            Statement::Block(words) => self.block(words, parsed.deletable)?,
+            Statement::Named { name, rest } => self.named(name, rest, parsed.at)?,
+        }
+        Ok(())
+    }
+
+    /// A comment on a line of its own.
+    fn comment(&mut self, text: &[u8]) -> Result<()> {
+        if text.is_empty() {
+            return Ok(());
+        }
+        if self.dialect.layer_mark.is_none() {
+            self.dialect.layer_mark = LayerMark::of(text);
+        }
+        if self
+            .dialect
+            .layer_mark
+            .as_ref()
+            .is_some_and(|mark| mark.matches(text))
+        {
+            self.layers.mark();
+        } else if let Some(feature) = comments::announced_feature(text) {
+            self.feature = feature;
+            self.layers.set_closed(feature == Feature::Custom);
+        } else if comments::may_start_end_code(text) {
+            self.layers.set_closed(true);
+        } else if self.dialect.flavor_in_footer
+            && let Some(flavor) = text.strip_prefix(b"gcode_flavor =")
+        {
+            self.take_flavor(decode_line(flavor).trim())?;
+        }
+        Ok(())
+    }
+
+    /// The comment at the end of a line. Most lines repeat the last one.
+    #[inline]
+    fn take_remark(&mut self, comment: &[u8]) {
+        if self.remark.1.len() != comment.len() || !comment.is_empty() && self.remark.1 != comment {
+            self.remark.0 = Remark::of(comment);
+            comment.clone_into(&mut self.remark.1);
+        }
+    }
+}

@@ -1,0 +1,68 @@
+//! What is noted down while a file runs.
+
+use crate::base::text;
+use crate::toolpath::step::{Motion, Move};
+
+const MAX_WARNINGS: usize = 20;
+
+#[derive(PartialEq)]
+pub struct Warning {
+    pub line: u64,
+    pub text: String,
+}
+
+#[derive(Default)]
+pub struct Notebook {
+    pub warnings: Vec<Warning>,
+    pub left_out: usize,
+    /// In mm, each one that the tool was sent somewhere in.
+    pub units: Vec<f64>,
+    has_moves: bool,
+    pub has_deposited: bool,
+    pub has_deletable_lines: bool,
+    pub has_warned_of_m83: bool,
+}
+
+impl Notebook {
+    pub fn warn(&mut self, line: u64, text: String) {
+        let warning = Warning { line, text };
+        if self.warnings.len() == MAX_WARNINGS {
+            self.left_out += 1;
+        } else if !self.warnings.contains(&warning) {
+            self.warnings.push(warning);
+        }
+    }
+
+    /// Only for the first line that gives cause.
+    pub fn warn_once(&mut self, line: u64, text: String) {
+        if self.warnings.iter().all(|said| said.text != text) {
+            self.warn(line, text);
+        }
+    }
+
+    #[inline]
+    pub fn count_move(&mut self, mm_per_unit: f64, step: &Move) {
+        self.has_moves = true;
+        self.has_deposited |= step.deposit;
+        // `G28` and `G91 G28 Z0` mean the same before a G20 as after it.
+        if self.units.last() != Some(&mm_per_unit)
+            && !self.units.contains(&mm_per_unit)
+            && step.motion != Motion::Home
+            && step.length_mm() > 0.0
+        {
+            self.units.push(mm_per_unit);
+        }
+    }
+
+    pub fn has_moves(&self) -> bool {
+        self.has_moves
+    }
+}
+
+pub fn unit_name(mm_per_unit: f64) -> String {
+    match mm_per_unit {
+        1.0 => "mm".into(),
+        25.4 => "in".into(),
+        other => format!("{} mm", text::number(other)),
+    }
+}

@@ -1,0 +1,193 @@
+//! All that a machine remembers, and the few things that every kind of line does to it.
+
+use std::collections::HashMap;
+
+use super::codes::{FeedMode, Mode};
+use super::coordinates::Coordinates;
+use super::effects::{FLOW_AND_OFFSETS, setting};
+use super::extruder::Extruder;
+use super::flow::Flow;
+use super::modes::{CycleWords, Modes};
+use super::notebook::Notebook;
+use crate::base::input::Input;
+use crate::base::problem::{Problem, Result};
+use crate::toolpath::layering::Layers;
+use crate::toolpath::read::gcode::comments::Remark;
+use crate::toolpath::read::gcode::dialect::{Code, Deposition, Dialect};
+use crate::toolpath::read::gcode::source;
+use crate::toolpath::read::gcode::syntax::{self, Numbers, Parameters, Word};
+use crate::toolpath::read::gcode::unmodelled::{Doubt, Doubts, Kind, Waiver};
+use crate::toolpath::step::CommandRole::{self, Process, Unmodelled};
+use crate::toolpath::step::{Command, Feature, Plane, Step};
+
+pub struct Machine {
+    pub(super) dialect: Dialect,
+    pub(super) input: Input,
+    pub has_fast_path: bool,
+    pub(super) line: u64,
+    /// The last line that is in doubt.
+    pub(super) unmodelled_line: u64,
+    /// The line as text, when the full grammar reads it.
+    pub(super) text: String,
+    pub(super) numbers: Numbers,
+    pub(super) bead: Bead,
+    pub(super) modes: Modes,
+    pub(super) coordinates: Coordinates,
+    pub(super) extruder: Extruder,
+    pub(super) cycle: CycleWords,
+    pub(super) parameters: Parameters,
+    pub(super) flow: Flow,
+    /// The last value of each word that no move has a place for, such as S.
+    pub(super) loose_words: HashMap<String, String>,
+    /// Klipper's `SAVE_GCODE_STATE`, by name.
+    pub(super) saved_states: HashMap<String, SavedState>,
+    pub(super) switched_on: bool,
+    pub(super) has_zero_speed: bool,
+    pub(super) feature: Feature,
+    /// Of the current line, with the comment that it was worked out from.
+    pub(super) remark: (Remark, Vec<u8>),
+    pub layers: Layers,
+    pub doubts: Doubts,
+    pub(super) notes: Notebook,
+}
+
+pub struct SavedState(pub Modes, pub Extruder, pub Coordinates);
+
+#[derive(Default)]
+pub struct Bead {
+    /// The last line's move, if the next line may carry it on.
+    pub step: Option<Step>,
+    /// Of the extrusion, if that line had one.
+    pub letter: Option<u8>,
+    /// That line from its comment sign on. Another comment may mean another feature.
+    pub comment: Vec<u8>,
+}
+
+impl Machine {
+    pub fn new(dialect: Dialect, input: &Input, waivers: &[Waiver]) -> Self {
+        let is_guessed = matches!(dialect.deposition, Deposition::Feed { .. });
+        Self {
+            input: input.clone(),
+            has_fast_path: true,
+            line: 0,
+            unmodelled_line: 0,
+            text: String::new(),
+            numbers: Numbers::default(),
+            bead: Bead::default(),
+            modes: Modes {
+                motion: None,
+                motion_before_cycle: None,
+                relative: false,
+                absolute_centres: false,
+                plane: Plane::Xy,
+                mm_per_unit: dialect.fixed_mm_per_unit.unwrap_or(1.0),
+                feed_mode: FeedMode::PerMinute,
+                feed: 0.0,
+                spindle_rpm: 0.0,
+            },
+            coordinates: Coordinates::new(&dialect),
+            extruder: Extruder::new(dialect.relative_extrusion),
+            cycle: CycleWords::default(),
+            parameters: Parameters::default(),
+            flow: Flow::default(),
+            loose_words: HashMap::new(),
+            saved_states: HashMap::new(),
+            switched_on: dialect.deposition
+                == Deposition::Feed {
+                    needs_spindle: false,
+                },
+            has_zero_speed: false,
+            feature: Feature::Unknown,
+            remark: Default::default(),
+            layers: match dialect.layer_mark {
+                Some(_) => Layers::by_marks(),
+                None => Layers::by_height(dialect.start_code_lines),
+            },
+            doubts: Doubts::new(waivers, dialect.layer_mark.is_some() || !is_guessed),
+            notes: Notebook::default(),
+            dialect,
+        }
+    }
+
+    /// Decides the doubts about a step, now that its layer is known.
+    #[inline]
+    pub fn admit(&mut self, index: u64, layer: u32) -> Result<()> {
+        let warn = |line, warning| self.notes.warn(line, warning);
+        self.doubts.decide(index, layer, warn)
+    }
+
+    /// What can be said only once all steps are out.
+    pub fn conclude(&self) -> Result<()> {
+        if self.layers.count() == 0 {
+            self.doubts.excuse_nothing()?;
+        }
+        match (self.notes.has_moves(), self.line) {
+            (true, _) => Ok(()),
+            (false, 0) => Err(Problem::new("is empty: it has no moves")),
+            (false, _) => Err(Problem::new(
+                "has no moves: it is not G-code, or it ends before the job starts",
+            )),
+        }
+    }
+
+    pub(super) fn command(&mut self, name: String, arguments: String, role: CommandRole) {
+        let is_any = |codes: &[Code]| codes.iter().any(|code| code.matches(&name, &arguments));
+        self.switched_on = match (&self.dialect.deposition, name.as_str()) {
+            (Deposition::Switched { on, off }, _) => {
+                !is_any(off) && (self.switched_on || is_any(on))
+            }
+            (_, "M3" | "M4") => true,
+            (_, "M5") => false,
+            _ => self.switched_on,
+        };
+        let is_unseen = self.unmodelled_line == self.line || FLOW_AND_OFFSETS.contains(&&*name);
+        self.layers.push(Step::Command(Command {
+            line: self.line,
+            layer: 0,
+            sets: setting(&name, &arguments),
+            name,
+            arguments,
+            role: match role {
+                Process if is_unseen => Unmodelled,
+                role => role,
+            },
+        }));
+    }
+
+    pub(super) fn missing_number(&self, word: &Word) -> Problem {
+        let problem = self.problem_at(word.at, format!("`{}` has no number", word.spelled_name()));
+        problem.help("the line may be cut off")
+    }
+
+    #[inline]
+    pub(super) fn set_motion(&mut self, mode: Mode) {
+        if !matches!(mode, Mode::Cycle(_)) {
+            self.modes.motion_before_cycle = Some(mode);
+            self.cycle.leave();
+        }
+        self.modes.motion = Some(mode);
+    }
+
+    /// A problem at the byte `at` of the line.
+    pub(super) fn problem_at(&self, at: usize, message: String) -> Problem {
+        Problem::new(message).at_column(syntax::column(&self.text, at))
+    }
+
+    /// Casts doubt on the next step.
+    pub(super) fn doubt(&mut self, kind: Kind, code: &str, at: usize) -> Doubt {
+        let (column, excerpt) = (
+            syntax::column(&self.text, at),
+            source::excerpt(self.text.as_bytes()),
+        );
+        let doubt = Doubt {
+            kind,
+            code: code.to_owned(),
+            line: self.line,
+            column,
+            excerpt,
+        };
+        self.unmodelled_line = self.line;
+        self.doubts.submit(self.layers.pushed(), &doubt);
+        doubt
+    }
+}

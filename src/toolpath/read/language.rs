@@ -1,0 +1,34 @@
+//! All that the rest of goldpath knows of a language.
+
+use std::fmt::Debug;
+
+use super::reader::Reader;
+use crate::base::input::Input;
+use crate::base::problem::Result;
+use crate::toolpath::step::Step;
+
+/// Implemented by what a case can say about how to read the language, such as its dialect.
+pub trait Language: Debug + Send + Sync {
+    fn open(&self, input: &Input) -> Result<Box<dyn Reader>>;
+
+    /// The lines within `radius` of `line`, long ones cut short.
+    fn lines_around(&self, input: &Input, line: u64, radius: u64) -> Result<Vec<SourceLine>>;
+
+    /// One that allows nothing yet.
+    fn allow_list(&self) -> Box<dyn AllowList>;
+}
+
+pub struct SourceLine {
+    /// As in a step's `line`.
+    pub number: u64,
+    pub text: String,
+}
+
+/// The commands that a machine knows.
+pub trait AllowList {
+    /// `pattern` is a command as a file spells it, or stands for several.
+    fn allow(&mut self, pattern: &str) -> Result<()>;
+
+    /// The name of the command behind `step`, if it is not on the list. Takes every step in order.
+    fn unlisted<'a>(&mut self, step: &'a Step) -> Option<&'a str>;
+}
