@@ -39,7 +39,7 @@ pub fn choose<'a>(words: &[&'a str]) -> Result<Option<&'a str>> {
 
 /// Shows what a question is about.
 pub fn present(submission: &Submission, position: usize, count: usize) -> Result<()> {
-    let text = report::submission::render(submission, &submission.evidence(), position, count);
+    let text = report::submission::render(submission, &submission.briefing(), position, count);
     print(&text)
 }
 

@@ -8,7 +8,7 @@ use crate::report::terminal::Page;
 use crate::runner::approval::{Approvals, Trust};
 use crate::runner::prune::unused;
 use crate::snapshot::atomic;
-use crate::snapshot::store::unwritable;
+use crate::snapshot::atomic::unwritable;
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  goldpath prune --dry-run\n  goldpath prune")]

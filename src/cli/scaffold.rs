@@ -10,9 +10,9 @@ use super::common::{Exit, RootArg, print};
 use crate::base::problem::{Problem, Result};
 use crate::base::text::{printable, shell_words};
 use crate::case::KindKeys;
-use crate::kinds::Kinds;
+use crate::kinds::{self, Kinds};
 use crate::runner::project::{CASES, Project};
-use crate::snapshot::store::unwritable;
+use crate::snapshot::atomic::unwritable;
 
 const EXAMPLE: [(&str, &str); 4] = [
     (
@@ -43,14 +43,6 @@ const GIT_LINES: [(&str, &[&str]); 2] = [
         ".gitattributes",
         &["*.snap text eol=lf", "snapshots/goldens/** -text -diff"],
     ),
-];
-
-const NEW_CASES: [(&str, &str); 5] = [
-    ("slice", include_str!("templates/new/slice.yaml")),
-    ("fk", include_str!("templates/new/fk.yaml")),
-    ("ik", include_str!("templates/new/ik.yaml")),
-    ("assembly", include_str!("templates/new/assembly.yaml")),
-    ("output", include_str!("templates/new/output.yaml")),
 ];
 
 #[derive(clap::Args)]
@@ -119,8 +111,7 @@ pub fn init(args: InitArgs) -> Result<Exit> {
 pub fn new(args: &NewArgs) -> Result<Exit> {
     let project = args.root.open()?;
     let name = case_name(&args.name)?;
-    let template = NEW_CASES.iter().find(|(kind, _)| *kind == args.kind);
-    let (_, text) = template.ok_or_else(|| Problem::unknown("kind", &args.kind, Kinds::NAMES))?;
+    let text = kinds::template(&args.kind)?;
     let file = format!("{CASES}/{name}.yaml");
     if project.entry(&name).is_some() || !create(&project.root, &file, text)? {
         return Err(
@@ -195,22 +186,4 @@ fn append_missing(path: &Path, lines: &[&str]) -> io::Result<bool> {
         )?;
     }
     Ok(!added.is_empty())
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::base::yaml::Document;
-
-    #[test]
-    fn each_kind_has_a_template_that_is_a_valid_case() {
-        for kind in Kinds::NAMES {
-            let (_, text) = NEW_CASES.iter().find(|(name, _)| name == kind).unwrap();
-            let case = crate::case::load::<Kinds>(&Document::new(kind, text))
-                .unwrap()
-                .remove(0)
-                .case;
-            assert_eq!(case.unwrap().kind, *kind);
-        }
-    }
 }

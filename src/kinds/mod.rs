@@ -12,7 +12,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use self::examiner::AnyKind;
-use crate::base::problem::{KeyPath, Result};
+use crate::base::problem::{KeyPath, Problem, Result};
 use crate::case;
 
 pub type Case = case::Case<Box<dyn AnyKind>>;
@@ -22,6 +22,14 @@ macro_rules! kinds {
         #[derive(Deserialize, JsonSchema)]
         pub struct Kinds {
             $($(#[$doc])* $key: Option<Box<$type>>,)*
+        }
+
+        /// The commented case that `goldpath new` writes.
+        pub fn template(kind: &str) -> Result<&'static str> {
+            match kind {
+                $(stringify!($key) => Ok(include_str!(concat!(stringify!($key), "/template.yaml"))),)*
+                _ => Err(Problem::unknown("kind", kind, <Kinds as case::KindKeys>::NAMES)),
+            }
         }
 
         impl case::KindKeys for Kinds {
@@ -59,6 +67,7 @@ mod tests {
     use serde_json::Value;
 
     use super::*;
+    use crate::base::yaml::Document;
     use crate::case::KindKeys;
     use crate::case::schema::json_schema;
 
@@ -84,5 +93,14 @@ mod tests {
                 .all(|kind| schema["properties"][kind].is_object())
         );
         assert_no_keys_are_hidden(&schema);
+    }
+
+    #[test]
+    fn each_kind_has_a_template_that_is_a_valid_case() {
+        for kind in Kinds::NAMES {
+            let document = Document::new(kind, template(kind).unwrap());
+            let case = case::load::<Kinds>(&document).unwrap().remove(0).case;
+            assert_eq!(case.unwrap().kind, *kind);
+        }
     }
 }

@@ -5,7 +5,7 @@ use similar::{Algorithm, capture_diff_slices};
 use super::terminal::Page;
 use crate::base::problem::Result;
 use crate::runner::approval::Approvals;
-use crate::runner::approval::submission::{Evidence, Submission};
+use crate::runner::approval::submission::{Briefing, Submission};
 use crate::runner::outcome::{Change, Outcome};
 use crate::runner::proposal::Proposal;
 use crate::snapshot::body::Body;
@@ -15,7 +15,7 @@ use crate::snapshot::store::State;
 /// The change; and the whole snapshot, where the change alone would not tell enough.
 pub fn render(
     submission: &Submission,
-    evidence: &Evidence,
+    briefing: &Briefing,
     position: usize,
     count: usize,
 ) -> String {
@@ -34,7 +34,7 @@ pub fn render(
     };
     head.title(&format!("[{position}/{count}] {}: {what}", submission.name));
     match &submission.proposal {
-        Some(proposal) => describe(submission, proposal, evidence, &mut page),
+        Some(proposal) => describe(submission, proposal, briefing, &mut page),
         None => {
             for body in submission.before.iter() {
                 page.title("What will no longer be checked:");
@@ -48,14 +48,14 @@ pub fn render(
     format!("\n{}{}", head.text, page.text)
 }
 
-fn describe(submission: &Submission, proposal: &Proposal, evidence: &Evidence, page: &mut Page) {
+fn describe(submission: &Submission, proposal: &Proposal, briefing: &Briefing, page: &mut Page) {
     let case = proposal.case;
     page.aside(&proposal.entry.document.file);
     case.description.iter().for_each(|text| page.line(text));
     case.provenance
         .iter()
         .for_each(|text| page.line(&format!("provenance: {text}")));
-    let change = &evidence.change;
+    let change = &briefing.change;
     let had_golden = submission
         .before
         .as_ref()
@@ -69,7 +69,7 @@ fn describe(submission: &Submission, proposal: &Proposal, evidence: &Evidence, p
             "judge the whole snapshot above, not just its change: {doubt}"
         ));
     }
-    checks(evidence.rechecked.as_ref(), page);
+    checks(briefing.rechecked.as_ref(), page);
     if let Some(change) = change {
         change
             .headlines
@@ -77,7 +77,7 @@ fn describe(submission: &Submission, proposal: &Proposal, evidence: &Evidence, p
             .for_each(|headline| page.title(headline));
         page.change(change);
         if alters_comparison(change) && proposal.body.golden.is_some() {
-            if evidence.has_moved {
+            if briefing.has_moved {
                 page.warning(
                     "the output is no longer the golden, and is known to pass only under the new \
                      tolerance; run with the old setting to see how it differs",

@@ -5,6 +5,7 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use crate::base::platform::cleanup::Temporary;
+use crate::base::problem::Problem;
 
 /// Fills a temporary file beside `path`, flushes it to disk, and renames it into place.
 pub fn write_with(path: &Path, fill: impl FnOnce(&mut File) -> io::Result<()>) -> io::Result<()> {
@@ -30,6 +31,19 @@ pub fn remove(path: &Path) -> io::Result<()> {
         // A read-only file system refuses before it looks.
         Err(error) if error.kind() == io::ErrorKind::NotFound || !path.exists() => Ok(()),
         result => result,
+    }
+}
+
+pub fn unwritable(file: &str, error: &io::Error) -> Problem {
+    let problem = Problem::new(format!("cannot be written: {error}")).in_file(file);
+    match error.kind() {
+        io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded | io::ErrorKind::FileTooLarge => {
+            problem.help("free some space and try again; nothing that was approved has changed")
+        }
+        io::ErrorKind::ReadOnlyFilesystem | io::ErrorKind::PermissionDenied => {
+            problem.help("make the folder writable; `goldpath run --ci` needs only to read it")
+        }
+        _ => problem,
     }
 }
 

@@ -104,7 +104,7 @@ impl Goldens {
             encoder.finish().map(drop)
         };
         atomic::write_with(&path, compress)
-            .map_err(|error| super::store::unwritable(&self.shown(hash), &error))
+            .map_err(|error| atomic::unwritable(&self.shown(hash), &error))
     }
 
     pub fn hashes(&self) -> Vec<Hash> {

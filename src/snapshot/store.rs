@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
-use super::atomic;
+use super::atomic::{self, unwritable};
 use super::body::{Body, damaged};
 use super::goldens::{self, Goldens};
 use crate::base::problem::{Problem, Result};
@@ -195,18 +195,5 @@ fn check_header(text: &str) -> Result<()> {
         false => Err(damaged(
             "its header is not one that goldpath or insta writes",
         )),
-    }
-}
-
-pub fn unwritable(file: &str, error: &io::Error) -> Problem {
-    let problem = Problem::new(format!("cannot be written: {error}")).in_file(file);
-    match error.kind() {
-        io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded | io::ErrorKind::FileTooLarge => {
-            problem.help("free some space and try again; nothing that was approved has changed")
-        }
-        io::ErrorKind::ReadOnlyFilesystem | io::ErrorKind::PermissionDenied => {
-            problem.help("make the folder writable; `goldpath run --ci` needs only to read it")
-        }
-        _ => problem,
     }
 }

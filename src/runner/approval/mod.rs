@@ -4,6 +4,7 @@ mod base;
 mod git;
 pub mod key;
 pub mod list;
+mod list_change;
 pub mod signing;
 pub mod submission;
 

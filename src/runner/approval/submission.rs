@@ -24,7 +24,7 @@ pub struct Submission<'a> {
 }
 
 /// What is worked out for a reviewer from the goldens and the files here.
-pub struct Evidence {
+pub struct Briefing {
     pub change: Option<Change>,
     /// The case's checks, if they can be run with no command.
     pub rechecked: Option<Outcome>,
@@ -78,13 +78,13 @@ impl<'a> Submission<'a> {
         Self::new(project, approvals, name, proposal)
     }
 
-    pub fn evidence(&self) -> Evidence {
+    pub fn briefing(&self) -> Briefing {
         let recheck = self.proposal.as_ref().and_then(Proposal::recheck);
         let run_saw_it_move = self
             .proposal
             .as_ref()
             .is_some_and(Proposal::run_saw_it_move);
-        Evidence {
+        Briefing {
             change: self.change(Draw::Nothing),
             has_moved: run_saw_it_move || recheck.as_ref().is_some_and(|it| it.has_moved),
             rechecked: recheck.map(|it| it.outcome),

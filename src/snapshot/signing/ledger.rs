@@ -12,8 +12,9 @@ use super::seal::Seal;
 use crate::base::input::Input;
 use crate::base::problem::{Problem, Result};
 use crate::snapshot::atomic;
+use crate::snapshot::atomic::unwritable;
 use crate::snapshot::hash::Hash;
-use crate::snapshot::store::{FOLDER, Store, unwritable};
+use crate::snapshot::store::{FOLDER, Store};
 
 pub const CHAIN_SUFFIX: &str = ".approvals";
 /// For each file of a ledger, and for a list of signers.
