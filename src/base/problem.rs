@@ -24,6 +24,8 @@ pub struct Details {
     pub key: Option<KeyPath>,
     /// Lines shown as they are, such as the end of a command's standard error.
     pub notes: Vec<String>,
+    /// The file is not damaged: a later release wrote it.
+    pub needs_upgrade: bool,
 }
 
 impl Problem {
@@ -32,6 +34,21 @@ impl Problem {
             message: message.into(),
             ..Details::default()
         }))
+    }
+
+    /// For a stored file whose format is later than `latest`.
+    pub fn from_later_release(
+        what: &str,
+        format: impl fmt::Display,
+        latest: impl fmt::Display,
+    ) -> Self {
+        let mut problem = Self::new(format!(
+            "a newer goldpath wrote the {what}: it has format {format}"
+        ));
+        problem.0.needs_upgrade = true;
+        problem.help(format!(
+            "upgrade goldpath; this one reads up to format {latest}"
+        ))
     }
 
     pub fn help(mut self, fix: impl Into<String>) -> Self {

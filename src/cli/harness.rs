@@ -11,6 +11,7 @@ use super::common::{Exit, in_ci, report_problem};
 use crate::base::problem::{Problem, Result};
 use crate::findings::Draw;
 use crate::report::{github, terminal};
+use crate::runner::approval::inherited::Inherited;
 use crate::runner::approval::{Approvals, Trust};
 use crate::runner::outcome::{Outcome, Status};
 use crate::runner::project::Project;
@@ -34,14 +35,14 @@ pub fn main(root: &Path) -> ExitCode {
 fn trials(root: &Path, listing: bool) -> Result<Vec<Trial>> {
     let project = Arc::new(Project::open(Some(root))?);
     let approvals = Approvals::load(&project, &trust())?.map(Arc::new);
+    let inherited = Inherited::load(&project, &trust(), approvals.as_deref())?.map(Arc::new);
     let items = Selection::default().apply(&project, approvals.as_deref())?;
     tell_insta_what_is_in_use(&project, &items)?;
     let cannot_run = |item: &Item| match item {
-        Item::Case(entry) => entry.case.as_ref().is_ok_and(|case| {
-            case.requires
-                .iter()
-                .any(|name| Programs::default().find(name, root, None).is_none())
-        }),
+        Item::Case(entry) => entry
+            .case
+            .as_ref()
+            .is_ok_and(|case| !Programs::default().missing(&case.requires, root).is_empty()),
         Item::Orphan(_) | Item::Signers(_) => false,
     };
     if items.iter().all(cannot_run) {
@@ -52,10 +53,15 @@ fn trials(root: &Path, listing: bool) -> Result<Vec<Trial>> {
     }
     let trial = |item: &Item| {
         let (project, name) = (project.clone(), item.name().to_owned());
-        let approvals = approvals.clone();
+        let (approvals, inherited) = (approvals.clone(), inherited.clone());
         // nextest learns what is skipped from the list alone.
         Trial::ignorable_test(item.name(), move || {
-            completion(&judge(&project, approvals.as_deref(), name))
+            completion(&judge(
+                &project,
+                approvals.as_deref(),
+                inherited.as_deref(),
+                name,
+            ))
         })
         .with_ignored_flag(listing && !in_ci() && cannot_run(item))
     };
@@ -72,11 +78,17 @@ fn trust() -> Trust {
     }
 }
 
-fn judge(project: &Project, approvals: Option<&Approvals>, name: String) -> Outcome {
+fn judge(
+    project: &Project,
+    approvals: Option<&Approvals>,
+    inherited: Option<&Inherited>,
+    name: String,
+) -> Outcome {
     let judge = Judge {
         project,
         programs: &Programs::default(),
         approvals,
+        inherited,
         pending: if in_ci() {
             Pending::Nowhere
         } else {
@@ -155,7 +167,7 @@ mod tests {
         fs::write(root.join("cases/a.yaml"), "output: {of: a.txt}").unwrap();
         fs::write(root.join("a.txt"), "1").unwrap();
         let project = Project::open(Some(root)).unwrap();
-        let body = judge(&project, None, "a".to_owned()).body.unwrap();
+        let body = judge(&project, None, None, "a".to_owned()).body.unwrap();
         let (store, output) = (&project.store, Input::from_bytes("a", "1"));
         store.goldens.store(body.golden.unwrap(), &output).unwrap();
         store.approve("a", "cases/a.yaml", &body).unwrap();

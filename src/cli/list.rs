@@ -100,6 +100,7 @@ fn snapshot_state(
         },
         (Ok(Some(_)), None) => (Some("approved"), None),
         (Ok(None), _) => (None, None),
+        (Err(problem), _) if problem.needs_upgrade => (Some("from a newer goldpath"), None),
         (Err(_), _) => (Some("damaged"), None),
     };
     let state = match (approved, store.path(name, State::Pending).exists()) {

@@ -191,7 +191,7 @@ impl<'a> Session<'a> {
         };
         let proposal = Proposal::pending(self.project, self.programs, *first, name)?;
         for other in others.iter().flatten() {
-            if other.read(name, State::Pending)?.as_ref() != Some(&proposal.body) {
+            if other.read(name, State::Pending)?.as_ref() != Some(&proposal.stored) {
                 return Err(Problem::new("the folders hold different snapshots of it")
                     .help("review one folder at a time")
                     .in_file(other.shown(name, State::Pending)));

@@ -82,15 +82,13 @@ fn judge_all(args: &Args) -> Result<(Run, PathBuf)> {
     let project = args.cases.root.open()?;
     let selection = args.cases.selection(args.shard);
     let approvals = args.trust.load(&project, ci)?;
-    let gone = match approvals {
-        Some(_) => Vec::new(),
-        None => args.trust.gone(&project)?,
-    };
+    let inherited = args.trust.inherited(&project, approvals.as_ref())?;
     let items = selection.apply(&project, approvals.as_ref())?;
     let judge = Judge {
         project: &project,
         programs: &args.programs.programs(),
         approvals: approvals.as_ref(),
+        inherited: inherited.as_ref(),
         pending: match &args.pending_dir {
             Some(folder) => {
                 Pending::Elsewhere(Store::new(folder.clone(), &folder.to_string_lossy()))
@@ -121,7 +119,7 @@ fn judge_all(args: &Args) -> Result<(Run, PathBuf)> {
         outcomes,
         ci,
         signers: approvals.and_then(|approvals| approvals.source()),
-        gone,
+        gone: inherited.map_or_else(Vec::new, |it| it.gone(&project)),
         partial: args.shard.is_some(),
         duration: started.elapsed(),
     };

@@ -6,9 +6,10 @@ use super::common::print;
 use super::dialogue::warn;
 use crate::base::problem::{Problem, Result};
 use crate::base::text::{counted, printable};
+use crate::runner::approval::inherited::Inherited;
 use crate::runner::approval::key::{HOW_TO_NAME, Key};
 use crate::runner::approval::submission::Submission;
-use crate::runner::approval::{self, Approvals, Trust};
+use crate::runner::approval::{Approvals, Trust};
 use crate::runner::project::Project;
 
 #[derive(clap::Args)]
@@ -34,10 +35,12 @@ impl TrustArgs {
         Approvals::load(project, &self.trust(strict))
     }
 
-    /// The cases that are gone since the merge base, if there is a base.
-    pub fn gone(&self, project: &Project) -> Result<Vec<String>> {
-        let gone = |base: &str| approval::gone_since(project, base);
-        self.base.as_deref().map_or(Ok(Vec::new()), gone)
+    pub fn inherited(
+        &self,
+        project: &Project,
+        approvals: Option<&Approvals>,
+    ) -> Result<Option<Inherited>> {
+        Inherited::load(project, &self.trust(false), approvals)
     }
 }
 

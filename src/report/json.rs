@@ -2,10 +2,11 @@
 
 use serde_json::{Value, json};
 
+use super::upgrade::case_warnings;
 use super::wording::{next_step, warnings};
 use crate::base::problem::Problem;
 use crate::findings::{Check, Table};
-use crate::runner::outcome::{Approval, Change, Outcome, Run};
+use crate::runner::outcome::{Approval, Change, LineChange, Outcome, Run, Upgrade};
 
 pub const FORMAT: u32 = 1;
 
@@ -45,7 +46,8 @@ fn case(outcome: &Outcome) -> Value {
         "pending": outcome.pending,
         "detected": detected.collect::<serde_json::Map<_, _>>(),
         "not_verified": findings.not_verified,
-        "warnings": findings.warnings,
+        "warnings": case_warnings(outcome, true),
+        "upgrade": upgrade(&outcome.upgrade),
         "tables": findings.tables.iter().map(table).collect::<Vec<_>>(),
         "seconds": outcome.duration.as_secs_f64(),
     })
@@ -71,6 +73,18 @@ fn approval(approval: &Approval) -> Value {
         "key": approval.key,
         "time": approval.time.to_string(),
         "reason": approval.reason,
+    })
+}
+
+fn upgrade(upgrade: &Upgrade) -> Option<Value> {
+    let line = |it: &LineChange| json!({"section": it.section.name(), "before": it.before, "after": it.after});
+    (!upgrade.is_empty()).then(|| {
+        json!({
+            "format": upgrade.format.number(),
+            "lines": upgrade.lines.iter().map(line).collect::<Vec<_>>(),
+            "proved": upgrade.is_proved,
+            "never_pinned": upgrade.never_pinned,
+        })
     })
 }
 

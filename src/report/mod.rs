@@ -10,6 +10,7 @@ pub mod progress;
 mod record;
 pub mod submission;
 pub mod terminal;
+mod upgrade;
 pub mod wording;
 
 /// Near the start of every report file; a comment in HTML, XML and Markdown alike.

@@ -2,6 +2,7 @@
 //!
 //! All text in a record is [`printable`] and of a bounded size.
 
+use super::upgrade::case_warnings;
 use super::wording::{amount, check_verdict, moment};
 use crate::base::problem::Problem;
 use crate::base::text::{counted, printable, shell_words, shortened};
@@ -56,10 +57,9 @@ impl Block<'_> {
 }
 
 pub fn of(outcome: &Outcome) -> Vec<Section<'_>> {
-    let findings = &outcome.findings;
     let problem = outcome.problem.iter().map(problem).collect();
     let change = outcome.change.iter().flat_map(change).collect();
-    let warnings = vec![Block::List(lines(&findings.warnings))];
+    let warnings = vec![Block::List(lines(case_warnings(outcome, true)))];
     let summary = outcome.body.iter().flat_map(|body| &body.summary);
     let summary = vec![Block::Verbatim(lines(summary))];
     let sections = [

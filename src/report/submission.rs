@@ -6,7 +6,7 @@ use super::terminal::Page;
 use crate::base::problem::Result;
 use crate::runner::approval::Approvals;
 use crate::runner::approval::submission::{Briefing, Submission};
-use crate::runner::outcome::{Change, Outcome};
+use crate::runner::outcome::Outcome;
 use crate::runner::proposal::Proposal;
 use crate::snapshot::body::Body;
 use crate::snapshot::signing::signers::FILE;
@@ -76,7 +76,7 @@ fn describe(submission: &Submission, proposal: &Proposal, briefing: &Briefing, p
             .iter()
             .for_each(|headline| page.title(headline));
         page.change(change);
-        if alters_comparison(change) && proposal.body.golden.is_some() {
+        if change.alters_comparison && proposal.body.golden.is_some() {
             if briefing.has_moved {
                 page.warning(
                     "the output is no longer the golden, and is known to pass only under the new \
@@ -103,21 +103,6 @@ fn checks(rechecked: Option<&Outcome>, page: &mut Page) {
         page.aside(&format!("not verified: {what}"));
     }
     findings.warnings.iter().for_each(|text| page.warning(text));
-}
-
-/// Whether a setting changed that says which output counts as the same.
-fn alters_comparison(change: &Change) -> bool {
-    // A long case has several settings on one line.
-    let has_key = |line: &String| {
-        let mut keys = line.split(' ').filter_map(|word| word.strip_suffix(':'));
-        keys.any(|key| {
-            let mut parts = key
-                .split(['.', '[', '{'])
-                .take_while(|part| *part != "checks");
-            parts.any(|part| ["tolerance", "compare", "ignore"].contains(&part))
-        })
-    };
-    change.lines.iter().any(has_key)
 }
 
 /// The whole list of signers, with the lines marked that differ from the ref's. It is the last of

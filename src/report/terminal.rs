@@ -5,6 +5,7 @@ use std::fmt::Write;
 
 use anstyle::{AnsiColor, Style};
 
+use super::upgrade::case_warnings;
 use super::wording::{check_verdict, measurement, moment, next_step, signing, tally, warnings};
 use crate::base::text::{counted, printable, shortened};
 use crate::findings::{Check, Difference, Table};
@@ -197,8 +198,7 @@ pub fn outcome(outcome: &Outcome, verbose: bool) -> String {
             .iter()
             .for_each(|what| page.aside(&format!("not verified: {what}")));
     }
-    findings
-        .warnings
+    case_warnings(outcome, verbose)
         .iter()
         .for_each(|warning| page.warning(warning));
     page.text

@@ -1,5 +1,6 @@
 //! Phrases that every format shares.
 
+use super::upgrade::run_warning;
 use crate::base::text::{counted, first_of, number};
 use crate::findings::Check;
 use crate::runner::outcome::{Gate, Outcome, Run, Status};
@@ -82,7 +83,8 @@ pub fn warnings(run: &Run) -> Vec<String> {
         "{} gone since the merge base: {names}",
         counted(count, "case")
     );
-    Vec::from_iter((count > 0).then_some(gone))
+    let gone = (count > 0).then_some(gone);
+    gone.into_iter().chain(run_warning(run)).collect()
 }
 
 /// `2026-04-30 14:05 UTC`.

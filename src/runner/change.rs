@@ -1,23 +1,27 @@
 //! What differs between an approved snapshot and a new one, in words.
 
 use std::collections::BTreeSet;
+use std::fmt;
 use std::time::{Duration, Instant};
 
-use similar::{Algorithm, ChangeTag, capture_diff_slices_deadline};
+use similar::{Algorithm, ChangeTag, DiffOp, DiffTag, capture_diff_slices_deadline};
 
-use super::outcome::Change;
+use super::outcome::{Change, LineChange, Section};
 use crate::base::problem::Problem;
 use crate::base::text::first_of;
 use crate::findings::Difference;
 use crate::snapshot::body::{Body, KnownFailure};
 
-const NAMED: usize = 3;
+const MAX_NAMED: usize = 3;
+/// Past it a diff is still true, only longer.
+const MAX_DIFF_TIME: Duration = Duration::from_secs(1);
 
 impl Change {
     /// All but the output. `noise` says how far the value of a known failure may move.
     pub fn between(old: &Body, new: &Body, noise: impl Fn(&str) -> f64) -> Self {
         let mut change = Self::default();
         change.add_lines("setting", &old.settings, &new.settings);
+        change.alters_comparison = change.lines.iter().any(|it| is_about_comparison(it));
         change.add_lines("detected", &old.detected, &new.detected);
         change.add_fixtures(old, new);
         change.add_known_failures(&old.known_failures, &new.known_failures, noise);
@@ -34,23 +38,40 @@ impl Change {
         self.output = Some(difference);
     }
 
+    /// Two summaries of one golden.
+    pub fn add_summary(&mut self, signed: &[String], now: &[String]) {
+        let lines = line_changes(Section::Summary, signed, now);
+        self.headlines.push(format!(
+            "the golden reads otherwise than when it was signed, as it may after an upgrade: {}",
+            first_of(lines.iter().map(ToString::to_string), MAX_NAMED)
+        ));
+        for line in lines {
+            self.lines
+                .extend(line.before.map(|text| format!("- {text}")));
+            self.lines
+                .extend(line.after.map(|text| format!("+ {text}")));
+        }
+    }
+
+    pub fn keep_golden(&mut self) {
+        let note =
+            "the output is not the golden byte for byte, but is within the tolerance now set";
+        self.lines.push(format!("  ({note}; the golden is kept)"));
+    }
+
     fn add_lines(&mut self, noun: &str, old: &[String], new: &[String]) {
         if old == new {
             return;
         }
-        let deadline = Instant::now() + Duration::from_secs(1);
         let mut keys = Vec::new();
-        for operation in capture_diff_slices_deadline(Algorithm::Myers, old, new, Some(deadline)) {
+        for operation in diff(old, new) {
             for line in operation
                 .iter_changes(old, new)
                 .filter(|line| line.tag() != ChangeTag::Equal)
             {
                 let text = line.value();
                 self.lines.push(format!("{} {text}", line.tag()));
-                let key = text
-                    .split_once(": ")
-                    .map_or(&*text, |(key, _)| key)
-                    .to_owned();
+                let key = key_of(&text).to_owned();
                 if !keys.contains(&key) {
                     keys.push(key);
                 }
@@ -85,17 +106,7 @@ impl Change {
         new: &[KnownFailure],
         noise: impl Fn(&str) -> f64,
     ) {
-        let same = |a: &KnownFailure, b: &KnownFailure| {
-            let near = match (a.value, b.value) {
-                (Some(x), Some(y)) => {
-                    x == y
-                        || (x - y).abs()
-                            <= noise(&a.check) + KnownFailure::ROUNDING * x.abs().min(y.abs())
-                }
-                (x, y) => x == y,
-            };
-            near && (&a.check, &a.unit, &a.places) == (&b.check, &b.unit, &b.places)
-        };
+        let same = |a: &KnownFailure, b: &KnownFailure| a.agrees_with(b, noise(&a.check));
         let unmatched = |these: &[KnownFailure], those: &[KnownFailure]| -> Vec<String> {
             let alone = these
                 .iter()
@@ -112,8 +123,71 @@ impl Change {
             ""
         };
         if !names.is_empty() {
-            self.headlines
-                .push(format!("{noun}{plural} {} changed", first_of(names, NAMED)));
+            self.headlines.push(format!(
+                "{noun}{plural} {} changed",
+                first_of(names, MAX_NAMED)
+            ));
+        }
+    }
+}
+
+fn diff<T: Ord + std::hash::Hash>(old: &[T], new: &[T]) -> Vec<DiffOp> {
+    let deadline = Instant::now() + MAX_DIFF_TIME;
+    capture_diff_slices_deadline(Algorithm::Myers, old, new, Some(deadline))
+}
+
+/// Of a snapshot's `key: value`; else the whole line.
+fn key_of(line: &str) -> &str {
+    line.split_once(": ").map_or(line, |(key, _)| key)
+}
+
+/// Whether a line of settings has a key that says which output counts as the same.
+fn is_about_comparison(line: &str) -> bool {
+    // A long case has several settings on one line.
+    let mut keys = line.split(' ').filter_map(|word| word.strip_suffix(':'));
+    keys.any(|key| {
+        let mut parts = key
+            .split(['.', '[', '{'])
+            .take_while(|part| *part != "checks");
+        parts.any(|part| ["tolerance", "compare", "ignore"].contains(&part))
+    })
+}
+
+/// The lines that differ, paired by their keys.
+pub fn line_changes(section: Section, old: &[String], new: &[String]) -> Vec<LineChange> {
+    let [old_keys, new_keys] = [old, new].map(|it| Vec::from_iter(it.iter().map(|it| key_of(it))));
+    let mut changes = Vec::new();
+    for (tag, before, after) in diff(&old_keys, &new_keys).iter().map(DiffOp::as_tag_tuple) {
+        let (before, after) = (old[before].iter().map(Some), new[after].iter().map(Some));
+        let pairs: Vec<_> = match tag {
+            DiffTag::Equal => before.zip(after).filter(|(a, b)| a != b).collect(),
+            _ => before
+                .map(|it| (it, None))
+                .chain(after.map(|it| (None, it)))
+                .collect(),
+        };
+        changes.extend(pairs.into_iter().map(|(before, after)| LineChange {
+            section,
+            before: before.cloned(),
+            after: after.cloned(),
+        }));
+    }
+    changes
+}
+
+/// `layers: 3 -> 2`.
+impl fmt::Display for LineChange {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match [&self.before, &self.after].map(|line| line.as_deref().map(str::trim_start)) {
+            [Some(before), Some(after)] => {
+                let value = after.split_once(": ").map_or(after, |(_, value)| value);
+                write!(f, "{before} -> {value}")
+            }
+            [Some(before), None] => write!(f, "no longer `{before}`"),
+            [None, after] if self.section == Section::Golden => {
+                f.write_str(after.unwrap_or_default())
+            }
+            [None, after] => write!(f, "now also `{}`", after.unwrap_or_default()),
         }
     }
 }

@@ -1,10 +1,12 @@
-//! Finds cases, resolves their sources, runs their commands, and reaches verdicts.
+//! Finds and schedules cases, reaches verdicts, and holds approvals.
 
 pub mod approval;
 mod change;
+mod comparison;
 mod judge;
 mod offer;
 pub mod outcome;
+mod pending;
 pub mod project;
 pub mod proposal;
 pub mod prune;
@@ -12,6 +14,9 @@ mod schedule;
 pub mod selection;
 #[cfg(test)]
 mod tests;
+mod upgrade;
+mod verdict;
 
-pub use judge::{Judge, Pending};
-pub use schedule::{Event, run};
+pub use self::judge::Judge;
+pub use self::pending::Pending;
+pub use self::schedule::{Event, run};

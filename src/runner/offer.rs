@@ -8,6 +8,7 @@ use crate::findings::{Check, Draw, Findings};
 use crate::kinds::Case;
 use crate::kinds::examiner::Examiner;
 use crate::snapshot::body::{Body, KnownFailure, clean_lines};
+use crate::snapshot::format::Format;
 use crate::snapshot::hash::Hash;
 use crate::sources::Sources;
 
@@ -15,6 +16,23 @@ use crate::sources::Sources;
 pub struct Offer {
     pub body: Body,
     pub golden: Option<Input>,
+    /// The golden is the approved one, and the output only within the tolerance of it.
+    pub keeps_golden: bool,
+}
+
+impl Offer {
+    /// What this release says of `golden`, which is that of `approved`.
+    pub fn summary_of(
+        &self,
+        approved: &Body,
+        golden: Option<&Input>,
+        examiner: &mut dyn Examiner,
+    ) -> Result<Vec<String>> {
+        match approved.golden == self.body.golden {
+            true => Ok(self.body.summary.clone()),
+            false => summary(golden, examiner),
+        }
+    }
 }
 
 /// Runs the case's checks into `outcome`, and makes the snapshot of this run.
@@ -27,6 +45,47 @@ pub fn examine(
     let output;
     (outcome.findings, output) = examiner.examine(draw)?;
     let findings = &mut outcome.findings;
+    demand_measurements(case, findings)?;
+    let golden = case.golden.then_some(output);
+    if !case.golden {
+        findings
+            .not_verified
+            .push("whether the output has changed (`golden: false`)".to_owned());
+    } else if findings.checks.is_empty() && findings.not_verified.is_empty() {
+        findings
+            .not_verified
+            .push("whether the output is right: the case has no checks".to_owned());
+    }
+    let known =
+        |check: &Check| KnownFailure::new(check.name, check.value, check.unit, &check.places);
+    let body = Body {
+        format: Format::CURRENT,
+        settings: clean_lines(&case.settings),
+        detected: clean_lines(
+            findings
+                .detected
+                .iter()
+                .map(|(name, value)| format!("{name}: {value}")),
+        ),
+        fixtures: examiner.sources().fixtures().clone(),
+        known_failures: findings
+            .checks
+            .iter()
+            .filter(|check| !check.passed)
+            .map(known)
+            .collect(),
+        summary: summary(golden.as_ref(), examiner)?,
+        golden: golden.as_ref().map(Hash::of).transpose()?,
+    };
+    Ok(Offer {
+        body,
+        golden,
+        keeps_golden: false,
+    })
+}
+
+/// Refuses findings that could not stand for a verdict.
+fn demand_measurements(case: &Case, findings: &Findings) -> Result<()> {
     if let Some(check) = findings
         .checks
         .iter()
@@ -55,46 +114,13 @@ pub fn examine(
             ))
             .help(help));
     }
-    let golden = case.golden.then_some(output);
-    if golden.is_none() && findings.checks.is_empty() {
+    if !case.golden && findings.checks.is_empty() {
         return Err(
             Problem::new("with no golden and no checks, this case would verify nothing")
                 .help("add a check, or remove `golden: false`"),
         );
     }
-    if !case.golden {
-        findings
-            .not_verified
-            .push("whether the output has changed (`golden: false`)".to_owned());
-    } else if findings.checks.is_empty() && findings.not_verified.is_empty() {
-        findings
-            .not_verified
-            .push("whether the output is right: the case has no checks".to_owned());
-    }
-    let known =
-        |check: &Check| KnownFailure::new(check.name, check.value, check.unit, &check.places);
-    let body = Body {
-        settings: clean_lines(&case.settings),
-        detected: clean_lines(
-            findings
-                .detected
-                .iter()
-                .map(|(name, value)| format!("{name}: {value}")),
-        ),
-        fixtures: examiner.sources().fixtures().clone(),
-        known_failures: findings
-            .checks
-            .iter()
-            .filter(|check| !check.passed)
-            .map(known)
-            .collect(),
-        summary: match &golden {
-            Some(golden) => clean_lines(examiner.summarize(golden)?),
-            None => Vec::new(),
-        },
-        golden: golden.as_ref().map(Hash::of).transpose()?,
-    };
-    Ok(Offer { body, golden })
+    Ok(())
 }
 
 /// Why the case fails as its files stand, if that can be told without running a command.
@@ -119,22 +145,17 @@ pub fn findings_without_commands(project: &Project, case: &Case, body: &Body) ->
     (offer.body.golden == body.golden).then_some(outcome.findings)
 }
 
-/// Works the summary out afresh from the golden, which the caller has verified.
-pub fn check_summary(
-    body: &Body,
-    golden: Option<&Input>,
-    examiner: &mut dyn Examiner,
-) -> Result<()> {
-    let fresh = golden.map(|golden| examiner.summarize(golden)).transpose();
-    let fresh = fresh
-        .map_err(|problem| false_summary().note(format!("the golden cannot be read: {problem}")))?;
-    match body.summary_agrees_with(&clean_lines(fresh.unwrap_or_default())) {
-        true => Ok(()),
-        false => Err(false_summary()),
-    }
+pub fn summary(golden: Option<&Input>, examiner: &mut dyn Examiner) -> Result<Vec<String>> {
+    golden.map_or(Ok(Vec::new()), |it| examiner.summarize(it).map(clean_lines))
 }
 
-pub fn false_summary() -> Problem {
-    Problem::new("the snapshot's summary does not describe its golden")
-        .help("restore the snapshot from version control, or review the case again")
+/// Holds the summary in `body` against one that was worked out afresh from its golden.
+pub fn check_summary(body: &Body, fresh: &Result<Vec<String>>) -> Result<()> {
+    let problem = Problem::new("the snapshot's summary does not describe its golden")
+        .help("restore the snapshot from version control, or review the case again");
+    match fresh {
+        Ok(fresh) if body.summary_agrees_with(fresh) => Ok(()),
+        Ok(_) => Err(problem),
+        Err(cause) => Err(problem.note(format!("the golden cannot be read: {cause}"))),
+    }
 }

@@ -6,6 +6,7 @@ use crate::base::problem::Problem;
 use crate::findings::{Check, Difference, Findings};
 use crate::kinds::Case;
 use crate::snapshot::body::Body;
+use crate::snapshot::format::Format;
 
 /// From best to worst.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Default)]
@@ -81,6 +82,7 @@ pub struct Outcome {
     pub expected_failures: Vec<String>,
     /// How it differs from what was approved.
     pub change: Option<Change>,
+    pub upgrade: Upgrade,
     /// The settings, fixtures and summary of this run.
     pub body: Option<Body>,
     /// The argv of each command that ran, as written.
@@ -97,6 +99,14 @@ pub struct Outcome {
 impl Outcome {
     pub fn expects_to_fail(&self, check: &Check) -> bool {
         self.expected_failures.iter().any(|name| name == check.name)
+    }
+
+    /// How far the value of a known failure may move.
+    pub fn noise(&self, check: &str) -> f64 {
+        let mut checks = self.findings.checks.iter();
+        checks
+            .find(|it| it.name == check)
+            .map_or(0.0, |it| it.noise)
     }
 
     /// Checks that fail unexpectedly, or pass where they should fail.
@@ -198,6 +208,8 @@ pub struct Change {
     /// Settings, fixtures and known failures, as the `-` and `+` lines of a diff.
     pub lines: Vec<String>,
     pub output: Option<Difference>,
+    /// A setting changed that says which output counts as the same.
+    pub alters_comparison: bool,
 }
 
 impl Change {
@@ -207,6 +219,53 @@ impl Change {
 
     pub fn headline(&self) -> String {
         self.headlines.join("; ")
+    }
+}
+
+/// Where this release reads an approval otherwise than the one that stored it.
+#[derive(Debug, Clone, Default)]
+pub struct Upgrade {
+    pub format: Format,
+    pub lines: Vec<LineChange>,
+    /// `false` if some of `lines` could as well be a change in the user's program.
+    pub is_proved: bool,
+    /// Fixtures that the snapshot does not hold to any content.
+    pub never_pinned: Vec<String>,
+    /// Known failures that now hold.
+    pub mended: Vec<String>,
+}
+
+impl Upgrade {
+    pub fn is_empty(&self) -> bool {
+        self.lines.is_empty() && self.never_pinned.is_empty()
+    }
+}
+
+/// One line of a snapshot, as it was and as it is. `None` where there is no such line.
+#[derive(Debug, Clone, PartialEq)]
+pub struct LineChange {
+    pub section: Section,
+    pub before: Option<String>,
+    pub after: Option<String>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Section {
+    Detected,
+    KnownFailures,
+    Summary,
+    Golden,
+}
+
+impl Section {
+    /// As a snapshot has it.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Detected => "detected",
+            Self::KnownFailures => "known failures",
+            Self::Summary => "summary",
+            Self::Golden => "golden",
+        }
     }
 }
 

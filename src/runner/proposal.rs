@@ -2,10 +2,11 @@
 //! goldens, and nothing reassuring is taken from a pending file's `description`.
 
 use super::change::incomparable;
-use super::judge::{APPROVED, MOVED};
-use super::offer::{check_summary, examine, failure_without_commands};
+use super::comparison::APPROVED;
+use super::offer::{check_summary, examine, failure_without_commands, summary};
 use super::outcome::{Change, Outcome};
 use super::project::{Entry, Project};
+use super::upgrade::{Reading, reread};
 use crate::base::problem::{Problem, Result};
 use crate::findings::Draw;
 use crate::kinds::Case;
@@ -23,7 +24,10 @@ pub struct Proposal<'a> {
     pub entry: &'a Entry,
     pub case: &'a Case,
     pub state: State,
+    /// In the current format, which is the only one that is ever approved or signed.
     pub body: Body,
+    /// The file as it is, which an earlier release may have written.
+    pub stored: Body,
 }
 
 /// What the files here say of a proposal, with no command run.
@@ -65,7 +69,7 @@ impl<'a> Proposal<'a> {
                 .help("remove it with `goldpath reject` or `goldpath prune`")
         })?;
         let case = entry.case.as_ref().map_err(Clone::clone)?;
-        let body = origin
+        let mut body = origin
             .read(name, state)?
             .ok_or_else(|| stale("it is gone"))?;
         if body.settings != clean_lines(&case.settings) {
@@ -81,7 +85,13 @@ impl<'a> Proposal<'a> {
             .map(|hash| origin.goldens.verify(hash))
             .transpose()?;
         let golden = body.golden.map(|hash| origin.goldens.input(hash, "golden"));
-        check_summary(&body, golden.as_ref(), &mut *case.keys.examiner(sources))
+        let examiner = &mut *case.keys.examiner(sources);
+        let stored = body.clone();
+        if !stored.is_current() {
+            let reading = Reading::of_golden(case, examiner, &stored, golden.as_ref());
+            (body, _) = reread(&stored, &reading, |_| 0.0);
+        }
+        check_summary(&body, &summary(golden.as_ref(), examiner))
             .map_err(|problem| problem.help(RUN_AGAIN).in_file(origin.shown(name, state)))?;
         Ok(Self {
             project,
@@ -91,6 +101,7 @@ impl<'a> Proposal<'a> {
             case,
             state,
             body,
+            stored,
         })
     }
 
@@ -147,19 +158,25 @@ impl<'a> Proposal<'a> {
     /// Whether the run noted that it kept the golden for other output. Anyone can edit that note,
     /// so it may add a warning, and its absence shows nothing.
     pub fn run_saw_it_move(&self) -> bool {
-        let file = std::fs::read_to_string(self.origin.path(&self.entry.name, self.state));
-        file.is_ok_and(|text| text.contains(MOVED))
+        self.origin.keeps_golden(&self.entry.name, self.state)
     }
 
     pub fn accept(&self) -> Result<()> {
         let (store, name) = (&self.project.store, &self.entry.name);
+        if self.state == State::Approved && self.stored == self.body {
+            return Ok(());
+        }
         if let Some(hash) = self.body.golden {
             store
                 .goldens
                 .store(hash, &self.origin.goldens.input(hash, "new output"))?;
         }
         store.approve(name, &self.entry.document.file, &self.body)?;
-        self.origin.remove(name, State::Pending)
+        if self.state == State::Pending {
+            store.remove(name, State::Pending)?;
+            self.origin.remove(name, State::Pending)?;
+        }
+        Ok(())
     }
 }
 

@@ -3,16 +3,17 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
+use super::format::Format;
 use super::hash::Hash;
 use crate::base::problem::{Problem, Result};
 use crate::base::text::printable;
 
 const TITLE: &str = "goldpath snapshot, format ";
-const FORMAT: &str = "1";
 const INDENT: &str = "  ";
 
 #[derive(Debug, Clone, PartialEq, Default)]
 pub struct Body {
+    pub format: Format,
     pub settings: Vec<String>,
     /// `name: value` for what the case left to detection.
     pub detected: Vec<String>,
@@ -33,7 +34,7 @@ pub struct KnownFailure {
 
 impl KnownFailure {
     /// How far a stored value may be from the measured one, as a fraction of it.
-    pub const ROUNDING: f64 = 1e-6;
+    const ROUNDING: f64 = 1e-6;
     const LISTED_CHARACTERS: usize = 400;
 
     pub fn new(check: &str, value: Option<f64>, unit: &str, places: &[String]) -> Self {
@@ -51,6 +52,18 @@ impl KnownFailure {
             unit: value.map_or("", |_| unit).to_owned(),
             places,
         }
+    }
+
+    /// Whether it is the same failure, its value within `noise`.
+    pub fn agrees_with(&self, other: &Self, noise: f64) -> bool {
+        let near = match (self.value, other.value) {
+            (Some(x), Some(y)) => {
+                x == y || (x - y).abs() <= noise + Self::ROUNDING * x.abs().min(y.abs())
+            }
+            (x, y) => x == y,
+        };
+        near && (&self.check, &self.unit, &self.places)
+            == (&other.check, &other.unit, &other.places)
     }
 
     fn parse(line: &str) -> Option<Self> {
@@ -100,6 +113,15 @@ pub fn clean_lines<S: AsRef<str>>(lines: impl IntoIterator<Item = S>) -> Vec<Str
 }
 
 impl Body {
+    pub fn is_current(&self) -> bool {
+        self.format == Format::CURRENT
+    }
+
+    /// Whether both have the same settings and fixtures.
+    pub fn has_inputs_of(&self, other: &Self) -> bool {
+        (&self.settings, &self.fixtures) == (&other.settings, &other.fixtures)
+    }
+
     fn sections(&self) -> [(&'static str, Vec<String>); 6] {
         let fixture = |(path, hash)| format!("{path} {hash}");
         [
@@ -119,15 +141,23 @@ impl Body {
     /// unread and a body has one hash.
     pub fn parse(text: &str) -> Result<Self> {
         let mut lines = text.lines();
-        match lines.next().and_then(|title| title.strip_prefix(TITLE)) {
-            Some(FORMAT) => {}
-            Some(format) => {
-                return Err(Problem::new(format!("the snapshot has format {format}"))
-                    .help(format!("this goldpath reads format {FORMAT}; upgrade it")));
-            }
-            None => return Err(damaged("it does not start as a goldpath snapshot does")),
+        let format = lines
+            .next()
+            .and_then(|title| Format::parse(title.strip_prefix(TITLE)?));
+        let format =
+            format.ok_or_else(|| damaged("it does not start as a goldpath snapshot does"))?;
+        if format > Format::CURRENT {
+            return Err(Problem::from_later_release(
+                "snapshot",
+                format,
+                Format::CURRENT,
+            ));
         }
-        let (mut body, mut section) = (Self::default(), "");
+        let mut body = Self {
+            format,
+            ..Self::default()
+        };
+        let mut section = "";
         for line in lines.filter(|line| !line.is_empty()) {
             match line.strip_prefix(INDENT) {
                 None => section = line,
@@ -204,7 +234,7 @@ pub(super) fn damaged(cause: &str) -> Problem {
 
 impl fmt::Display for Body {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{TITLE}{FORMAT}")?;
+        write!(f, "{TITLE}{}", self.format)?;
         for (title, lines) in self
             .sections()
             .iter()
@@ -226,6 +256,7 @@ mod tests {
     fn body() -> Body {
         let many: Vec<_> = (0..500).map(|layer| format!("layer {layer}")).collect();
         Body {
+            format: Format::FIRST,
             settings: vec!["slice.gcode: a b.gcode".into()],
             detected: vec!["dialect: marlin".into()],
             fixtures: [("my parts/é.stl".into(), Hash::of_bytes(b"a"))].into(),
@@ -260,8 +291,13 @@ mod tests {
                     .contains("damaged")
             );
         }
-        let newer = Body::parse(&text.replace("format 1", "format 2")).unwrap_err();
-        assert!(newer.to_string().contains("upgrade"));
+        for (format, needs_upgrade) in [("99", true), ("0", false), ("01", false), ("x", false)] {
+            let edited = text.replace("format 1", &format!("format {format}"));
+            assert_eq!(
+                Body::parse(&edited).unwrap_err().needs_upgrade,
+                needs_upgrade
+            );
+        }
     }
 
     #[test]

@@ -2,6 +2,7 @@
 
 pub mod atomic;
 pub mod body;
+pub mod format;
 pub mod goldens;
 pub mod hash;
 pub mod signing;

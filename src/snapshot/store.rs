@@ -30,6 +30,18 @@ impl State {
     }
 }
 
+/// What stands above a pending snapshot. Anyone can edit it, so it may warn but never reassure.
+pub struct Header<'a> {
+    /// The case's file.
+    pub source: &'a str,
+    /// Tells `cargo insta review` what changed.
+    pub description: &'a str,
+    /// The output is not the golden, and only within the tolerance of it.
+    pub keeps_golden: bool,
+}
+
+const KEEPS_GOLDEN: (&str, &str) = ("golden", "kept");
+
 /// Names come from paths below `cases/` or this folder, never from inside a file, so no name leads
 /// out of it.
 pub struct Store {
@@ -101,24 +113,27 @@ impl Store {
             .map_err(|problem| problem.in_file(self.shown(name, state)))
     }
 
-    /// `source` is the case's file; `description` tells `cargo insta review` what changed.
-    pub fn write_pending(
-        &self,
-        name: &str,
-        source: &str,
-        description: &str,
-        body: &Body,
-    ) -> Result<()> {
-        let description: Vec<_> = description.lines().map(printable).collect();
-        let header = [("source", source), ("description", &description.join("\n"))];
-        self.write(name, State::Pending, &header, body)
+    pub fn write_pending(&self, name: &str, header: &Header, body: &Body) -> Result<()> {
+        let description: Vec<_> = header.description.lines().map(printable).collect();
+        let description = description.join("\n");
+        let mut fields = vec![("source", header.source), ("description", &description)];
+        fields.extend(header.keeps_golden.then_some(KEEPS_GOLDEN));
+        self.write(name, State::Pending, &fields, body)
+    }
+
+    /// [`Header::keeps_golden`], as the file has it.
+    pub fn keeps_golden(&self, name: &str, state: State) -> bool {
+        let (text, wanted) = (
+            std::fs::read_to_string(self.path(name, state)),
+            field(&KEEPS_GOLDEN),
+        );
+        text.is_ok_and(|text| text.lines().any(|line| line == wanted.trim_end()))
     }
 
     /// The only write of an approved snapshot. It writes the `body` that the reviewer saw, whatever
     /// the pending file has become since.
     pub fn approve(&self, name: &str, source: &str, body: &Body) -> Result<()> {
-        self.write(name, State::Approved, &[("source", source)], body)?;
-        self.remove(name, State::Pending)
+        self.write(name, State::Approved, &[("source", source)], body)
     }
 
     pub fn remove(&self, name: &str, state: State) -> Result<()> {
@@ -127,9 +142,6 @@ impl Store {
     }
 
     fn write(&self, name: &str, state: State, header: &[(&str, &str)], body: &Body) -> Result<()> {
-        // A JSON string is a YAML string.
-        let field =
-            |(key, text): &(&str, &str)| format!("{key}: {}\n", serde_json::Value::from(*text));
         let text = format!(
             "---\n{}---\n{body}\n",
             header.iter().map(field).collect::<String>()
@@ -137,6 +149,16 @@ impl Store {
         atomic::write(&self.path(name, state), text.as_bytes())
             .map_err(|error| unwritable(&self.shown(name, state), &error))
     }
+}
+
+/// A JSON string is a YAML string.
+fn field((key, text): &(&str, &str)) -> String {
+    format!("{key}: {}\n", serde_json::Value::from(*text))
+}
+
+/// The body of a snapshot that is in no file, such as one in a commit.
+pub fn body_of(text: &str) -> Option<Body> {
+    Body::parse(text.split_once("\n---\n")?.1.trim()).ok()
 }
 
 /// insta reads the file, so that goldpath judges the text that `cargo insta review` shows.

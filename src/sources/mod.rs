@@ -20,6 +20,7 @@ use crate::base::problem::{KeyPath, Problem, Result, did_you_mean};
 use crate::base::text::{printable, slashed};
 use crate::case::placeholder::substitute;
 use crate::case::source::{Origin, Source};
+use crate::snapshot::format::Format;
 use crate::snapshot::goldens::MAX_OUTPUT_GIB;
 use crate::snapshot::hash::Hash;
 
@@ -46,6 +47,12 @@ pub struct Sources<'a> {
     /// `None` where no command may run.
     programs: Option<&'a Programs>,
     fixtures: BTreeMap<String, Hash>,
+    /// Those of them that were found by a search, each with the first format to pin such a file.
+    searched: BTreeMap<String, Format>,
+    /// What was read and no hash pins: outputs, and fixtures that a command made.
+    unpinned: Vec<Input>,
+    /// Stands in for every output.
+    replay: Option<Result<Input>>,
     /// The argv of each command that ran, as written.
     commands: Vec<Vec<String>>,
     /// By its key and placeholders, each fixture that has been asked for.
@@ -60,6 +67,9 @@ impl<'a> Sources<'a> {
             root,
             programs,
             fixtures: BTreeMap::new(),
+            searched: BTreeMap::new(),
+            unpinned: Vec::new(),
+            replay: None,
             commands: Vec::new(),
             resolved: HashMap::new(),
             scratch: None,
@@ -67,12 +77,31 @@ impl<'a> Sources<'a> {
         }
     }
 
-    pub fn root(&self) -> &Path {
+    /// New sources like these, in which the output is `golden` and no program under test runs.
+    pub fn replaying(&self, golden: Option<&Input>) -> Self {
+        let golden = golden
+            .cloned()
+            .ok_or_else(|| Problem::new("the output was not kept"));
+        Self {
+            replay: Some(golden),
+            ..Self::new(self.root, self.programs)
+        }
+    }
+
+    pub fn root(&self) -> &'a Path {
         self.root
     }
 
     pub fn fixtures(&self) -> &BTreeMap<String, Hash> {
         &self.fixtures
+    }
+
+    pub fn searched_since(&self, fixture: &str) -> Option<Format> {
+        self.searched.get(fixture).copied()
+    }
+
+    pub fn unpinned(&self) -> &[Input] {
+        &self.unpinned
     }
 
     pub fn commands(&self) -> &[Vec<String>] {
@@ -112,18 +141,35 @@ impl<'a> Sources<'a> {
         extension: &str,
         with: &Placeholders,
     ) -> Result<Resolved> {
-        match &source.origin {
-            Origin::File(path) => fill(path, with).and_then(|path| match role {
-                Role::Fixture => self.pin(&path),
-                Role::Output => self.open(&path),
+        let resolved = match (&source.origin, role, &self.replay) {
+            (_, Role::Output, Some(golden)) => golden.clone().map(|input| Resolved {
+                input,
+                path: String::new(),
             }),
-            Origin::Command(command) => self.run(command, extension, with),
+            (Origin::File(path), Role::Fixture, _) => fill(path, with).and_then(|it| self.pin(it)),
+            (Origin::File(path), Role::Output, _) => fill(path, with).and_then(|it| self.open(it)),
+            (Origin::Command(command), ..) => self.run(command, extension, with),
+        };
+        let resolved = resolved.map_err(|problem| problem.at_key(&source.key))?;
+        if role == Role::Output || source.is_command() {
+            self.unpinned.push(resolved.input.clone());
         }
-        .map_err(|problem| problem.at_key(&source.key))
+        Ok(resolved)
     }
 
-    /// Pins a file that the case reaches in another way, such as a xacro include.
-    pub fn pin(&mut self, path: impl AsRef<Path>) -> Result<Resolved> {
+    /// Pins a file that the case does not name, such as a xacro include. Snapshots before the
+    /// format `since` do not have it, and still pass.
+    pub fn pin_found(&mut self, path: impl AsRef<Path>, since: Format) -> Result<Resolved> {
+        let resolved = self.pin(path)?;
+        let earliest = self
+            .searched
+            .entry(resolved.input.name().to_owned())
+            .or_insert(since);
+        *earliest = since.min(*earliest);
+        Ok(resolved)
+    }
+
+    fn pin(&mut self, path: impl AsRef<Path>) -> Result<Resolved> {
         let resolved = self.open(path)?;
         if !self.fixtures.contains_key(resolved.input.name()) {
             self.fixtures

@@ -22,4 +22,12 @@ impl Programs {
             .ok()
             .map(|path| root.join(path))
     }
+
+    /// Those of `names` that are not here.
+    pub fn missing<'a>(&self, names: &'a [String], root: &Path) -> Vec<&'a str> {
+        let names = names.iter().map(String::as_str);
+        names
+            .filter(|name| self.find(name, root, None).is_none())
+            .collect()
+    }
 }

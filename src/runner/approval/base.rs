@@ -8,10 +8,12 @@ use super::list::{List, read_from_tree};
 use crate::base::encoding::decode;
 use crate::base::problem::{Problem, Result};
 use crate::base::text::slashed;
+use crate::snapshot::hash::Hash;
 use crate::snapshot::signing::chain::Chain;
+use crate::snapshot::signing::hash_of;
 use crate::snapshot::signing::ledger::{CHAIN_SUFFIX, shown, shown_chain};
 use crate::snapshot::signing::signers::{self, Signers};
-use crate::snapshot::store::{FOLDER, State};
+use crate::snapshot::store::{FOLDER, State, body_of};
 
 const FETCH: &str = "fetch the branch with its history (on GitHub Actions, `fetch-depth: 0`), \
                      and name it as this clone does, such as `origin/main`";
@@ -125,6 +127,19 @@ impl Base {
             }
         }
         Ok(())
+    }
+
+    /// The hash of each approved snapshot that the ref or a merge base has.
+    pub fn snapshots(&self, root: &Path) -> Result<BTreeSet<Hash>> {
+        let (git, mut files) = (Git(root), BTreeMap::new());
+        for commit in BTreeSet::from_iter(self.merge_bases.iter().chain([&self.tip])) {
+            let all = git.files(commit, FOLDER)?.into_iter();
+            let approved = all.filter(|it| case_name(it, State::Approved.suffix()).is_some());
+            files.extend(approved.map(|file| (file.object.clone(), file)));
+        }
+        let hash = |bytes| Some(hash_of(&body_of(&decode(bytes).ok()?)?));
+        let contents = git.contents(&Vec::from_iter(files.values()))?;
+        Ok(contents.into_iter().filter_map(hash).collect())
     }
 
     /// The project's own list, as the ref has it. `None` only if nothing hints that the project is

@@ -4,6 +4,7 @@ use std::path::Path;
 
 use crate::base::problem::Result;
 use crate::snapshot::body::Body;
+use crate::snapshot::format::Format;
 use crate::snapshot::hash::Hash;
 use crate::snapshot::signing::ledger::MAX_FILE_MIB;
 use crate::snapshot::signing::signers::Signers;
@@ -49,6 +50,8 @@ impl List {
 
     pub(super) fn body(&self) -> Result<Body> {
         Ok(Body {
+            // Its hash is signed, and no reading can change it.
+            format: Format::FIRST,
             settings: vec![
                 format!("signers before: {}", identity(Some(&self.at_ref))),
                 format!("signers after: {}", identity(self.proposed()?)),

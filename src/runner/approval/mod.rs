@@ -2,6 +2,7 @@
 
 mod base;
 mod git;
+pub mod inherited;
 pub mod key;
 pub mod list;
 mod list_change;
@@ -305,12 +306,6 @@ impl Approvals {
             self.sign_command(name)
         )
     }
-}
-
-/// The names that have an approved snapshot at the merge base with `base`, and no case now.
-pub fn gone_since(project: &Project, base: &str) -> Result<Vec<String>> {
-    let names = Base::read(&project.root, base)?.chains.into_keys();
-    Ok(names.filter(|name| project.is_orphan(name)).collect())
 }
 
 fn read_signers(source: &str, path: &Path) -> Result<Signers> {

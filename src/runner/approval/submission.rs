@@ -42,14 +42,17 @@ impl<'a> Submission<'a> {
         let footing = approvals
             .map(|approvals| approvals.footing(name))
             .transpose()?;
-        let approved = || project.store.read(name, State::Approved).ok().flatten();
+        let approved = match project.store.read(name, State::Approved) {
+            Err(problem) if problem.needs_upgrade && proposal.is_some() => return Err(problem),
+            approved => approved.ok().flatten(),
+        };
         let (before, doubt) = match &footing {
-            None => (approved(), None),
+            None => (approved, None),
             Some(Footing { chain, doubt: None }) if chain.signed.is_some() => {
                 (chain.signed.clone(), None)
             }
             Some(Footing { chain, doubt }) => {
-                let before = chain.signed.clone().or_else(approved);
+                let before = chain.signed.clone().or(approved);
                 let cause = doubt
                     .as_ref()
                     .map_or("nothing was signed before", |doubt| &doubt.message);
@@ -92,10 +95,13 @@ impl<'a> Submission<'a> {
     }
 
     fn change(&self, draw: Draw) -> Option<Change> {
-        let change = self
-            .proposal
-            .as_ref()?
-            .change_from(self.before.as_ref()?, draw);
+        let (proposal, before) = self.proposal.as_ref().zip(self.before.as_ref())?;
+        let (mut change, after) = (proposal.change_from(before, draw), &proposal.body);
+        let is_signed = self.footing.is_some() && self.doubt.is_none();
+        let is_of_same = before.golden == after.golden && before.has_inputs_of(after);
+        if is_signed && is_of_same && !before.summary_agrees_with(&after.summary) {
+            change.add_summary(&before.summary, &after.summary);
+        }
         Some(change).filter(|change| !change.is_empty())
     }
 
@@ -126,8 +132,7 @@ impl<'a> Submission<'a> {
     /// Makes the snapshot the approved one, or removes those of a retired case.
     pub fn accept(&self, project: &Project) -> Result<()> {
         match &self.proposal {
-            Some(proposal) if proposal.state == State::Pending => proposal.accept(),
-            Some(_) => Ok(()),
+            Some(proposal) => proposal.accept(),
             None => {
                 project.store.remove(&self.name, State::Approved)?;
                 project.store.remove(&self.name, State::Pending)

@@ -36,7 +36,10 @@ impl Chain {
             reviews: reviews
                 .filter(|reviews| !reviews.is_empty())
                 .ok_or_else(|| damaged(KIND))?,
-            signed: signed.map_err(|problem| damaged(KIND).note(&problem.message))?,
+            signed: signed.map_err(|problem| match problem.needs_upgrade {
+                true => problem,
+                false => damaged(KIND).note(&problem.message),
+            })?,
         })
     }
 }

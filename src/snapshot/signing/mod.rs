@@ -32,8 +32,11 @@ fn check_title(kind: &str, text: &str) -> Result<()> {
     let line = text.lines().next().unwrap_or_default();
     match line.strip_prefix(&format!("goldpath {kind}, format ")) {
         Some(FORMAT) => Ok(()),
-        Some(format) => Err(Problem::new(format!("the {kind} file has format {format}"))
-            .help(format!("this goldpath reads format {FORMAT}; upgrade it"))),
+        Some(format) => Err(Problem::from_later_release(
+            &format!("{kind} file"),
+            format,
+            FORMAT,
+        )),
         None => Err(damaged(kind)),
     }
 }

@@ -16,6 +16,7 @@ use crate::case::placeholder::substitute;
 use crate::case::robot::Robot;
 use crate::robot::description::xacro::{self, Files};
 use crate::robot::kinematics::Tree;
+use crate::snapshot::format::Format;
 
 pub fn read(
     file: &Resolved,
@@ -90,7 +91,7 @@ impl Files for Pinned<'_, '_> {
     fn open(&mut self, path: &Path) -> Result<Option<Input>> {
         match path.try_exists() {
             Ok(false) => Ok(None),
-            _ => Ok(Some(self.sources.pin(path)?.input)),
+            _ => Ok(Some(self.sources.pin_found(path, Format::FIRST)?.input)),
         }
     }
 
