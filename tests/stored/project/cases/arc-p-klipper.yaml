@@ -1,0 +1,1 @@
+slice: {gcode: fixtures/arc-p-klipper.gcode}

@@ -1,0 +1,1 @@
+slice: {gcode: fixtures/bambu-floating.gcode}

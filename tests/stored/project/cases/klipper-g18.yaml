@@ -1,0 +1,1 @@
+slice: {gcode: fixtures/klipper-g18.gcode}

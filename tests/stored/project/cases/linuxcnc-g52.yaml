@@ -1,0 +1,1 @@
+slice: {gcode: fixtures/linuxcnc-g52.gcode}

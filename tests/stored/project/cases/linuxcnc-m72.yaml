@@ -1,0 +1,1 @@
+slice: {gcode: fixtures/linuxcnc-m72.gcode}

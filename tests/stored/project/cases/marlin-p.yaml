@@ -1,0 +1,1 @@
+slice: {gcode: fixtures/marlin-p.gcode}

@@ -1,0 +1,1 @@
+output: {of: fixtures/joints.csv}

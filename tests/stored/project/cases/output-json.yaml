@@ -1,0 +1,1 @@
+output: {of: fixtures/plan.json, tolerance: 0.01}

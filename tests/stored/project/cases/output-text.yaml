@@ -1,0 +1,1 @@
+output: {of: fixtures/log.txt, ignore: took}

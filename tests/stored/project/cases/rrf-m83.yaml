@@ -1,0 +1,1 @@
+slice: {gcode: fixtures/rrf-m83.gcode}

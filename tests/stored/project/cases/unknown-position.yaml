@@ -1,0 +1,1 @@
+slice: {gcode: fixtures/unknown-position.nc}

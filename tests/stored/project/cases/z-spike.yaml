@@ -1,0 +1,7 @@
+description: A bead that leaves its layer by 50 mm
+expect_failure: follows_mesh
+units: {length: mm}
+slice:
+  stl: fixtures/box.stl
+  gcode: fixtures/z-spike.gcode
+  checks: {layer_count: 3, follows_mesh: {bead_width: 6}}
