@@ -15,6 +15,7 @@ use super::verdict::{Checks, Leave, verdict};
 use crate::base::problem::{Problem, Result};
 use crate::findings::Draw;
 use crate::kinds::Case;
+use crate::kinds::examiner::Examiner;
 use crate::snapshot::body::Body;
 use crate::snapshot::store::State;
 use crate::sources::Sources;
@@ -93,7 +94,10 @@ impl Judge<'_> {
             self.skip(case, &missing, outcome);
             return Ok(());
         }
-        let (offer, comparison) = self.gather(case, approved, outcome)?;
+        // A command's output lasts as long as these.
+        let sources = Sources::new(&self.project.root, Some(self.programs));
+        let examiner = &mut *case.keys.examiner(sources);
+        let (offer, comparison) = self.gather(case, examiner, approved, outcome)?;
         let (status, leave) = verdict(checks(outcome, &comparison), comparison.snapshot);
         record(status, comparison, &offer.body, outcome);
         match leave {
@@ -120,11 +124,10 @@ impl Judge<'_> {
     fn gather(
         &self,
         case: &Case,
+        examiner: &mut dyn Examiner,
         approved: Result<Option<Body>>,
         outcome: &mut Outcome,
     ) -> Result<(Offer, Comparison)> {
-        let sources = Sources::new(&self.project.root, Some(self.programs));
-        let examiner = &mut *case.keys.examiner(sources);
         let golden = approved.iter().flatten().find_map(|body| body.golden);
         let goldens = &self.project.store.goldens;
         let (golden_is_whole, examined) =

@@ -26,3 +26,4 @@ mod terminal;
 #[allow(dead_code, reason = "shared with the unit tests, which use more of it")]
 #[path = "../../src/testing.rs"]
 mod testing;
+mod upgrade;

@@ -18,4 +18,4 @@ mod list;
 mod prune;
 mod refused;
 mod review;
-mod team;
+pub mod team;

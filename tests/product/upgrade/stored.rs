@@ -1,0 +1,185 @@
+//! The project as each format really stored it.
+
+use super::*;
+
+const NOT_TOLD: &str = "goldpath now reads the stored project otherwise than when its format was \
+                        new. Add a revision, as tests/stored/README.md says.";
+
+#[test]
+fn what_any_release_stored_passes_and_is_left_alone() {
+    for format in 1..=current_format() {
+        for team in [signed(format), unsigned(format)].into_iter().flatten() {
+            protect(&team);
+            let before = files(&team.path("snapshots"));
+            let cases = before.keys().filter(|it| it.ends_with(".snap")).count();
+            for args in [&[][..], &["--ci"], &["--ci", "--base", "main"]] {
+                let ran = team.goldpath(&[&["run", "--format", "json"], args].concat());
+                assert_eq!(ran.code, Some(0), "format {format}. {NOT_TOLD}\n{ran}");
+                assert_eq!(ran.json()["cases"].as_array().unwrap().len(), cases);
+            }
+            assert!(files(&team.path("snapshots")) == before, "format {format}");
+        }
+    }
+}
+
+/// A current snapshot is held to the letter, so this fails on any change of reading.
+#[test]
+fn the_current_format_has_stored_every_case_as_this_build_would() {
+    let format = current_format();
+    let folder = format!("tests/stored/format-{format}");
+    assert!(
+        bundled(&folder).is_dir(),
+        "no {folder}: run tests/stored/store.sh"
+    );
+    let Some(team) = unsigned(format) else { return };
+    let cases = |root: &Path| files(&root.join("cases"));
+    assert!(cases(team.root()) == cases(&bundled("tests/stored/project")));
+    let ran = team.goldpath(&["run", "--ci"]);
+    assert_eq!(ran.code, Some(0), "{NOT_TOLD}\n{ran}");
+}
+
+/// An old snapshot lets goldpath's own figures move. The bundled ones are there to hold them.
+#[test]
+fn no_bundled_case_leans_on_being_old() {
+    let root = bundled("");
+    let args = [
+        "run",
+        "--ci",
+        "--format",
+        "json",
+        "--root",
+        root.to_str().unwrap(),
+    ];
+    let cases = Project::new().goldpath(&args).json()["cases"].take();
+    assert!(cases[0].is_object());
+    for case in cases.as_array().unwrap() {
+        let fix = "if that is meant, delete its snapshot, then run and accept it";
+        assert!(
+            case["upgrade"].is_null(),
+            "{}: {:#}\n{fix}",
+            case["name"],
+            case["upgrade"]
+        );
+    }
+}
+
+#[test]
+fn a_signed_change_of_signers_still_counts() {
+    for team in (1..=current_format()).filter_map(signed) {
+        let chain = format!("{SIGNERS}.approvals");
+        let (list, approvals) = (team.read(SIGNERS), team.read(&chain));
+        team.write(SIGNERS, list.split_inclusive('\n').next().unwrap());
+        team.remove(&chain);
+        protect(&team);
+        team.write(SIGNERS, list);
+        let gate = || team.gate_with(&["cases/output-csv.yaml"]);
+        gate().exits(1);
+        team.write(&chain, approvals);
+        gate().exits(0);
+    }
+}
+
+#[test]
+fn a_real_change_is_a_change_and_its_approval_is_current() {
+    let Some(team) = signed(1) else { return };
+    add_signer(&team);
+    protect(&team);
+    let untouched = team.read("snapshots/marlin-p.snap");
+    team.edit("fixtures/rrf-m83.gcode", "X40", "X41");
+    team.edit("fixtures/poses.csv", "700,0,0", "700.05,0,0");
+    team.edit("fixtures/joints.csv", "\n90,0", "\n450,0");
+    team.edit(
+        "cases/ik.yaml",
+        "joint_step\n",
+        "[joint_step, joint_limits]\n",
+    );
+    team.edit("fixtures/plan.json", "12.5", "13");
+    team.edit("fixtures/arm.urdf", "</robot>", "</robot>\n");
+    team.edit(
+        "cases/srdf-xacro-macro.yaml",
+        "expect_failure: clearance\n",
+        "",
+    );
+    team.edit("cases/srdf-xacro-macro.yaml", "elbow: 2", "elbow: 0");
+    team.edit("cases/srdf-xacro-macro.yaml", "0.01", "-1");
+    let changed = [
+        "rrf-m83",
+        "fk-poses",
+        "ik",
+        "output-json",
+        "srdf-xacro-macro",
+    ];
+    for name in changed {
+        let case = run(&team, name, &[], "changed");
+        assert!(case["change"]["output"].is_object(), "{case:#}");
+    }
+    team.accept("me").exits(0);
+    team.gate().exits(0);
+    let format = current_format();
+    for name in changed {
+        assert_eq!(
+            format_of(&team.read(&format!("snapshots/{name}.snap"))),
+            format
+        );
+    }
+    assert_eq!(team.read("snapshots/marlin-p.snap"), untouched);
+}
+
+#[test]
+fn an_old_pending_snapshot_can_still_be_accepted() {
+    let Some(team) = unsigned(1) else { return };
+    as_if_stored(&team, "output-csv", "csv, 4 rows", "csv, 3 rows");
+    let snapshot = "snapshots/output-csv.snap";
+    fs::rename(team.path(snapshot), team.path(&format!("{snapshot}.new"))).unwrap();
+    team.goldpath(&["accept", "--all"]).exits(0);
+    assert_eq!(format_of(&team.read(snapshot)), current_format());
+    run(&team, "output-csv", &[], "passed");
+}
+
+#[test]
+fn a_lost_golden_is_written_again_with_no_approval() {
+    let Some(team) = signed(1) else { return };
+    team.remove("snapshots/goldens");
+    assert_eq!(
+        run(&team, "output-csv", &[], "unapproved")["pending"],
+        false
+    );
+    run(&team, "output-csv", &[], "passed");
+}
+
+#[test]
+fn a_newer_snapshot_asks_for_an_upgrade_and_is_never_replaced() {
+    let format = current_format();
+    let Some(team) = signed(format) else { return };
+    team.edit("fixtures/plan.json", "12.5", "13");
+    run(&team, "output-json", &[], "changed");
+    let pending = team.read("snapshots/output-json.snap.new");
+    let title = |format| format!("snapshot, format {format}\n");
+    let newer = title(format + 1) + "\nsomething new:\n  yes\n";
+    as_if_stored(&team, "output-json", &title(format), &newer);
+    let snapshot = team.read("snapshots/output-json.snap");
+    let asks_for_upgrade = || {
+        let case = run(&team, "output-json", &[], "unapproved");
+        assert_eq!(case["pending"], false);
+        let help = format!("upgrade goldpath; this one reads up to format {format}");
+        assert_eq!(case["error"]["help"], help);
+    };
+    asks_for_upgrade();
+
+    team.write("snapshots/output-json.snap.new", pending);
+    for command in [
+        &["accept", "--all"][..],
+        &["sign", "--all", "--key", &team.key("me")],
+        &["prune"],
+    ] {
+        team.goldpath(command).exits(2).says("upgrade goldpath");
+    }
+    team.remove(SIGNERS)
+        .goldpath(&["accept", "--all"])
+        .exits(2)
+        .says("upgrade goldpath");
+    assert_eq!(team.read("snapshots/output-json.snap"), snapshot);
+
+    team.edit("cases/output-json.yaml", "tolerance", "a_later_key");
+    asks_for_upgrade();
+}
