@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use super::placeholder::mentions;
 use super::pose::Pose;
 use super::source::Source;
 use crate::base::problem::{Problem, Result};
@@ -123,6 +124,13 @@ impl At<Robot> {
 }
 
 impl Robot {
+    /// Whether `{placeholder}` appears in its file's source or in its `args`.
+    pub fn uses(&self, placeholder: &str) -> bool {
+        let mut sources = self.urdf.iter().chain(&self.scene);
+        let mut args = self.args.iter().flat_map(|args| args.values());
+        sources.any(|it| it.uses(placeholder)) || args.any(|it| mentions(it, placeholder))
+    }
+
     /// `tree` with this robot's coupling, base, tip and tool.
     pub fn around(&self, mut tree: Tree) -> Result<kinematics::Robot> {
         let mut couplings = Vec::new();

@@ -451,3 +451,36 @@ fk:
         .write("a.yaml", scene("xyz: [0, 0, 1]", ""))
         .expect("failed");
 }
+
+#[test]
+fn a_source_is_loaded_once_unless_it_names_the_variant() {
+    if program("python3").is_none() {
+        return;
+    }
+    let project = project(
+        "models: {a: {scene: {run: [python3, cat.py, a.yaml]}}, b: {scene: {run: [python3, cat.py, '{variant}.yaml']}}}
+        variants: {good: [], bad: []}
+        poses: {run: [python3, cat.py, poses.csv]}
+        labels: {run: [python3, cat.py, labels.csv]}
+        checks: {frame_orientation: 0.01}",
+    );
+    let script =
+        "import sys\nprint(sys.argv[1], file=open('log', 'a'))\nprint(open(sys.argv[1]).read())";
+    project
+        .write("cat.py", script)
+        .write("good.yaml", scene("", ""))
+        .write("bad.yaml", scene("", "rpy: [0, 0, 30]"))
+        .write("poses.csv", "q1,q2\n10,20\n")
+        .write(
+            "labels.csv",
+            "shape,joint,slot,motor,node\nupper,q1,0,m,1\n",
+        );
+    let ran = project.goldpath(&["run", "--html", "page.html"]);
+    ran.exits(1).says("fails in 1 of 2 variants: bad");
+    assert_eq!(
+        Vec::from_iter(project.read("log").lines()),
+        ["a.yaml", "good.yaml", "poses.csv", "labels.csv", "bad.yaml"]
+    );
+    let page = project.read("page.html");
+    assert!(page.contains("<td>bad<td class=\"failed\">30 deg FAILS<td>"));
+}

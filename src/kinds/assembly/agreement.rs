@@ -4,19 +4,20 @@ use std::collections::BTreeMap;
 
 use super::bodies::Bodies;
 use super::model::Variant;
-use super::tally::Measured;
+use super::tally::VariantResult;
 use super::wording::{amount, table};
 use crate::base::text::fixed;
 use crate::findings::Table;
 
 /// Smaller differences are not listed, unless the case sets a smaller limit. In mm.
 pub const NOTABLE: f64 = 0.05;
+const MAX_ROWS_A_VARIANT: usize = 3;
 
-/// The posture in which two models differ most about the gap between two links.
+/// The pose in which two models differ most about the gap between two links.
 pub struct Disagreement<'a> {
     links: [&'a str; 2],
     models: [&'a str; 2],
-    posture: &'a str,
+    pose: &'a str,
     clearances: [f64; 2],
 }
 
@@ -32,7 +33,7 @@ pub fn compare<'a>(variant: &'a Variant, models: &'a [Bodies<'a>]) -> Vec<Disagr
     let (first, mut found) = (equipped.next(), Vec::new());
     for (first, other) in equipped.filter_map(|other| Some((first?, other))) {
         let mut worst: BTreeMap<[&str; 2], Disagreement> = BTreeMap::new();
-        for (index, posture) in variant.postures.iter().enumerate() {
+        for (index, pose) in variant.poses.iter().enumerate() {
             let theirs = by_links(other, index);
             for (links, ours) in by_links(first, index) {
                 let Some(&theirs) = theirs.get(&links) else {
@@ -41,7 +42,7 @@ pub fn compare<'a>(variant: &'a Variant, models: &'a [Bodies<'a>]) -> Vec<Disagr
                 let here = Disagreement {
                     links,
                     models: [&first.model.name, &other.model.name],
-                    posture: &posture.name,
+                    pose: &pose.name,
                     clearances: [ours, theirs],
                 };
                 if worst.get(&links).is_none_or(|it| here.size() > it.size()) {
@@ -55,9 +56,9 @@ pub fn compare<'a>(variant: &'a Variant, models: &'a [Bodies<'a>]) -> Vec<Disagr
     found
 }
 
-fn by_links<'a>(bodies: &Bodies<'a>, posture: usize) -> BTreeMap<[&'a str; 2], f64> {
+fn by_links<'a>(bodies: &Bodies<'a>, pose: usize) -> BTreeMap<[&'a str; 2], f64> {
     let mut least = BTreeMap::new();
-    for (pair, clearance) in bodies.pairs.iter().zip(bodies.clearances(posture)) {
+    for (pair, clearance) in bodies.pairs.iter().zip(bodies.clearances(pose)) {
         let mut links = pair.map(|body| bodies.model.frames[bodies.list[body].link].name.as_str());
         links.sort_unstable();
         let entry = least.entry(links).or_insert(clearance);
@@ -66,17 +67,17 @@ fn by_links<'a>(bodies: &Bodies<'a>, posture: usize) -> BTreeMap<[&'a str; 2], f
     least
 }
 
-pub fn measure(found: &[Disagreement], limit: f64) -> Option<Measured> {
+pub fn measure(found: &[Disagreement], limit: f64) -> Option<VariantResult> {
     found.first().map(|it| {
-        let ([a, b], [first, other], posture) = (it.links, it.models, it.posture);
+        let ([a, b], [first, other], pose) = (it.links, it.models, it.pose);
         let [ours, theirs] = it.clearances.map(|gap| amount(gap, "mm"));
-        Measured {
+        VariantResult {
             passed: it.size() <= limit,
             value: it.size(),
             unit: "mm",
-            at: format!("{a} – {b} in pose {posture}"),
+            at: format!("{a} – {b} in pose {pose}"),
             message: format!(
-                "between `{a}` and `{b}` in pose `{posture}`, `{first}` has {ours} and `{other}` has {theirs}"
+                "between `{a}` and `{b}` in pose `{pose}`, `{first}` has {ours} and `{other}` has {theirs}"
             ),
             places: Vec::new(),
         }
@@ -86,18 +87,16 @@ pub fn measure(found: &[Disagreement], limit: f64) -> Option<Measured> {
 pub fn listing(variants: &[Variant], found: &[Vec<Disagreement>], beyond: f64) -> Table {
     let mut rows = Vec::new();
     for (variant, found) in variants.iter().zip(found) {
-        for it in found.iter().take(3).filter(|it| it.size() > beyond) {
+        for it in found
+            .iter()
+            .take(MAX_ROWS_A_VARIANT)
+            .filter(|it| it.size() > beyond)
+        {
             let gap =
                 |side: usize| format!("{} {}", it.models[side], fixed(it.clearances[side], 3));
             let difference = fixed(it.clearances[1] - it.clearances[0], 3);
             let links = variant.place(&it.links.join(" – "));
-            rows.push(vec![
-                links,
-                it.posture.to_owned(),
-                gap(0),
-                gap(1),
-                difference,
-            ]);
+            rows.push(vec![links, it.pose.to_owned(), gap(0), gap(1), difference]);
         }
     }
     let columns = ["links", "pose", "first", "second", "difference"];

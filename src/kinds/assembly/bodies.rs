@@ -1,33 +1,27 @@
 //! The capsules that a model carries, and which pairs of them are checked.
 
-use nalgebra::Point3;
-
 use super::keys::{Assembly, PairOfNames};
 use super::model::{Model, Variant};
 use crate::base::problem::{Problem, Result};
+use crate::robot::collision::body::{self, Body};
 use crate::robot::collision::capsule::Capsule;
 use crate::robot::description::srdf::Srdf;
-use crate::robot::kinematics::{Geometry, Shape};
+use crate::robot::kinematics::Shape;
 
 const MAX_BODIES: usize = 1000;
 /// In `exclude`, every body.
 pub const ANY: &str = "*";
 
-pub struct Body {
-    pub name: String,
-    /// Index into the model's frames.
+/// A shape of the model's file that is not a body.
+pub struct UnusedShape {
     pub link: usize,
-    /// In the link's frame.
-    pub capsule: Capsule,
-    pub is_from_model: bool,
-    pub is_cylinder: bool,
+    pub what: String,
 }
 
 pub struct Bodies<'a> {
     pub model: &'a Model,
     pub list: Vec<Body>,
-    /// The link of each shape that is no capsule, and what it is.
-    pub unused: Vec<(usize, String)>,
+    pub unused: Vec<UnusedShape>,
     /// Indices into `list`: on different links, and not excluded.
     pub pairs: Vec<[usize; 2]>,
     case: &'a Assembly,
@@ -64,13 +58,8 @@ impl<'a> Bodies<'a> {
             };
             if let Some(frame) = model.frame_called(&keys.link).filter(|_| is_here) {
                 let (link, link_from_frame) = model.carrier(frame);
-                bodies.list.push(Body {
-                    name: keys.name().to_owned(),
-                    link,
-                    capsule: keys.shape.0.moved(&link_from_frame),
-                    is_from_model: false,
-                    is_cylinder: false,
-                });
+                let capsule = keys.shape.0.moved(&link_from_frame);
+                bodies.list.push(Body::added(keys.name(), link, capsule));
             }
         }
         let links = model.mechanism.iter().flat_map(|it| it.robot.tree.links());
@@ -84,51 +73,42 @@ impl<'a> Bodies<'a> {
         if !bodies.list.is_empty() && !model.is_oriented {
             return Err(model.lacks_orientation());
         }
-        let count = bodies.list.len();
-        let all = (0..count).flat_map(|a| (a + 1..count).map(move |b| [a, b]));
         let is_checked = |pair: &[usize; 2]| {
-            let [a, b] = pair.map(|body| bodies.party(body));
-            a.link != b.link && bodies.exclusion([a, b]).is_none()
+            bodies
+                .exclusion(pair.map(|body| bodies.party(body)))
+                .is_none()
         };
-        bodies.pairs = all.filter(is_checked).collect();
+        bodies.pairs = body::pairs(&bodies.list).filter(is_checked).collect();
         Ok(bodies)
     }
 
     fn add_shapes(&mut self, link: usize, shapes: &[Shape]) {
         let link_name = &self.model.frames[link].name;
         for (number, shape) in (1..).zip(shapes) {
-            let mut name = match (&shape.name, shapes.len()) {
+            let name = match (&shape.name, shapes.len()) {
                 (Some(name), _) => name.clone(),
                 (None, 1) => link_name.clone(),
                 (None, _) => format!("{link_name}#{number}"),
             };
-            let (radius, length) = match &shape.geometry {
-                Geometry::Other(kind) => {
-                    self.unused.push((link, kind.clone()));
+            let mut body = match Body::of_shape(name, link, shape) {
+                Ok(body) => body,
+                Err(kind) => {
+                    let what = kind.to_owned();
+                    self.unused.push(UnusedShape { link, what });
                     continue;
                 }
-                Geometry::Sphere { radius } => (*radius, 0.0),
-                Geometry::Cylinder { radius, length } | Geometry::Capsule { radius, length } => {
-                    (*radius, *length)
-                }
             };
-            let namesake = self.list.iter().find(|body| body.name == name);
+            let namesake = self.list.iter().find(|it| it.name == body.name);
             let is_replaced = namesake.is_some_and(|it| !it.is_from_model && it.link == link);
             if is_replaced || self.case.model_shapes == Some(false) {
-                self.unused.push((link, format!("shape `{name}`")));
+                let what = format!("shape `{}`", body.name);
+                self.unused.push(UnusedShape { link, what });
                 continue;
             }
             if namesake.is_some() {
-                name = format!("{link_name}#{number}");
+                body.name = format!("{link_name}#{number}");
             }
-            let axis = [-0.5, 0.5].map(|half| Point3::new(0.0, 0.0, half * length));
-            self.list.push(Body {
-                name,
-                link,
-                capsule: Capsule { axis, radius }.moved(&shape.link_from_shape),
-                is_from_model: true,
-                is_cylinder: matches!(shape.geometry, Geometry::Cylinder { .. }),
-            });
+            self.list.push(body);
         }
     }
 
@@ -170,14 +150,14 @@ impl<'a> Bodies<'a> {
             .reduce(Option::or)
     }
 
-    pub fn placed(&self, posture: usize) -> Vec<Capsule> {
-        let place = |body: &Body| body.capsule.moved(self.model.pose(posture, body.link));
+    pub fn placed(&self, pose: usize) -> Vec<Capsule> {
+        let place = |body: &Body| body.capsule.moved(self.model.link_pose(pose, body.link));
         self.list.iter().map(place).collect()
     }
 
     /// For each of `pairs`.
-    pub fn clearances(&self, posture: usize) -> Vec<f64> {
-        let placed = self.placed(posture);
+    pub fn clearances(&self, pose: usize) -> Vec<f64> {
+        let placed = self.placed(pose);
         self.pairs
             .iter()
             .map(|&[a, b]| placed[a].clearance(&placed[b]))

@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use super::bodies::Bodies;
-use super::clearance::Survey;
-use super::frames::Comparison;
+use super::clearance::Proximity;
+use super::comparison::Comparison;
 use super::keys::Assembly;
 use super::labels::Labels;
 use super::model::Variant;
@@ -34,7 +34,7 @@ impl Caveats {
         let mut is_moved = BTreeMap::new();
         for variant in variants {
             for (index, joint) in variant.joints.iter().enumerate() {
-                let moves = variant.postures.iter().any(|it| it.values[index] != 0.0);
+                let moves = variant.poses.iter().any(|it| it.values[index] != 0.0);
                 *is_moved.entry(&joint.name).or_insert(false) |= moves;
             }
         }
@@ -98,8 +98,8 @@ impl Caveats {
         }
     }
 
-    pub fn of_clearance(&mut self, case: &Assembly, survey: &Survey, models: &[Bodies]) {
-        let (variant, bodies, checks) = (survey.variant, survey.bodies, &case.checks);
+    pub fn of_clearance(&mut self, case: &Assembly, proximity: &Proximity, models: &[Bodies]) {
+        let (variant, bodies, checks) = (proximity.variant, proximity.bodies, &case.checks);
         let remarks: &[&str] = match (checks.clearance, checks.swept_clearance) {
             (None, None) => {
                 return self.not_verified.add(
@@ -117,7 +117,7 @@ impl Caveats {
         let unused = bodies
             .unused
             .iter()
-            .map(|(link, what)| format!("{what} on {}", bodies.model.frames[*link].name));
+            .map(|it| format!("{} on {}", it.what, bodies.model.frames[it.link].name));
         self.open(variant, "shapes that are not used", unused);
         if let Some(mechanism) = &bodies.model.mechanism {
             let idle = mechanism.joints_moving_none(bodies.list.iter().map(|body| body.link));
@@ -136,7 +136,7 @@ impl Caveats {
             .iter()
             .filter(|it| it.model.name != bodies.model.name)
         {
-            let rival = Survey::new(variant, rival, None);
+            let rival = Proximity::new(variant, rival, None);
             if let Some(it) = rival
                 .approaches
                 .first()

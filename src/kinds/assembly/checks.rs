@@ -1,40 +1,30 @@
-//! `assembly` cases: a modular robot's frames, clearances, rules and labels, variant by variant.
+//! Which checks run: a modular robot's frames, clearances, rules and labels, variant by variant.
 
 use super::bodies::Bodies;
 use super::caveats::Caveats;
-use super::clearance::Survey;
+use super::clearance::Proximity;
+use super::comparison::Comparison;
 use super::coverage::Coverage;
-use super::frames::Comparison;
-pub use super::frames::Gap;
+use super::keys::Assembly;
 use super::labels::Labels;
+use super::load::LoadedAssembly;
 use super::model::Variant;
 use super::rules::Rules;
 use super::swept::Sweeps;
-use super::tally::{Limit, MAX_DETAILED, Measured, Tally};
+use super::tally::{Limit, MAX_DETAILED, Tally, VariantResult};
 use super::wording::table;
 use super::{
     agreement, clearance, coverage, figure, frames, golden, labels, names, rules, swept, tally,
 };
-
-use super::keys::Assembly;
 use crate::base::formula::Condition;
 use crate::base::problem::{KeyPath, Problem, Result};
 use crate::findings::{Draw, Findings, Table};
 use crate::robot::collision::sweep;
-use crate::robot::description::srdf::Srdf;
+use crate::robot::kinematics::{Aspect, Tolerance};
 
-/// All that a case's sources gave.
-pub struct Loaded {
-    /// Never empty.
-    pub variants: Vec<Variant>,
-    pub srdf: Srdf,
-    /// One for each variant, or none at all.
-    pub labels: Vec<Labels>,
-}
-
-pub fn examine(
+pub fn run(
     case: &Assembly,
-    loaded: &Loaded,
+    loaded: &LoadedAssembly,
     draw: Draw,
 ) -> Result<(Findings, Vec<golden::Row>)> {
     let variants = loaded.variants.as_slice();
@@ -46,54 +36,54 @@ pub fn examine(
     };
     let models: Vec<Vec<Bodies>> = variants.iter().map(bodies_of).collect::<Result<_>>()?;
     names::check(case, variants, &models)?;
-    let survey = |(index, variant): (usize, _)| {
+    let proximity = |(index, variant): (usize, _)| {
         let variant: &Variant = variant;
-        Survey::new(
+        Proximity::new(
             variant,
             &models[index][variant.collision_index()],
             loaded.labels.get(index),
         )
     };
-    let surveys: Vec<_> = variants.iter().enumerate().map(survey).collect();
-    let mut audit = Audit {
+    let proximities: Vec<_> = variants.iter().enumerate().map(proximity).collect();
+    let mut checks = VariantChecks {
         case,
         variants,
         models: &models,
-        surveys: &surveys,
+        proximities: &proximities,
         tallies: Vec::new(),
         caveats: Caveats::default(),
         findings: Findings::default(),
     };
-    audit.caveats.of_variants(variants);
-    let comparisons = audit.frames()?;
-    let sweeps = audit.clearances()?;
-    audit.agreement();
-    audit.rules_and_coverage()?;
-    audit.labels(&loaded.labels);
+    checks.caveats.of_variants(variants);
+    let comparisons = checks.frames()?;
+    let sweeps = checks.clearances()?;
+    checks.agreement();
+    checks.rules_and_coverage()?;
+    checks.labels(&loaded.labels);
     if draw == Draw::Figures {
-        audit.draw(&comparisons, &sweeps);
+        checks.draw(&comparisons, &sweeps);
     }
-    Ok((audit.finish()?, golden::rows(variants, &models)))
+    Ok((checks.finish()?, golden::rows(variants, &models)))
 }
 
 /// Every list here has an entry for each variant.
-struct Audit<'a> {
+struct VariantChecks<'a> {
     case: &'a Assembly,
     variants: &'a [Variant],
     models: &'a [Vec<Bodies<'a>>],
-    surveys: &'a [Survey<'a>],
+    proximities: &'a [Proximity<'a>],
     tallies: Vec<Tally>,
     caveats: Caveats,
     findings: Findings,
 }
 
-impl<'a> Audit<'a> {
+impl<'a> VariantChecks<'a> {
     fn tally(
         &mut self,
         name: &'static str,
         limit: Limit,
         noise: f64,
-        results: impl IntoIterator<Item = Option<Measured>>,
+        results: impl IntoIterator<Item = Option<VariantResult>>,
     ) {
         let results = results.into_iter().collect();
         self.tallies.push(Tally {
@@ -111,12 +101,8 @@ impl<'a> Audit<'a> {
     }
 
     /// Both ends of a distance may each move by the snapshot's tolerance.
-    fn noise(&self) -> Gap {
-        let (mm, degrees) = self.case.tolerance();
-        Gap {
-            mm: 2.0 * mm,
-            degrees: 2.0 * degrees,
-        }
+    fn noise(&self, aspect: Aspect) -> f64 {
+        2.0 * self.case.tolerance().shown(aspect)
     }
 
     /// A few variants to go into: those that fail so far, or else the first.
@@ -136,74 +122,72 @@ impl<'a> Audit<'a> {
     fn frames(&mut self) -> Result<Vec<Vec<Comparison<'a>>>> {
         let (checks, aligns) = (&self.case.checks, self.case.align_bases);
         let mm = checks.frame_position.map(|it| it.get());
-        let degrees = checks.frame_orientation.map(|it| it.get().to_degrees());
-        let limit = Gap {
+        let rad = checks.frame_orientation.map(|it| it.get());
+        let limit = Tolerance {
             mm: mm.unwrap_or(f64::INFINITY),
-            degrees: degrees.unwrap_or(f64::INFINITY),
+            rad: rad.unwrap_or(f64::INFINITY),
         };
         let mut all = Vec::new();
         for variant in self.variants {
-            let others = variant.models[1..]
-                .iter()
-                .filter(|_| mm.or(degrees).is_some());
+            let others = variant.models[1..].iter().filter(|_| mm.or(rad).is_some());
             let comparisons = others.map(|other| Comparison::new(variant, other, limit, aligns));
             let comparisons = comparisons.collect::<Result<Vec<_>>>()?;
             self.caveats.of_frames(variant, &comparisons);
             all.push(comparisons);
         }
-        if let Some(mm) = mm {
-            let results = all.iter().map(|it| frames::worst(it, |gap| gap.mm, "mm"));
-            self.tally(
-                "frame_position",
-                Limit::AtMost(mm),
-                self.noise().mm,
-                results,
-            );
-        }
-        if let Some(degrees) = degrees {
-            let results = all
-                .iter()
-                .map(|it| frames::worst(it, |gap| gap.degrees, "deg"));
-            self.tally(
-                "frame_orientation",
-                Limit::AtMost(degrees),
-                self.noise().degrees,
-                results,
-            );
+        for (name, aspect, given) in [
+            ("frame_position", Aspect::Position, mm),
+            ("frame_orientation", Aspect::Orientation, rad),
+        ] {
+            if given.is_some() {
+                let results = all.iter().map(|it| frames::measure(it, aspect));
+                let limit = Limit::AtMost(limit.shown(aspect));
+                self.tally(name, limit, self.noise(aspect), results);
+            }
         }
         for comparison in self.detailed().into_iter().flat_map(|index| &all[index]) {
-            self.show(comparison.table());
+            self.show(frames::listing(comparison));
         }
         Ok(all)
     }
 
     fn clearances(&mut self) -> Result<Vec<Sweeps<'a>>> {
-        let (case, surveys) = (self.case, self.surveys);
-        for (survey, models) in surveys.iter().zip(self.models) {
-            self.caveats.of_clearance(case, survey, models);
+        let (case, proximities) = (self.case, self.proximities);
+        for (proximity, models) in proximities.iter().zip(self.models) {
+            self.caveats.of_clearance(case, proximity, models);
         }
         if let Some(limit) = case.checks.clearance.map(f64::from) {
-            let results = surveys.iter().map(|survey| survey.measure(limit));
-            self.tally("clearance", Limit::AtLeast(limit), self.noise().mm, results);
+            let results = proximities.iter().map(|proximity| proximity.measure(limit));
+            self.tally(
+                "clearance",
+                Limit::AtLeast(limit),
+                self.noise(Aspect::Position),
+                results,
+            );
         }
         if case.checks.measure_volume() {
-            self.show(clearance::nearest_pairs(surveys));
+            self.show(clearance::nearest_pairs(proximities));
         }
         for names in &case.side_by_side {
             self.show(clearance::side_by_side(
-                surveys,
+                proximities,
                 names.each_ref().map(|it| it.as_str()),
             ));
         }
         if case.side_by_side.is_empty() {
-            self.show(clearance::side_by_side(surveys, ["command", "feedback"]));
+            self.show(clearance::side_by_side(
+                proximities,
+                ["command", "feedback"],
+            ));
         }
         let Some(limit) = case.checks.swept_clearance.map(f64::from) else {
             return Ok(Vec::new());
         };
-        let sweeps = surveys.iter().map(|survey| Sweeps::new(survey, limit));
+        let sweeps = proximities
+            .iter()
+            .map(|proximity| Sweeps::new(proximity, limit));
         let sweeps = sweeps.collect::<Result<Vec<_>>>()?;
-        let noise = self.noise().mm + sweep::PRECISION;
+        let noise = self.noise(Aspect::Position) + sweep::PRECISION;
         self.tally(
             "swept_clearance",
             Limit::AtLeast(limit),
@@ -226,12 +210,9 @@ impl<'a> Audit<'a> {
         let limit = self.case.checks.clearance_agreement.map(|it| it.get());
         if let Some(limit) = limit {
             let results = found.iter().map(|found| agreement::measure(found, limit));
-            self.tally(
-                "clearance_agreement",
-                Limit::AtMost(limit),
-                2.0 * self.noise().mm,
-                results,
-            );
+            // Each of the two gaps has its own.
+            let noise = 2.0 * self.noise(Aspect::Position);
+            self.tally("clearance_agreement", Limit::AtMost(limit), noise, results);
         }
         self.show(agreement::listing(
             self.variants,
@@ -265,7 +246,7 @@ impl<'a> Audit<'a> {
             return Ok(());
         }
         let all: Vec<_> = self
-            .surveys
+            .proximities
             .iter()
             .map(|it| Coverage::of(it.variant, it.bodies, &rules))
             .collect();
@@ -296,23 +277,24 @@ impl<'a> Audit<'a> {
 
     fn draw(&mut self, comparisons: &[Vec<Comparison>], sweeps: &[Sweeps]) {
         for index in self.detailed() {
-            let (survey, comparisons) = (&self.surveys[index], &comparisons[index]);
+            let (proximity, comparisons) = (&self.proximities[index], &comparisons[index]);
             let parted = comparisons
                 .iter()
                 .find_map(Comparison::parting)
-                .map(|it| it.1);
-            let posture = parted.or(survey.approaches.first().map(|it| it.posture));
+                .map(|it| it.pose);
+            let pose = parted.or(proximity.approaches.first().map(|it| it.pose));
             let figures = &mut self.findings.figures;
             figures.push(figure::at_rest(
-                survey,
+                proximity,
                 &self.models[index],
                 comparisons,
-                posture.unwrap_or(0),
+                pose.unwrap_or(0),
             ));
             let motions = sweeps.get(index).into_iter().flat_map(|it| &it.motions);
             let nearest = motions.min_by(|a, b| a.1.found.total_cmp(&b.1.found));
             figures.extend(
-                nearest.and_then(|(motion, least)| figure::in_motion(survey, *motion, least.time)),
+                nearest
+                    .and_then(|(motion, least)| figure::in_motion(proximity, *motion, least.time)),
             );
         }
     }

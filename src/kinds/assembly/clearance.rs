@@ -3,25 +3,24 @@
 use super::bodies::Bodies;
 use super::labels::Labels;
 use super::model::Variant;
-use super::tally::Measured;
+use super::tally::VariantResult;
 use super::wording::{amount, table};
 use crate::base::text::{counted, fixed};
 use crate::findings::Table;
 use crate::robot::collision::capsule::ROUNDING;
 
-/// Rows that a variant gets in a table of pairs.
-const NEAREST: usize = 5;
+const MAX_ROWS_A_VARIANT: usize = 5;
 
-/// The least clearance of one pair, and the first posture that has it.
+/// The least clearance of one pair, and the first pose that has it.
 #[derive(Debug, Clone, Copy)]
 pub struct Approach {
     pub pair: usize,
-    pub posture: usize,
+    pub pose: usize,
     pub clearance: f64,
 }
 
 /// One variant's collision model, with all that findings about it need.
-pub struct Survey<'a> {
+pub struct Proximity<'a> {
     pub variant: &'a Variant,
     pub bodies: &'a Bodies<'a>,
     labels: Option<&'a Labels>,
@@ -29,18 +28,18 @@ pub struct Survey<'a> {
     pub approaches: Vec<Approach>,
 }
 
-impl<'a> Survey<'a> {
+impl<'a> Proximity<'a> {
     pub fn new(variant: &'a Variant, bodies: &'a Bodies<'a>, labels: Option<&'a Labels>) -> Self {
         let unseen = |pair| Approach {
             pair,
-            posture: 0,
+            pose: 0,
             clearance: f64::INFINITY,
         };
         let mut approaches: Vec<_> = (0..bodies.pairs.len()).map(unseen).collect();
-        for posture in 0..variant.postures.len() {
-            for (least, clearance) in approaches.iter_mut().zip(bodies.clearances(posture)) {
+        for pose in 0..variant.poses.len() {
+            for (least, clearance) in approaches.iter_mut().zip(bodies.clearances(pose)) {
                 if clearance < least.clearance - ROUNDING {
-                    least.posture = posture;
+                    least.pose = pose;
                 }
                 least.clearance = least.clearance.min(clearance);
             }
@@ -67,12 +66,12 @@ impl<'a> Survey<'a> {
         self.bodies.pairs[pair].iter().filter_map(line).collect()
     }
 
-    pub fn measure(&self, limit: f64) -> Option<Measured> {
+    pub fn measure(&self, limit: f64) -> Option<VariantResult> {
         let nearest = self.approaches.first()?;
         let is_short = |it: &&Approach| it.clearance < limit - ROUNDING;
         let mut short: Vec<_> = self.approaches.iter().filter(is_short).collect();
         short.sort_by_key(|it| it.pair);
-        let posture = &self.variant.postures[nearest.posture].name;
+        let pose = &self.variant.poses[nearest.pose].name;
         let pairs = counted(self.approaches.len(), "pair");
         let count = match short.len() {
             0 => format!("the nearest of {pairs}"),
@@ -82,12 +81,12 @@ impl<'a> Survey<'a> {
             self.gap(nearest.pair, nearest.clearance),
             self.label_lines(nearest.pair),
         );
-        Some(Measured {
+        Some(VariantResult {
             passed: short.is_empty(),
             value: nearest.clearance,
             unit: "mm",
-            at: format!("{} in pose {posture}", self.pair_name(nearest.pair)),
-            message: format!("{gap} in pose `{posture}` ({count}){labels}"),
+            at: format!("{} in pose {pose}", self.pair_name(nearest.pair)),
+            message: format!("{gap} in pose `{pose}` ({count}){labels}"),
             places: short.iter().map(|it| self.pair_name(it.pair)).collect(),
         })
     }
@@ -114,45 +113,62 @@ impl<'a> Survey<'a> {
     }
 }
 
-fn pair_table(title: &str, surveys: &[Survey], middle: &[&str], rows: Vec<Vec<String>>) -> Table {
-    let has_labels = surveys.iter().any(|survey| survey.labels.is_some());
+fn pair_table(
+    title: &str,
+    proximities: &[Proximity],
+    middle: &[&str],
+    rows: Vec<Vec<String>>,
+) -> Table {
+    let has_labels = proximities
+        .iter()
+        .any(|proximity| proximity.labels.is_some());
     let labels: &[&str] = if has_labels { &["labels"] } else { &[] };
     table(title, &[&["pair"], middle, labels].concat(), rows)
 }
 
-pub fn nearest_pairs(surveys: &[Survey]) -> Table {
+pub fn nearest_pairs(proximities: &[Proximity]) -> Table {
     let mut rows = Vec::new();
-    for survey in surveys {
-        for it in survey.approaches.iter().take(NEAREST) {
-            let posture = survey.variant.postures[it.posture].name.clone();
-            rows.push(survey.row(it.pair, [fixed(it.clearance, 6), posture]));
+    for proximity in proximities {
+        for it in proximity.approaches.iter().take(MAX_ROWS_A_VARIANT) {
+            let pose = proximity.variant.poses[it.pose].name.clone();
+            rows.push(proximity.row(it.pair, [fixed(it.clearance, 6), pose]));
         }
     }
-    pair_table("Nearest pairs", surveys, &["clearance (mm)", "pose"], rows)
+    pair_table(
+        "Nearest pairs",
+        proximities,
+        &["clearance (mm)", "pose"],
+        rows,
+    )
 }
 
 /// The pairs that are nearest in either of two poses.
-pub fn side_by_side(surveys: &[Survey], names: [&str; 2]) -> Table {
+pub fn side_by_side(proximities: &[Proximity], names: [&str; 2]) -> Table {
     let mut rows = Vec::new();
-    for survey in surveys {
+    for proximity in proximities {
         let find = |name| {
-            survey
+            proximity
                 .variant
-                .postures
+                .poses
                 .iter()
                 .position(|it| it.name == name)
         };
         let [Some(a), Some(b)] = names.map(find) else {
             continue;
         };
-        let [a, b] = [a, b].map(|posture| survey.bodies.clearances(posture));
+        let [a, b] = [a, b].map(|pose| proximity.bodies.clearances(pose));
         let mut pairs: Vec<usize> = (0..a.len()).collect();
         pairs.sort_by(|&x, &y| a[x].min(b[x]).total_cmp(&a[y].min(b[y])));
-        for &pair in pairs.iter().take(NEAREST) {
+        for &pair in pairs.iter().take(MAX_ROWS_A_VARIANT) {
             let cells = [a[pair], b[pair], b[pair] - a[pair]];
-            rows.push(survey.row(pair, cells.map(|it| fixed(it, 6))));
+            rows.push(proximity.row(pair, cells.map(|it| fixed(it, 6))));
         }
     }
     let title = format!("Clearance in `{}` and in `{}` (mm)", names[0], names[1]);
-    pair_table(&title, surveys, &[names[0], names[1], "difference"], rows)
+    pair_table(
+        &title,
+        proximities,
+        &[names[0], names[1], "difference"],
+        rows,
+    )
 }

@@ -1,16 +1,16 @@
 //! `coverage`: each pair of bodies is checked by volume, by a rule only, or not at all.
 
-use super::bodies::{Bodies, Party};
+use super::bodies::{Bodies, Party, UnusedShape};
 use super::model::Variant;
 use super::rules::Rules;
-use super::tally::Measured;
+use super::tally::VariantResult;
 use super::wording::{listed, table};
 use crate::base::text::counted;
 use crate::findings::Table;
 
 /// A pair that is not checked by volume.
-struct Gap {
-    pair: String,
+struct UnmeasuredPair {
+    name: String,
     rules: Vec<String>,
     reason: Option<String>,
     /// Not by choice: one of the two has only shapes that are not used.
@@ -19,13 +19,13 @@ struct Gap {
 
 pub struct Coverage {
     by_volume: usize,
-    gaps: Vec<Gap>,
+    unmeasured: Vec<UnmeasuredPair>,
 }
 
 impl Coverage {
     pub fn of(variant: &Variant, bodies: &Bodies, rules: &Rules) -> Self {
         let mut parties: Vec<_> = (0..bodies.list.len()).map(|it| bodies.party(it)).collect();
-        for &(link, _) in &bodies.unused {
+        for &UnusedShape { link, .. } in &bodies.unused {
             if parties.iter().all(|party| party.link != link) {
                 let name = &bodies.model.frames[link].name;
                 parties.push(Party { name, link });
@@ -36,7 +36,7 @@ impl Coverage {
             .iter()
             .filter(|it| rules.applies(&it.1, variant))
             .collect();
-        let mut gaps = Vec::new();
+        let mut unmeasured = Vec::new();
         for (index, &b) in parties.iter().enumerate() {
             let lacks_capsule = index >= bodies.list.len();
             for &a in parties[..index].iter().filter(|a| a.link != b.link) {
@@ -49,8 +49,8 @@ impl Coverage {
                         .as_ref()
                         .is_some_and(|names| bodies.is_pair([a, b], names))
                 });
-                gaps.push(Gap {
-                    pair: format!("{} – {}", a.name, b.name),
+                unmeasured.push(UnmeasuredPair {
+                    name: format!("{} – {}", a.name, b.name),
                     rules: covering.map(|rule| rule.name.value.clone()).collect(),
                     reason: exclusion.flatten().map(str::to_owned),
                     lacks_capsule,
@@ -58,19 +58,29 @@ impl Coverage {
             }
         }
         let by_volume = bodies.pairs.len();
-        Self { by_volume, gaps }
+        Self {
+            by_volume,
+            unmeasured,
+        }
     }
 
-    pub fn measure(&self) -> Option<Measured> {
-        let by_rule = self.gaps.iter().filter(|gap| !gap.rules.is_empty()).count();
-        let is_open = |gap: &&Gap| gap.rules.is_empty() && gap.reason.is_none();
+    pub fn measure(&self) -> Option<VariantResult> {
+        let by_rule = self
+            .unmeasured
+            .iter()
+            .filter(|pair| !pair.rules.is_empty())
+            .count();
+        let is_open = |pair: &&UnmeasuredPair| pair.rules.is_empty() && pair.reason.is_none();
         let open: Vec<_> = self
-            .gaps
+            .unmeasured
             .iter()
             .filter(is_open)
-            .map(|gap| gap.pair.clone())
+            .map(|pair| pair.name.clone())
             .collect();
-        let (by_volume, unchecked) = (counted(self.by_volume, "pair"), self.gaps.len() - by_rule);
+        let (by_volume, unchecked) = (
+            counted(self.by_volume, "pair"),
+            self.unmeasured.len() - by_rule,
+        );
         let mut message = format!(
             "{by_volume} checked by volume, {by_rule} by a rule only, {unchecked} not at all"
         );
@@ -80,7 +90,7 @@ impl Coverage {
                 listed(&open)
             );
         }
-        (self.by_volume + self.gaps.len() > 0).then(|| Measured {
+        (self.by_volume + self.unmeasured.len() > 0).then(|| VariantResult {
             passed: open.is_empty(),
             value: open.len() as f64,
             unit: "pairs",
@@ -96,14 +106,14 @@ pub fn listing(variants: &[Variant], all: &[Coverage]) -> Table {
     let mut rows: Vec<(Vec<String>, Vec<&str>)> = Vec::new();
     let mut row_of = std::collections::HashMap::new();
     for (variant, coverage) in variants.iter().zip(all) {
-        for gap in &coverage.gaps {
-            let (how, why) = match (&gap.reason, gap.lacks_capsule) {
-                _ if !gap.rules.is_empty() => ("by a rule only", gap.rules.join(", ")),
+        for pair in &coverage.unmeasured {
+            let (how, why) = match (&pair.reason, pair.lacks_capsule) {
+                _ if !pair.rules.is_empty() => ("by a rule only", pair.rules.join(", ")),
                 (Some(reason), _) => ("not at all", reason.clone()),
                 (None, true) => ("not at all", "no capsule, and no reason given".to_owned()),
                 (None, false) => ("not at all", "no reason given".to_owned()),
             };
-            let cells = vec![gap.pair.clone(), how.to_owned(), why];
+            let cells = vec![pair.name.clone(), how.to_owned(), why];
             let row = *row_of.entry(cells.clone()).or_insert(rows.len());
             if row == rows.len() {
                 rows.push((cells, Vec::new()));
@@ -136,9 +146,9 @@ pub fn remarks(all: &[Coverage]) -> impl Iterator<Item = String> {
         (true, "not checked at all"),
     ];
     kinds.into_iter().filter_map(|(has_no_rule, what)| {
-        let gaps = all.iter().flat_map(|coverage| &coverage.gaps);
-        let gaps = gaps.filter(|gap| gap.rules.is_empty() == has_no_rule);
-        let pairs: std::collections::BTreeSet<_> = gaps.map(|gap| &gap.pair).collect();
+        let unmeasured = all.iter().flat_map(|coverage| &coverage.unmeasured);
+        let unmeasured = unmeasured.filter(|pair| pair.rules.is_empty() == has_no_rule);
+        let pairs: std::collections::BTreeSet<_> = unmeasured.map(|pair| &pair.name).collect();
         (!pairs.is_empty()).then(|| format!("pairs {what}: {}", listed(pairs)))
     })
 }

@@ -1,80 +1,84 @@
 //! A variant's models at one pose, as data for a picture.
 
 use super::bodies::Bodies;
-use super::clearance::Survey;
-use super::frames::Comparison;
-use super::model::Posture;
+use super::clearance::Proximity;
+use super::comparison::Comparison;
+use super::model::NamedPose;
 use crate::base::bisect::blend;
 use crate::findings::figure::{self, Figure, Frame, NearestPair, Skeleton};
 use crate::robot::kinematics::Pose;
 
-/// Every model in one of the variant's postures.
+/// Every model in one of the variant's poses.
 pub fn at_rest(
-    survey: &Survey,
+    proximity: &Proximity,
     models: &[Bodies],
     comparisons: &[Comparison],
-    posture: usize,
+    pose: usize,
 ) -> Figure {
     let aligned = |index: usize, bodies: &Bodies| -> Vec<Pose> {
         let comparison = index.checked_sub(1).and_then(|it| comparisons.get(it));
-        let alignment = comparison.map_or(Pose::identity(), |it| it.alignment(posture));
+        let alignment = comparison.map_or(Pose::identity(), |it| it.alignment(pose));
         (0..bodies.model.frames.len())
-            .map(|frame| alignment * bodies.model.pose(posture, frame))
+            .map(|frame| alignment * bodies.model.link_pose(pose, frame))
             .collect()
     };
-    let poses: Vec<_> = models
+    let link_poses: Vec<_> = models
         .iter()
         .enumerate()
         .map(|(index, it)| aligned(index, it))
         .collect();
-    let variant = survey.variant;
+    let variant = proximity.variant;
     Figure::Bodies(figure::Bodies {
-        title: variant.place(&format!("pose {}", variant.postures[posture].name)),
+        title: variant.place(&format!("pose {}", variant.poses[pose].name)),
         models: models
             .iter()
-            .zip(&poses)
-            .map(|(bodies, poses)| skeleton(bodies, poses))
+            .zip(&link_poses)
+            .map(|(bodies, link_poses)| skeleton(bodies, link_poses))
             .collect(),
-        nearest: nearest(survey.bodies, &poses[variant.collision_index()]),
+        nearest: nearest(proximity.bodies, &link_poses[variant.collision_index()]),
     })
 }
 
 /// The collision model, part of the way through a motion.
-pub fn in_motion(survey: &Survey, motion: [usize; 2], time: f64) -> Option<Figure> {
-    let (variant, bodies) = (survey.variant, survey.bodies);
+pub fn in_motion(proximity: &Proximity, motion: [usize; 2], time: f64) -> Option<Figure> {
+    let (variant, bodies) = (proximity.variant, proximity.bodies);
     let mechanism = bodies.model.mechanism.as_ref()?;
-    let [from, to] = motion.map(|posture| &variant.postures[posture].values);
-    let posture = Posture {
+    let [from, to] = motion.map(|pose| &variant.poses[pose].values);
+    let pose = NamedPose {
         name: format!("{:.1}% along {}", time * 100.0, variant.motion_name(motion)),
         values: blend(from, to, time).collect(),
     };
-    let mut poses = Vec::new();
+    let mut link_poses = Vec::new();
     mechanism
         .robot
         .tree
-        .link_poses(&mechanism.configuration(&posture), &mut poses);
-    let world_from_root = poses[mechanism.robot.base].inverse();
-    let poses: Vec<_> = poses.iter().map(|pose| world_from_root * pose).collect();
+        .link_poses(&mechanism.configuration(&pose), &mut link_poses);
+    let world_from_root = link_poses[mechanism.robot.base].inverse();
+    let link_poses: Vec<_> = link_poses.iter().map(|it| world_from_root * it).collect();
     Some(Figure::Bodies(figure::Bodies {
-        title: variant.place(&posture.name),
-        models: vec![skeleton(bodies, &poses)],
-        nearest: nearest(bodies, &poses),
+        title: variant.place(&pose.name),
+        models: vec![skeleton(bodies, &link_poses)],
+        nearest: nearest(bodies, &link_poses),
     }))
 }
 
-fn skeleton(bodies: &Bodies, poses: &[Pose]) -> Skeleton {
+fn skeleton(bodies: &Bodies, link_poses: &[Pose]) -> Skeleton {
     let frames = bodies
         .model
         .frames
         .iter()
-        .zip(poses)
-        .map(|(frame, pose)| Frame {
+        .zip(link_poses)
+        .map(|(frame, link_pose)| Frame {
             name: frame.name.clone(),
-            origin: pose.translation.vector.into(),
+            origin: link_pose.translation.vector.into(),
             parent: frame.parent,
         });
     let capsules = bodies.list.iter().map(|body| {
-        let [from, to] = body.capsule.moved(&poses[body.link]).axis.map(Into::into);
+        let [from, to] = body
+            .capsule
+            .moved(&link_poses[body.link])
+            .axis
+            .map(Into::into);
         figure::Capsule {
             name: body.name.clone(),
             from,
@@ -89,10 +93,10 @@ fn skeleton(bodies: &Bodies, poses: &[Pose]) -> Skeleton {
     }
 }
 
-fn nearest(bodies: &Bodies, poses: &[Pose]) -> Option<NearestPair> {
+fn nearest(bodies: &Bodies, link_poses: &[Pose]) -> Option<NearestPair> {
     let measured = bodies.pairs.iter().map(|pair| {
         let pair = pair.map(|body| &bodies.list[body]);
-        let [a, b] = pair.map(|body| body.capsule.moved(&poses[body.link]));
+        let [a, b] = pair.map(|body| body.capsule.moved(&link_poses[body.link]));
         NearestPair {
             names: pair.map(|body| body.name.clone()),
             points: a.witnesses(&b).map(Into::into),

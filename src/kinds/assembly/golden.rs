@@ -6,7 +6,6 @@ use nalgebra::{Quaternion, UnitQuaternion, Vector3};
 use serde::{Deserialize, Serialize};
 
 use super::bodies::Bodies;
-use super::frames::Gap;
 use super::model::Variant;
 use super::wording::{amount, listed};
 use crate::base::decimal::Places;
@@ -14,8 +13,9 @@ use crate::base::input::Input;
 use crate::base::problem::{Problem, Result};
 use crate::base::text::{counted, printable};
 use crate::findings::Difference;
-use crate::robot::kinematics::Pose;
+use crate::robot::kinematics::{Aspect, Pose, PoseError, Tolerance};
 
+const MAX_MIB: u64 = 1024;
 const MAX_SUMMARY_LINES: usize = 60;
 const MAX_DETAILS: usize = 12;
 
@@ -107,12 +107,12 @@ pub fn rows(variants: &[Variant], models: &[Vec<Bodies>]) -> Vec<Row> {
             z: at.z,
             ..Row::default()
         };
-        for (index, posture) in variant.postures.iter().enumerate() {
+        for (index, pose) in variant.poses.iter().enumerate() {
             for (link, _) in model.named_frames() {
                 let Pose {
                     rotation,
                     translation,
-                } = model.pose(index, link);
+                } = model.link_pose(index, link);
                 let parts = [rotation.w, rotation.i, rotation.j, rotation.k];
                 let [qw, qx, qy, qz] = parts.map(|part| model.is_oriented.then_some(part));
                 rows.push(Row {
@@ -120,7 +120,7 @@ pub fn rows(variants: &[Variant], models: &[Vec<Bodies>]) -> Vec<Row> {
                     qx,
                     qy,
                     qz,
-                    ..row(&posture.name, link, &translation.vector)
+                    ..row(&pose.name, link, &translation.vector)
                 });
             }
         }
@@ -137,7 +137,8 @@ pub fn rows(variants: &[Variant], models: &[Vec<Bodies>]) -> Vec<Row> {
     rows
 }
 
-pub fn write(rows: &[Row]) -> Result<Input> {
+/// The golden, and what [`read`] gives for it.
+pub fn write(rows: Vec<Row>) -> Result<(Input, Vec<Row>)> {
     let trouble = |error: &dyn std::error::Error| {
         Problem::new(format!("the golden cannot be written: {error}"))
     };
@@ -146,11 +147,16 @@ pub fn write(rows: &[Row]) -> Result<Input> {
         .try_for_each(|row| writer.serialize(row))
         .map_err(|it| trouble(&it))?;
     let bytes = writer.into_inner().map_err(|it| trouble(&it))?;
-    Ok(Input::from_bytes("link poses", bytes))
+    // Reading refuses a NUL and changes a carriage return, and a name may hold either.
+    let reads_the_same =
+        bytes.len() as u64 <= MAX_MIB << 20 && memchr::memchr2(0, b'\r', &bytes).is_none();
+    let golden = Input::from_bytes("link poses", bytes);
+    let rows = if reads_the_same { rows } else { read(&golden)? };
+    Ok((golden, rows))
 }
 
 pub fn read(golden: &Input) -> Result<Vec<Row>> {
-    let text = golden.read_text("an assembly's golden", 1024)?;
+    let text = golden.read_text("an assembly's golden", MAX_MIB)?;
     let rows = csv::Reader::from_reader(text.as_bytes()).into_deserialize();
     rows.collect::<Result<_, _>>().map_err(|error| {
         Problem::new(format!("is not the golden of an assembly: {error}")).in_file(golden.name())
@@ -204,7 +210,7 @@ pub fn summarize(rows: &[Row]) -> Vec<String> {
 }
 
 /// `None` if both have the same rows, in any order, each within `tolerance`.
-pub fn compare(approved: &[Row], new: &[Row], tolerance: Gap) -> Option<Difference> {
+pub fn compare(approved: &[Row], new: &[Row], tolerance: Tolerance) -> Option<Difference> {
     let mut unmatched: HashMap<_, _> = approved.iter().map(|row| (row.key(), row)).collect();
     let (mut moved, mut added) = (Vec::new(), Vec::new());
     for row in new {
@@ -212,11 +218,10 @@ pub fn compare(approved: &[Row], new: &[Row], tolerance: Gap) -> Option<Differen
             added.push(row);
             continue;
         };
-        let mut gap = Gap::between(&old.placement(), &row.placement());
-        gap.mm += (row.radius.unwrap_or(0.0) - old.radius.unwrap_or(0.0)).abs();
-        let is_same = gap.mm <= tolerance.mm && gap.degrees <= tolerance.degrees;
-        if !is_same || old.qw.is_some() != row.qw.is_some() {
-            moved.push((gap, old, row));
+        let mut error = PoseError::between(&old.placement(), &row.placement());
+        error.mm += (row.radius.unwrap_or(0.0) - old.radius.unwrap_or(0.0)).abs();
+        if !tolerance.admits(error) || old.qw.is_some() != row.qw.is_some() {
+            moved.push((error, old, row));
         }
     }
     let gone: Vec<_> = approved
@@ -224,28 +229,27 @@ pub fn compare(approved: &[Row], new: &[Row], tolerance: Gap) -> Option<Differen
         .filter(|row| unmatched.contains_key(&row.key()))
         .collect();
     moved.sort_by(|a, b| {
-        b.0.mm
-            .total_cmp(&a.0.mm)
-            .then(b.0.degrees.total_cmp(&a.0.degrees))
+        let by = |aspect| b.0.shown(aspect).total_cmp(&a.0.shown(aspect));
+        by(Aspect::Position).then(by(Aspect::Orientation))
     });
 
-    let by = |gap: &Gap| {
+    let by = |error: &PoseError| {
         format!(
             "{} and {}",
-            amount(gap.mm, "mm"),
-            amount(gap.degrees, "deg")
+            amount(error.mm, "mm"),
+            amount(error.rad.to_degrees(), "deg")
         )
     };
     let (mut headlines, mut details) = (Vec::new(), Vec::new());
-    if let Some((gap, _, row)) = moved.first() {
+    if let Some((error, _, row)) = moved.first() {
         let (count, all) = (moved.len(), new.len());
         headlines.push(format!(
             "{count} of {all} placements changed, most by {} ({})",
-            by(gap),
+            by(error),
             row.name()
         ));
     }
-    for (gap, old, row) in moved.iter().take(MAX_DETAILS) {
+    for (error, old, row) in moved.iter().take(MAX_DETAILS) {
         let radius = old.radius.zip(row.radius).filter(|(old, new)| old != new);
         details.push(
             match radius.map(|(old, new)| [old, new].map(|it| amount(it, "mm"))) {
@@ -255,7 +259,7 @@ pub fn compare(approved: &[Row], new: &[Row], tolerance: Gap) -> Option<Differen
                     row.name(),
                     old.position(),
                     row.position(),
-                    by(gap)
+                    by(error)
                 ),
             },
         );

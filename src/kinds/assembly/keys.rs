@@ -11,9 +11,14 @@ use crate::case::robot::Robot;
 use crate::case::scene::CapsuleShape;
 use crate::case::source::Source;
 use crate::case::table::TableSource;
+use crate::robot::kinematics::Tolerance;
 
 /// The name of the model that is composed from `library`.
 pub const LIBRARY_MODEL: &str = "library";
+const DEFAULT_TOLERANCE: Tolerance = Tolerance {
+    mm: 0.001,
+    rad: 0.001f64.to_radians(),
+};
 
 /// Two capsules or links; or two poses.
 pub type PairOfNames = [At<String>; 2];
@@ -251,15 +256,16 @@ impl AssemblyChecks {
 }
 
 impl Assembly {
-    /// In mm and degrees.
-    pub fn tolerance(&self) -> (f64, f64) {
+    pub fn tolerance(&self) -> Tolerance {
         let (position, orientation) = match self.tolerance {
             None => (None, None),
             Some(AssemblyTolerance::Scalar(position)) => (Some(position), None),
             Some(AssemblyTolerance::Map(both)) => (both.position, both.orientation),
         };
-        let degrees = orientation.map_or(0.001, |it| it.get().to_degrees());
-        (position.map_or(0.001, NonNegative::get), degrees)
+        Tolerance {
+            mm: position.map_or(DEFAULT_TOLERANCE.mm, NonNegative::get),
+            rad: orientation.map_or(DEFAULT_TOLERANCE.rad, NonNegative::get),
+        }
     }
 
     pub fn model_names(&self) -> impl Iterator<Item = &str> {
@@ -267,9 +273,7 @@ impl Assembly {
         names.chain(self.library.as_ref().map(|_| LIBRARY_MODEL))
     }
 
-    pub fn validate_keys(&self, key: &KeyPath) -> Result<()> {
-        self.validate_models(key)?;
-        self.validate_checks(&key.key("checks"))?;
+    pub fn validate_capsules(&self) -> Result<()> {
         for (index, capsule) in self.capsules.iter().enumerate() {
             for model in capsule.models.iter().flat_map(|names| names.iter()) {
                 if self.model_names().all(|name| name != model.value) {
@@ -289,6 +293,10 @@ impl Assembly {
                 return Err(problem.help("give each its own `name`"));
             }
         }
+        Ok(())
+    }
+
+    pub fn validate_rules(&self) -> Result<()> {
         for (index, RuleKeys { name, .. }) in self.rules.iter().enumerate() {
             if self.rules[..index]
                 .iter()
@@ -300,7 +308,7 @@ impl Assembly {
         Ok(())
     }
 
-    fn validate_models(&self, key: &KeyPath) -> Result<()> {
+    pub fn validate_models(&self, key: &KeyPath) -> Result<()> {
         if self.model_names().next().is_none() {
             return Err(Problem::new("an assembly needs `models` or a `library`").at_key(key));
         }
@@ -326,7 +334,7 @@ impl Assembly {
         }
     }
 
-    fn validate_checks(&self, key: &KeyPath) -> Result<()> {
+    pub fn validate_checks(&self, key: &KeyPath) -> Result<()> {
         let checks = &self.checks;
         let has_rival = self.model_names().count() > 1;
         let has_motions = self

@@ -5,7 +5,7 @@ use std::fmt;
 
 use super::bodies::Bodies;
 use super::model::{Mechanism, Variant};
-use super::tally::{MAX_DETAILED, Measured};
+use super::tally::{MAX_DETAILED, VariantResult};
 use crate::base::problem::{Problem, Result};
 use crate::base::table::{Bound, Table};
 use crate::base::text::counted;
@@ -19,6 +19,8 @@ pub struct Label {
     slot: u32,
     motor: String,
     node: u32,
+    /// The only one that it is for.
+    variant: Option<String>,
 }
 
 impl fmt::Display for Label {
@@ -55,7 +57,7 @@ impl Label {
     }
 }
 
-/// The rows of one variant.
+/// The rows of a table, or of one variant.
 #[derive(Debug, Clone)]
 pub struct Labels(Vec<Label>);
 
@@ -63,8 +65,8 @@ impl Labels {
     /// What `columns` may name.
     pub const FIELDS: [&str; 6] = ["shape", "joint", "slot", "motor", "node", "variant"];
 
-    /// A row with a `variant` is for that one alone; it must be one of `variants`.
-    pub fn read(table: &Table, variant: &str, variants: &[&str]) -> Result<Self> {
+    /// A row's `variant` must be one of `variants`.
+    pub fn read(table: &Table, variants: &[&str]) -> Result<Self> {
         let shape = table.require(&["shape", "link", "body"])?;
         let joint = table.require(&["joint", "parent_joint"])?;
         let slot = table.require(&["slot", "wire_slot"])?;
@@ -96,16 +98,19 @@ impl Labels {
                 slot: count(slot)?,
                 motor: name(motor)?,
                 node: count(node)?,
+                variant: only_in.map(text).filter(|name| !name.is_empty()),
             };
-            match only_in.map(text).filter(|name| !name.is_empty()) {
-                Some(name) if !variants.contains(&name.as_str()) => {
-                    return Err(table.fault(row, Problem::unknown("variant", &name, variants)));
-                }
-                Some(name) if name != variant => {}
-                _ => labels.push(label),
+            if let Some(name) = label.variant.as_deref().filter(|it| !variants.contains(it)) {
+                return Err(table.fault(row, Problem::unknown("variant", name, variants)));
             }
+            labels.push(label);
         }
         Ok(Self(labels))
+    }
+
+    pub fn of_variant(&self, name: &str) -> Self {
+        let applies = |label: &&Label| label.variant.as_ref().is_none_or(|it| it == name);
+        Self(self.0.iter().filter(applies).cloned().collect())
     }
 
     /// The label of the body itself, or of its link, or of the joint that moves it.
@@ -223,7 +228,7 @@ pub fn measure(
     variants: &[Variant],
     tables: &[Labels],
     models: &[Vec<Bodies>],
-) -> Vec<Option<Measured>> {
+) -> Vec<Option<VariantResult>> {
     let mut faults = vec![Vec::new(); variants.len()];
     let mut anywhere: HashMap<(&str, &str), Presence> = HashMap::new();
     let mut present: Vec<Vec<(&str, &Label)>> = vec![Vec::new(); variants.len()];
@@ -273,7 +278,7 @@ pub fn measure(
             }
         }
     }
-    let measured = |(faults, present): (Vec<String>, &Vec<_>)| {
+    let result = |(faults, present): (Vec<String>, &Vec<_>)| {
         let message = match faults.len() {
             0 if present.is_empty() => return None,
             0 => format!("{} true to the models", counted(present.len(), "label")),
@@ -284,13 +289,13 @@ pub fn measure(
                 all - MAX_DETAILED
             ),
         };
-        Some(Measured {
+        Some(VariantResult {
             passed: faults.is_empty(),
             value: faults.len() as f64,
             unit: "faults",
             message,
-            ..Measured::default()
+            ..VariantResult::default()
         })
     };
-    faults.into_iter().zip(&present).map(measured).collect()
+    faults.into_iter().zip(&present).map(result).collect()
 }

@@ -16,24 +16,24 @@ pub struct Variant {
     /// Empty if the case has no variants.
     pub name: String,
     pub joints: Vec<Driven>,
-    pub postures: Vec<Posture>,
+    pub poses: Vec<NamedPose>,
     /// Never empty. Differences are each minus the first.
     pub models: Vec<Model>,
-    /// From one of `postures` to another.
+    /// From one of `poses` to another.
     pub motions: Vec<[usize; 2]>,
 }
 
 /// A joint that poses give a value to.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, PartialEq)]
 pub struct Driven {
     pub name: String,
     pub kind: JointKind,
     pub limits: Option<Limits>,
 }
 
-/// What a case calls a pose: a value for each of the variant's joints.
+/// One of a case's `poses`: a value for each of the variant's joints.
 #[derive(Debug, Clone)]
-pub struct Posture {
+pub struct NamedPose {
     pub name: String,
     pub values: Vec<f64>,
 }
@@ -57,13 +57,13 @@ impl Variant {
     }
 
     pub fn motion_name(&self, motion: [usize; 2]) -> String {
-        let [from, to] = motion.map(|posture| &self.postures[posture].name);
+        let [from, to] = motion.map(|pose| &self.poses[pose].name);
         format!("{from} → {to}")
     }
 
     /// The values, part of the way through a motion, of the joints that it moves.
     pub fn changing_joints(&self, motion: [usize; 2], time: f64) -> String {
-        let [from, to] = motion.map(|posture| &self.postures[posture].values);
+        let [from, to] = motion.map(|pose| &self.poses[pose].values);
         let joints = self.joints.iter().zip(blend(from, to, time)).enumerate();
         listed(
             joints
@@ -91,7 +91,7 @@ pub struct Model {
     pub name: String,
     /// Those of the tree come first, in its order.
     pub frames: Vec<Frame>,
-    /// Posture after posture, each of `frames`.
+    /// Pose after pose, each of `frames`.
     pub world_from_frame: Vec<Pose>,
     /// False for a table that has only positions.
     pub is_oriented: bool,
@@ -144,8 +144,8 @@ impl Mechanism {
         })
     }
 
-    pub fn configuration(&self, posture: &Posture) -> Vec<f64> {
-        self.sources.iter().map(|&it| posture.values[it]).collect()
+    pub fn configuration(&self, pose: &NamedPose) -> Vec<f64> {
+        self.sources.iter().map(|&it| pose.values[it]).collect()
     }
 
     pub fn moving_joints(&self) -> impl Iterator<Item = &Joint> {
@@ -182,7 +182,7 @@ impl Mechanism {
 }
 
 impl Model {
-    pub fn posed(name: &str, mechanism: Mechanism, postures: &[Posture]) -> Result<Self> {
+    pub fn posed(name: &str, mechanism: Mechanism, poses: &[NamedPose]) -> Result<Self> {
         let Mechanism { robot, names, .. } = &mechanism;
         let frame = |own_name: &str, parent| Frame {
             name: names.common(own_name).to_owned(),
@@ -198,12 +198,12 @@ impl Model {
         frames.extend(tip.map(|tip| frame(if is_taken { "(tool)" } else { "tool" }, Some(tip))));
 
         let (mut world_from_frame, mut root_from_link) = (Vec::new(), Vec::new());
-        for posture in postures {
-            let configuration = mechanism.configuration(posture);
+        for pose in poses {
+            let configuration = mechanism.configuration(pose);
             robot.tree.link_poses(&configuration, &mut root_from_link);
             root_from_link.extend(tip.map(|tip| root_from_link[tip] * robot.tip_from_tool));
             let world_from_root = root_from_link[robot.base].inverse();
-            world_from_frame.extend(root_from_link.iter().map(|pose| world_from_root * pose));
+            world_from_frame.extend(root_from_link.iter().map(|it| world_from_root * it));
         }
         Self {
             name: name.to_owned(),
@@ -229,8 +229,8 @@ impl Model {
         }
     }
 
-    pub fn pose(&self, posture: usize, frame: usize) -> &Pose {
-        &self.world_from_frame[posture * self.frames.len() + frame]
+    pub fn link_pose(&self, pose: usize, frame: usize) -> &Pose {
+        &self.world_from_frame[pose * self.frames.len() + frame]
     }
 
     /// All but the root that is added to a scene.

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::bodies::{ANY, Bodies};
 use super::keys::{Assembly, Poses};
 use super::model::{Driven, Model, Variant};
-use super::postures;
+use super::poses;
 use super::wording::listed;
 use crate::base::problem::{KeyPath, Problem, Result};
 use crate::base::yaml::At;
@@ -94,7 +94,7 @@ fn check_posed(variant: &Variant) -> Result<()> {
     let mechanisms = || variant.models.iter().flat_map(|it| &it.mechanism);
     let (mut missed, mut resting) = (Vec::new(), Vec::new());
     for (index, Driven { name, .. }) in variant.joints.iter().enumerate() {
-        let is_moved = variant.postures.iter().any(|it| it.values[index] != 0.0);
+        let is_moved = variant.poses.iter().any(|it| it.values[index] != 0.0);
         let owners = mechanisms().filter(|it| it.has_joint(name)).count();
         match (mechanism.has_joint(name), is_moved) {
             (false, true) => missed.push(name),
@@ -146,7 +146,7 @@ fn check_maps(case: &Assembly, variants: &[Variant]) -> Result<()> {
 fn check_poses(case: &Assembly, variants: &[Variant]) -> Result<()> {
     for variant in variants {
         for name in case.side_by_side.iter().flatten() {
-            postures::find(&variant.postures, name)?;
+            poses::find(&variant.poses, name)?;
         }
     }
     let Some(Poses::Map(poses)) = case.poses.as_deref() else {

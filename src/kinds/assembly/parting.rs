@@ -1,11 +1,15 @@
 //! Where two models part, and whether their worlds or their chains are to blame.
 
-use super::frames::{Comparison, Gap, bearing_difference};
+use super::comparison::{Comparison, LinkInPose, bearing_difference};
 use crate::base::text::fixed;
-use crate::robot::kinematics::Pose;
+use crate::robot::kinematics::{Pose, PoseError};
+
+/// A smaller turn is rounding, and so is the shift that it makes a metre away.
+const MIN_TURN_RAD: f64 = 1e-9;
+const MIN_SHIFT_MM: f64 = 1e-6;
 
 pub fn explain(comparison: &Comparison) -> String {
-    let Some((link, posture)) = comparison.parting() else {
+    let Some(LinkInPose { link, pose }) = comparison.parting() else {
         return String::new();
     };
     let name = comparison.name(link);
@@ -13,18 +17,19 @@ pub fn explain(comparison: &Comparison) -> String {
     if !is_grounded(comparison, link) {
         return format!(
             "{start}, a fault inside the chain: {}",
-            there(comparison, link, posture)
+            there(comparison, link, pose)
         );
     }
-    let [first, mut other] = comparison.poses(0, link);
+    let [first, mut other] = comparison.link_poses(0, link);
     if !comparison.is_oriented() {
         other.rotation = first.rotation;
     }
     let other_from_first = other * first.inverse();
     let is_explained = |link: usize| {
-        comparison.postures().all(|posture| {
-            let [first, other] = comparison.poses(posture, link);
-            !Gap::between(&(other_from_first * first), &other).exceeds(comparison.limit)
+        comparison.poses().all(|pose| {
+            let [first, other] = comparison.link_poses(pose, link);
+            let left_over = PoseError::between(&(other_from_first * first), &other);
+            comparison.limit.admits(left_over)
         })
     };
     let moved = described(&other_from_first);
@@ -34,14 +39,14 @@ pub fn explain(comparison: &Comparison) -> String {
              if that is meant, set `align_bases: true`"
         ),
         None => format!("{start}: the whole robot is {moved} in the world, and the chains agree"),
-        Some(0) => format!("{start}: {}", there(comparison, link, posture)),
+        Some(0) => format!("{start}: {}", there(comparison, link, pose)),
         Some(later) if link == 0 => format!(
             "{start}: the world is {moved}, and there is also a fault inside the chain, from `{}`",
             comparison.name(later)
         ),
         Some(_) => format!(
             "{start}, a fault inside the chain: {}",
-            there(comparison, link, posture)
+            there(comparison, link, pose)
         ),
     }
 }
@@ -56,13 +61,14 @@ fn is_grounded(comparison: &Comparison, link: usize) -> bool {
     link == 0 || link == 1 && is_fixed && comparison.shared.len() > 2
 }
 
-fn there(comparison: &Comparison, link: usize, posture: usize) -> String {
-    let poses = comparison.poses(posture, link);
-    let gap = comparison.gap(posture, link);
-    let posture = &comparison.variant.postures[posture].name;
-    let mut text = format!("in pose `{posture}` it is {} mm", fixed(gap.mm, 4));
+fn there(comparison: &Comparison, link: usize, pose: usize) -> String {
+    let link_poses = comparison.link_poses(pose, link);
+    let error = comparison.error(pose, link);
+    let pose = &comparison.variant.poses[pose].name;
+    let mut text = format!("in pose `{pose}` it is {} mm", fixed(error.mm, 4));
     if comparison.is_oriented() {
-        let [turn, bearing] = [gap.degrees, bearing_difference(&poses)].map(|it| fixed(it, 4));
+        let [turn, bearing] =
+            [error.rad.to_degrees(), bearing_difference(&link_poses)].map(|it| fixed(it, 4));
         text += &format!(" and {turn} deg off, and its bearing differs by {bearing} deg");
     } else {
         text += " off";
@@ -89,12 +95,15 @@ fn described(motion: &Pose) -> String {
     };
     let shift = motion.translation.vector;
     let shifted = format!("shifted by ({}) mm", triple(shift.as_slice()));
-    let turn = motion.rotation.axis_angle().filter(|turn| turn.1 > 1e-9);
+    let turn = motion
+        .rotation
+        .axis_angle()
+        .filter(|turn| turn.1 > MIN_TURN_RAD);
     let Some((axis, angle)) = turn else {
         return shifted;
     };
     let (angle, axis) = (fixed(angle.to_degrees(), 4), triple(axis.as_slice()));
-    match shift.norm() > 1e-6 {
+    match shift.norm() > MIN_SHIFT_MM {
         true => format!("rotated by {angle} deg about ({axis}) and {shifted}"),
         false => format!("rotated by {angle} deg about ({axis})"),
     }

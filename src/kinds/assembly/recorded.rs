@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::model::{Frame, Model, Names, Posture};
+use super::model::{Frame, Model, NamedPose, Names};
 use crate::base::problem::{Problem, Result};
 use crate::base::table::Table;
 use crate::robot::kinematics::Pose;
@@ -13,24 +13,31 @@ pub fn fields() -> Vec<&'static str> {
     [&["variant", "pose", "link"][..], &POSE_FIELDS].concat()
 }
 
+struct LinkRows {
+    name: String,
+    /// For each pose of the case.
+    slots: Vec<Option<Pose>>,
+    seen: usize,
+}
+
 impl Model {
-    /// Without a `pose` column, each link's rows are the postures in turn.
+    /// Without a `pose` column, each link's rows are the poses in turn.
     pub fn recorded(
         name: &str,
         table: &Table,
         names: &Names,
         variant: &str,
-        postures: &[Posture],
+        poses: &[NamedPose],
     ) -> Result<Self> {
         let link_column = table.require(&["link", "frame", "name"])?;
         let (pose_column, variant_column) = (table.find(&["pose"])?, table.find(&["variant"])?);
-        let (poses, is_oriented) = poses(table)?;
-        let numbered = postures.iter().enumerate();
-        let posture_index: HashMap<_, _> = numbered
+        let (link_poses, is_oriented) = link_poses(table)?;
+        let numbered = poses.iter().enumerate();
+        let pose_index: HashMap<_, _> = numbered
             .map(|(index, it)| (it.name.as_str(), index))
             .collect();
         let mut link_index = HashMap::new();
-        let mut links: Vec<(String, Vec<Option<Pose>>, usize)> = Vec::new();
+        let mut links: Vec<LinkRows> = Vec::new();
         let is_ours = |&row: &usize| {
             variant_column.is_none_or(|it| variant.is_empty() || table.text(it, row) == variant)
         };
@@ -38,41 +45,52 @@ impl Model {
             let link = table.text(link_column, row);
             let index = *link_index.entry(link.clone()).or_insert(links.len());
             if index == links.len() {
-                links.push((link, vec![None; postures.len()], 0));
+                links.push(LinkRows {
+                    name: link,
+                    slots: vec![None; poses.len()],
+                    seen: 0,
+                });
             }
-            let (link, slots, seen) = &mut links[index];
-            let posture = match pose_column.map(|column| table.text(column, row)) {
+            let LinkRows {
+                name: link,
+                slots,
+                seen,
+            } = &mut links[index];
+            let pose = match pose_column.map(|column| table.text(column, row)) {
                 None => *seen,
-                Some(name) => *posture_index.get(name.as_str()).ok_or_else(|| {
+                Some(name) => *pose_index.get(name.as_str()).ok_or_else(|| {
                     table.fault(
                         row,
-                        Problem::unknown("pose", &name, postures.iter().map(|it| &it.name)),
+                        Problem::unknown("pose", &name, poses.iter().map(|it| &it.name)),
                     )
                 })?,
             };
             *seen += 1;
-            let Some(slot @ None) = slots.get_mut(posture) else {
+            let Some(slot @ None) = slots.get_mut(pose) else {
                 let message = format!("link `{link}` has more than one row for a pose");
                 return Err(table.fault(row, Problem::new(message)));
             };
-            *slot = Some(poses[row]);
+            *slot = Some(link_poses[row]);
         }
         if links.is_empty() {
             return Err(Problem::new(format!("has no rows for variant `{variant}`")));
         }
         let mut world_from_frame = Vec::new();
-        for (index, posture) in postures.iter().enumerate() {
-            for (link, slots, _) in &links {
+        for (index, pose) in poses.iter().enumerate() {
+            for LinkRows {
+                name: link, slots, ..
+            } in &links
+            {
                 let missing = || {
                     Problem::new(format!(
                         "has no row for link `{link}` in pose `{}`",
-                        posture.name
+                        pose.name
                     ))
                 };
                 world_from_frame.push(slots[index].ok_or_else(missing)?);
             }
         }
-        let frame = |(own_name, ..): (String, _, _)| Frame {
+        let frame = |LinkRows { name: own_name, .. }| Frame {
             name: names.common(&own_name).to_owned(),
             own_name,
             parent: None,
@@ -95,7 +113,7 @@ impl Model {
 }
 
 /// One for each row, and whether the table has orientations.
-fn poses(table: &Table) -> Result<(Vec<Pose>, bool)> {
+fn link_poses(table: &Table) -> Result<(Vec<Pose>, bool)> {
     let points = tables::points(table, &[])?;
     let mut poses: Vec<Pose> = points.into_iter().map(Pose::from).collect();
     let rotations = tables::rotations(table)?;

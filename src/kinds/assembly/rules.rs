@@ -1,8 +1,8 @@
 //! `rules`: conditions on joint values, in each pose and throughout each motion.
 
 use super::keys::RuleKeys;
-use super::model::{Posture, Variant};
-use super::tally::{Limit, Measured};
+use super::model::{NamedPose, Variant};
+use super::tally::{Limit, VariantResult};
 use super::wording::{Cell, amount};
 use crate::base::bisect::{Proof, blend};
 use crate::base::formula::{Branch, Condition};
@@ -58,8 +58,7 @@ impl<'a> Rules<'a> {
     }
 
     pub fn applies(&self, condition: &Condition, variant: &Variant) -> bool {
-        self.values(condition, variant, &variant.postures[0])
-            .is_some()
+        self.values(condition, variant, &variant.poses[0]).is_some()
     }
 
     /// `None` if the variant lacks a joint that the condition names.
@@ -67,18 +66,18 @@ impl<'a> Rules<'a> {
         &self,
         condition: &Condition,
         variant: &Variant,
-        posture: &Posture,
+        pose: &NamedPose,
     ) -> Option<Vec<f64>> {
         let mut values = vec![0.0; self.joints.len()];
         for &index in &condition.joints {
             let name = self.joints[index].0;
             values[index] = match variant.joints.iter().position(|it| it.name == name) {
-                Some(driven) => posture.values[driven],
+                Some(driven) => pose.values[driven],
                 None => {
                     let mechanism = variant.collision_model().mechanism.as_ref()?;
                     let mut joints = mechanism.moving_joints();
                     let follower = joints.find(|it| mechanism.names.common(&it.name) == name)?;
-                    follower.drive.value(&mechanism.configuration(posture))
+                    follower.drive.value(&mechanism.configuration(pose))
                 }
             };
         }
@@ -86,45 +85,47 @@ impl<'a> Rules<'a> {
     }
 
     /// Adds the variant's rows to `rows`.
-    pub fn measure(&self, variant: &Variant, rows: &mut Vec<Vec<Cell>>) -> Option<Measured> {
+    pub fn measure(&self, variant: &Variant, rows: &mut Vec<Vec<Cell>>) -> Option<VariantResult> {
         let mut worsts = Vec::new();
         for (rule, condition) in &self.list {
             let values = variant
-                .postures
+                .poses
                 .iter()
                 .map(|it| self.values(condition, variant, it));
             let Some(values) = values.collect::<Option<Vec<_>>>() else {
                 continue;
             };
-            let at_rest = variant
-                .postures
-                .iter()
-                .zip(&values)
-                .map(|(posture, values)| {
-                    let standing = condition.deciding_branch(values);
-                    (
-                        format!("in pose {}", posture.name),
-                        standing,
-                        standing.margin >= 0.0,
-                        None,
-                    )
-                });
-            let moving = variant.motions.iter().filter_map(|&motion| {
-                let [from, to] = motion.map(|posture| &values[posture]);
-                let least = condition.least_along(from, to)?;
-                let standing =
-                    condition.deciding_branch(&blend(from, to, least.time).collect::<Vec<_>>());
-                let percent = fixed(least.time * 100.0, 2);
-                let place = format!("at {percent}% along {}", variant.motion_name(motion));
-                let doubt = (least.proof == Proof::Undecided).then_some(least.floor);
-                Some((place, standing, least.proof == Proof::Holds, doubt))
+            let at_rest = variant.poses.iter().zip(&values).map(|(pose, values)| {
+                let branch = condition.deciding_branch(values);
+                Slack {
+                    place: format!("in pose {}", pose.name),
+                    proof: if branch.margin >= 0.0 {
+                        Proof::Holds
+                    } else {
+                        Proof::Broken
+                    },
+                    floor: branch.slack,
+                    branch,
+                }
             });
-            let mut shown = |found: Vec<Finding>| {
+            let moving = variant.motions.iter().filter_map(|&motion| {
+                let [from, to] = motion.map(|pose| &values[pose]);
+                let least = condition.least_along(from, to)?;
+                let there: Vec<_> = blend(from, to, least.time).collect();
+                let percent = fixed(least.time * 100.0, 2);
+                Some(Slack {
+                    place: format!("at {percent}% along {}", variant.motion_name(motion)),
+                    branch: condition.deciding_branch(&there),
+                    proof: least.proof,
+                    floor: least.floor,
+                })
+            });
+            let mut shown = |found: Vec<Slack>| {
                 let worst = worst_of(&found);
                 let is_shown = |index: usize| found.len() <= FEW_POSES || Some(index) == worst;
                 let shown = found.iter().enumerate().filter(|it| is_shown(it.0));
                 rows.extend(shown.map(|(_, it)| row(variant, &rule.name, it)));
-                worsts.extend(worst.map(|worst| measured(&rule.name, &found[worst])));
+                worsts.extend(worst.map(|worst| result(&rule.name, &found[worst])));
             };
             shown(at_rest.collect());
             shown(moving.collect());
@@ -133,11 +134,22 @@ impl<'a> Rules<'a> {
     }
 }
 
-/// Where, how the rule stands there, whether it holds, and the proved floor if that is undecided.
-type Finding<'a> = (String, Branch<'a>, bool, Option<f64>);
+/// Of one rule in a pose, or where it is least in a motion.
+struct Slack<'a> {
+    place: String,
+    branch: Branch<'a>,
+    proof: Proof,
+    /// What it is proved not to go below.
+    floor: f64,
+}
 
-fn worst_of(found: &[Finding]) -> Option<usize> {
-    let rank = |it: &Finding| (it.2, it.1.margin.max(f64::NEG_INFINITY));
+fn worst_of(found: &[Slack]) -> Option<usize> {
+    let rank = |it: &Slack| {
+        (
+            it.proof == Proof::Holds,
+            it.branch.margin.max(f64::NEG_INFINITY),
+        )
+    };
     (0..found.len()).reduce(|worst, next| {
         if rank(&found[next]) < rank(&found[worst]) {
             next
@@ -147,44 +159,44 @@ fn worst_of(found: &[Finding]) -> Option<usize> {
     })
 }
 
-fn row(variant: &Variant, rule: &str, (place, standing, holds, doubt): &Finding) -> Vec<Cell> {
-    let slack = amount(standing.slack, standing.unit);
-    let slack = match (holds, doubt) {
-        (true, _) => Cell::Plain(slack),
-        (false, Some(_)) => Cell::Plain(slack + " UNDECIDED"),
-        (false, None) => Cell::Failing(slack),
+fn row(variant: &Variant, rule: &str, found: &Slack) -> Vec<Cell> {
+    let slack = amount(found.branch.slack, found.branch.unit);
+    let slack = match found.proof {
+        Proof::Holds => Cell::Plain(slack),
+        Proof::Undecided => Cell::Plain(slack + " UNDECIDED"),
+        Proof::Broken => Cell::Failing(slack),
     };
     vec![
         variant.place(rule).into(),
-        place.clone().into(),
+        found.place.clone().into(),
         slack,
-        standing.text.to_owned().into(),
+        found.branch.text.to_owned().into(),
     ]
 }
 
-fn measured(rule: &str, (place, standing, holds, doubt): &Finding) -> Measured {
-    let (branch, slack) = (standing.text, amount(standing.slack, standing.unit));
-    let message = match (holds, doubt) {
-        (true, _) => format!("rule `{rule}` has the least slack, {slack} {place}, by `{branch}`"),
-        (false, Some(floor)) => format!(
+fn result(rule: &str, found: &Slack) -> VariantResult {
+    let (place, Branch { text, unit, .. }) = (&found.place, found.branch);
+    let slack = amount(found.branch.slack, unit);
+    let message = match found.proof {
+        Proof::Holds => format!("rule `{rule}` has the least slack, {slack} {place}, by `{text}`"),
+        Proof::Undecided => format!(
             "rule `{rule}` is undecided: its least slack is between {} and {slack}, which it has {place}",
-            amount(*floor, standing.unit)
+            amount(found.floor, unit)
         ),
-        _ if standing.slack.is_nan() => {
-            format!("rule `{rule}` is broken {place}: `{branch}` has no value there")
+        Proof::Broken if found.branch.slack.is_nan() => {
+            format!("rule `{rule}` is broken {place}: `{text}` has no value there")
         }
-        _ => format!("rule `{rule}` is broken {place}: `{branch}` has a slack of {slack}"),
+        Proof::Broken => {
+            format!("rule `{rule}` is broken {place}: `{text}` has a slack of {slack}")
+        }
     };
-    Measured {
-        passed: *holds,
-        value: standing.slack,
-        unit: standing.unit,
+    let passed = found.proof == Proof::Holds;
+    VariantResult {
+        passed,
+        value: found.branch.slack,
+        unit,
         at: format!("{rule} {place}"),
         message,
-        places: if *holds {
-            Vec::new()
-        } else {
-            vec![rule.to_owned()]
-        },
+        places: Vec::from_iter((!passed).then(|| rule.to_owned())),
     }
 }

@@ -9,10 +9,12 @@ use crate::findings::{Check, Table};
 const MAX_PLACES: usize = 40;
 /// Variants whose findings are spelled out in a message, or get a table each.
 pub const MAX_DETAILED: usize = 8;
+/// Of several values that differ by no more than this, the first is named as the worst.
+pub const ROUNDING: f64 = 1e-9;
 
 /// The worst of one variant.
 #[derive(Debug, Clone, Default)]
-pub struct Measured {
+pub struct VariantResult {
     pub passed: bool,
     pub value: f64,
     pub unit: &'static str,
@@ -34,24 +36,23 @@ pub struct Tally {
     /// How far the value may differ between machines.
     pub noise: f64,
     /// For each variant; `None` where there was nothing to measure.
-    pub results: Vec<Option<Measured>>,
+    pub results: Vec<Option<VariantResult>>,
 }
 
 impl Limit {
     /// Whether `a` is worse than `b`. To fail is worse than to pass, and NaN is worst.
-    pub fn is_worse(self, a: &Measured, b: &Measured) -> bool {
-        let badness = |it: &Measured| match self {
+    pub fn is_worse(self, a: &VariantResult, b: &VariantResult) -> bool {
+        let badness = |it: &VariantResult| match self {
             _ if it.value.is_nan() => (true, f64::INFINITY),
             Self::AtMost(_) => (!it.passed, it.value),
             Self::AtLeast(_) => (!it.passed, -it.value),
         };
         let (a, b) = (badness(a), badness(b));
-        // The first of several that differ only by rounding stands.
-        a > (b.0, b.1 + 1e-9)
+        a > (b.0, b.1 + ROUNDING)
     }
 
     /// The worst of `all`, with the places of all.
-    pub fn worst(self, all: impl IntoIterator<Item = Measured>) -> Option<Measured> {
+    pub fn worst(self, all: impl IntoIterator<Item = VariantResult>) -> Option<VariantResult> {
         all.into_iter().reduce(|mut worst, mut next| {
             let mut places = std::mem::take(&mut worst.places);
             places.append(&mut next.places);
@@ -60,7 +61,7 @@ impl Limit {
             } else {
                 worst
             };
-            Measured { places, ..worst }
+            VariantResult { places, ..worst }
         })
     }
 }
@@ -124,7 +125,7 @@ impl Tally {
 
 /// A row for each variant, and a column for each check.
 pub fn overview(variants: &[Variant], tallies: &[Tally]) -> Table {
-    let cell = |result: &Option<Measured>| match result {
+    let cell = |result: &Option<VariantResult>| match result {
         None => Cell::Plain("–".to_owned()),
         Some(it) if it.passed => Cell::Plain(amount(it.value, it.unit)),
         Some(it) => Cell::Failing(amount(it.value, it.unit)),

@@ -9,6 +9,8 @@ use crate::base::bisect::{self, Goal, Least, Objective};
 
 /// How closely the least clearance is found, in mm.
 pub const PRECISION: f64 = 0.001;
+/// Axes that are nearer have met. The square of this is still far from underflow.
+const MIN_DISTANCE: f64 = 1e-100;
 
 /// Two capsules, seen from the link of the first.
 #[derive(Debug, Clone, Copy)]
@@ -58,7 +60,9 @@ impl<F: FnMut(usize, f64) -> Segment> Objective for Sweep<'_, F> {
         let instant = Instant {
             axis,
             distance: (there - here).norm(),
-            direction: (there - here).try_normalize(1e-100).unwrap_or_default(),
+            direction: (there - here)
+                .try_normalize(MIN_DISTANCE)
+                .unwrap_or_default(),
         };
         (instant.distance - self.pairs[pair].radii, instant)
     }
@@ -66,6 +70,7 @@ impl<F: FnMut(usize, f64) -> Segment> Objective for Sweep<'_, F> {
     fn floor(&mut self, pair: usize, [start, end]: [f64; 2], ends: [&Instant; 2]) -> f64 {
         let (pair, span) = (&self.pairs[pair], end - start);
         let by_speed = (ends[0].distance + ends[1].distance - pair.bounds.speed * span) / 2.0;
+        // A curve is no further from its chord than this, which it is half way.
         let off_chord = pair.bounds.acceleration * span * span / 8.0;
         let by_plane = separation(&pair.still, ends) - off_chord;
         by_speed.max(by_plane).max(0.0) - pair.radii

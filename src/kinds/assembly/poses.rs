@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use std::f64::consts::PI;
 
 use super::keys::{ListedPoses, Motions, RandomPoses};
-use super::model::{Driven, Names, Posture};
+use super::model::{Driven, NamedPose, Names};
 use super::wording;
 use crate::base::problem::{Problem, Result};
 use crate::base::table::{Bound, Table};
@@ -14,39 +14,39 @@ use crate::case::robot::limits;
 use crate::robot::kinematics::{JointKind, Limits, Variable, random};
 use crate::robot::tables::{joint_columns, size_of};
 
-const MAX_RANDOM: usize = 100_000;
+const MAX_RANDOM_POSES: usize = 100_000;
 /// Columns of a log that are not joints.
 const NAME: [&str; 2] = ["pose", "name"];
 const TIME: [&str; 3] = ["time", "t", "timestamp"];
 
-pub fn zero(joints: &[Driven]) -> Vec<Posture> {
+pub fn zero(joints: &[Driven]) -> Vec<NamedPose> {
     let (name, values) = ("zero".to_owned(), vec![0.0; joints.len()]);
-    vec![Posture { name, values }]
+    vec![NamedPose { name, values }]
 }
 
 /// Joints that the variant lacks are passed over.
-pub fn listed(poses: &ListedPoses, joints: &[Driven]) -> Result<Vec<Posture>> {
-    let mut postures = Vec::new();
-    for (name, given) in poses.named.iter() {
+pub fn listed(keys: &ListedPoses, joints: &[Driven]) -> Result<Vec<NamedPose>> {
+    let mut poses = Vec::new();
+    for (name, given) in keys.named.iter() {
         let value = |joint: &Driven| {
             given
                 .get(&joint.name)
                 .map_or(Ok(0.0), |it| it.resolve(joint.kind.dimension()))
         };
-        postures.push(Posture {
+        poses.push(NamedPose {
             name: name.clone(),
             values: joints.iter().map(value).collect::<Result<_>>()?,
         });
     }
-    if let Some(keys) = &poses.random {
-        postures.extend(drawn(keys, joints)?);
+    if let Some(random) = &keys.random {
+        poses.extend(drawn(random, joints)?);
     }
-    distinct(postures)
+    distinct(poses)
 }
 
-fn drawn(keys: &At<RandomPoses>, joints: &[Driven]) -> Result<Vec<Posture>> {
-    if !(1..=MAX_RANDOM).contains(&keys.count) {
-        return Err(keys.problem(format!("`count` must be from 1 to {MAX_RANDOM}")));
+fn drawn(keys: &At<RandomPoses>, joints: &[Driven]) -> Result<Vec<NamedPose>> {
+    if !(1..=MAX_RANDOM_POSES).contains(&keys.count) {
+        return Err(keys.problem(format!("`count` must be from 1 to {MAX_RANDOM_POSES}")));
     }
     let range = |joint: &Driven| match (&keys.range, joint.limits, joint.kind) {
         (Some(range), _, kind) => limits(range, kind),
@@ -62,21 +62,21 @@ fn drawn(keys: &At<RandomPoses>, joints: &[Driven]) -> Result<Vec<Posture>> {
     };
     let ranges = joints.iter().map(range).collect::<Result<Vec<_>>>()?;
     let values = random::draw(keys.seed, keys.count, &ranges);
-    let posture = |row: usize| Posture {
+    let pose = |row: usize| NamedPose {
         name: format!("random {}", row + 1),
         values: values[row * joints.len()..][..joints.len()].to_vec(),
     };
-    Ok((0..keys.count).map(posture).collect())
+    Ok((0..keys.count).map(pose).collect())
 }
 
-fn distinct(postures: Vec<Posture>) -> Result<Vec<Posture>> {
+fn distinct(poses: Vec<NamedPose>) -> Result<Vec<NamedPose>> {
     let mut seen = HashSet::new();
-    if let Some(twin) = postures.iter().find(|it| !seen.insert(&it.name)) {
+    if let Some(twin) = poses.iter().find(|it| !seen.insert(&it.name)) {
         return Err(Problem::new(format!("two poses are named `{}`", twin.name)));
     }
-    match postures.is_empty() {
+    match poses.is_empty() {
         true => Err(Problem::new("there are no poses")),
-        false => Ok(postures),
+        false => Ok(poses),
     }
 }
 
@@ -94,7 +94,7 @@ impl Unmatched {
     }
 
     /// A warning of unused columns; a problem if one seems meant for a joint that is left at 0.
-    pub fn verdict(&self) -> Result<Option<String>> {
+    pub fn warning(&self) -> Result<Option<String>> {
         for column in &self.columns {
             let like = self.joints.iter().filter(|joint| is_like(column, joint));
             if let Some(joint) = like.min_by_key(|it| strsim::osa_distance(column, it)) {
@@ -114,13 +114,14 @@ impl Unmatched {
 
 /// The joint's name with more around it, or with a slip of the pen.
 fn is_like(column: &str, joint: &str) -> bool {
+    const LETTERS_A_SLIP: usize = 4;
     let [column, joint] = [column, joint].map(|it| {
         it.to_lowercase()
             .replace(|it: char| !it.is_alphanumeric(), "")
     });
     joint.len() > 1
         && (column.contains(&joint)
-            || strsim::osa_distance(&column, &joint) <= (joint.len() / 4).max(1))
+            || strsim::osa_distance(&column, &joint) <= (joint.len() / LETTERS_A_SLIP).max(1))
 }
 
 /// A pose for each row. A column may have a model's own name for its joint; with none, it is 0.
@@ -128,7 +129,7 @@ pub fn logged(
     table: &Table,
     joints: &[Driven],
     names: &[Names],
-) -> Result<(Vec<Posture>, Unmatched)> {
+) -> Result<(Vec<NamedPose>, Unmatched)> {
     let mut columns = Vec::new();
     for (index, joint) in joints.iter().enumerate() {
         let own = names.iter().flat_map(|it| &it.0);
@@ -145,20 +146,16 @@ pub fn logged(
     let (indices, columns): (Vec<_>, Vec<_>) = columns.into_iter().unzip();
     let name_column = table.find(&NAME)?;
     let given = table.quantities(&columns)?;
-    let posture = |(row, given): (usize, &[f64])| {
+    let pose = |(row, given): (usize, &[f64])| {
         let mut values = vec![0.0; joints.len()];
         indices
             .iter()
             .zip(given)
             .for_each(|(&joint, &value)| values[joint] = value);
         let name = name_column.map_or_else(|| format!("row {}", row + 1), |it| table.text(it, row));
-        Posture { name, values }
+        NamedPose { name, values }
     };
-    let postures = given
-        .chunks(columns.len())
-        .enumerate()
-        .map(posture)
-        .collect();
+    let poses = given.chunks(columns.len()).enumerate().map(pose).collect();
     let used: Vec<_> = columns
         .iter()
         .map(|it| it.0)
@@ -175,7 +172,7 @@ pub fn logged(
         columns: unused.map(str::to_owned).collect(),
         joints: resting.map(|it| joints[it].name.clone()).collect(),
     };
-    Ok((distinct(postures)?, unmatched))
+    Ok((distinct(poses)?, unmatched))
 }
 
 /// For a table that has no column named after a joint, but a value for each of them.
@@ -206,9 +203,9 @@ fn undescribed(name: &str, dimension: Option<Dimension>) -> Driven {
 
 /// Where no model has a tree, the joints are those that the poses name: a joint slides if it is
 /// given in a unit of length.
-pub fn joints_named(poses: &ListedPoses) -> Vec<Driven> {
+pub fn joints_named(keys: &ListedPoses) -> Vec<Driven> {
     let mut joints: Vec<Driven> = Vec::new();
-    for (name, amount) in poses.named.iter().flat_map(|pose| &pose.1) {
+    for (name, amount) in keys.named.iter().flat_map(|pose| &pose.1) {
         let joint = undescribed(name, amount.0.unit.map(|unit| unit.dimension));
         match joints.iter_mut().find(|it| it.name == *name) {
             Some(known) if joint.kind == JointKind::Prismatic => *known = joint,
@@ -227,24 +224,24 @@ pub fn joints_logged(table: &Table) -> Result<Vec<Driven>> {
     Ok(names.map(|name| undescribed(name, None)).collect())
 }
 
-pub fn find(postures: &[Posture], name: &At<String>) -> Result<usize> {
+pub fn find(poses: &[NamedPose], name: &At<String>) -> Result<usize> {
     let unknown =
-        || Problem::unknown("pose", name, postures.iter().map(|it| &it.name)).at_key(&name.key);
-    postures
+        || Problem::unknown("pose", name, poses.iter().map(|it| &it.name)).at_key(&name.key);
+    poses
         .iter()
         .position(|it| it.name == name.value)
         .ok_or_else(unknown)
 }
 
-pub fn motions(keys: &At<Motions>, postures: &[Posture]) -> Result<Vec<[usize; 2]>> {
+pub fn motions(keys: &At<Motions>, poses: &[NamedPose]) -> Result<Vec<[usize; 2]>> {
     let too_short = "a motion needs two poses or more";
     let Motions::List(lists) = &keys.value else {
-        return match postures.len() {
+        return match poses.len() {
             ..2 => Err(keys.problem(too_short)),
             count => Ok((1..count).map(|end| [end - 1, end]).collect()),
         };
     };
-    let index: HashMap<_, _> = postures.iter().map(|it| &it.name).zip(0..).collect();
+    let index: HashMap<_, _> = poses.iter().map(|it| &it.name).zip(0..).collect();
     let mut motions = Vec::new();
     for list in lists {
         if list.len() < 2 {
@@ -253,7 +250,7 @@ pub fn motions(keys: &At<Motions>, postures: &[Posture]) -> Result<Vec<[usize; 2
         let stop = |name: &At<String>| {
             index
                 .get(&name.value)
-                .map_or_else(|| find(postures, name), |&it| Ok(it))
+                .map_or_else(|| find(poses, name), |&it| Ok(it))
         };
         motions.extend(
             list.iter()
@@ -268,7 +265,7 @@ pub fn motions(keys: &At<Motions>, postures: &[Posture]) -> Result<Vec<[usize; 2
 /// What a program gets as `{joints}`: a row for each pose, in `units` and with its own `names`.
 pub fn as_csv(
     joints: &[Driven],
-    postures: &[Posture],
+    poses: &[NamedPose],
     names: &Names,
     units: Units,
 ) -> Result<Vec<u8>> {
@@ -284,7 +281,7 @@ pub fn as_csv(
     };
     let mut writer = csv::Writer::from_writer(Vec::new());
     writer.write_record(header).map_err(|it| trouble(&it))?;
-    for Posture { name, values } in postures {
+    for NamedPose { name, values } in poses {
         let values = values
             .iter()
             .zip(&factors)

@@ -3,6 +3,8 @@ use std::f64::consts::PI;
 use nalgebra::{Point3, Vector3};
 
 use super::*;
+use crate::base::bisect::Proof;
+use crate::robot::collision::capsule::Capsule;
 use crate::robot::kinematics::{JointSpec, Mimic, TreeBuilder};
 use crate::testing::Random;
 
@@ -18,8 +20,11 @@ fn swing(obstacle: Capsule, to: f64, limit: f64) -> Least {
     builder.link("arm", Vec::new(), None);
     builder.joint(JointSpec::new("swing", JointKind::Revolute, "base", "arm"));
     let arm = capsule([0.0; 3], [2000.0, 0.0, 0.0], 0.5);
-    let pairs = [[(0, obstacle), (1, arm)]];
-    sweep(&builder.build().unwrap(), &pairs, [&[0.0], &[to]], limit).unwrap()
+    let pairs = [[
+        &Body::added("obstacle", 0, obstacle),
+        &Body::added("arm", 1, arm),
+    ]];
+    least_clearance(&builder.build().unwrap(), &pairs, [&[0.0], &[to]], limit).unwrap()
 }
 
 #[test]
@@ -36,14 +41,14 @@ fn a_thin_post_is_found_wherever_it_stands() {
 
 #[test]
 fn a_hair_either_side_of_the_limit_is_decided() {
-    for (excess, verdict) in [(0.000_085, Proof::Holds), (-0.000_085, Proof::Broken)] {
+    for (excess, proof) in [(0.000_085, Proof::Holds), (-0.000_085, Proof::Broken)] {
         let gap = 11.0 + excess;
         let passed_once = capsule([0.0, 2000.0 + gap, 0.0], [0.0, 2000.0 + gap, 9.0], 0.5);
         let glided_over = capsule([-1500.0, 3.0, -gap], [1500.0, 3.0, -gap], 0.5);
         let circled = capsule([0.0, 0.0, gap], [0.0, 0.0, 900.0], 0.5);
         for obstacle in [passed_once, glided_over, circled] {
             let least = swing(obstacle, PI, 10.0);
-            assert_eq!(least.proof, verdict, "{obstacle:?}");
+            assert_eq!(least.proof, proof, "{obstacle:?}");
             assert!(least.floor <= 10.0 + excess + 1e-9);
             assert!((least.found - 10.0 - excess).abs() <= sweep::PRECISION);
         }
@@ -79,7 +84,7 @@ fn random_tree(random: &mut Random, links: usize) -> Tree {
 #[test]
 fn dense_sampling_never_finds_less_than_was_proved() {
     let mut random = Random(20_260_430);
-    let mut verdicts = [0; 3];
+    let mut proofs = [0; 3];
     for round in 0..180 {
         let links = 2 + round % 6;
         let tree = random_tree(&mut random, links);
@@ -87,7 +92,8 @@ fn dense_sampling_never_finds_less_than_was_proved() {
         let pair = [first, (first + 1 + random.below(links - 1)) % links].map(|link| {
             let from = vector(&mut random, 300.0);
             let to = from + vector(&mut random, 400.0) * random.below(3) as f64;
-            (
+            Body::added(
+                "body",
                 link,
                 capsule(from.into(), to.into(), random.between(0.0, 20.0)),
             )
@@ -108,21 +114,21 @@ fn dense_sampling_never_finds_less_than_was_proved() {
         let mut poses = Vec::new();
         let mut clearance = |time: f64| {
             tree.link_poses(&blend(&start, &end, time).collect::<Vec<_>>(), &mut poses);
-            let [a, b] = pair.map(|(link, capsule)| capsule.moved(&poses[link]));
+            let [a, b] = pair.each_ref().map(|it| it.capsule.moved(&poses[it.link]));
             a.clearance(&b)
         };
         let samples = (0..=1000).map(|step| clearance(f64::from(step) / 1000.0));
         let sampled = samples.fold(f64::INFINITY, f64::min);
         let limit = sampled + [1e-6, -0.5, -30.0][round / 6 % 3];
-        let least = sweep(&tree, &[pair], [&start, &end], limit).unwrap();
-        verdicts[least.proof as usize] += 1;
+        let least = least_clearance(&tree, &[pair.each_ref()], [&start, &end], limit).unwrap();
+        proofs[least.proof as usize] += 1;
         assert!(least.floor <= sampled + 1e-9, "round {round}");
         assert!(least.found <= sampled + sweep::PRECISION, "round {round}");
         assert!((clearance(least.time) - least.found).abs() < 1e-9);
         assert!(sampled >= limit || least.proof == Proof::Broken);
     }
     assert!(
-        verdicts[0] > 90 && verdicts[1] == 0 && verdicts[2] >= 60,
-        "{verdicts:?}"
+        proofs[0] > 90 && proofs[1] == 0 && proofs[2] >= 60,
+        "{proofs:?}"
     );
 }
