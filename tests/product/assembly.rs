@@ -94,9 +94,7 @@ fn names_are_mapped_and_strays_are_reported() {
         .write("b.yaml", renamed)
         .edit("cases/arm.yaml", "b.yaml", "b.yaml, names: {/J2: q2}");
     let ran = project.goldpath(&["run", "--verbose"]);
-    ran.says("only in b")
-        .says("`a` has and `b` lacks: hand")
-        .says("hardware");
+    ran.matches_transcript();
     project.edit("cases/arm.yaml", "/J2: q2", "/J2: q2, /EE: hand");
     project.edit("b.yaml", "[1000, 0, 0]}}\n", "[1003, 4, 0]}}\n");
     assert_value(&project.expect("failed"), "frame_position", 5.0, 1e-9);
@@ -107,18 +105,12 @@ fn a_shared_shoulder_does_not_answer_for_the_arm() {
     let project = project(FRAMES);
     let renamed = scene("", "rpy: [0, 0, 90]").replace("fore", "c_fore");
     project.write("b.yaml", renamed.replace("hand", "c_hand"));
-    project
-        .goldpath(&["run"])
-        .exits(2)
-        .says("only `a` has fore, hand; only `b` has c_fore, c_hand");
+    project.goldpath(&["run"]).exits(2).matches_transcript();
     let finger = "  - {name: finger, parent: hand, joint: {type: revolute}}\n";
     project
         .write("b.yaml", scene("", "") + finger)
         .expect("new");
-    project
-        .goldpath(&["run", "--verbose"])
-        .says("joints of `b` that move no compared frame: finger")
-        .says("base … hand (4 links)");
+    project.goldpath(&["run", "--verbose"]).matches_transcript();
 }
 
 #[test]
@@ -176,9 +168,7 @@ fn the_sweep_decides_a_hair_from_its_limit() {
     let apart = (2000f64.powi(2) + 2015f64.powi(2) - 2000.0 * 2015.0 * 3f64.sqrt()).sqrt();
     assert_value(&case, "clearance", apart - 5.0, 1e-9);
     let ran = project.goldpath(&["run", "--verbose"]);
-    ran.says("75% along command → feedback")
-        .says("Clearance in `command` and in `feedback`");
-    ran.says("not a surface gap");
+    ran.matches_transcript();
     project
         .edit("cases/arm.yaml", "9.999915", "10.000085")
         .expect("failed");
@@ -233,7 +223,7 @@ fn urdf_shapes_srdf_and_coverage() {
     let case = project.expect("failed");
     assert_value(&case, "clearance", 200.0 - 100.0 - 10.0 - 20.0, 1e-9);
     assert_value(&case, "coverage", 4.0, 0.0);
-    project.goldpath(&["run"]).says("not used: box on lid");
+    project.goldpath(&["run"]).matches_transcript();
     let excused = "exclude: [{pair: [lid, '*'], reason: taken off}]\n  checks:";
     project.edit("cases/arm.yaml", "checks:", excused);
     assert_value(&project.expect("failed"), "coverage", 1.0, 0.0);
@@ -274,9 +264,7 @@ fn labels_are_held_against_parentage_and_each_other() {
     project
         .write("labels.csv", good)
         .edit("cases/arm.yaml", "9.999915", "11");
-    project
-        .goldpath(&["run"])
-        .says("hand → q2 → slot 13 → UNIT_1 PITCH → CAN node 1");
+    project.goldpath(&["run"]).matches_transcript();
 }
 
 #[test]
@@ -294,12 +282,9 @@ fn recorded_link_poses_change_only_beyond_the_tolerance() {
     project
         .edit("b.csv", "2000.0009", "2000.0011")
         .expect("changed");
-    project.goldpath(&["run"]).says("b: hand in row 1");
+    project.goldpath(&["run"]).matches_transcript();
     project.edit("b.csv", "hand,1000,1000,0\n", "");
-    project
-        .goldpath(&["run"])
-        .exits(2)
-        .says("no row for link `hand` in pose `row 2`");
+    project.goldpath(&["run"]).exits(2).matches_transcript();
 }
 
 #[test]

@@ -90,15 +90,12 @@ fn inputs_are_pinned_and_nothing_of_this_machine_is() {
 #[test]
 fn a_failure_shows_the_argv_the_status_and_the_end_of_standard_error() {
     let ran = scripted("seq 1 500 >&2; echo fine; exit 3", "'two words'", "").goldpath(&["run"]);
-    ran.exits(2)
-        .says("exit status 3")
-        .says("sh make.sh 'two words'")
-        .says("500");
+    ran.exits(2).matches_transcript();
     assert!(!ran.stdout.contains("400"));
     scripted("echo fine; kill -SEGV $$", "", "")
         .goldpath(&["run"])
         .exits(2)
-        .says("SIGSEGV");
+        .matches_transcript();
 }
 
 #[test]
@@ -134,7 +131,7 @@ fn a_time_out_leaves_no_child_and_no_file() {
             .arg("run")
             .env("TMPDIR", project.path("tmp")),
     );
-    ran.exits(2).says("timed out after 2 s");
+    ran.exits(2).matches_transcript();
     assert_nothing_is_left(&project);
 }
 
@@ -214,5 +211,5 @@ fn cases_run_side_by_side() {
     project
         .goldpath(&["run", "--jobs", "2"])
         .exits(1)
-        .says("2 new");
+        .matches_transcript();
 }

@@ -90,7 +90,7 @@ fn a_full_disk_is_named_and_loses_nothing() {
     project.expect("changed");
     with_room_for(&project, 0, &["accept", "square"])
         .exits(2)
-        .says("cannot be written");
+        .matches_transcript();
     assert_eq!(project.read(SNAPSHOT), before);
     assert_eq!(fs::read_dir(project.path("snapshots")).unwrap().count(), 3);
     project.goldpath(&["accept", "square"]).exits(0);
@@ -104,7 +104,7 @@ fn the_gate_needs_no_write() {
     shift(&project, SHIFT_MM);
     with_room_for(&project, 0, &["run", "--ci"])
         .exits(1)
-        .says("changed");
+        .matches_transcript();
 }
 
 fn entries(project: &Project) -> impl Iterator<Item = walkdir::DirEntry> {
@@ -173,10 +173,7 @@ fn snapshots_that_cannot_be_listed_are_an_error() {
 fn a_read_only_checkout_is_judged_and_loses_nothing() {
     let project = square::approved();
     let refused = |args: &[&str]| {
-        read_only(&project, args)
-            .exits(2)
-            .says("cannot be written")
-            .says("make the folder writable");
+        read_only(&project, args).exits(2).matches_transcript();
     };
     read_only(&project, &["run"]).exits(0);
     read_only(&project, &["run", "--ci"]).exits(0);
@@ -184,7 +181,7 @@ fn a_read_only_checkout_is_judged_and_loses_nothing() {
     shift(&project, SHIFT_MM);
     read_only(&project, &["run", "--ci"])
         .exits(1)
-        .says("changed");
+        .matches_transcript();
     refused(&["run"]);
 
     project.expect("changed");

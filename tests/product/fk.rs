@@ -143,7 +143,7 @@ for row in csv.DictReader(open(sys.argv[1])):
         .edit("fk.py", "math.radians", "")
         .goldpath(&["run"])
         .exits(1)
-        .says("degrees and radians");
+        .matches_transcript();
 }
 
 #[test]
@@ -236,7 +236,7 @@ fk:
         .write("cases/still.yaml", case)
         .goldpath(&["run"])
         .exits(2)
-        .says("would move nothing");
+        .matches_transcript();
 }
 
 #[test]

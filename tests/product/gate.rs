@@ -8,13 +8,9 @@ use crate::square::{self, CASE, GCODE, PENDING, SNAPSHOT, golden_of, shift};
 #[test]
 fn a_case_is_new_then_approved_then_guarded() {
     let project = square::project();
-    project
-        .goldpath(&["run"])
-        .exits(1)
-        .says("new")
-        .says("goldpath review");
+    project.goldpath(&["run"]).exits(1).matches_transcript();
     assert!(project.has(PENDING) && !project.has(SNAPSHOT));
-    project.goldpath(&["list"]).exits(0).says("pending");
+    project.goldpath(&["list"]).exits(0).matches_transcript();
     project.goldpath(&["accept", "square"]).exits(0);
     assert!(!project.has(PENDING));
     project.goldpath(&["run", "--ci"]).exits(0);
@@ -23,8 +19,7 @@ fn a_case_is_new_then_approved_then_guarded() {
     project
         .goldpath(&["run", "--ci"])
         .exits(1)
-        .says("changed")
-        .says("0.05");
+        .matches_transcript();
     assert!(!project.has(PENDING));
     project.expect("changed");
     assert!(
@@ -110,14 +105,14 @@ fn a_failing_check_offers_nothing_and_voids_what_was_pending() {
     project
         .goldpath(&["accept", "square"])
         .exits(2)
-        .says("the case now fails");
+        .matches_transcript();
     let case = project.expect("failed");
     assert_eq!(check(&case, "layer_height")["status"], "failed");
     assert!(!project.has(PENDING));
     project
         .goldpath(&["accept", "square"])
         .exits(2)
-        .says("no pending snapshot");
+        .matches_transcript();
 }
 
 #[test]
@@ -129,7 +124,7 @@ fn a_stale_pending_snapshot_goes_away_or_is_refused() {
     project
         .goldpath(&["accept", "--all"])
         .exits(2)
-        .says("the case was edited since");
+        .matches_transcript();
     project.edit(CASE, "0.02 mm", "0.01 mm");
     shift(&project, 0.0);
     project.expect("passed");
@@ -200,7 +195,7 @@ fn a_missing_golden_is_unapproved_and_comes_back_only_from_the_same_bytes() {
     project.expect("unapproved");
     project.write(GCODE, square::gcode("1 May", 0.0));
     project.goldpath(&["run", "--ci"]).exits(1);
-    project.goldpath(&["run"]).exits(1).says("written again");
+    project.goldpath(&["run"]).exits(1).matches_transcript();
     project.expect("passed");
 }
 
@@ -218,7 +213,7 @@ fn a_harmless_summary_over_another_golden_is_refused() {
     project
         .goldpath(&["accept", "square"])
         .exits(2)
-        .says("does not describe its golden");
+        .matches_transcript();
     project.write(SNAPSHOT, &forged).expect("unapproved");
     shift(&project, 3.001);
     project.expect("unapproved");
@@ -283,10 +278,7 @@ fn a_case_that_would_verify_nothing_is_an_error() {
     project
         .write("out.txt", "x")
         .write("cases/a.yaml", "golden: false\noutput: {of: out.txt}");
-    project
-        .goldpath(&["run"])
-        .exits(2)
-        .says("would verify nothing");
+    project.goldpath(&["run"]).exits(2).matches_transcript();
 }
 
 #[test]
@@ -303,11 +295,7 @@ fn an_output_case_has_a_tolerance_and_ignores_what_it_is_told_to() {
         .write("out.json", r#"{"q": [1.005, 2], "took": 9}"#)
         .expect("passed");
     project.write("out.json", r#"{"q": [1, 2.5], "took": 9}"#);
-    project
-        .goldpath(&["run"])
-        .exits(1)
-        .says("- q[1]: 2")
-        .says("+ q[1]: 2.5");
+    project.goldpath(&["run"]).exits(1).matches_transcript();
 }
 
 #[test]
@@ -318,7 +306,7 @@ fn what_cannot_be_compared_is_an_error_unless_the_case_has_changed() {
         .write(GCODE, square::gcode("1 May", 0.0) + "G1 C360 E30\n")
         .goldpath(&["run"])
         .exits(2)
-        .says("only a rotary axis");
+        .matches_transcript();
 
     let project = Project::new();
     project
@@ -330,7 +318,7 @@ fn what_cannot_be_compared_is_an_error_unless_the_case_has_changed() {
         .write("out", "[1]")
         .goldpath(&["run"])
         .exits(1)
-        .says("the approved golden cannot be read");
+        .matches_transcript();
     project.approve();
 }
 

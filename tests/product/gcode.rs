@@ -31,12 +31,11 @@ fn moves_names_the_fault_and_its_place() {
     project
         .goldpath(&["moves", "part.gcode"])
         .exits(2)
-        .says("part.gcode:2:4")
-        .says("`Xnan`");
+        .matches_transcript();
     project
         .goldpath(&["moves", "part.gcode", "--dialect", "kliper"])
         .exits(2)
-        .says("`klipper`");
+        .matches_transcript();
 }
 
 #[test]
@@ -53,11 +52,7 @@ fn a_case_describes_a_new_machine() {
         "{snapshot}"
     );
     project.edit("cases/part.yaml", "units: in,", "units: furlong,");
-    project
-        .goldpath(&["run"])
-        .exits(2)
-        .says("part.yaml:4")
-        .says("furlong");
+    project.goldpath(&["run"]).exits(2).matches_transcript();
 }
 
 #[test]
@@ -83,11 +78,7 @@ fn a_waiver_shows_in_the_snapshot_and_the_waived_text_is_compared() {
         ";LAYER:0\nG1 X1 E1\nM98 P100\nG1 X2 E2\n",
         "slice: {gcode: {file: part.gcode}}\n",
     );
-    project
-        .goldpath(&["run"])
-        .exits(2)
-        .says("part.gcode:3:1")
-        .says("waive: [M98]");
+    project.goldpath(&["run"]).exits(2).matches_transcript();
     project
         .edit("cases/part.yaml", "gcode}", "gcode, waive: [M98]}")
         .approve();
@@ -122,7 +113,7 @@ fn ik_targets_take_a_dialect_and_waivers() {
                 joints: {file: joints.csv, units: {angle: deg}}\n";
     let project = project("G1 X1\nM98 P1\n", case);
     project.write("joints.csv", "0,0,0,0,0,0\n");
-    project.goldpath(&["run"]).exits(2).says("M98");
+    project.goldpath(&["run"]).exits(2).matches_transcript();
     project.edit(
         "cases/part.yaml",
         "gcode}",
@@ -143,7 +134,7 @@ fn shape_compares_a_waived_subroutine() {
     let project = project(job, case);
     project.approve().expect("passed");
     project.edit("part.gcode", "X7", "X8").expect("changed");
-    project.goldpath(&["run"]).says("G1 X8` instead of");
+    project.goldpath(&["run"]).matches_transcript();
 }
 
 #[test]

@@ -171,8 +171,7 @@ fn targets_may_bring_normals_orientations_and_times() {
         .edit("targets", "1.25", "0.5")
         .goldpath(&["run"])
         .exits(2)
-        .says("targets:3")
-        .says("backwards");
+        .matches_transcript();
 }
 
 #[test]
@@ -243,7 +242,7 @@ fn radians_read_as_degrees_are_named() {
         .edit(CASE, "angle: rad", "angle: deg")
         .goldpath(&["run"])
         .exits(1)
-        .says("degrees and radians");
+        .matches_transcript();
 }
 
 #[test]
@@ -322,7 +321,7 @@ fn a_plate_turns_with_its_positioner() {
         "joints.csv",
         r#"{run: [solver, "{targets_in_base}"]}"#,
     );
-    project.goldpath(&["run"]).exits(2).says("the plate moves");
+    project.goldpath(&["run"]).exits(2).matches_transcript();
 }
 
 #[test]
@@ -368,7 +367,7 @@ fn a_bare_solver_gets_targets_in_the_base_frame() {
         .edit(CASE, "_in_base", "")
         .goldpath(&["run"])
         .exits(1)
-        .says("placement was left out");
+        .matches_transcript();
 }
 
 #[test]
@@ -381,18 +380,18 @@ fn a_solver_may_give_up_only_under_the_check_that_says_so() {
         .edit("joints.csv", "false", "true")
         .goldpath(&["run"])
         .exits(2)
-        .says("row 2");
+        .matches_transcript();
     project
         .write("joints.csv", JOINTS)
         .goldpath(&["run"])
         .exits(2)
-        .says("reachable");
+        .matches_transcript();
     project
         .write("joints.csv", result)
         .edit(CASE, "true", "false")
         .goldpath(&["run"])
         .exits(2)
-        .says("gave up");
+        .matches_transcript();
 }
 
 #[test]
@@ -501,7 +500,7 @@ fn a_direction_in_the_targets_is_never_passed_over() {
         .edit("targets", "[1,0,1]", "[1,0,1],[0,0,1]")
         .goldpath(&["run"])
         .exits(2)
-        .says("normals[0]");
+        .matches_transcript();
     fails(
         &case(r#"[{"p": [1,2,3], "n": [1,0,1]}]"#),
         "tool_axis",
@@ -514,10 +513,7 @@ fn a_direction_in_the_targets_is_never_passed_over() {
         r#"[{"position": [1,2,3], "quaternion": [0,0.6,0,0.8]}]"#,
     ] {
         let project = case(targets);
-        project
-            .goldpath(&["run"])
-            .exits(2)
-            .says("may give the tool's direction");
+        project.goldpath(&["run"]).exits(2).matches_transcript();
         project
             .edit(
                 CASE,
@@ -588,7 +584,7 @@ fn limits_that_the_robot_lacks_are_reported() {
         )
         .goldpath(&["run"])
         .exits(2)
-        .says("measure nothing");
+        .matches_transcript();
 }
 
 #[test]

@@ -26,4 +26,5 @@ mod terminal;
 #[allow(dead_code, reason = "shared with the unit tests, which use more of it")]
 #[path = "../../src/testing.rs"]
 mod testing;
+mod transcript;
 mod upgrade;

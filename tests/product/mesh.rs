@@ -59,15 +59,17 @@ fn the_placement_is_what_the_case_says() {
     placed("centered")
         .goldpath(&["run"])
         .exits(1)
-        .says("shifted by (0, 0, 5) mm");
+        .says("shifted by (0, 0, 5) mm")
+        .matches_transcript();
     placed("{xyz: [1 mm, 0, 0]}")
         .goldpath(&["run"])
         .exits(1)
-        .says("shifted by (-1, 0, 0) mm");
+        .says("shifted by (-1, 0, 0) mm")
+        .matches_transcript();
     placed("centred")
         .goldpath(&["run"])
         .exits(2)
-        .says("did you mean `centered`?");
+        .matches_transcript();
 }
 
 #[test]
@@ -78,7 +80,8 @@ fn only_its_own_units_scale_an_stl() {
     in_cm
         .goldpath(&["run"])
         .exits(1)
-        .says("about 10 times the size");
+        .says("about 10 times the size")
+        .matches_transcript();
 }
 
 #[test]
@@ -86,15 +89,11 @@ fn a_missing_or_damaged_mesh_is_an_error() {
     frame("right", "")
         .goldpath(&["run"])
         .exits(2)
-        .says("`follows_mesh` needs the part's mesh");
+        .matches_transcript();
     let project = frame("right", "  stl: frame.stl\n");
     let whole = std::fs::read(project.path("frame.stl")).unwrap();
     project.write("frame.stl", &whole[..900]);
-    project
-        .goldpath(&["run"])
-        .exits(2)
-        .says("frame.stl")
-        .says("cut short");
+    project.goldpath(&["run"]).exits(2).matches_transcript();
 }
 
 #[test]

@@ -148,7 +148,8 @@ impl Ran {
         self
     }
 
-    /// On either stream.
+    /// On either stream. For one fact, such as a number or the cause in a table of faults, and for
+    /// output with another program's words or the noise of rounding. Else see `matches_transcript`.
     #[track_caller]
     pub fn says(&self, text: &str) -> &Self {
         assert!(

@@ -170,7 +170,7 @@ fn annotations_are_on_the_line_of_the_check_and_leave_json_whole() {
     let annotation = "::error file=gate/cases/box.yaml,line=5,title=failed%3A box::layer_count";
     on_github(&project, &["run", "--root", "gate"])
         .exits(1)
-        .says(annotation);
+        .matches_transcript();
     let ran = on_github(&project, &["run", "--root", "gate", "--format", "json"]);
     assert_eq!(ran.says(annotation).json()["cases"][0]["status"], "failed");
     let elsewhere = project.goldpath(&["run", "--root", "gate"]);

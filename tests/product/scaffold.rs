@@ -10,7 +10,7 @@ fn init_writes_a_project_that_passes_once_accepted() {
         .approve()
         .goldpath(&["run", "--ci"])
         .exits(0)
-        .says("2 passed");
+        .matches_transcript();
     assert!(!project.has("Cargo.toml") && !project.has(".github"));
     project.edit("fixtures/example/wall.gcode", "X-7 Y7", "X-7 Y8");
     project.edit("cases/example/arm.yaml", "a: 0.3", "a: 0.31");
@@ -28,7 +28,7 @@ fn init_overwrites_nothing_and_adds_nothing_twice() {
         project
             .goldpath(&["init", "--workflow", "--cargo-insta"])
             .exits(0)
-            .says("kept  Cargo.toml");
+            .matches_transcript();
     }
     assert_eq!(
         project.read(".gitignore"),
@@ -53,7 +53,7 @@ fn new_writes_one_case_below_cases_and_never_over_another() {
     project
         .goldpath(&["run", "walls"])
         .exits(2)
-        .says("there is no file `fixtures/part.stl`");
+        .matches_transcript();
     for name in ["walls/box", "old", "../out", "/tmp/out", "a/../../out", ""] {
         project.goldpath(&["new", "output", name]).exits(2);
     }

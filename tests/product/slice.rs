@@ -44,8 +44,8 @@ fn a_small_shift_is_a_change_that_is_named() {
     shift_by_x(project.approve(), 0.05);
     let ran = project.goldpath(&["run"]);
     ran.exits(1)
-        .says("changed")
-        .says("shifted by (0.05, 0, 0) mm");
+        .says("shifted by (0.05, 0, 0) mm")
+        .matches_transcript();
     let pending = project.read("snapshots/box.snap.new");
     assert!(pending.contains("shifted by (0.05, 0, 0) mm"), "{pending}");
 }
@@ -136,7 +136,7 @@ fn output_with_no_moves_is_an_error() {
     project
         .approve()
         .write(GCODE, "; sliced nothing\nG21\nM104 S0\n");
-    project.goldpath(&["run"]).exits(2).says("move");
+    project.goldpath(&["run"]).exits(2).matches_transcript();
     project.goldpath(&["diff", GCODE, GCODE]).exits(2);
 }
 
@@ -144,13 +144,9 @@ fn output_with_no_moves_is_an_error() {
 fn diff_tells_the_same_from_different_from_trouble() {
     let project = recorded_box("");
     let diff = |more: &[&str]| project.goldpath(&[&["diff", "box.gcode", GCODE], more].concat());
-    diff(&[]).exits(0).says("the same under `path`");
+    diff(&[]).exits(0).matches_transcript();
     project.edit(GCODE, "Y7.0000 Z6.0000", "Y7.0000 Z6.0500");
-    diff(&[])
-        .exits(1)
-        .says("layer 3")
-        .says("0.05 mm")
-        .says("Z6.0500");
+    diff(&[]).exits(1).says("0.05 mm").matches_transcript();
     diff(&["--tolerance", "0.06mm", "--compare", "moves"]).exits(0);
     let report = diff(&["--format", "json", "--compare", "shape"])
         .exits(1)
@@ -160,7 +156,7 @@ fn diff_tells_the_same_from_different_from_trouble() {
         (&"different".into(), &"layer 3".into())
     );
     assert!((report["value"].as_f64().unwrap() - 0.05).abs() < 1e-9);
-    diff(&["--tolerance", "0.06"]).exits(2).says("no unit");
+    diff(&["--tolerance", "0.06"]).exits(2).matches_transcript();
     let missing = project.goldpath(&["diff", "box.gcode", "gone.gcode", "--format", "json"]);
     assert_eq!(
         missing.exits(2).says("gone.gcode").json()["status"],

@@ -47,7 +47,7 @@ fn cases_are_named_by_their_paths_and_found_from_below() {
     )
     .exits(0);
     let elsewhere = Project::new();
-    elsewhere.goldpath(&["run"]).exits(2).says("goldpath init");
+    elsewhere.goldpath(&["run"]).exits(2).matches_transcript();
     elsewhere
         .goldpath(&["run", "--root", project.root().to_str().unwrap()])
         .exits(0);
@@ -55,7 +55,7 @@ fn cases_are_named_by_their_paths_and_found_from_below() {
         .write("cases/b.yml", "output: {of: out.txt}")
         .goldpath(&["run"])
         .exits(2)
-        .says("also named `b`");
+        .matches_transcript();
 }
 
 #[test]
@@ -78,14 +78,7 @@ fn all_bad_cases_are_reported_together_and_stop_no_other() {
         .write("cases/both.yaml", "slice: {gcode: a}\noutput: {of: a}\n")
         .write("cases/empty.yaml", "# later\n");
     let ran = project.goldpath(&["run"]);
-    ran.exits(2).says("7 cases: 1 new, 6 errors");
-    ran.says("cases/key.yaml:3:3")
-        .says("did you mean `tolerance`?");
-    ran.says("cases/unit.yaml:4:5").says("as in `2 mm`");
-    ran.says("cases/null.yaml:4:5").says("has no value");
-    ran.says("cases/file.yaml:3:3")
-        .says("did you mean `out.txt`?");
-    ran.says("exactly one of").says("holds no case");
+    ran.exits(2).matches_transcript();
     assert!(ran.stdout.lines().last().unwrap().starts_with("Next: "));
 }
 
@@ -114,7 +107,7 @@ fn selecting_nothing_is_an_error() {
         .write("cases/README", "")
         .goldpath(&["run"])
         .exits(2)
-        .says("no cases");
+        .matches_transcript();
 }
 
 #[test]
@@ -124,17 +117,13 @@ fn a_missing_program_skips_a_case_but_never_passes_a_gate() {
         "cases/b.yaml",
         "requires: [no-such-slicer]\noutput: {of: out.txt}",
     );
-    project
-        .goldpath(&["run"])
-        .exits(0)
-        .says("skipped")
-        .says("no-such-slicer");
+    project.goldpath(&["run"]).exits(0).matches_transcript();
     project.goldpath(&["run", "--ci"]).exits(2);
     Ran::of(project.command(GOLDPATH).arg("run").env("CI", "true")).exits(2);
     project
         .goldpath(&["run", "b"])
         .exits(2)
-        .says("nothing was verified");
+        .matches_transcript();
     let program = format!("no-such-slicer={GOLDPATH}");
     assert_eq!(verdicts(&project, &["b", "--program", &program]), ["b new"]);
 }
@@ -145,7 +134,7 @@ fn a_snapshot_without_a_case_is_unapproved_where_it_is_selected() {
     project.approve();
     std::fs::remove_file(project.path("cases/gone.yaml")).unwrap();
     assert_eq!(verdicts(&project, &[]), ["gone unapproved", "kept passed"]);
-    project.goldpath(&["run"]).exits(1).says("goldpath prune");
+    project.goldpath(&["run"]).exits(1).matches_transcript();
     project.goldpath(&["run", "kept"]).exits(0);
 }
 
@@ -172,7 +161,7 @@ fn shards_are_complete_disjoint_and_stable() {
     project
         .goldpath(&["run", "--shard", "1/1000000"])
         .exits(0)
-        .says("no cases in this shard");
+        .matches_transcript();
 }
 
 #[test]
@@ -212,7 +201,7 @@ fn no_colour_or_control_character_reaches_a_pipe() {
         .approve()
         .write("out.txt", "\u{1b}[2J\u{7}wiped\u{202e}");
     let ran = project.goldpath(&["run"]);
-    ran.exits(1).says(r"\u{1b}[2J\u{7}wiped\u{202e}");
+    ran.exits(1).matches_transcript();
     assert!(!ran.stdout.contains(['\u{1b}', '\u{7}', '\u{202e}']));
     assert!(!project.read("snapshots/a.snap.new").contains('\u{1b}'));
 }

@@ -113,7 +113,7 @@ fn cargo_insta_review_accepts_one_and_rejects_another() {
         .approve();
     project.goldpath(&["init", "--cargo-insta"]).exits(0);
     square::shift(&project, 0.05);
-    project.goldpath(&["run"]).exits(1).says("2 changed");
+    project.goldpath(&["run"]).exits(1).matches_transcript();
 
     let mut review = project.command(cargo_insta);
     review.args(["insta", "review"]);
@@ -135,5 +135,5 @@ fn cargo_insta_review_accepts_one_and_rejects_another() {
     project
         .goldpath(&["run", "--ci", "more"])
         .exits(1)
-        .says("changed");
+        .matches_transcript();
 }

@@ -106,7 +106,7 @@ fn a_variant_takes_its_own_rows_of_a_table() {
         "build,link,x,y,z\ngood,hand,2000,0,0\nbad,hand,2007,0,0\n",
     );
     let ran = project.goldpath(&["run"]);
-    ran.exits(1).says("fails in 1 of 2 variants: bad");
+    ran.exits(1).matches_transcript();
     project
         .edit(CASE, "variant: build", "varaint: build")
         .expect("error");
@@ -132,7 +132,7 @@ fn models_that_share_too_little_are_not_compared() {
         .edit(CASE, "frame_position", "frame_orientation")
         .goldpath(&["run"])
         .exits(2)
-        .says("gives no orientations");
+        .matches_transcript();
 }
 
 #[test]

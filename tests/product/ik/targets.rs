@@ -37,7 +37,7 @@ fn a_log_may_not_reorder_its_joints() {
     project("1,1,3\n1,1,3", &log(r#""sy","sx""#), "")
         .goldpath(&["run"])
         .exits(2)
-        .says("not in the order of the first row");
+        .matches_transcript();
 }
 
 #[test]

@@ -20,7 +20,7 @@ fn a_base_that_cannot_be_read_is_an_error() {
     team.git(&["tag", "-d", "main"]);
     team.git(&["checkout", "-q", "--orphan", "unrelated"]);
     team.write("more", "");
-    team.gate().exits(2).says("no history in common");
+    team.gate().exits(2).matches_transcript();
 }
 
 #[test]
@@ -40,7 +40,7 @@ fn a_shallow_clone_is_an_error_unless_it_reaches_the_base() {
         "origin",
         "main:main",
     ]);
-    gate().exits(2).says("the clone is shallow");
+    gate().exits(2).matches_transcript();
     team.git(&["-C", &clone, "fetch", "-q", "--deepen=2"]);
     gate().exits(0);
 }
@@ -51,12 +51,10 @@ fn a_base_without_signers_serves_only_a_project_that_does_not_sign() {
     team.accept_without_key()
         .commit()
         .git(&["checkout", "-qb", "work"]);
-    team.gate().exits(0).says("Approvals are unsigned");
+    team.gate().exits(0).matches_transcript();
     team.write(SIGNERS, team.line("other", ""));
     team.sign("other", &["--all"]).exits(0);
-    team.gate()
-        .exits(2)
-        .says("has no snapshots/allowed_signers");
+    team.gate().exits(2).matches_transcript();
     team.gate_with(&["--signers", SIGNERS]).exits(2);
 }
 
@@ -73,7 +71,7 @@ fn signers_that_only_ci_has() {
     team.goldpath(&["run", "--base", "main", "--signers", "untracked"])
         .exits(0);
     team.output("a", 5).accept("other").exits(0);
-    team.gate_with(&signers).exits(1).says("is not in");
+    team.gate_with(&signers).exits(1).matches_transcript();
     team.gate_with(&["--signers", &team.outside("missing")])
         .exits(2);
 }
@@ -86,17 +84,17 @@ fn a_project_in_a_subfolder() {
     team.commit().git(&["checkout", "-qB", "work"]);
     team.gate_with(&["--root", "cell 1"])
         .exits(0)
-        .says("2 passed");
+        .matches_transcript();
     for file in ["cases/a.yaml", "snapshots/a.snap", "snapshots/a.approvals"] {
         team.remove(&format!("cell 1/{file}"));
     }
     team.gate_with(&["--root", "cell 1"])
         .exits(1)
-        .says("lost the approval");
+        .matches_transcript();
     team.git(&["mv", "cell 1", "cell 2"]);
     team.gate_with(&["--root", "cell 2"])
         .exits(2)
-        .says("no one may approve");
+        .matches_transcript();
 }
 
 #[test]
@@ -115,7 +113,7 @@ fn every_merge_base_counts() {
         }
         team.gate().exits(0);
         team.git(&["checkout", &start, "--", &format!("*/{changed}.*")]);
-        team.gate().exits(1).says("lost the approval");
+        team.gate().exits(1).matches_transcript();
     }
 }
 
@@ -138,7 +136,7 @@ fn a_project_that_is_swapped_for_a_submodule() {
     ]);
     team.gate_with(&["--root", "cell"])
         .exits(2)
-        .says("in a submodule");
+        .matches_transcript();
     // Once the protected branch has it so, the submodule's own history counts.
     team.git(&["branch", "-f", "main"]);
     team.gate_with(&["--root", "cell"]).exits(0);
@@ -156,7 +154,7 @@ fn without_signers_a_case_that_is_gone_is_named() {
     for tag in ["faster", "a, b"] {
         team.goldpath(&["run", "--tag", tag])
             .exits(1)
-            .says("1 case: 1 unapproved");
+            .matches_transcript();
     }
     team.goldpath(&["run", "--tag", "fast"]).exits(0);
 
@@ -167,7 +165,7 @@ fn without_signers_a_case_that_is_gone_is_named() {
     team.remove("snapshots/b.snap");
     team.gate_with(&["--markdown", &page])
         .exits(0)
-        .says(warning);
+        .matches_transcript();
     assert!(team.home.read("page.md").contains(warning));
     let report = team.gate_with(&["--format", "json"]).json();
     assert_eq!(
@@ -192,7 +190,7 @@ fn a_shallow_clone_serves_only_if_the_branch_has_the_tip_of_the_base() {
     gate_in("ahead").exits(0);
     team.switch("main").write("more", "");
     team.commit();
-    gate_in("behind").exits(2).says("the clone is shallow");
+    gate_in("behind").exits(2).matches_transcript();
 }
 
 #[test]
@@ -214,7 +212,7 @@ fn a_project_that_moves_does_not_leave_its_signing_behind() {
         team.git(&["mv", "cases", "build", "snapshots", "cell"]);
         team.gate_with(&["--root", "cell"])
             .exits(2)
-            .says("no one may approve");
+            .matches_transcript();
     }
 }
 
@@ -228,5 +226,5 @@ fn snapshots_behind_a_link_in_the_base_are_an_error() {
     team.remove("snapshots/more")
         .gate()
         .exits(2)
-        .says("snapshots/more is a link");
+        .matches_transcript();
 }

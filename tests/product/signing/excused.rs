@@ -34,7 +34,7 @@ fn a_case_that_the_base_has_unsigned_is_not_excused() {
         team.write("cases/a.yaml", text)
             .goldpath(&[&["run", "--base", "main"], args].concat())
             .exits(1)
-            .says("1 unapproved");
+            .matches_transcript();
     }
 }
 
@@ -48,5 +48,5 @@ fn an_edit_that_drops_no_tag_does_not_pull_a_case_into_a_run() {
     team.write("cases/a.yaml", case("a").replace("fast", "slower"));
     team.gate_with(&["--tag", "fast"])
         .exits(0)
-        .says("1 case: 1 passed");
+        .matches_transcript();
 }

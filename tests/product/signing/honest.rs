@@ -12,10 +12,8 @@ fn a_signed_change_a_second_one_and_a_revert() {
         team.output("a", value)
             .accept("first")
             .exits(0)
-            .says("as first@example.com");
-        team.gate()
-            .exits(0)
-            .says("signed by a key in main:snapshots/allowed_signers");
+            .matches_transcript();
+        team.gate().exits(0).matches_transcript();
     }
     assert_eq!(
         team.read("snapshots/a.approvals")
@@ -35,15 +33,15 @@ fn branches_that_are_behind_merge_and_squash() {
     team.commit().switch("work").gate().exits(0);
     for value in [5, 6] {
         team.output("a", value).accept("first").exits(0);
-        team.gate().exits(0).says("2 passed");
+        team.gate().exits(0).matches_transcript();
     }
     team.switch("main")
         .git(&["merge", "-q", "--squash", "work"]);
-    team.gate().exits(0).says("3 passed");
+    team.gate().exits(0).matches_transcript();
     team.goldpath(&["run", "--ci", "--base", "HEAD~1"]).exits(0);
     team.switch("work")
         .git(&["merge", "-q", "--no-edit", "main"]);
-    team.gate().exits(0).says("3 passed");
+    team.gate().exits(0).matches_transcript();
 }
 
 #[test]
@@ -57,10 +55,10 @@ fn two_approvals_of_one_case_conflict_and_can_be_mended() {
         .exits(0);
     Ran::of(team.commit().command("git").args(["merge", "main"])).exits(1);
     team.git(&["checkout", "--ours", "build/a.txt", "snapshots/a.snap"]);
-    team.gate().exits(1).says("merge conflict");
+    team.gate().exits(1).matches_transcript();
     team.sign("first", &["a", "--base", "main"])
         .exits(0)
-        .says("length 7");
+        .matches_transcript();
     team.gate().exits(0);
 }
 
@@ -71,17 +69,17 @@ fn replacing_a_key_and_a_branch_that_is_behind_that() {
         .write(SIGNERS, team.line("first", "") + &team.line("second", ""));
     team.commit().git(&["checkout", "-qb", "rotate"]);
     team.write(SIGNERS, team.line("second", ""));
-    team.goldpath(&["run"]).exits(1).says("2 unapproved");
+    team.goldpath(&["run"]).exits(1).matches_transcript();
     team.sign("second", &["--all"])
         .exits(0)
-        .says("Signed 2 cases");
+        .matches_transcript();
     team.gate().exits(0);
     team.switch("main").git(&["merge", "-q", "rotate"]);
     team.gate().exits(0);
 
     team.switch("work").gate().exits(0);
     team.output("a", 5).accept("first").exits(0);
-    team.gate().exits(1).says("is not in main:");
+    team.gate().exits(1).matches_transcript();
 }
 
 #[test]
@@ -90,7 +88,7 @@ fn a_key_that_is_removed_takes_its_approvals_with_it() {
     team.set_signers(&team.line("second", ""))
         .gate()
         .exits(1)
-        .says("2 unapproved");
+        .matches_transcript();
 }
 
 #[test]
@@ -105,15 +103,13 @@ fn a_key_that_expires_keeps_what_was_merged_in_time() {
         .accept("second")
         .exits(0);
     team.gate().exits(0);
-    team.goldpath(&["run"])
-        .exits(0)
-        .says("signed before its key expired");
+    team.goldpath(&["run"]).exits(0).matches_transcript();
     team.goldpath(&["run", "--ci"])
         .exits(1)
-        .says("only if `--base REF`");
+        .matches_transcript();
     team.sign("second", &["--all"])
         .exits(0)
-        .says("Signed 1 case");
+        .matches_transcript();
     team.goldpath(&["run", "--ci"]).exits(0);
 }
 
@@ -123,10 +119,7 @@ fn a_signer_overrules_a_newcomer() {
     team.write(SIGNERS, team.line("other", "") + &team.line("first", ""));
     team.output("a", 5).accept("other").exits(0);
     team.git(&["checkout", SIGNERS]);
-    team.sign("first", &["--all"])
-        .exits(0)
-        .says("judge the whole snapshot")
-        .says("settings:");
+    team.sign("first", &["--all"]).exits(0).matches_transcript();
     team.gate().exits(0);
 }
 
@@ -146,13 +139,10 @@ fn sign_shows_all_that_changed_since_the_last_signature() {
     .unwrap();
     team.goldpath(&["prune"]).exits(0);
     team.gate().exits(1);
-    team.goldpath(&["sign", "a"]).exits(2).says("no key");
+    team.goldpath(&["sign", "a"]).exits(2).matches_transcript();
     team.sign("first", &["b"]).exits(2);
     let ran = team.sign("first", &["a", "--reason", "longer\nwall"]);
-    ran.exits(0)
-        .says("- output.tolerance.absolute: 0.01")
-        .says("length 1")
-        .says("length 5");
+    ran.exits(0).matches_transcript();
     let report = team.gate_with(&["--format", "json"]).exits(0).json();
     let approval = &report["cases"][0]["approval"];
     assert_eq!(
@@ -162,10 +152,7 @@ fn sign_shows_all_that_changed_since_the_last_signature() {
     let listed = team.tool("ssh-keygen", &["-lf", &team.key("first")]);
     assert!(listed.contains(approval["key"].as_str().unwrap()));
     let day = &approval["time"].as_str().unwrap()[..10];
-    team.goldpath(&["list", "a"])
-        .says("first@example.com")
-        .says(day)
-        .says("longer wall");
+    team.goldpath(&["list", "a"]).says(day).matches_transcript();
 }
 
 #[test]
@@ -175,15 +162,13 @@ fn a_signed_rename_and_a_case_that_comes_back() {
     team.accept("first").exits(0);
     team.sign("first", &["a", "--reason", "renamed"])
         .exits(0)
-        .says("signing retires it");
+        .matches_transcript();
     assert!(!team.has("snapshots/a.snap"));
-    team.gate().exits(0).says("2 passed");
-    team.goldpath(&["list", "--retired"])
-        .says("retired")
-        .says("renamed");
+    team.gate().exits(0).matches_transcript();
+    team.goldpath(&["list", "--retired"]).matches_transcript();
     team.write("cases/a.yaml", case("a"));
     team.accept("first").exits(0);
-    team.gate().exits(0).says("3 passed");
+    team.gate().exits(0).matches_transcript();
 }
 
 #[test]
@@ -192,17 +177,17 @@ fn a_project_starts_to_sign() {
     team.accept_without_key()
         .goldpath(&["run"])
         .exits(0)
-        .says("Approvals are unsigned");
+        .matches_transcript();
     assert!(!team.has("snapshots/reviews"));
     team.goldpath(&["sign", "--all"])
         .exits(2)
-        .says("no signers");
+        .matches_transcript();
     team.write(SIGNERS, team.line("first", ""));
     team.commit().git(&["checkout", "-qb", "work"]);
-    team.gate().exits(1).says("2 unapproved");
+    team.gate().exits(1).matches_transcript();
     team.remove("cases/b.yaml").remove("snapshots/b.snap");
     team.sign("first", &["--all"]).exits(0);
-    team.gate().exits(1).says("no signer has retired it");
+    team.gate().exits(1).matches_transcript();
     team.sign("first", &["--all", "--base", "main"]).exits(0);
     team.gate().exits(0);
 }

@@ -14,7 +14,7 @@ fn each_kind_of_key_signs_and_only_what_it_signed_holds() {
         let old = team.read(&format!("{}.sig", team.last_review("a")));
         team.output("a", 5).accept("first").exits(0);
         team.write(&format!("{}.sig", team.last_review("a")), old);
-        team.gate().exits(1).says("does not match");
+        team.gate().exits(1).matches_transcript();
     }
 }
 
@@ -46,7 +46,7 @@ fn a_certificate_counts_only_as_its_authority_issued_it() {
     team.output("a", 5)
         .accept("holder-cert.pub")
         .exits(0)
-        .says("as holder@example.com");
+        .matches_transcript();
     team.gate().exits(0);
     for (options, cause) in [
         (&["-n", "holder@example.org"][..], "names no one"),
@@ -76,21 +76,21 @@ fn a_certificate_counts_only_as_its_authority_issued_it() {
     issue(&authority, &holder);
     team.resign("a", "holder-cert.pub", NAMESPACE, |text| text);
     team.write(SIGNERS, line(""));
-    team.goldpath(&["run"])
-        .exits(1)
-        .says("is not a `cert-authority`");
+    team.goldpath(&["run"]).exits(1).matches_transcript();
 }
 
 #[test]
 fn the_key_comes_from_git() {
     let team = or_skip!(Team::signed());
     team.git(&["config", "user.signingkey", "3AA5C34371567BD2"]);
-    team.goldpath(&["sign", "--all"]).exits(2).says("no key");
+    team.goldpath(&["sign", "--all"])
+        .exits(2)
+        .matches_transcript();
     team.git(&["config", "user.signingkey", "~/first"]);
     team.output("a", 5).goldpath(&["run"]).exits(1);
     team.goldpath(&["accept", "a"])
         .exits(0)
-        .says("Signed 1 case");
+        .matches_transcript();
     team.gate().exits(0);
 }
 
@@ -133,10 +133,7 @@ fn one_passphrase_covers_a_review_and_a_wrong_one_loses_nothing() {
     team.goldpath(&["run"]).exits(1);
     review("wrong").exits(2).says("kept, unsigned");
     team.home.write("log", "");
-    review("open sesame")
-        .exits(0)
-        .says("accepted, but not signed")
-        .says("Signed 2 cases");
+    review("open sesame").exits(0).matches_transcript();
     assert_eq!(team.home.read("log"), "asked\n");
     team.goldpath(&["run"]).exits(0);
 }
@@ -150,13 +147,11 @@ fn a_list_that_cannot_be_read_is_an_error() {
         &team.line("first", "valid-until=\"20200101\""),
     ] {
         team.write(SIGNERS, list);
-        team.goldpath(&["run"]).exits(2).says(SIGNERS);
+        team.goldpath(&["run"]).exits(2).matches_transcript();
     }
     team.write(
         SIGNERS,
         format!("# goldpath: require-touch\n{}", team.line("first", "")),
     );
-    team.goldpath(&["run"])
-        .exits(1)
-        .says("demands the touch of a hardware key");
+    team.goldpath(&["run"]).exits(1).matches_transcript();
 }

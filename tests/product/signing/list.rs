@@ -2,7 +2,6 @@
 
 use super::team::{NAMESPACE, SIGNERS, Team, case};
 
-const UNAPPROVED: &str = "unapproved allowed_signers";
 const CHAIN: &str = "snapshots/allowed_signers.approvals";
 
 fn add_key(team: &Team, name: &str) {
@@ -20,22 +19,20 @@ fn only_adding_a_key_or_deleting_the_list_closes_the_gate() {
         &["--shard", "2/2"],
         &["--signers", SIGNERS],
     ] {
-        team.gate_with(args).exits(1).says(UNAPPROVED);
+        team.gate_with(args).exits(1).matches_transcript();
     }
     team.goldpath(&["run", "--ci"]).exits(0);
-    team.sign("other", &["--all"])
-        .exits(2)
-        .says("is not in main:");
+    team.sign("other", &["--all"]).exits(2).matches_transcript();
     team.sign("first", &["--all"]).exits(0);
     team.resign("allowed_signers", "other", NAMESPACE, |text| text);
-    team.gate().exits(1).says("is not in main:");
+    team.gate().exits(1).matches_transcript();
 
     team.git(&["reset", "-q", "--hard", "main"]);
-    team.remove(SIGNERS).gate().exits(1).says(UNAPPROVED);
+    team.remove(SIGNERS).gate().exits(1).matches_transcript();
     team.write(SIGNERS, team.line("first", "").replace('\n', "\r\n"));
     team.gate().exits(0);
     team.write("cases/allowed_signers.yaml", case("a"));
-    team.gate().exits(2).says("kept for the list of signers");
+    team.gate().exits(2).matches_transcript();
 }
 
 #[test]
@@ -43,15 +40,12 @@ fn a_signed_change_passes_and_covers_no_other() {
     let team = or_skip!(Team::signed());
     add_key(&team, "second");
     team.output("a", 5).accept_without_key().commit();
-    team.sign("first", &["--all"])
-        .exits(0)
-        .says("+ second@example.com")
-        .says("Signed 1 case and the list of signers");
+    team.sign("first", &["--all"]).exits(0).matches_transcript();
     assert_eq!(team.last_review("a"), team.last_review("allowed_signers"));
     team.goldpath(&["prune"]).exits(0);
-    team.gate().exits(0).says("2 cases: 2 passed");
+    team.gate().exits(0).matches_transcript();
     add_key(&team, "third");
-    team.gate().exits(1).says("for another change");
+    team.gate().exits(1).matches_transcript();
     team.sign("first", &["allowed_signers", "--base", "main"])
         .exits(0);
     team.gate().exits(0);
@@ -59,7 +53,7 @@ fn a_signed_change_passes_and_covers_no_other() {
         .git(&["merge", "-q", "--squash", "work"]);
     team.gate().exits(0);
     team.goldpath(&["run", "--ci", "--base", "HEAD~1"]).exits(0);
-    team.sign("first", &["--all"]).says("Nothing to sign");
+    team.sign("first", &["--all"]).matches_transcript();
 }
 
 #[test]
@@ -72,10 +66,7 @@ fn the_old_key_signs_its_own_removal() {
         let team = or_skip!(Team::signed());
         team.write(SIGNERS, team.line("second", ""));
         team.commit();
-        team.sign("first", args)
-            .exits(0)
-            .says("- first@example.com")
-            .says("Signed the list of signers");
+        team.sign("first", args).exits(0).matches_transcript();
         team.gate().exits(0);
     }
 }
@@ -92,17 +83,17 @@ fn an_older_list_cannot_be_brought_back() {
     team.git(&["commit", "-qm", "squashed"]);
     team.write(SIGNERS, team.line("first", ""));
     team.gate().exits(0);
-    team.sign("first", &["--all"]).says("Nothing to sign");
+    team.sign("first", &["--all"]).matches_transcript();
     // The branch that was merged once, and a new one with its files.
-    team.switch("work").gate().exits(1).says(UNAPPROVED);
+    team.switch("work").gate().exits(1).matches_transcript();
     team.git(&["checkout", "-qb", "again", "main"]);
     team.git(&["checkout", "work", "--", "snapshots"]);
-    team.gate().exits(1).says(UNAPPROVED);
+    team.gate().exits(1).matches_transcript();
     let chain = team.read(CHAIN);
     let link = chain.lines().nth(1).unwrap();
     team.edit(CHAIN, link, &format!("{link}\n{link}"));
-    team.gate().exits(1).says("does not follow");
+    team.gate().exits(1).matches_transcript();
     // Nor can the record that the signature was used be dropped first.
     team.git(&["reset", "-q", "--hard", "main"]);
-    team.remove(CHAIN).gate().exits(1).says(UNAPPROVED);
+    team.remove(CHAIN).gate().exits(1).matches_transcript();
 }

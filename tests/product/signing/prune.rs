@@ -32,28 +32,27 @@ fn only_what_nothing_uses_goes() {
     ];
 
     let shown = team.goldpath(&["prune", "--dry-run"]);
+    shown.exits(0).matches_transcript();
     for file in unused {
-        shown.exits(0).says(file);
+        shown.says(file);
         assert!(team.has(file));
     }
-    team.goldpath(&["prune"]).exits(0).says("Removed 6 files");
+    team.goldpath(&["prune"]).exits(0).matches_transcript();
     assert!(!unused.iter().any(|file| team.has(file)));
     for snapshot in ["snapshots/a.snap", "snapshots/a.snap.new"] {
         assert!(team.has(&golden_of(&team, snapshot)));
     }
-    team.goldpath(&["prune"]).says("Nothing to prune");
+    team.goldpath(&["prune"]).matches_transcript();
 }
 
 #[test]
 fn what_cannot_be_read_keeps_its_files() {
     let team = or_skip!(Team::unsigned());
     team.accept_without_key().write("cases/a.yaml", "output: [");
-    team.goldpath(&["prune"]).exits(0).says("Nothing to prune");
+    team.goldpath(&["prune"]).exits(0).matches_transcript();
     let golden = golden_of(&team, "snapshots/b.snap");
     team.edit("snapshots/b.snap", "golden:", "<<<<<<< HEAD");
-    team.goldpath(&["prune"])
-        .exits(2)
-        .says("cannot tell what is in use");
+    team.goldpath(&["prune"]).exits(2).matches_transcript();
     assert!(team.has(&golden));
 }
 
@@ -68,6 +67,6 @@ fn reviews_stay_while_a_chain_names_them() {
     team.goldpath(&["prune"])
         .exits(0)
         .says(&dropped)
-        .says("Removed 5 files");
+        .matches_transcript();
     team.gate().exits(0);
 }

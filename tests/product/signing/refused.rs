@@ -3,25 +3,21 @@
 use super::team::{NAMESPACE, SIGNERS, Team, case};
 use crate::square;
 
-const NOT_THE_ONE: &str = "not the one that first@example.com signed";
-const LOST: &str = "lost the approval that it has in `main`";
-
 #[test]
 fn accepting_without_a_key() {
     let team = or_skip!(Team::signed());
     team.gate().exits(0);
     team.output("a", 5).goldpath(&["run"]).exits(1);
-    team.goldpath(&["accept", "a"]).says("will not be signed");
-    team.gate().exits(1).says(NOT_THE_ONE);
-    team.goldpath(&["run"]).exits(1).says("1 unapproved");
-    team.goldpath(&["list"]).says("unsigned");
+    team.goldpath(&["accept", "a"]).matches_transcript();
+    team.gate().exits(1).matches_transcript();
+    team.goldpath(&["run"]).exits(1).matches_transcript();
+    team.goldpath(&["list"]).matches_transcript();
 
     team.output("a", 1).write("cases/c.yaml", case("a"));
     team.accept_without_key()
         .gate()
         .exits(1)
-        .says("the snapshot is not signed")
-        .says("2 passed");
+        .matches_transcript();
 }
 
 #[test]
@@ -50,8 +46,11 @@ fn editing_a_slice_case_its_fixture_or_its_snapshot() {
     for edit in edits {
         team.git(&["reset", "-q", "--hard", "main"]);
         edit();
-        team.gate().exits(1).says("1 changed");
-        team.accept_without_key().gate().exits(1).says(NOT_THE_ONE);
+        team.gate().exits(1).matches_transcript();
+        team.accept_without_key()
+            .gate()
+            .exits(1)
+            .matches_transcript();
     }
 }
 
@@ -60,17 +59,15 @@ fn editing_the_snapshot_its_signed_copy_and_its_review() {
     let team = or_skip!(Team::signed());
     team.edit("cases/a.yaml", "0.01", "0.5")
         .edit("snapshots/a.snap", "0.01", "0.5");
-    team.gate().exits(1).says(NOT_THE_ONE);
+    team.gate().exits(1).matches_transcript();
     team.edit("snapshots/a.approvals", "0.01", "0.5");
-    team.gate()
-        .exits(1)
-        .says("the copy of the signed snapshot was edited");
+    team.gate().exits(1).matches_transcript();
     team.edit(
         &format!("{}.txt", team.last_review("a")),
         "time: 2",
         "time: 1",
     );
-    team.gate().exits(1).says("the review file is damaged");
+    team.gate().exits(1).matches_transcript();
 }
 
 #[test]
@@ -79,7 +76,7 @@ fn a_signature_from_another_review() {
     let old = team.read(&format!("{}.sig", team.last_review("a")));
     team.output("a", 5).accept("first").exits(0);
     team.write(&format!("{}.sig", team.last_review("a")), old);
-    team.gate().exits(1).says("does not match what it signs");
+    team.gate().exits(1).matches_transcript();
 }
 
 #[test]
@@ -88,15 +85,13 @@ fn editing_the_golden_or_putting_a_harmless_summary_over_another() {
     let golden = |name: &str| square::golden_of(&team, &format!("snapshots/{name}.snap"));
     let (of_a, of_b) = (golden("a"), golden("b"));
     team.output("a", 2).copy(team.path(&of_b), &of_a);
-    team.gate().exits(1).says("the golden is damaged");
+    team.gate().exits(1).matches_transcript();
 
     team.git(&["checkout", "main", "--", "snapshots"]);
     let hash = |path: &str| path[path.len() - 67..path.len() - 3].to_owned();
     team.edit("snapshots/a.snap", &hash(&of_a), &hash(&of_b));
-    team.gate().exits(1).says("does not describe its golden");
-    team.sign("first", &["a"])
-        .exits(2)
-        .says("does not describe its golden");
+    team.gate().exits(1).matches_transcript();
+    team.sign("first", &["a"]).exits(2).matches_transcript();
 }
 
 #[test]
@@ -107,24 +102,24 @@ fn hiding_a_case_behind_requires_or_a_tag() {
         "output:",
         "requires: no-such-program\noutput:",
     );
-    team.gate().exits(1).says("edited since it was signed");
+    team.gate().exits(1).matches_transcript();
     team.goldpath(&["run"]).exits(1);
 
     team.write("cases/a.yaml", case("a").replace("fast", "slow"));
     team.gate_with(&["--tag", "fast"])
         .exits(1)
-        .says("1 changed");
+        .matches_transcript();
     team.accept_without_key()
         .gate_with(&["--tag", "fast"])
         .exits(1);
     team.remove("snapshots/a.approvals")
         .gate_with(&["--tag", "fast"])
         .exits(1)
-        .says(LOST);
+        .matches_transcript();
     team.sign("first", &["a", "--base", "main"]).exits(0);
     team.gate_with(&["--tag", "fast"])
         .exits(0)
-        .says("1 case: 1 passed");
+        .matches_transcript();
 }
 
 #[test]
@@ -133,10 +128,10 @@ fn an_unlisted_key() {
     team.output("a", 5)
         .accept("other")
         .exits(2)
-        .says("is not in");
+        .matches_transcript();
     // With no public half at hand it is found out after signing, and still nothing is written.
     std::fs::remove_file(team.outside("other.pub")).unwrap();
-    team.accept("other").exits(2).says("is not in");
+    team.accept("other").exits(2).matches_transcript();
     assert_eq!(
         team.git(&[
             "status",
@@ -148,9 +143,7 @@ fn an_unlisted_key() {
     );
     team.accept("first").exits(0);
     team.resign("a", "other", NAMESPACE, |text| text);
-    team.gate()
-        .exits(1)
-        .says("is not in main:snapshots/allowed_signers");
+    team.gate().exits(1).matches_transcript();
 }
 
 #[test]
@@ -161,16 +154,14 @@ fn an_expired_key_even_with_a_false_time() {
         .output("a", 5)
         .accept("old")
         .exits(2)
-        .says("expired");
+        .matches_transcript();
     team.accept("first").exits(0);
     team.resign("a", "old", NAMESPACE, |text| text);
-    team.goldpath(&["run"]).exits(1).says("expired");
+    team.goldpath(&["run"]).exits(1).matches_transcript();
     team.resign("a", "old", NAMESPACE, |text| {
         text.replace("time: 20", "time: 19")
     });
-    team.gate()
-        .exits(1)
-        .says("the key of old@example.com expired");
+    team.gate().exits(1).matches_transcript();
     team.goldpath(&["run", "--ci"]).exits(1);
     team.goldpath(&["run", "--signers", SIGNERS]).exits(1);
 }
@@ -179,7 +170,7 @@ fn an_expired_key_even_with_a_false_time() {
 fn a_signature_that_was_made_for_git() {
     let team = or_skip!(Team::signed());
     team.resign("a", "first", "git", |text| text);
-    team.gate().exits(1).says("for the namespace `git`");
+    team.gate().exits(1).matches_transcript();
 }
 
 #[test]
@@ -187,17 +178,15 @@ fn adding_a_key_to_the_signers_or_deleting_them() {
     let team = or_skip!(Team::signed());
     team.write(SIGNERS, team.line("first", "") + &team.line("other", ""));
     team.output("a", 5).accept("other").exits(0);
-    team.gate().exits(1).says("is not in main:");
+    team.gate().exits(1).matches_transcript();
     team.gate_with(&["--signers", SIGNERS])
         .exits(1)
-        .says("is not in main:");
+        .matches_transcript();
 
     team.git(&["reset", "-q", "--hard", "main"]);
     team.remove(SIGNERS).output("a", 5).accept_without_key();
-    team.goldpath(&["run"])
-        .exits(0)
-        .says("Approvals are unsigned");
-    team.gate().exits(1).says(NOT_THE_ONE);
+    team.goldpath(&["run"]).exits(0).matches_transcript();
+    team.gate().exits(1).matches_transcript();
 }
 
 #[test]
@@ -207,12 +196,10 @@ fn getting_a_signer_to_build_on_a_false_approval() {
     team.edit("cases/a.yaml", "0.01", "0.5");
     team.accept("other").exits(0);
     team.output("a", 5).accept("first").exits(0);
-    team.gate()
-        .exits(1)
-        .says("builds on one that does not count");
+    team.gate().exits(1).matches_transcript();
     team.sign("first", &["--all", "--base", "main"])
         .exits(0)
-        .says("+ output.tolerance.absolute: 0.5");
+        .matches_transcript();
     team.gate().exits(0);
 }
 
@@ -222,33 +209,31 @@ fn copying_the_signature_of_another_case() {
     team.write("cases/c.yaml", case("a"));
     team.copy(team.path("snapshots/a.snap"), "snapshots/c.snap");
     team.copy(team.path("snapshots/a.approvals"), "snapshots/c.approvals");
-    team.gate()
-        .exits(1)
-        .says("the signature is for other cases");
+    team.gate().exits(1).matches_transcript();
 
     // `a` and `b` share one review.
     team.git(&["reset", "-q", "--hard", "main"]);
     team.write("cases/b.yaml", case("a"));
     team.copy(team.path("snapshots/a.snap"), "snapshots/b.snap");
     team.copy(team.path("snapshots/a.approvals"), "snapshots/b.approvals");
-    team.gate().exits(1).says("1 unapproved");
+    team.gate().exits(1).matches_transcript();
 }
 
 #[test]
 fn deleting_or_renaming_a_case() {
     let team = or_skip!(Team::signed());
-    let gone = "no signer has retired it";
-    team.remove("cases/a.yaml").gate().exits(1).says(gone);
-    team.goldpath(&["prune"])
-        .exits(0)
-        .says("a signer retires it");
-    team.gate().exits(1).says(gone);
+    team.remove("cases/a.yaml")
+        .gate()
+        .exits(1)
+        .matches_transcript();
+    team.goldpath(&["prune"]).exits(0).matches_transcript();
+    team.gate().exits(1).matches_transcript();
     team.remove("snapshots/a.approvals")
         .gate()
         .exits(1)
-        .says(LOST);
+        .matches_transcript();
     for selection in [&["--tag", "fast"][..], &["cases/a.yaml", "cases/b.yaml"]] {
-        team.gate_with(selection).exits(1).says(LOST);
+        team.gate_with(selection).exits(1).matches_transcript();
     }
     let shard = |part| team.gate_with(&["--shard", part]).code;
     assert_eq!(shard("1/2").max(shard("2/2")), Some(1));
@@ -257,7 +242,7 @@ fn deleting_or_renaming_a_case() {
     for file in ["cases/a.yaml", "snapshots/a.snap", "snapshots/a.approvals"] {
         team.git(&["mv", file, &file.replace("/a.", "/c.")]);
     }
-    team.gate().exits(1).says("2 unapproved");
+    team.gate().exits(1).matches_transcript();
 }
 
 #[test]
@@ -267,11 +252,11 @@ fn deleting_a_whole_folder() {
     team.accept_without_key()
         .gate()
         .exits(1)
-        .says("3 unapproved");
+        .matches_transcript();
     team.remove("cases/a.yaml")
         .remove("cases/b.yaml")
         .remove("snapshots");
-    team.gate().exits(1).says("3 unapproved");
+    team.gate().exits(1).matches_transcript();
     team.remove("cases").gate().exits(2);
 }
 
@@ -283,7 +268,7 @@ fn restoring_an_older_signed_state() {
     let newer = team.commit().last_review("a");
     team.switch("work").git(&["merge", "-q", "main"]);
     team.git(&["checkout", &older, "--", "."]);
-    team.gate().exits(1).says(LOST);
+    team.gate().exits(1).matches_transcript();
 
     // Nor can the old review be put after the new one.
     let id = |review: &str| format!("review: sha256:{}\n", &review[review.len() - 64..]);
@@ -293,7 +278,7 @@ fn restoring_an_older_signed_state() {
         &first,
         &format!("{first}{}{first}", id(&newer)),
     );
-    team.gate().exits(1).says("does not follow");
+    team.gate().exits(1).matches_transcript();
 }
 
 #[test]
@@ -308,11 +293,9 @@ fn bringing_back_a_retired_case() {
     team.remove("snapshots/a.approvals")
         .gate()
         .exits(1)
-        .says(LOST);
+        .matches_transcript();
     team.git(&["checkout", &older, "--", "."]);
-    team.gate().exits(1).says(LOST);
+    team.gate().exits(1).matches_transcript();
     team.git(&["checkout", "main", "--", "snapshots/a.approvals"]);
-    team.gate()
-        .exits(1)
-        .says("since first@example.com retired the case");
+    team.gate().exits(1).matches_transcript();
 }

@@ -12,14 +12,10 @@ fn new_cases_are_shown_whole_and_each_answer_is_carried_out() {
         "cases/c.yaml",
         format!("provenance: \"by hand \\e[2J\"\n{}", case("a")),
     );
-    team.review(&[], "").exits(0).says("Nothing is pending");
+    team.review(&[], "").exits(0).matches_transcript();
     team.goldpath(&["run"]).exits(1);
     let ran = team.review(&[], "accept\nR\r\ns\n");
-    ran.exits(0)
-        .says("[1/3] a: new")
-        .says("length 2")
-        .says("provenance: by hand \\u{1b}[2J");
-    ran.says("1 accepted, 1 rejected, 1 still waiting");
+    ran.exits(0).matches_transcript();
     let states = [
         "a.snap",
         "a.snap.new",
@@ -38,7 +34,7 @@ fn enter_and_nonsense_choose_nothing() {
     team.goldpath(&["run"]).exits(1);
     team.review(&[], "\n\ny\nall\n \n")
         .exits(0)
-        .says("0 accepted, 0 rejected, 2 still waiting");
+        .matches_transcript();
     assert!(team.has("snapshots/a.snap.new") && !team.has("snapshots/a.snap"));
 }
 
@@ -52,9 +48,9 @@ fn a_quit_or_the_end_of_input_signs_what_was_accepted() {
             .exits(1);
         team.review(&["--key", &team.key("first")], answers)
             .exits(0)
-            .says("Signed 1 case");
+            .matches_transcript();
         assert!(team.has("snapshots/b.snap.new"));
-        team.gate().exits(1).says("1 passed, 1 changed");
+        team.gate().exits(1).matches_transcript();
     }
 }
 
@@ -75,13 +71,10 @@ fn the_change_is_worked_out_afresh() {
         .unwrap();
     team.edit(square::PENDING, description, "description: \"harmless\"");
     let ran = team.review(&[], "w\ns\n");
-    ran.says("0.25 mm")
-        .says("+ slice.tolerance: 0.02 mm")
-        .says("+ fixtures/box.stl")
-        .says("summary:");
+    ran.says("0.25 mm").matches_transcript();
     assert!(!ran.stdout.contains("harmless"));
     team.edit(square::CASE, "0.02 mm", "0.03 mm");
-    team.review(&[], "a\n").exits(2).says("stale");
+    team.review(&[], "a\n").exits(2).matches_transcript();
 }
 
 #[test]
@@ -91,15 +84,12 @@ fn with_signers_the_change_is_from_what_was_signed() {
     team.accept_without_key()
         .output("a", 5)
         .remove("cases/b.yaml");
-    team.goldpath(&["run"]).exits(1).says("2 unapproved");
+    team.goldpath(&["run"]).exits(1).matches_transcript();
     team.review(&["--key", &team.key("other")], "a\na\n")
         .exits(2)
-        .says("is not in");
+        .matches_transcript();
     let ran = team.review(&["--key", &team.key("first")], "a\na\n");
-    ran.exits(0)
-        .says("- output.tolerance.absolute: 0.01")
-        .says("b: the case is gone")
-        .says("Signed 2 cases");
+    ran.exits(0).matches_transcript();
     team.gate().exits(0);
 }
 
@@ -127,23 +117,22 @@ fn shards_from_ci_are_reviewed_without_the_program() {
     let key = team.key("first");
     team.review(&["--from", &team.outside("3")], "")
         .exits(2)
-        .says("no folder");
+        .matches_transcript();
     team.home
         .edit("all/c.snap.new", "length of-c", "length of-x");
     team.review(&["--from", &folders[2]], "s\ns\ns\n")
         .exits(2)
-        .says("does not describe its golden");
+        .matches_transcript();
     let from = ["--key", &key, "--from", &folders[0], &folders[1]];
     team.review(&[&from[..], &["--from", &folders[2]]].concat(), "s\ns\ns\n")
         .exits(2)
-        .says("different snapshots");
+        .matches_transcript();
     team.review(&from, "a\na\na\na\n")
         .exits(0)
-        .says("length of-a")
-        .says("Signed 4 cases");
+        .matches_transcript();
     team.gate_with(&["--program", &slicer])
         .exits(0)
-        .says("4 passed");
+        .matches_transcript();
 }
 
 #[test]
@@ -160,7 +149,7 @@ fn the_picture_opens_and_the_question_is_asked_again() {
         .says(".html");
     review(&team.script("browser", r#"cp "$1" "$HOME/seen""#), "o\na\n")
         .exits(0)
-        .says("1 accepted");
+        .matches_transcript();
     let page = team.home.read("seen");
     assert!(page.contains("square") && page.contains("0.25 mm"));
 }
@@ -173,25 +162,27 @@ fn output_that_hides_behind_a_new_tolerance_is_told() {
     team.edit("cases/b.yaml", "fast", "slow")
         .goldpath(&["run"])
         .exits(1);
-    assert!(!team.review(&["a"], "").says(unseen).stdout.contains(moved));
+    let ran = team.review(&["a"], "");
+    assert!(!ran.says(unseen).matches_transcript().stdout.contains(moved));
     assert!(!team.review(&["b"], "").stdout.contains(unseen));
-    team.output("a", 5).review(&["a"], "").says(moved);
+    team.output("a", 5)
+        .review(&["a"], "")
+        .says(moved)
+        .matches_transcript();
 
     let folder = team.outside("pending");
     team.goldpath(&["run", "--ci", "--pending-dir", &folder])
         .exits(1);
     team.remove("build")
         .review(&["a", "--from", &folder], "")
-        .says(moved);
+        .matches_transcript();
 }
 
 #[test]
 fn a_new_case_shows_its_checks_and_what_is_not_verified() {
     let team = or_skip!(Team::around(square::project()));
     team.goldpath(&["run"]).exits(1);
-    team.review(&[], "")
-        .says("layer_count holds")
-        .says("not verified: ");
+    team.review(&[], "").matches_transcript();
 }
 
 #[test]
@@ -204,13 +195,12 @@ fn the_artifact_of_the_workflow_is_taken_as_it_unpacks() {
         ["results", "passed", "results/pending"].map(|it| team.outside(it));
     team.review(&["--from", &results], "")
         .exits(2)
-        .says("no pending snapshot in");
+        .matches_transcript();
     team.goldpath(&["run", "--ci", "--pending-dir", &pending])
         .exits(1);
     team.review(&["--from", &results, &passed], "a\na\n")
         .exits(0)
-        .says("no pending snapshot in")
-        .says("2 accepted");
+        .matches_transcript();
     team.goldpath(&["run"]).exits(0);
 }
 
@@ -221,11 +211,11 @@ fn accept_and_reject_take_matrices_patterns_and_files_but_no_parts() {
         "cases/set/grid.yaml",
         "matrix: {part: [a, b]}\noutput: {of: \"build/{part}.txt\"}\n",
     );
-    team.goldpath(&["run"]).exits(1).says("4 new");
+    team.goldpath(&["run"]).exits(1).matches_transcript();
     for part in ["set", "grid", "set/gri", "grid*", "?", ""] {
         team.goldpath(&["accept", part])
             .exits(2)
-            .says("has no pending snapshot");
+            .matches_transcript();
     }
     for whole in ["set/grid", "set/*", "./cases/set/grid.yaml"] {
         let ran = team.goldpath(&["reject", whole]);
@@ -235,5 +225,5 @@ fn accept_and_reject_take_matrices_patterns_and_files_but_no_parts() {
     }
     team.goldpath(&["accept", "set/grid", "cases/a.yaml"])
         .exits(0)
-        .says("Approved 3 snapshots");
+        .matches_transcript();
 }
