@@ -10,7 +10,7 @@ use crate::base::problem::Result;
 use crate::base::units::{Dimension, Unit};
 use crate::base::yaml::{At, OneOrMore};
 use crate::toolpath::read::Language;
-use crate::toolpath::read::gcode::{self, Code, Description, Dialect, Waiver};
+use crate::toolpath::read::gcode::{self, Code, Deposition, Description, Dialect, Waiver};
 
 pub type Gcode = Source<GcodeOptions>;
 
@@ -133,7 +133,7 @@ impl Machine {
 }
 
 impl Switch {
-    fn resolve(&self) -> Result<(Vec<Code>, Vec<Code>)> {
+    fn resolve(&self) -> Result<Deposition> {
         let (on, off) = (codes(&self.on)?, codes(&self.off)?);
         match on.iter().find(|code| {
             off.iter()
@@ -142,7 +142,7 @@ impl Switch {
             Some(code) => Err(self
                 .off
                 .problem(format!("`{code}` would turn deposition both on and off"))),
-            None => Ok((on, off)),
+            None => Ok(Deposition::Switched { on, off }),
         }
     }
 }

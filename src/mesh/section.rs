@@ -7,6 +7,11 @@ use nalgebra::{Isometry3, Point2, Point3, Vector3};
 use super::loops::{self, Chain, Cut};
 use super::{Mesh, Placement, Triangle, union};
 
+/// Shelves go by powers of two. Triangles under 2⁻¹² mm high, a quarter of a micrometre, share one.
+const MIN_SHELF: f64 = -12.0;
+/// A smaller gap in height between two bodies is rounding.
+const MIN_GAP_MM: f64 = 1e-3;
+
 /// A mesh in the build plate's frame.
 #[derive(Debug)]
 pub struct Part {
@@ -46,7 +51,7 @@ impl Part {
             let (low, high) = (a.min(b).min(c), a.max(b).max(c));
             if high > low {
                 let shelf = shelves
-                    .entry((high - low).log2().max(-12.0) as i32)
+                    .entry((high - low).log2().max(MIN_SHELF) as i32)
                     .or_default();
                 shelf.tallest = shelf.tallest.max(high - low);
                 shelf.triangles.push((low, triangle));
@@ -58,7 +63,7 @@ impl Part {
         }
         spans.sort_unstable_by(|a, b| a[0].total_cmp(&b[0]));
         spans.dedup_by(|next, span| {
-            let joins = next[0] <= span[1] + 1e-3;
+            let joins = next[0] <= span[1] + MIN_GAP_MM;
             if joins {
                 span[1] = span[1].max(next[1]);
             }

@@ -8,12 +8,12 @@ use crate::base::input::Input;
 use crate::base::problem::{Problem, Result};
 use crate::base::{encoding, text};
 
-const LIMIT_MIB: u64 = 1024;
+const MAX_FILE_MIB: u64 = 1024;
 const HEADER_BYTES: usize = 84;
 const TRIANGLE_BYTES: usize = 50;
 
 pub fn read(input: &Input, mm_per_unit: f64) -> Result<Mesh> {
-    let bytes = input.read_bytes("an STL file", LIMIT_MIB)?;
+    let bytes = input.read_bytes("an STL file", MAX_FILE_MIB)?;
     parse(bytes, mm_per_unit).map_err(|problem| problem.in_file(input.name()))
 }
 

@@ -8,6 +8,8 @@ use super::loops::Chain;
 
 /// Faces this near each other touch. STL keeps about seven digits, so they seldom meet exactly.
 const TOUCHING_MM: f64 = 0.002;
+/// How many times farther than its sides a corner may move.
+const MAX_MITRE: f64 = 10.0;
 /// A point this near the line through its neighbours only marks a face's diagonal.
 const STRAIGHT_MM: f64 = 1e-5;
 
@@ -67,7 +69,7 @@ fn moved_outwards(contours: &[Chain], by_mm: f64) -> Vec<Chain> {
                 outwards(at(index + 1), at(index + 2)),
             );
             // The mitre, kept short at a needle's tip.
-            at(index + 1) + (a + b) * (by_mm / (1.0 + a.dot(&b)).max(0.02))
+            at(index + 1) + (a + b) * (by_mm / (1.0 + a.dot(&b)).max(2.0 / (MAX_MITRE * MAX_MITRE)))
         };
         (0..contour.len()).map(corner).collect()
     };

@@ -7,8 +7,13 @@ use nalgebra::Point3;
 
 const NONE: u32 = u32::MAX;
 
-/// Across one edge: the other triangle, and whether the two disagree.
-type Neighbour = (u32, bool);
+/// Across one edge.
+#[derive(Clone, Copy)]
+struct Neighbour {
+    /// [`NONE`] at a rim.
+    triangle: u32,
+    disagrees: bool,
+}
 
 pub fn mend(vertices: &[Point3<f64>], triangles: &mut [[u32; 3]]) {
     let neighbours = neighbours(triangles);
@@ -27,7 +32,11 @@ pub fn mend(vertices: &[Point3<f64>], triangles: &mut [[u32; 3]]) {
             let [a, b, c] = triangles[triangle].map(|index| vertices[index as usize]);
             let area = (b - a).cross(&(c - a)).norm();
             area_turned_less_kept += if turn { area } else { -area };
-            for (other, disagrees) in neighbours[triangle] {
+            for Neighbour {
+                triangle: other,
+                disagrees,
+            } in neighbours[triangle]
+            {
                 if other != NONE && turned[other as usize].is_none() {
                     turned[other as usize] = Some(turn != disagrees);
                     patch.push((other as usize, turn != disagrees));
@@ -56,11 +65,15 @@ fn neighbours(triangles: &[[u32; 3]]) -> Vec<[Neighbour; 3]> {
         }
     }
     edges.sort_unstable_by_key(|edge| edge.0);
-    let mut neighbours = vec![[(NONE, false); 3]; triangles.len()];
+    let across = |triangle, disagrees| Neighbour {
+        triangle,
+        disagrees,
+    };
+    let mut neighbours = vec![[across(NONE, false); 3]; triangles.len()];
     for shared in edges.chunk_by(|a, b| a.0 == b.0) {
         if let &[(_, a, a_side, a_rises), (_, b, b_side, b_rises)] = shared {
-            neighbours[a as usize][a_side as usize] = (b, a_rises == b_rises);
-            neighbours[b as usize][b_side as usize] = (a, a_rises == b_rises);
+            neighbours[a as usize][a_side as usize] = across(b, a_rises == b_rises);
+            neighbours[b as usize][b_side as usize] = across(a, a_rises == b_rises);
         }
     }
     neighbours

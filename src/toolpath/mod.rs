@@ -2,9 +2,10 @@
 
 pub mod compare;
 pub mod explain;
-mod index;
+pub mod index;
 pub mod job;
 mod layering;
+pub mod planar;
 pub mod profile;
 pub mod read;
 pub mod segment;

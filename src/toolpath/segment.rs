@@ -1,50 +1,101 @@
-//! Straight lines in space, and boxes around them.
+//! Straight lines, in space unless `D` says otherwise, and boxes around them.
 
 use std::f64::consts::{FRAC_PI_2, TAU};
 
-use nalgebra::{Point3, Vector3};
+use nalgebra::{Point, Point3, SVector};
 
 use super::step::{Arc, Motion, Move};
 
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub struct Segment {
-    pub from: Point3<f64>,
-    pub to: Point3<f64>,
+pub struct Segment<const D: usize = 3> {
+    pub from: Point<f64, D>,
+    pub to: Point<f64, D>,
 }
 
-impl Segment {
-    pub fn at(&self, t: f64) -> Point3<f64> {
-        self.from + (self.to - self.from) * t
+impl<const D: usize> Segment<D> {
+    pub fn new(from: Point<f64, D>, to: Point<f64, D>) -> Self {
+        Self { from, to }
+    }
+
+    pub fn at_point(point: Point<f64, D>) -> Self {
+        Self::new(point, point)
+    }
+
+    pub fn along(&self) -> SVector<f64, D> {
+        self.to - self.from
+    }
+
+    pub fn at(&self, t: f64) -> Point<f64, D> {
+        self.from + self.along() * t
     }
 
     pub fn length_mm(&self) -> f64 {
-        (self.to - self.from).norm()
+        self.along().norm()
     }
 
+    /// From 0 to 1: where it comes nearest to `point`.
+    pub fn foot(&self, point: Point<f64, D>) -> f64 {
+        let square = self.along().norm_squared();
+        if square == 0.0 {
+            return 0.0;
+        }
+        ((point - self.from).dot(&self.along()) / square).clamp(0.0, 1.0)
+    }
+}
+
+impl Segment {
     pub fn distance_to(&self, point: &Point3<f64>) -> f64 {
-        let (along, offset) = (self.to - self.from, point - self.from);
-        let squared = along.norm_squared();
-        let t = match squared > 0.0 {
-            true => (offset.dot(&along) / squared).clamp(0.0, 1.0),
-            false => 0.0,
-        };
-        (offset - along * t).norm()
+        (point - self.from - self.along() * self.foot(*point)).norm()
     }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub struct Bounds {
-    pub min: Point3<f64>,
-    pub max: Point3<f64>,
+pub struct Bounds<const D: usize = 3> {
+    pub min: Point<f64, D>,
+    pub max: Point<f64, D>,
 }
 
-impl Default for Bounds {
-    /// Holds nothing.
+impl<const D: usize> Default for Bounds<D> {
+    /// Holds nothing, and is infinitely far from everything.
     fn default() -> Self {
         Self {
-            min: Vector3::repeat(f64::INFINITY).into(),
-            max: Vector3::repeat(f64::NEG_INFINITY).into(),
+            min: [f64::INFINITY; D].into(),
+            max: [f64::NEG_INFINITY; D].into(),
         }
+    }
+}
+
+impl<const D: usize> Bounds<D> {
+    pub fn of(points: impl IntoIterator<Item = Point<f64, D>>) -> Self {
+        let mut bounds = Self::default();
+        points.into_iter().for_each(|point| bounds.add(&point));
+        bounds
+    }
+
+    pub fn around(segments: impl IntoIterator<Item = Segment<D>>) -> Self {
+        Self::of(segments.into_iter().flat_map(|it| [it.from, it.to]))
+    }
+
+    pub fn add(&mut self, point: &Point<f64, D>) {
+        self.min = self.min.inf(point);
+        self.max = self.max.sup(point);
+    }
+
+    pub fn join(&mut self, other: &Self) {
+        self.min = self.min.inf(&other.min);
+        self.max = self.max.sup(&other.max);
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.min[0] > self.max[0]
+    }
+
+    pub fn center(&self) -> Point<f64, D> {
+        nalgebra::center(&self.min, &self.max)
+    }
+
+    pub fn size(&self) -> SVector<f64, D> {
+        self.max - self.min
     }
 }
 
@@ -77,27 +128,5 @@ impl Bounds {
             }
         }
         self
-    }
-
-    pub fn add(&mut self, point: &Point3<f64>) {
-        self.min = self.min.inf(point);
-        self.max = self.max.sup(point);
-    }
-
-    pub fn join(&mut self, other: &Self) {
-        self.min = self.min.inf(&other.min);
-        self.max = self.max.sup(&other.max);
-    }
-
-    pub fn is_empty(&self) -> bool {
-        self.min.x > self.max.x
-    }
-
-    pub fn center(&self) -> Point3<f64> {
-        nalgebra::center(&self.min, &self.max)
-    }
-
-    pub fn size(&self) -> Vector3<f64> {
-        self.max - self.min
     }
 }

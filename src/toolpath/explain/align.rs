@@ -11,15 +11,19 @@ const SAME_LENGTH: f64 = 0.01;
 /// Places in each job's [`Profile::runs`]. `None` where a job lacks the layer.
 pub type LayerPair = [Option<usize>; 2];
 
-/// A run, and its place.
-type Run<'a> = (usize, &'a LayerProfile);
+#[derive(Clone, Copy)]
+struct Run<'a> {
+    place: usize,
+    layer: &'a LayerProfile,
+}
 
 /// Pairs the runs that deposit, from the bottom up. Where neither job deposits, all runs are paired.
 pub fn align(profiles: [&Profile; 2], reach_mm: f64) -> Vec<LayerPair> {
     let any_deposits = profiles.iter().any(|profile| profile.deposits());
     let runs = profiles.map(|profile| {
         let runs = profile.runs.iter().enumerate();
-        runs.filter(|(_, run)| run.deposits() || !any_deposits)
+        let runs = runs.map(|(place, layer)| Run { place, layer });
+        runs.filter(|run| run.layer.deposits() || !any_deposits)
             .collect::<Vec<_>>()
     });
     let mut rest = [runs[0].as_slice(), runs[1].as_slice()];
@@ -36,7 +40,7 @@ pub fn align(profiles: [&Profile; 2], reach_mm: f64) -> Vec<LayerPair> {
                 return None;
             }
             rest[side] = others;
-            Some(first.0)
+            Some(first.place)
         }));
     }
     pairs
@@ -53,9 +57,9 @@ fn inserted_block(runs: [&[Run]; 2], reach_mm: f64) -> Option<(usize, std::ops::
     };
     let from_below = runs[0].iter().zip(runs[1]);
     let level = |a: &LayerProfile, b: &LayerProfile| (a.z() - b.z()).abs() <= reach_mm;
-    let below = from_below.take_while(|(a, b)| alike(a.1, b.1) && level(a.1, b.1));
+    let below = from_below.take_while(|(a, b)| alike(a.layer, b.layer) && level(a.layer, b.layer));
     let from_above = runs[0].iter().rev().zip(runs[1].iter().rev());
-    let above = from_above.take_while(|(a, b)| alike(a.1, b.1));
+    let above = from_above.take_while(|(a, b)| alike(a.layer, b.layer));
     let (below, counts) = (below.count(), runs.map(<[Run]>::len));
     let extra = counts[0].abs_diff(counts[1]);
     (extra > 0 && below + above.count() >= counts[0].min(counts[1]))
@@ -64,7 +68,7 @@ fn inserted_block(runs: [&[Run]; 2], reach_mm: f64) -> Option<(usize, std::ops::
 
 /// The side whose next run has no partner at its height.
 fn unpartnered(rest: [&[Run]; 2], reach_mm: f64) -> Option<usize> {
-    let next = [rest[0].first()?.1, rest[1].first()?.1];
+    let next = [rest[0].first()?.layer, rest[1].first()?.layer];
     match next.map(|run| run.number == 0) {
         [false, false] => {}
         [true, true] => return None,
@@ -77,7 +81,7 @@ fn unpartnered(rest: [&[Run]; 2], reach_mm: f64) -> Option<usize> {
     }
     let distance = |side: usize| {
         let (mut runs, wanted) = (rest[side].iter().take(LOOKAHEAD), next[1 - side].z());
-        runs.position(|(_, run)| run.number > 0 && (run.z() - wanted).abs() <= reach_mm)
+        runs.position(|run| run.layer.number > 0 && (run.layer.z() - wanted).abs() <= reach_mm)
     };
     match (distance(0), distance(1)) {
         (Some(0), _) | (None, None) => None,

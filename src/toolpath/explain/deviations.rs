@@ -12,7 +12,7 @@ use crate::toolpath::compare::mismatch::Mismatch;
 use crate::toolpath::compare::piece::{Kind, Piece};
 use crate::toolpath::compare::rules::{Mode, Rules};
 use crate::toolpath::compare::shape;
-use crate::toolpath::index::{ACCURACY, Index};
+use crate::toolpath::index::{ACCURACY, SpatialIndex};
 use crate::toolpath::step::Feature;
 use crate::toolpath::stream::Steps;
 
@@ -100,7 +100,7 @@ impl Deviations {
         for (own, others) in [(pieces[0], pieces[1]), (pieces[1], pieces[0])] {
             let index = LazyCell::new(|| {
                 let gaps = gaps_move.then(|| shape::seam_gaps(others));
-                Index::new(
+                SpatialIndex::numbered(
                     others
                         .iter()
                         .map(Piece::segment)

@@ -64,10 +64,6 @@ fn is_thin(bounds: &Bounds) -> bool {
 }
 
 fn bounds(moves: &[Move]) -> Bounds {
-    let mut bounds = Bounds::default();
-    for step in moves {
-        let points = [step.from, step.point_at(0.25), step.point_at(0.5), step.to];
-        points.iter().for_each(|point| bounds.add(point));
-    }
-    bounds
+    let points = |step: &Move| [step.from, step.point_at(0.25), step.point_at(0.5), step.to];
+    Bounds::of(moves.iter().flat_map(points))
 }

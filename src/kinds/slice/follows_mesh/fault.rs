@@ -1,7 +1,7 @@
 //! The ways in which a job can differ from its mesh.
 
-use super::segments::Point;
 use crate::base::text::fixed;
+use crate::toolpath::planar::Point;
 use crate::toolpath::step::Feature;
 
 #[derive(Debug, Clone, Copy, PartialEq)]

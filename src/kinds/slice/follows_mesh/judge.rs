@@ -6,8 +6,8 @@ use super::keys::FollowsMesh;
 use super::measure::{Gauge, Measured};
 use super::outline::Outline;
 use super::printed::{Bead, Level, Printed, SAME_Z_MM, length};
-use super::segments::{Bounds, sides};
 use crate::mesh::{Part, Section};
+use crate::toolpath::planar::{Bounds, sides};
 use crate::toolpath::step::Feature;
 
 pub struct Judge<'a> {

@@ -5,8 +5,8 @@ use super::keys::FollowsMesh;
 use super::outline::Outline;
 use super::printed::{Bead, length};
 use super::search::{PRECISION_MM, Probe, Search};
-use super::segments::{Point, Segment};
-use super::tree::Tree;
+use crate::toolpath::index::PlanarIndex;
+use crate::toolpath::planar::{Point, Segment};
 use crate::toolpath::step::Feature;
 
 /// A stroke whose flow varies by this factor is taken to vary in width.
@@ -51,8 +51,8 @@ impl Gauge<'_> {
         for stroke in strokes {
             self.measure_stroke(stroke, &mut search, &mut walls, &mut measured.worst);
         }
-        let walls = Tree::new(walls);
-        let seams = Tree::new(seams.iter().map(|&seam| (seam, ())).collect());
+        let walls = PlanarIndex::new(walls);
+        let seams = PlanarIndex::new(seams.iter().map(|&seam| (seam, ())).collect());
         for (contour, fault) in self.contour_faults(&walls, &seams).into_iter().enumerate() {
             match fault {
                 Some(fault) if fault.exceeds(self.keys.within_mm()) => {
@@ -219,7 +219,7 @@ impl Gauge<'_> {
     }
 
     /// For each contour, the point of its wall line that is furthest from a wall.
-    fn contour_faults(&self, walls: &Tree, seams: &Tree) -> Vec<Option<Fault>> {
+    fn contour_faults(&self, walls: &PlanarIndex, seams: &PlanarIndex) -> Vec<Option<Fault>> {
         let mut faults = vec![None; self.outline.contours.len()];
         let mut searches = vec![self.search(); faults.len()];
         let probe = |point, matters| self.cover_probe(point, matters, walls, seams);
@@ -237,7 +237,13 @@ impl Gauge<'_> {
         faults
     }
 
-    fn cover_probe(&self, point: Point, matters: f64, walls: &Tree, seams: &Tree) -> Probe {
+    fn cover_probe(
+        &self,
+        point: Point,
+        matters: f64,
+        walls: &PlanarIndex,
+        seams: &PlanarIndex,
+    ) -> Probe {
         let (within, seam_gap) = (self.keys.within_mm(), self.keys.seam_gap_mm());
         let Some((distance, witness)) = walls.nearest(point) else {
             // With no wall in the layer, no distance can be given; it is at least a bead.
@@ -278,7 +284,7 @@ impl Gauge<'_> {
 fn width_varies(stroke: &[Bead]) -> bool {
     let long = stroke
         .iter()
-        .filter(|bead| bead.flow * bead.path.length() > 0.002);
+        .filter(|bead| bead.flow * bead.path.length_mm() > 0.002);
     let range = |[low, high]: [f64; 2], bead: &Bead| [low.min(bead.flow), high.max(bead.flow)];
     let [low, high] = long.fold([f64::INFINITY, 0.0], range);
     high > low * VARYING_FLOW

@@ -11,11 +11,9 @@ mod oracle;
 mod outline;
 mod printed;
 mod search;
-mod segments;
 mod stories;
 #[cfg(test)]
 mod tests;
-mod tree;
 mod verdict;
 mod wall_line;
 

@@ -1,7 +1,7 @@
 //! Places too narrow for a full wall on each side, where slicers each have their own ways.
 
-use super::segments::{Point, Segment, sides};
-use super::tree::Tree;
+use crate::toolpath::index::PlanarIndex;
+use crate::toolpath::planar::{Point, Segment, sides};
 
 /// From this width on, in beads, no slicer moves its outer wall to fill the room.
 const WIDE_BEADS: f64 = 3.0;
@@ -14,7 +14,7 @@ const MAX_SAMPLES_A_SIDE: f64 = 20_000.0;
 /// The width of the material, sampled along the contours wherever it is narrow.
 #[derive(Debug)]
 pub struct Narrows {
-    widths: Tree<f64>,
+    widths: PlanarIndex<f64>,
     bead: f64,
     /// The length of contour, and one place, where the material is thinner than a bead.
     pub thin: Option<(f64, Point)>,
@@ -22,13 +22,13 @@ pub struct Narrows {
 
 impl Narrows {
     /// `walled` says for each contour whether a wall fits anywhere along it.
-    pub fn new(contours: &[Vec<Point>], walled: &[bool], edges: &Tree, bead: f64) -> Self {
+    pub fn new(contours: &[Vec<Point>], walled: &[bool], edges: &PlanarIndex, bead: f64) -> Self {
         let (spacing, reach) = (bead / 4.0, bead * WIDE_BEADS);
         let (mut widths, mut thin) = (Vec::new(), None);
         for (contour, &walled) in contours.iter().zip(walled) {
             let mut skipped = spacing;
             for side in sides(contour) {
-                let length = side.length();
+                let length = side.length_mm();
                 skipped += length;
                 if skipped < spacing {
                     continue;
@@ -53,7 +53,7 @@ impl Narrows {
             }
         }
         Self {
-            widths: Tree::new(widths),
+            widths: PlanarIndex::new(widths),
             bead,
             thin,
         }
@@ -81,7 +81,7 @@ impl Narrows {
     }
 }
 
-fn is_faced(side: &Segment, edges: &Tree, reach: f64) -> bool {
+fn is_faced(side: &Segment, edges: &PlanarIndex, reach: f64) -> bool {
     let (inwards, mut faced) = (side.left(), false);
     edges.near(side, reach, |edge, ()| {
         faced = faced || edge.left().dot(&inwards) < FACING
@@ -90,7 +90,7 @@ fn is_faced(side: &Segment, edges: &Tree, reach: f64) -> bool {
 }
 
 /// Straight across the material from `point`, if the far side faces this one.
-fn width(point: Point, side: &Segment, edges: &Tree, reach: f64) -> Option<f64> {
+fn width(point: Point, side: &Segment, edges: &PlanarIndex, reach: f64) -> Option<f64> {
     let inwards = side.left();
     let ray = Segment::new(point, point + inwards * reach);
     let mut first: Option<(f64, Segment)> = None;

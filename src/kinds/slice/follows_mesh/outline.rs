@@ -1,10 +1,10 @@
 //! A section of the mesh, ready to be measured against.
 
 use super::narrows::Narrows;
-use super::segments::{Bounds, Point, Segment, sides};
-use super::tree::Tree;
 use super::wall_line::{self, Notch, notches_near};
 use crate::mesh::Section;
+use crate::toolpath::index::PlanarIndex;
+use crate::toolpath::planar::{Bounds, Point, Segment, sides};
 
 /// Past this many, open chains are not paired up; one box holds them all.
 const MAX_CHAINS: usize = 200;
@@ -12,12 +12,12 @@ const MAX_CHAINS: usize = 200;
 #[derive(Debug)]
 pub struct Outline {
     pub contours: Vec<Vec<Point>>,
-    pub edges: Tree,
+    pub edges: PlanarIndex,
     /// Where the outer wall belongs. Each piece carries the index of its contour.
-    pub wall_line: Tree<usize>,
+    pub wall_line: PlanarIndex<usize>,
     pub narrows: Narrows,
     pub half_bead: f64,
-    notches: Tree<Notch>,
+    notches: PlanarIndex<Notch>,
     /// Around the bodies whose section does not close.
     open: Vec<Bounds>,
 }
@@ -26,7 +26,7 @@ impl Outline {
     pub fn new(section: Section, bead: f64) -> Self {
         let Section { contours, open } = section;
         let edges = contours.iter().flat_map(|contour| sides(contour));
-        let edges = Tree::new(edges.map(|edge| (edge, ())).collect());
+        let edges = PlanarIndex::new(edges.map(|edge| (edge, ())).collect());
         let (wall_line, notches) = wall_line::trace(&contours, &edges, bead / 2.0);
         let mut walled = vec![false; contours.len()];
         wall_line

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use nalgebra::{Point3, Vector2};
 
-use super::segments::{Point, Segment};
+use crate::toolpath::planar::{Point, Segment};
 use crate::toolpath::step::{Feature, Motion, Move};
 
 /// Heights this near are the same: half a step of the coarsest G-code, 0.0001 in.
@@ -152,14 +152,14 @@ impl Printed {
         let tops = self
             .beads
             .iter()
-            .map(|bead| (bead.z[0].max(bead.z[1]), bead.path.length()));
+            .map(|bead| (bead.z[0].max(bead.z[1]), bead.path.length_mm()));
         level(median(tops).unwrap_or(high))
     }
 
     /// The usual flow of the walls, or 0.
     pub fn flow(&self) -> f64 {
         let walls = self.beads.iter().filter(|bead| bead.may_be_outer_wall());
-        median(walls.map(|bead| (bead.flow, bead.path.length()))).unwrap_or(0.0)
+        median(walls.map(|bead| (bead.flow, bead.path.length_mm()))).unwrap_or(0.0)
     }
 
     /// From the end of each loop to its start, where they are no more than `longest` apart.
@@ -184,7 +184,7 @@ impl Printed {
 }
 
 pub fn length<'a>(beads: impl IntoIterator<Item = &'a Bead>) -> f64 {
-    beads.into_iter().map(|bead| bead.path.length()).sum()
+    beads.into_iter().map(|bead| bead.path.length_mm()).sum()
 }
 
 /// Of values with weights; the lower of two that tie.

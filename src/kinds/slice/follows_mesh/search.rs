@@ -1,6 +1,6 @@
 //! Finds the worst point anywhere along a segment, not only at its ends.
 
-use super::segments::{Point, Segment};
+use crate::toolpath::planar::{Point, Segment};
 
 /// A stretch is passed over once it cannot beat the worst so far by more than this.
 pub const PRECISION_MM: f64 = 0.0005;
@@ -68,7 +68,7 @@ impl Search {
         probe: &impl Fn(Point, f64) -> Probe,
         found: &mut Option<Point>,
     ) {
-        let length = segment.length();
+        let length = segment.length_mm();
         let step = if first.excused && last.excused {
             self.coarse_step
         } else {
@@ -87,7 +87,7 @@ impl Search {
             return;
         }
         // Where a witness ends, another takes over. Short ones would make the recursion deep.
-        let long = witnesses().filter(|witness| witness.length() > length / 8.0);
+        let long = witnesses().filter(|witness| witness.length_mm() > length / 8.0);
         let mut ends = long
             .flat_map(|witness| [witness.from, witness.to])
             .map(|end| segment.foot(end));

@@ -6,10 +6,10 @@ use super::heights::Stack;
 use super::judge::{Judge, Judged};
 use super::keys::FollowsMesh;
 use super::printed::{Printed, median};
-use super::segments::Bounds;
 use crate::base::text::fixed;
 use crate::kinds::slice::places::{layer_runs, listed, vector};
 use crate::mesh::{Part, Placement};
+use crate::toolpath::planar::Bounds;
 
 /// After this many layers that no cause explains, the search is given up.
 const MAX_MISSES: usize = 3;
@@ -167,8 +167,12 @@ fn guesses(layer: &Printed, walls: Bounds, judged: &Judged) -> Vec<Cause> {
     let line = judged.outline.wall_line.bounds();
     let shift = ((walls.min - line.min) + (walls.max - line.max)) / 2.0;
     let beads = layer.beads.iter().filter(|bead| bead.may_be_outer_wall());
-    let depth =
-        median(beads.map(|bead| (judged.outline.depth(bead.path.at(0.5)), bead.path.length())));
+    let depth = median(beads.map(|bead| {
+        (
+            judged.outline.depth(bead.path.at(0.5)),
+            bead.path.length_mm(),
+        )
+    }));
     let shift = shift.norm().is_finite().then_some(Cause::Shift(shift));
     let width = depth
         .filter(|&depth| depth > 0.005)

@@ -3,10 +3,10 @@
 use super::fault::{Fault, Kind, keep_worst};
 use super::keys::FollowsMesh;
 use super::measure::Measured;
-use super::segments::Point;
 use crate::base::text::{counted, fixed};
 use crate::findings::{Check, Table};
 use crate::kinds::slice::places::{layer_and_line, layer_name, layer_runs, listed};
+use crate::toolpath::planar::Point;
 
 const ROWS: usize = 8;
 

@@ -2,8 +2,8 @@
 
 use nalgebra::{Rotation2, Vector2};
 
-use super::segments::{Point, Segment, sides};
-use super::tree::Tree;
+use crate::toolpath::index::PlanarIndex;
+use crate::toolpath::planar::{Point, Segment, sides};
 
 /// How far the straight pieces of a round corner stand off the true arc.
 const ARC_ERROR_MM: f64 = 0.0002;
@@ -57,7 +57,11 @@ impl Notch {
 }
 
 /// The line with round corners. Each piece carries the index of its contour.
-pub fn trace(contours: &[Vec<Point>], edges: &Tree, half_bead: f64) -> (Tree<usize>, Tree<Notch>) {
+pub fn trace(
+    contours: &[Vec<Point>],
+    edges: &PlanarIndex,
+    half_bead: f64,
+) -> (PlanarIndex<usize>, PlanarIndex<Notch>) {
     let (mut line, mut notches, mut blocked) = (Vec::new(), Vec::new(), Vec::new());
     for (index, contour) in contours.iter().enumerate() {
         let mut keep_clear_parts = |piece: Segment| {
@@ -87,12 +91,12 @@ pub fn trace(contours: &[Vec<Point>], edges: &Tree, half_bead: f64) -> (Tree<usi
             }
         }
     }
-    (Tree::new(line), Tree::new(notches))
+    (PlanarIndex::new(line), PlanarIndex::new(notches))
 }
 
 /// Visits the notches whose mitre may reach `point`.
 pub fn notches_near(
-    notches: &Tree<Notch>,
+    notches: &PlanarIndex<Notch>,
     point: Point,
     half_bead: f64,
     mut visit: impl FnMut(&Notch),

@@ -13,7 +13,7 @@ use super::mismatch::{Cause, Mismatch};
 use super::piece::pieces;
 use super::rules::{Mode, Rules};
 use crate::base::problem::Result;
-use crate::toolpath::index::Index;
+use crate::toolpath::index::SpatialIndex;
 use crate::toolpath::stream::Steps;
 
 pub fn agree(jobs: [Steps; 2], rules: &Rules) -> Result<Option<Agreement>> {
@@ -99,7 +99,7 @@ fn widest_gap(walk: &Walk, from: [usize; 2], end: [usize; 2]) -> Option<f64> {
     let starts = [0, 1].map(|side| stretches[side][0]);
     let mut widest = None;
     for side in 0..2 {
-        let index = Index::new(stretches[1 - side].iter().copied());
+        let index = SpatialIndex::numbered(stretches[1 - side].iter().copied());
         for (number, mut segment) in stretches[side].iter().copied().enumerate() {
             let other_start = starts[1 - side].from;
             if number == 0 && segment.distance_to(&other_start) <= walk.rules.reach_mm() {

@@ -8,7 +8,7 @@ use crate::toolpath::compare::flow::Balance;
 use crate::toolpath::compare::mismatch::{Cause, Mismatch, Place};
 use crate::toolpath::compare::piece::{Piece, position};
 use crate::toolpath::compare::rules::{ROUNDING, Rules};
-use crate::toolpath::index::Index;
+use crate::toolpath::index::SpatialIndex;
 use crate::toolpath::segment::Segment;
 
 /// How many tolerances of bead in a row may lack a partner. Both ends of it may have moved.
@@ -70,7 +70,7 @@ struct Follower<'a> {
     own: &'a [Piece],
     others: &'a [Piece],
     /// Of `others`.
-    index: OnceCell<Index>,
+    index: OnceCell<SpatialIndex>,
     seams: Option<&'a mut Seams>,
     rules: &'a Rules,
     extrusion: Balance,
@@ -133,7 +133,7 @@ impl Follower<'_> {
         }
         let index = self
             .index
-            .get_or_init(|| Index::new(others.iter().map(Piece::segment)));
+            .get_or_init(|| SpatialIndex::numbered(others.iter().map(Piece::segment)));
         if let Some(farthest) = index.farthest(&stretch, self.widest_mm) {
             let (mm, nearest) = (farthest.distance_mm, &others[farthest.nearest]);
             self.widest_mm = mm;
@@ -148,10 +148,8 @@ impl Follower<'_> {
         };
         self.unpaired_mm += laid_mm * (end - start);
         if self.unpaired_mm > SLIVER * reach && self.widest_mm <= reach + ROUNDING {
-            let middle = stretch.at(0.5);
-            let (from, to) = (middle, middle);
-            let nearest = index.farthest(&Segment { from, to }, -1.0);
-            let other = &others[nearest.map_or(0, |found| found.nearest)];
+            let nearest = index.nearest_item(&stretch.at(0.5));
+            let other = &others[nearest.map_or(0, |(_, number)| *number)];
             let length_mm = self.unpaired_mm;
             self.report(
                 Cause::Surplus { side, length_mm },

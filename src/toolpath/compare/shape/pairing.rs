@@ -5,7 +5,8 @@ use std::cell::LazyCell;
 use crate::base::problem::{Problem, Result};
 use crate::toolpath::compare::piece::{Axes, Piece};
 use crate::toolpath::compare::rules::Rules;
-use crate::toolpath::index::Index;
+use crate::toolpath::index::SpatialIndex;
+use crate::toolpath::segment::Segment;
 
 /// The most pairs of overlapping beads that are weighed in one layer.
 const MAX_OVERLAPS: usize = 4_000_000;
@@ -66,7 +67,7 @@ pub fn pair_up(beads: [&[Piece]; 2], rules: &Rules) -> Result<Vec<Share>> {
 /// Pairs whole beads that are cut alike, which most are. Also gives the beads that are left.
 fn pair_twins(beads: [&[Piece]; 2], rules: &Rules) -> (Vec<Share>, [Vec<usize>; 2]) {
     let [before, after] = beads;
-    let index = LazyCell::new(|| Index::new(after.iter().map(Piece::segment)));
+    let index = LazyCell::new(|| SpatialIndex::numbered(after.iter().map(Piece::segment)));
     let mut is_taken = vec![false; after.len()];
     let (mut shares, mut left) = (Vec::with_capacity(before.len()), Vec::new());
     let mut last = usize::MAX;
@@ -91,9 +92,8 @@ fn pair_twins(beads: [&[Piece]; 2], rules: &Rules) -> (Vec<Share>, [Vec<usize>; 
         };
         let mut found = twin(last.wrapping_add(1)).or_else(|| twin(last.wrapping_sub(1)));
         if found.is_none() {
-            let mut middle = bead.segment();
-            (middle.from, middle.to) = (middle.at(0.5), middle.at(0.5));
-            index.near(&middle, reach, |b| found = found.or_else(|| twin(b)));
+            let middle = Segment::at_point(bead.segment().at(0.5));
+            index.near(&middle, reach, |_, &b| found = found.or_else(|| twin(b)));
         }
         match found {
             Some(share) => {
@@ -116,10 +116,10 @@ fn overlaps(
     rules: &Rules,
 ) -> Result<Vec<(f64, Share)>> {
     let reach = rules.reach_mm();
-    let index = Index::new(left[1].iter().map(|b| beads[1][*b].segment()));
+    let index = SpatialIndex::numbered(left[1].iter().map(|b| beads[1][*b].segment()));
     let mut overlaps = Vec::new();
     for (a, bead) in left[0].iter().map(|a| &beads[0][*a]).enumerate() {
-        index.near(&bead.segment(), reach, |b| {
+        index.near(&bead.segment(), reach, |_, &b| {
             let other = &beads[1][left[1][b]];
             if let Some((gap, spans)) = overlap(bead, other, reach) {
                 let flows = (bead.flow - other.flow).abs() / bead.flow.max(other.flow).max(1e-12);

@@ -8,7 +8,7 @@ use nalgebra::Point3;
 
 use crate::toolpath::compare::piece::Piece;
 use crate::toolpath::compare::rules::Rules;
-use crate::toolpath::index::Index;
+use crate::toolpath::index::SpatialIndex;
 use crate::toolpath::profile::Amount;
 use crate::toolpath::segment::Segment;
 
@@ -19,7 +19,7 @@ const MAX_GAP_SHARE: f64 = 0.05;
 /// The loops of both layers that are left open, and what has been found in their gaps.
 pub struct Seams {
     loops: [Vec<OpenLoop>; 2],
-    gaps: [Index; 2],
+    gaps: [SpatialIndex; 2],
 }
 
 struct OpenLoop {
@@ -41,7 +41,8 @@ impl Seams {
     /// `None` unless both layers have open loops.
     pub fn of(beads: [&[Piece]; 2]) -> Option<Self> {
         let loops = beads.map(open_loops);
-        let gaps = [0, 1].map(|side| Index::new(loops[side].iter().map(|open| open.gap)));
+        let gaps =
+            [0, 1].map(|side| SpatialIndex::numbered(loops[side].iter().map(|open| open.gap)));
         (!loops.iter().any(Vec::is_empty)).then_some(Self { loops, gaps })
     }
 
@@ -62,7 +63,7 @@ impl Seams {
             return false;
         };
         let mut partner = None;
-        self.gaps[1 - side].near(stretch, MAX_GAP_MM, |number| {
+        self.gaps[1 - side].near(stretch, MAX_GAP_MM, |_, &number| {
             let gap = self.loops[1 - side][number].gap;
             let (middle, radius_mm) = (gap.at(0.5), gap.length_mm() / 2.0 + 2.0 * reach_mm);
             // A ball with the gap for its diameter has room for a right-angled corner.

@@ -14,7 +14,7 @@ mod tests;
 mod unmodelled;
 
 use self::allow_list::AllowedCodes;
-pub use self::dialect::{Code, Description, Dialect};
+pub use self::dialect::{Code, Deposition, Description, Dialect};
 use self::program::Program;
 pub use self::unmodelled::Waiver;
 use super::{AllowList, Language, Layered, Reader, SourceLine};

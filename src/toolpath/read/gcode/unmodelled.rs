@@ -125,11 +125,16 @@ impl Doubt {
 pub struct Doubts {
     waivers: Vec<Waiver>,
     used: BTreeSet<Waiver>,
-    /// With the count of steps before each one's own.
-    waiting: VecDeque<(u64, Doubt)>,
+    waiting: VecDeque<Waiting>,
     /// Whether the file can have start and end code at all.
     lenient: bool,
     first_excused: Option<Doubt>,
+}
+
+struct Waiting {
+    /// How many steps come before its own.
+    step: u64,
+    doubt: Doubt,
 }
 
 impl Doubts {
@@ -149,7 +154,10 @@ impl Doubts {
         match self.waivers.iter().find(covers) {
             Some(waiver) if self.used.contains(waiver) => {}
             Some(waiver) => _ = self.used.insert(waiver.clone()),
-            None => self.waiting.push_back((step, doubt.clone())),
+            None => self.waiting.push_back(Waiting {
+                step,
+                doubt: doubt.clone(),
+            }),
         }
     }
 
@@ -161,7 +169,7 @@ impl Doubts {
         layer: u32,
         mut warn: impl FnMut(u64, String),
     ) -> Result<()> {
-        while let Some((_, doubt)) = self.waiting.pop_front_if(|(own, _)| *own <= step) {
+        while let Some(Waiting { doubt, .. }) = self.waiting.pop_front_if(|own| own.step <= step) {
             warn(doubt.line, self.excuse(doubt, layer)?);
         }
         Ok(())

@@ -132,7 +132,7 @@ fn settle_deposition(dialect: &mut Dialect, clues: &Clues, description: &Descrip
         (dialect.firmware.is_some() && !dialect.has_regions && is_printer).then_some(b'E');
     dialect.extrusion_letter = description.extrusion_letter.or(seen).or(expected);
     dialect.deposition = match description.deposition.clone() {
-        Some((on, off)) => Deposition::Switched { on, off },
+        Some(given) => given,
         None if dialect.extrusion_letter.is_some() => Deposition::Extrusion,
         None if dialect.has_regions => Deposition::Regions,
         None => Deposition::Feed {

@@ -135,8 +135,7 @@ pub struct Description {
     pub feed_unit: Option<Unit>,
     pub extrusion_letter: Option<u8>,
     pub relative_extrusion: Option<bool>,
-    /// The codes that turn deposition on, and those that turn it off.
-    pub deposition: Option<(Vec<Code>, Vec<Code>)>,
+    pub deposition: Option<Deposition>,
     pub layer_comment: Option<String>,
     pub comment: Option<char>,
     pub negate_z: Option<bool>,

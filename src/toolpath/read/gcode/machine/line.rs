@@ -116,9 +116,11 @@ impl Machine {
     /// The comment at the end of a line. Most lines repeat the last one.
     #[inline]
     fn take_remark(&mut self, comment: &[u8]) {
-        if self.remark.1.len() != comment.len() || !comment.is_empty() && self.remark.1 != comment {
-            self.remark.0 = Remark::of(comment);
-            comment.clone_into(&mut self.remark.1);
+        if self.remark_text.len() != comment.len()
+            || !comment.is_empty() && self.remark_text != comment
+        {
+            self.remark = Remark::of(comment);
+            comment.clone_into(&mut self.remark_text);
         }
     }
 }

@@ -56,7 +56,7 @@ impl Machine {
         self.take_feed();
         if self.modes.relative
             && self.dialect.has_regions
-            && matches!(self.remark.0, Remark::Region(_))
+            && matches!(self.remark, Remark::Region(_))
         {
             self.overrule_g91();
         }
@@ -113,7 +113,7 @@ impl Machine {
             e,
             feed_mm_min: self.modes.feed,
             layer: 0,
-            feature: match self.remark.0 {
+            feature: match self.remark {
                 _ if !deposit => Feature::Travel,
                 Remark::Region(feature) if feature != Feature::Travel => feature,
                 Remark::Feature(feature) if self.feature == Feature::Unknown => feature,
@@ -154,7 +154,7 @@ impl Machine {
         let goes_across = from.xy() != to.xy() || matches!(motion, Motion::Arc(_));
         let goes = goes_across || from.z != to.z;
         let feeds = self.switched_on && !matches!(motion, Motion::Rapid | Motion::Home);
-        match (&self.dialect.deposition, self.remark.0) {
+        match (&self.dialect.deposition, self.remark) {
             // Straight up or down after a retraction, the filament only comes back.
             (Deposition::Extrusion, _) => {
                 e > 0.0 && (goes_across || goes && !self.extruder.is_retracted)

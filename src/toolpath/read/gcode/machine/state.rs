@@ -44,8 +44,10 @@ pub struct Machine {
     pub(super) switched_on: bool,
     pub(super) has_zero_speed: bool,
     pub(super) feature: Feature,
-    /// Of the current line, with the comment that it was worked out from.
-    pub(super) remark: (Remark, Vec<u8>),
+    /// Of the current line.
+    pub(super) remark: Remark,
+    /// The comment that `remark` was worked out from.
+    pub(super) remark_text: Vec<u8>,
     pub layers: Layers,
     pub doubts: Doubts,
     pub(super) notes: Notebook,
@@ -98,7 +100,8 @@ impl Machine {
                 },
             has_zero_speed: false,
             feature: Feature::Unknown,
-            remark: Default::default(),
+            remark: Remark::None,
+            remark_text: Vec::new(),
             layers: match dialect.layer_mark {
                 Some(_) => Layers::by_marks(),
                 None => Layers::by_height(dialect.start_code_lines),

@@ -3,7 +3,7 @@
 use super::{Language, Options, drain};
 use crate::base::input::Input;
 use crate::testing::Random;
-use crate::toolpath::read::gcode::{Code, Description};
+use crate::toolpath::read::gcode::{Code, Deposition, Description};
 use crate::toolpath::step::Step;
 
 const HEADS: [&str; 6] = [
@@ -81,7 +81,10 @@ fn job(random: &mut Random) -> String {
 fn options(random: &mut Random) -> Options {
     let code = |name| vec![Code::parse(name).unwrap()];
     let dialect = Description {
-        deposition: (random.below(6) == 0).then(|| (code("M3"), code("M5"))),
+        deposition: (random.below(6) == 0).then(|| Deposition::Switched {
+            on: code("M3"),
+            off: code("M5"),
+        }),
         negate_z: (random.below(6) == 0).then_some(true),
         ..Description::default()
     };
