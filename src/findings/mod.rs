@@ -33,6 +33,7 @@ pub struct Check {
     /// The worst value measured.
     pub value: Option<f64>,
     pub limit: Option<f64>,
+    pub bound: Bound,
     /// `mm`, `deg`, `layers`; empty for a plain number.
     pub unit: &'static str,
     /// Where the worst value is.
@@ -46,6 +47,16 @@ pub struct Check {
     pub noise: f64,
 }
 
+/// What a check's `limit` is to its value.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
+pub enum Bound {
+    /// The most, or the least, that passes.
+    #[default]
+    Limit,
+    /// The one right figure: a value may be wrong on either side of it.
+    Expected,
+}
+
 impl Check {
     /// Passes if `value` is no more than `limit`. NaN fails.
     pub fn at_most(name: &'static str, value: f64, limit: f64, unit: &'static str) -> Self {
@@ -55,6 +66,19 @@ impl Check {
     /// Passes if `value` is no less than `limit`. NaN fails.
     pub fn at_least(name: &'static str, value: f64, limit: f64, unit: &'static str) -> Self {
         Self::measured(name, value >= limit, value, limit, unit)
+    }
+
+    pub fn expecting(
+        name: &'static str,
+        passed: bool,
+        value: f64,
+        expected: f64,
+        unit: &'static str,
+    ) -> Self {
+        Self {
+            bound: Bound::Expected,
+            ..Self::measured(name, passed, value, expected, unit)
+        }
     }
 
     pub fn measured(

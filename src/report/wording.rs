@@ -2,7 +2,7 @@
 
 use super::upgrade::run_warning;
 use crate::base::text::{counted, first_of, number};
-use crate::findings::Check;
+use crate::findings::{Bound, Check};
 use crate::runner::outcome::{Gate, Outcome, Run, Status};
 
 /// `0.05 mm`, or nothing.
@@ -14,10 +14,9 @@ pub fn amount(value: Option<f64>, unit: &str) -> String {
 
 /// `0.05 mm (limit 0.01 mm) at layer 3`.
 pub fn measurement(check: &Check) -> String {
-    // These hold a value to one figure, from above and from below.
-    let bound = match check.name {
-        "layer_count" | "layer_height" => "expected",
-        _ => "limit",
+    let bound = match check.bound {
+        Bound::Limit => "limit",
+        Bound::Expected => "expected",
     };
     let phrases = [
         check.value.map(|_| amount(check.value, check.unit)),

@@ -20,8 +20,14 @@ pub fn layer_count(profile: &Profile, expected: u32) -> Check {
     if !passed {
         message += &format!(", not {expected}");
     }
-    let limit = f64::from(expected);
-    Check::measured("layer_count", passed, count as f64, limit, "layers").saying(message)
+    Check::expecting(
+        "layer_count",
+        passed,
+        count as f64,
+        expected.into(),
+        "layers",
+    )
+    .saying(message)
 }
 
 /// One layer's height above the one before it.
@@ -65,9 +71,9 @@ pub fn layer_height(profile: &Profile, keys: &Heights, tolerance_mm: f64) -> Res
             listed(&places)
         ),
     };
-    let (value, limit) = (worst.height_mm, worst.expected_mm);
+    let (value, right) = (worst.height_mm, worst.expected_mm);
     Ok(
-        Check::measured("layer_height", places.is_empty(), value, limit, "mm")
+        Check::expecting("layer_height", places.is_empty(), value, right, "mm")
             .at(layer_and_line(layer.number, layer.first_line))
             .saying(message)
             .failing_in(places, within_mm),
