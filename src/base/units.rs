@@ -8,6 +8,9 @@ use nom::number::complete::recognize_float;
 
 use super::problem::{Problem, Result};
 
+pub const MM_PER_INCH: f64 = 25.4;
+pub const MM_PER_METRE: f64 = 1000.0;
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Dimension {
     Length,
@@ -76,11 +79,11 @@ const UNITS: &[Definition] = &[
     define(
         &["m", "meter", "meters", "metre", "metres"],
         Dimension::Length,
-        1000.0,
+        MM_PER_METRE,
     ),
     define(&["cm"], Dimension::Length, 10.0),
     define(&["um", "µm", "μm"], Dimension::Length, 0.001),
-    define(&["in", "inch", "inches"], Dimension::Length, 25.4),
+    define(&["in", "inch", "inches"], Dimension::Length, MM_PER_INCH),
     define(&["ft"], Dimension::Length, 304.8),
     define(&["deg", "°", "degree", "degrees"], Dimension::Angle, DEGREE),
     define(&["rad", "radian", "radians"], Dimension::Angle, 1.0),
@@ -91,10 +94,10 @@ const UNITS: &[Definition] = &[
     define(&["%"], Dimension::Ratio, 0.01),
     define(&["mm/s"], Dimension::Speed, 1.0),
     define(&["mm/min"], Dimension::Speed, 1.0 / 60.0),
-    define(&["m/s"], Dimension::Speed, 1000.0),
-    define(&["m/min"], Dimension::Speed, 1000.0 / 60.0),
-    define(&["in/s"], Dimension::Speed, 25.4),
-    define(&["in/min"], Dimension::Speed, 25.4 / 60.0),
+    define(&["m/s"], Dimension::Speed, MM_PER_METRE),
+    define(&["m/min"], Dimension::Speed, MM_PER_METRE / 60.0),
+    define(&["in/s"], Dimension::Speed, MM_PER_INCH),
+    define(&["in/min"], Dimension::Speed, MM_PER_INCH / 60.0),
     define(&["deg/s", "°/s"], Dimension::AngularSpeed, DEGREE),
     define(&["rad/s"], Dimension::AngularSpeed, 1.0),
     define(&["rpm"], Dimension::AngularSpeed, PI / 30.0),

@@ -11,7 +11,7 @@ use super::source::Source;
 use crate::base::problem::{Problem, Result};
 use crate::base::yaml::{Amount, Angle, At, Length, Text};
 use crate::robot::description::dh;
-use crate::robot::kinematics::{self, JointKind, Limits, Tree};
+use crate::robot::kinematics::{self, Coupling, JointKind, Limits, Tree};
 
 /// One of `urdf`, `dh`, `scene` and `builtin`, and the frames that matter.
 #[derive(Debug, Clone, Deserialize, JsonSchema)]
@@ -143,7 +143,11 @@ impl Robot {
                 if driven == by {
                     return Err(factor.problem("a joint cannot be coupled to itself"));
                 }
-                couplings.push((find(driven)?, find(by)?, factor.value));
+                couplings.push(Coupling {
+                    driven: find(driven)?,
+                    by: find(by)?,
+                    factor: factor.value,
+                });
             }
         }
         tree.couple(&couplings);

@@ -14,6 +14,8 @@ use crate::robot::collision::capsule::Capsule;
 use crate::robot::description::scene::{self, Articulation, Object};
 use crate::robot::kinematics::{self, Geometry, JointKind, Mimic, Shape, Tree};
 
+/// A matrix that was worked out in single precision is this far off.
+const LAST_ROW_SLACK: f64 = 1e-6;
 const MAX_MIB: u64 = 16;
 
 pub fn read(input: &Input) -> Result<Tree> {
@@ -241,7 +243,7 @@ fn matrix(written: &At<Vec<Numbers>>, by_columns: bool) -> Result<kinematics::Po
     let is_last_row = |row: [f64; 4]| {
         row.iter()
             .zip([0.0, 0.0, 0.0, 1.0])
-            .all(|(a, b)| (a - b).abs() < 1e-6)
+            .all(|(a, b)| (a - b).abs() < LAST_ROW_SLACK)
     };
     if height == 4 && !is_last_row(row(3)) {
         let problem = written.problem("the matrix's last row is not 0, 0, 0, 1");

@@ -7,6 +7,8 @@ use nalgebra::{Isometry3, Point2, Point3, Vector3};
 use super::loops::{self, Chain, Cut};
 use super::{Mesh, Placement, Triangle, union};
 
+/// Stretches a triangle's height, so that rounding cannot hide one that just reaches a plane.
+const WITH_ROUNDING: f64 = 1.0 + 1e-9;
 /// Shelves go by powers of two. Triangles under 2⁻¹² mm high, a quarter of a micrometre, share one.
 const MIN_SHELF: f64 = -12.0;
 /// A smaller gap in height between two bodies is rounding.
@@ -100,7 +102,7 @@ impl Part {
     pub fn section(&self, z: f64) -> Section {
         let mut cuts = Vec::new();
         for Shelf { tallest, triangles } in &self.shelves {
-            let first = triangles.partition_point(|&(low, _)| low < z - tallest * (1.0 + 1e-9));
+            let first = triangles.partition_point(|&(low, _)| low < z - tallest * WITH_ROUNDING);
             let reaching = triangles[first..].iter().take_while(|&&(low, _)| low < z);
             cuts.extend(reaching.filter_map(|&(_, corners)| cut(self.mesh.corners(corners), z)));
         }

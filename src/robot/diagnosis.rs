@@ -3,14 +3,12 @@
 use nalgebra::{Point3, Vector3};
 
 use super::kinematics::{Chain, ChainJoint, Configurations, JointKind, Pose};
+use crate::base::units::{MM_PER_INCH, MM_PER_METRE};
 
 /// An explanation may leave this share of the worst error, or else the check's limit.
 const LEFT_OVER: f64 = 0.02;
 /// But no more than this share, or any guess would explain an error that is just past its limit.
 const MAX_LEFT_OVER: f64 = 0.25;
-
-const MM_PER_METRE: f64 = 1000.0;
-const MM_PER_INCH: f64 = 25.4;
 
 /// FK against the points that it should meet, both in one frame. A row whose pose is NaN is passed over.
 pub struct Mismatch<'a> {

@@ -218,6 +218,7 @@ fn pieces(line: &str) -> Vec<&str> {
     pieces
 }
 
+/// Rounding may tip the last place by one. The bound lies half way between one and two.
 fn pieces_agree(stored: &str, fresh: &str) -> bool {
     let decimals = |text: &str| text.split_once('.').map_or(0, |(_, places)| places.len());
     let places = decimals(stored).max(decimals(fresh));

@@ -5,6 +5,8 @@ use std::collections::BTreeMap;
 use super::segment::Bounds;
 use super::step::{DRAWING_ERROR_MM, Feature, Motion, Move, Step};
 
+/// A move that rises by no more than rounding is flat.
+const FLAT_MM: f64 = 1e-9;
 /// How many of the first moves are kept.
 pub const FIRST_MOVES: usize = 40;
 
@@ -154,7 +156,7 @@ impl LayerProfile {
             Some((_, total)) => *total += amount,
             None => self.features.push((step.feature, amount)),
         }
-        if (step.to.z - step.from.z).abs() <= 1e-9 {
+        if (step.to.z - step.from.z).abs() <= FLAT_MM {
             let is_it = |level: &&mut Level| (level.z - step.to.z).abs() <= LEVEL_MM;
             if let Some(level) = self.levels.iter_mut().find(is_it) {
                 level.length_mm += length_mm;

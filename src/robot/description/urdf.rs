@@ -7,13 +7,12 @@ use roxmltree::Node;
 use super::xml::Xml;
 use crate::base::problem::{Problem, Result};
 use crate::base::text::shortened;
-use crate::base::units::MAX_MAGNITUDE;
+use crate::base::units::{MAX_MAGNITUDE, MM_PER_METRE};
 use crate::robot::kinematics::{
     Geometry, JointKind, JointSpec, Limits, Mimic, Pose, Shape, Tree, TreeBuilder, pose_from_rpy,
 };
 
 pub const MAX_MIB: u64 = 64;
-const MM_PER_M: f64 = 1000.0;
 
 /// The caller adds the file to a problem.
 pub fn read(xml: &Xml) -> Result<Tree> {
@@ -57,7 +56,7 @@ pub fn read(xml: &Xml) -> Result<Tree> {
 
 fn scale(kind: JointKind) -> f64 {
     if kind == JointKind::Prismatic {
-        MM_PER_M
+        MM_PER_METRE
     } else {
         1.0
     }
@@ -124,7 +123,7 @@ fn origin(owner: Element) -> Result<Pose> {
     }
     let xyz: [f64; 3] = origin.numbers("xyz")?.unwrap_or_default();
     Ok(pose_from_rpy(
-        xyz.map(|m| m * MM_PER_M),
+        xyz.map(|m| m * MM_PER_METRE),
         origin.numbers("rpy")?.unwrap_or_default(),
     ))
 }
@@ -138,7 +137,7 @@ fn shape(collision: Element) -> Result<Shape> {
         .map(|node| Element { node, ..collision })
         .next();
     let size = |form: Element, name| match form.numbers(name)? {
-        Some([size]) if size >= 0.0 => Ok(size * MM_PER_M),
+        Some([size]) if size >= 0.0 => Ok(size * MM_PER_METRE),
         _ => Err(form.fault(format!(
             "`<{}>` needs a `{name}` of zero or more",
             form.tag()

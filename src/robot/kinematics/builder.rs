@@ -8,6 +8,8 @@ use super::{Drive, Joint, JointKind, Limits, Link, Pose, Shape, Tree, Variable};
 use crate::base::problem::{Problem, Result};
 use crate::base::units::MAX_MAGNITUDE;
 
+/// A shorter axis is all rounding, and points nowhere.
+const MIN_AXIS_LENGTH: f64 = 1e-12;
 const MAX_LINKS: usize = 10_000;
 
 #[derive(Debug, Default)]
@@ -83,7 +85,7 @@ impl JointSpec {
             return refuse("it holds a number that is not finite, or too large for any machine");
         }
         let moves = self.kind != JointKind::Fixed;
-        let axis = match Unit::try_new(self.axis, 1e-12) {
+        let axis = match Unit::try_new(self.axis, MIN_AXIS_LENGTH) {
             Some(axis) => axis,
             None if moves => return refuse("its axis has no direction"),
             None => Vector3::z_axis(),
@@ -103,6 +105,13 @@ impl JointSpec {
             drive,
         })
     }
+}
+
+/// The joint that a link hangs by, and the link above that, as indices.
+#[derive(Clone, Copy)]
+struct Hanging {
+    joint: usize,
+    parent: usize,
 }
 
 fn located(problem: Problem, line: Option<u64>) -> Problem {
@@ -135,7 +144,7 @@ impl TreeBuilder {
         let mut variables = Vec::new();
         for (index, &link) in order.iter().enumerate() {
             position[link] = index;
-            let Some((joint, _)) = hangs_by[link] else {
+            let Some(Hanging { joint, .. }) = hangs_by[link] else {
                 continue;
             };
             let spec = &self.joints[joint];
@@ -154,7 +163,7 @@ impl TreeBuilder {
         }
         self.resolve_mimics(&mut drives)?;
         let link = |&link: &usize| {
-            let joint = hangs_by[link].map(|(joint, parent)| {
+            let joint = hangs_by[link].map(|Hanging { joint, parent }| {
                 let drive = drives[joint].take().unwrap_or_default();
                 self.joints[joint].checked(position[parent], drive)
             });
@@ -168,8 +177,8 @@ impl TreeBuilder {
         Ok(Tree { links, variables })
     }
 
-    /// For each link, the joint that it hangs by and that joint's parent link.
-    fn parents(&self) -> Result<Vec<Option<(usize, usize)>>> {
+    /// One for each link; `None` for a root.
+    fn parents(&self) -> Result<Vec<Option<Hanging>>> {
         let mut index = HashMap::new();
         for (position, link) in self.links.iter().enumerate() {
             if index.insert(link.name.as_str(), position).is_some() {
@@ -190,8 +199,12 @@ impl TreeBuilder {
             };
             let parent = find("parent link", &joint.parent)?;
             let child = find("child link", &joint.child)?;
-            if let Some((other, _)) = hangs_by[child].replace((position, parent)) {
-                let (child, other) = (&joint.child, &self.joints[other].name);
+            let hanging = Hanging {
+                joint: position,
+                parent,
+            };
+            if let Some(other) = hangs_by[child].replace(hanging) {
+                let (child, other) = (&joint.child, &self.joints[other.joint].name);
                 let message = format!("link `{child}` already hangs by joint `{other}`");
                 let help =
                     "a link has one parent; open a closed loop, and let a joint mimic another";
@@ -201,12 +214,12 @@ impl TreeBuilder {
         Ok(hangs_by)
     }
 
-    fn depth_first(&self, hangs_by: &[Option<(usize, usize)>]) -> Result<Vec<usize>> {
+    fn depth_first(&self, hangs_by: &[Option<Hanging>]) -> Result<Vec<usize>> {
         let mut children = vec![Vec::new(); hangs_by.len()];
         let mut roots = Vec::new();
         for (link, hanging) in hangs_by.iter().enumerate() {
             match *hanging {
-                Some((joint, parent)) => children[parent].push((joint, link)),
+                Some(Hanging { joint, parent }) => children[parent].push((joint, link)),
                 None => roots.push(link),
             }
         }
@@ -233,15 +246,15 @@ impl TreeBuilder {
         }
     }
 
-    fn cycle_above(&self, lost: usize, hangs_by: &[Option<(usize, usize)>]) -> Problem {
-        let parent = |link: &usize| hangs_by[*link].map(|hanging| hanging.1);
+    fn cycle_above(&self, lost: usize, hangs_by: &[Option<Hanging>]) -> Problem {
+        let parent = |link: &usize| hangs_by[*link].map(|hanging| hanging.parent);
         let above = |link| std::iter::successors(Some(link), parent);
         let start = above(lost).nth(hangs_by.len()).unwrap_or(lost);
         let others = above(start).skip(1).take_while(|&link| link != start);
         let cycle = [start].into_iter().chain(others).chain([start]);
         let names: Vec<_> = cycle.map(|link| self.links[link].name.as_str()).collect();
         let names = crate::base::text::shortened(&names.join(" → "), 200);
-        let line = hangs_by[start].and_then(|(joint, _)| self.joints[joint].line);
+        let line = hangs_by[start].and_then(|it| self.joints[it.joint].line);
         let message = format!("the links form a cycle, each hanging from the next: {names}");
         located(Problem::new(message), line)
     }

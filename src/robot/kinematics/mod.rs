@@ -19,4 +19,6 @@ pub use self::configurations::Configurations;
 pub use self::pose::{Pose, angle_between, angle_between_vectors, pose_from_rpy, z_onto};
 pub use self::robot::Robot;
 pub use self::tolerance::{Aspect, PoseError, Tolerance};
-pub use self::tree::{Drive, Geometry, Joint, JointKind, Limits, Link, Shape, Tree, Variable};
+pub use self::tree::{
+    Coupling, Drive, Geometry, Joint, JointKind, Limits, Link, Shape, Tree, Variable,
+};

@@ -315,7 +315,11 @@ fn random_tree(random: &mut Random) -> Tree {
         });
     }
     let mut tree = builder.build().unwrap();
-    tree.couple(&[(4, 0, -0.5)]);
+    tree.couple(&[Coupling {
+        driven: 4,
+        by: 0,
+        factor: -0.5,
+    }]);
     tree
 }
 
@@ -355,7 +359,11 @@ fn any_chain_agrees_with_the_whole_tree_and_with_its_own_slope() {
 #[test]
 fn coupling_keeps_a_forearm_level() {
     let mut tree = dh::built_in("abb-irb6700-200-260").unwrap();
-    tree.couple(&[(2, 1, -1.0)]);
+    tree.couple(&[Coupling {
+        driven: 2,
+        by: 1,
+        factor: -1.0,
+    }]);
     let chain = Robot::new(tree).chain().unwrap();
     let leaning = [0.0, 0.7, 0.0, 0.0, 0.0, 0.0];
     assert!((chain.pose(&leaning) * Vector3::z() - Vector3::x()).norm() < 1e-14);

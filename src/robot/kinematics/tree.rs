@@ -40,6 +40,14 @@ pub struct Joint {
     pub drive: Drive,
 }
 
+/// Adds `factor` times the value given for the variable `by` to the joint of the variable `driven`,
+/// and so to the joints that mimic it.
+pub struct Coupling {
+    pub driven: usize,
+    pub by: usize,
+    pub factor: f64,
+}
+
 /// A continuous joint is a revolute one with no limits.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum JointKind {
@@ -233,13 +241,11 @@ impl Tree {
         }
     }
 
-    /// Each `(driven, by, factor)` adds `factor` times the value given for the variable `by` to the
-    /// joint of the variable `driven`, and so to the joints that mimic it.
-    pub fn couple(&mut self, couplings: &[(usize, usize, f64)]) {
+    pub fn couple(&mut self, couplings: &[Coupling]) {
         for joint in self.links.iter_mut().flat_map(|link| &mut link.joint) {
             for (variable, share) in joint.drive.terms.clone() {
-                for &(_, by, factor) in couplings.iter().filter(|it| it.0 == variable) {
-                    joint.drive.add(by, share * factor);
+                for coupling in couplings.iter().filter(|it| it.driven == variable) {
+                    joint.drive.add(coupling.by, share * coupling.factor);
                 }
             }
         }

@@ -2,8 +2,7 @@
 
 use nalgebra::Matrix3;
 
-const MM_PER_INCH: f64 = 25.4;
-const MM_PER_METRE: f64 = 1000.0;
+use crate::base::units::{MM_PER_INCH, MM_PER_METRE};
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum LinearMap {

@@ -7,6 +7,9 @@ use nalgebra::Point3;
 use super::tree::{Hull, Index};
 use crate::toolpath::segment::{Bounds, Segment};
 
+/// Ends the search where the limit is zero, and no share of it helps.
+const ROUNDING_MM: f64 = 1e-9;
+
 /// Each segment carries its place in the order given.
 pub type SpatialIndex = Index<3, Prism, usize>;
 
@@ -148,7 +151,7 @@ impl<'a> FarthestSearch<'a> {
             start.nearest.distance_to(&end.point),
             end.nearest.distance_to(&start.point),
         );
-        if bound <= self.limit_mm * (1.0 + ACCURACY) + 1e-9 || depth == 0 {
+        if bound <= self.limit_mm * (1.0 + ACCURACY) + ROUNDING_MM || depth == 0 {
             return;
         }
         if let Some(middle) = self.probe(nalgebra::center(&start.point, &end.point)) {

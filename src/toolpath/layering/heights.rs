@@ -6,6 +6,8 @@ use nalgebra::{Point2, Vector2};
 
 use crate::toolpath::step::{Motion, Move};
 
+/// A move with less in the plane goes straight up or down, and heads nowhere.
+const MIN_HEADING: f64 = 1e-12;
 /// Above the noise that comparisons allow by default, and below the thinnest layers in use.
 pub const MIN_STEP_MM: f64 = 0.015;
 /// A change of height below this is rounding.
@@ -144,7 +146,10 @@ impl Turn {
 
     /// Where the next turn starts, if it does so with `step`.
     fn closes_at(&self, step: &Move) -> Option<Point2<f64>> {
-        let (from, ahead) = (step.from.xy(), heading(step, 0.0).try_normalize(1e-12)?);
+        let (from, ahead) = (
+            step.from.xy(),
+            heading(step, 0.0).try_normalize(MIN_HEADING)?,
+        );
         let along = (self.start - from).dot(&ahead);
         let is_near = (self.start - from).norm() < self.farthest_mm / 2.0;
         (self.swing_into(step).abs() > MIN_TURN_RAD && is_near && along < step.length_mm() / 2.0)

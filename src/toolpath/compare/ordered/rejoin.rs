@@ -7,6 +7,8 @@ use super::walk::Walk;
 use crate::base::problem::Result;
 use crate::toolpath::compare::piece::{Kind, Piece};
 
+/// The width of a cell, in tolerances: so wide that most searches need only one.
+const CELL_REACHES: f64 = 10.0;
 /// How many pieces of each job are searched at a time. This bounds the memory.
 const WINDOW: usize = 1 << 15;
 
@@ -97,9 +99,9 @@ impl Starts {
         numbers
     }
 
-    /// Cells are wide, and round numbers lie in their middles, so that most searches need only one.
+    /// Round numbers lie in the middles of cells.
     fn cell(&self, piece: &Piece, reaches: f64) -> [i64; 3] {
-        let cell = |mm: f64| ((mm / self.reach_mm + reaches) / 10.0).round() as i64;
+        let cell = |mm: f64| ((mm / self.reach_mm + reaches) / CELL_REACHES).round() as i64;
         [cell(piece.from.x), cell(piece.from.y), cell(piece.from.z)]
     }
 }

@@ -10,6 +10,13 @@ use crate::toolpath::compare::piece::{Axes, Kind, Piece, position};
 use crate::toolpath::compare::rules::{Mode, ROUNDING, Rules};
 use crate::toolpath::step::{Motion, Move};
 
+/// The gap between two arcs is as smooth as they are: a sample every 0.1 rad is good to 0.2%.
+const SAMPLES_PER_RAD: f64 = 10.0;
+/// A short arc's gap may still peak between its ends.
+const MIN_SAMPLES: f64 = 8.0;
+/// Only a helix of thousands of turns reaches it.
+const MAX_SAMPLES: f64 = 1e6;
+
 /// Where the two points are.
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Stance {
@@ -173,8 +180,7 @@ fn arcs_within_reach(a: &Move, b: &Move, rules: &Rules) -> Result<f64, Obstacle>
         Motion::Arc(arc) => arc.sweep_rad.abs(),
         _ => 0.0,
     };
-    // The gap between two arcs is as smooth as they are: a sample every 0.1 rad is good to 0.2%.
-    let samples = (sweep(a).max(sweep(b)) * 10.0).clamp(8.0, 1e6) as u32;
+    let samples = (sweep(a).max(sweep(b)) * SAMPLES_PER_RAD).clamp(MIN_SAMPLES, MAX_SAMPLES) as u32;
     let fractions = (1..samples).map(|n| f64::from(n) / f64::from(samples));
     let gaps = fractions.map(|t| (a.point_at(t) - b.point_at(t)).norm());
     match gaps.fold(0.0, f64::max) {

@@ -2,7 +2,7 @@
 
 use std::cell::OnceCell;
 
-use super::pairing::Share;
+use super::pairing::{MIN_FRACTION, Share};
 use super::seams::Seams;
 use crate::toolpath::compare::flow::Balance;
 use crate::toolpath::compare::mismatch::{Cause, Mismatch, Place};
@@ -117,7 +117,7 @@ impl Follower<'_> {
     }
 
     fn unpaired(&mut self, number: usize, start: f64, end: f64) {
-        if end - start <= 1e-9 {
+        if end - start <= MIN_FRACTION {
             return;
         }
         let (side, others, reach) = (self.side, self.others, self.rules.reach_mm());

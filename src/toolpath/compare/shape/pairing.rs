@@ -8,6 +8,12 @@ use crate::toolpath::compare::rules::Rules;
 use crate::toolpath::index::SpatialIndex;
 use crate::toolpath::segment::Segment;
 
+/// Beads that meet at more than 60° cross.
+const CROSSING_COS: f64 = 0.5;
+/// A smaller part of a bead is what rounding left between two others.
+pub const MIN_FRACTION: f64 = 1e-9;
+/// Keeps two beads without flow from dividing by zero.
+const MIN_FLOW: f64 = 1e-12;
 /// The most pairs of overlapping beads that are weighed in one layer.
 const MAX_OVERLAPS: usize = 4_000_000;
 
@@ -122,7 +128,8 @@ fn overlaps(
         index.near(&bead.segment(), reach, |_, &b| {
             let other = &beads[1][left[1][b]];
             if let Some((gap, spans)) = overlap(bead, other, reach) {
-                let flows = (bead.flow - other.flow).abs() / bead.flow.max(other.flow).max(1e-12);
+                let flows =
+                    (bead.flow - other.flow).abs() / bead.flow.max(other.flow).max(MIN_FLOW);
                 let tools = f64::from(bead.tool != other.tool);
                 let beads = [a, b];
                 overlaps.push((
@@ -146,8 +153,7 @@ fn overlaps(
 fn overlap(a: &Piece, b: &Piece, reach: f64) -> Option<(f64, [[f64; 2]; 2])> {
     let (along_a, along_b) = (a.to - a.from, b.to - b.from);
     let (squared, dot) = (along_a.norm_squared(), along_a.dot(&along_b));
-    // Beads that meet at more than 60° cross.
-    if dot * dot <= 0.25 * squared * along_b.norm_squared() {
+    if dot * dot <= CROSSING_COS.powi(2) * squared * along_b.norm_squared() {
         return None;
     }
     // The point at u along `b` is beside `start + slope * u` along `a`, off by `gap + drift * u`.
@@ -183,7 +189,7 @@ fn free_parts(overlap: &Share, taken: [&Vec<[f64; 2]>; 2]) -> Vec<[f64; 2]> {
     blocked.sort_by(|a, b| a[0].total_cmp(&b[0]));
     let (mut parts, mut reached) = (Vec::new(), 0.0);
     for [low, high] in blocked.into_iter().chain([[1.0, 1.0]]) {
-        if low.min(1.0) > reached + 1e-9 {
+        if low.min(1.0) > reached + MIN_FRACTION {
             parts.push([reached, low.min(1.0)]);
         }
         reached = high.max(reached);

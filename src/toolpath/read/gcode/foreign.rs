@@ -2,6 +2,8 @@
 
 use crate::base::problem::Problem;
 
+/// Of an STL's first normal: 1, and room for an exporter's rounding.
+const MAX_NORMAL_PART: f32 = 1.01;
 const SLICE_IT: &str = "slice the model, and give the G-code that comes out";
 const EXPORT_GCODE: &str = "have the program write G-code";
 const UNPACK_IT: &str = "unpack the G-code from it; gzip and .bgcode are read as they are";
@@ -22,7 +24,7 @@ pub fn binary_format(start: &[u8]) -> Option<Problem> {
             && normal.is_some_and(|parts| {
                 parts
                     .iter()
-                    .all(|part| f32::from_le_bytes(*part).abs() < 1.01)
+                    .all(|part| f32::from_le_bytes(*part).abs() < MAX_NORMAL_PART)
             })
     };
     Some(match start {

@@ -2,10 +2,9 @@
 
 use super::{Deposition, Dialect, Firmware};
 use crate::base::problem::{Problem, Result};
-use crate::base::units::Unit;
+use crate::base::units::{MM_PER_INCH, Unit};
 
 const MM: f64 = 1.0;
-const INCH: f64 = 25.4;
 
 const AEROBASIC_KEYWORDS: &[(&str, f64)] = &[
     ("RAPID", 0.0),
@@ -31,7 +30,7 @@ fn all() -> Vec<Dialect> {
     };
     let with_table = |name| Dialect {
         table_axis: Some(b'W'),
-        ..ornl(name, INCH)
+        ..ornl(name, MM_PER_INCH)
     };
     let with_feed = |name, unit| Dialect {
         feed_unit: Unit::named(unit),
@@ -64,10 +63,10 @@ fn all() -> Vec<Dialect> {
             negate_z: true,
             ..ornl("ornl-mvp", MM)
         },
-        ornl("ornl-haas-inch", INCH),
-        ornl("ornl-meld", INCH),
-        ornl("ornl-siemens", INCH),
-        ornl("ornl-thermwood", INCH),
+        ornl("ornl-haas-inch", MM_PER_INCH),
+        ornl("ornl-meld", MM_PER_INCH),
+        ornl("ornl-siemens", MM_PER_INCH),
+        ornl("ornl-thermwood", MM_PER_INCH),
         ornl("ornl-dmg-dmu", MM),
         ornl("ornl-gudel", MM),
         ornl("ornl-haas-metric", MM),

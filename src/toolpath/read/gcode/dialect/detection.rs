@@ -4,6 +4,7 @@ use super::{Clues, Deposition, Description, Dialect};
 use crate::base::input::Input;
 use crate::base::problem::{Problem, Result};
 use crate::base::text;
+use crate::base::units::MM_PER_INCH;
 use crate::toolpath::read::gcode::comments::LayerMark;
 use crate::toolpath::read::gcode::source;
 use crate::toolpath::read::gcode::syntax::bit;
@@ -100,7 +101,7 @@ fn settle_units(dialect: &mut Dialect, clues: &Clues, description: &Description)
             .split_whitespace()
             .find(|word| word.contains('.'));
         let major = version.and_then(|version| version.split('.').next()?.parse::<u32>().ok());
-        dialect.fixed_mm_per_unit = major.map(|major| if major >= 2 { 25.4 } else { 1.0 });
+        dialect.fixed_mm_per_unit = major.map(|major| if major >= 2 { MM_PER_INCH } else { 1.0 });
     }
     match (dialect.fixed_mm_per_unit, clues.weight_in_pounds) {
         (None, _) if dialect.name.starts_with("ornl") && !clues.declares_units => {

@@ -13,6 +13,9 @@ use crate::toolpath::step::{Arc, Plane};
 
 /// Rounding to three decimals of an inch stays within this.
 const SLACK_MM: f64 = 0.1;
+/// A large arc's two radii may differ by 0.1%, up to a limit.
+const RADII_PER_SLACK: f64 = 1000.0;
+const MAX_SLACK_MM: f64 = 2.5;
 /// Ends this close are the same point, and the arc is a whole turn.
 const SAME_MM: f64 = 1e-6;
 const MAX_TURNS: f64 = 10_000.0;
@@ -56,7 +59,7 @@ impl Machine {
         if radius < SAME_MM {
             return Err(impossible("its radius is zero".into()));
         }
-        if (radius - end_radius).abs() > (radius / 1000.0).clamp(SLACK_MM, 2.5) {
+        if (radius - end_radius).abs() > (radius / RADII_PER_SLACK).clamp(SLACK_MM, MAX_SLACK_MM) {
             let (first, last) = (text::number(radius), text::number(end_radius));
             return Err(impossible(format!(
                 "it starts {first} mm from its centre, and ends {last} mm from it"

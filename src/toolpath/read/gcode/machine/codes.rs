@@ -1,8 +1,12 @@
 //! What each G code means.
 
+use crate::base::units::MM_PER_INCH;
 use crate::toolpath::read::gcode::syntax::{bit, bits};
 use crate::toolpath::read::gcode::unmodelled::Kind;
 use crate::toolpath::step::Plane;
+
+/// A code such as 38.2 is not exact in binary.
+const TENTHS_SLACK: f64 = 1e-6;
 
 /// What axis words do when no code on their line takes them.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -94,7 +98,7 @@ pub fn meaning(code: f64, is_printer: bool, letters: u32) -> Meaning {
         return Motion(mode);
     }
     let tenths = (code * 10.0).round();
-    if code < 0.0 || (code * 10.0 - tenths).abs() > 1e-6 {
+    if code < 0.0 || (code * 10.0 - tenths).abs() > TENTHS_SLACK {
         return Unknown;
     }
     let has = |wanted| letters & bits(wanted) != 0;
@@ -107,7 +111,7 @@ pub fn meaning(code: f64, is_printer: bool, letters: u32) -> Meaning {
         (17, 0) => Plane(self::Plane::Xy),
         (18, 0) => Plane(self::Plane::Zx),
         (19, 0) => Plane(self::Plane::Yz),
-        (20 | 700, 0) => Unit(25.4),
+        (20 | 700, 0) => Unit(MM_PER_INCH),
         (21 | 710, 0) => Unit(1.0),
         (28, 0) if is_printer => Takes(Taker::Home),
         // Levelling, probing, cleaning and parking: not part of the job, and given no path.
@@ -141,7 +145,7 @@ pub fn meaning(code: f64, is_printer: bool, letters: u32) -> Meaning {
         (68, _) => Starts(Kind::Rotation, ALL),
         (69, _) => Cancels(Kind::Rotation),
         // Siemens' units, unless they are a lathe's cycles.
-        (70 | 71, 0) if !has("PQUW") => Unit(if code == 70.0 { 25.4 } else { 1.0 }),
+        (70 | 71, 0) if !has("PQUW") => Unit(if code == 70.0 { MM_PER_INCH } else { 1.0 }),
         (70..=72, _) => Unmodelled(Kind::Cycle),
         (whole @ (73 | 74 | 81..=86 | 89), 0) => Motion(Mode::Cycle(whole as u8)),
         (75..=77 | 84 | 87 | 88, _) => unmodelled_mode(Kind::Cycle),

@@ -6,6 +6,8 @@ use crate::toolpath::read::gcode::syntax::{Word, bits, spelled, take};
 use crate::toolpath::step::CommandRole::{Notation, Process};
 use crate::toolpath::step::Motion::{self, Linear, Rapid};
 
+/// Pecks that add up to the depth must not get one more by rounding.
+const ROUNDING_MM: f64 = 1e-9;
 /// How far short of the last depth a peck resumes: 0.01 in.
 const BACK_OFF_MM: f64 = 0.254;
 /// Holes times pecks, for one line.
@@ -96,7 +98,7 @@ impl Machine {
                 self.stroke(Rapid, down, retract);
             }
             let mut depth = retract - peck;
-            while depth > bottom + 1e-9 {
+            while depth > bottom + ROUNDING_MM {
                 self.stroke(Linear, down, depth);
                 if cycle == 83 {
                     self.stroke(Rapid, down, retract);

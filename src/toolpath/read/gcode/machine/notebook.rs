@@ -1,6 +1,7 @@
 //! What is noted down while a file runs.
 
 use crate::base::text;
+use crate::base::units::MM_PER_INCH;
 use crate::toolpath::step::{Motion, Move};
 
 const MAX_WARNINGS: usize = 20;
@@ -62,7 +63,7 @@ impl Notebook {
 pub fn unit_name(mm_per_unit: f64) -> String {
     match mm_per_unit {
         1.0 => "mm".into(),
-        25.4 => "in".into(),
+        MM_PER_INCH => "in".into(),
         other => format!("{} mm", text::number(other)),
     }
 }

@@ -14,6 +14,10 @@ use super::scan::{Parsed, blanks, number, refuse};
 use super::word::{Parameter, Value};
 use crate::base::problem::{Problem, Result};
 
+/// For `EQ` and `NE`, as in LinuxCNC.
+const EQUAL_WITHIN: f64 = 1e-6;
+/// How near a parameter's number must be to a whole one, as in LinuxCNC.
+const WHOLE_WITHIN: f64 = 1e-4;
 const MAX_DEPTH: usize = 64;
 const MAX_PARAMETERS: usize = 100_000;
 /// From here on, a number stands for the state of the machine on Fanuc controls.
@@ -38,8 +42,8 @@ const OPERATORS: [(&str, u8, Operation); 15] = [
     ("MOD", 4, f64::rem_euclid),
     ("+", 3, |a, b| a + b),
     ("-", 3, |a, b| a - b),
-    ("EQ", 2, |a, b| f64::from((a - b).abs() < 1e-6)),
-    ("NE", 2, |a, b| f64::from((a - b).abs() >= 1e-6)),
+    ("EQ", 2, |a, b| f64::from((a - b).abs() < EQUAL_WITHIN)),
+    ("NE", 2, |a, b| f64::from((a - b).abs() >= EQUAL_WITHIN)),
     ("GE", 2, |a, b| f64::from(a >= b)),
     ("GT", 2, |a, b| f64::from(a > b)),
     ("LE", 2, |a, b| f64::from(a <= b)),
@@ -191,10 +195,12 @@ impl Parameters {
             ));
         }
         match self.operand(rest, depth + 1)? {
-            (_, Some(number)) if number < 0.0 || (number - number.round()).abs() > 1e-4 => refuse(
-                input,
-                Problem::new(format!("there is no parameter number {number}")),
-            ),
+            (_, Some(number)) if number < 0.0 || (number - number.round()).abs() > WHOLE_WITHIN => {
+                refuse(
+                    input,
+                    Problem::new(format!("there is no parameter number {number}")),
+                )
+            }
             (rest, number) => Ok((
                 rest,
                 number.map(|number| Parameter::Numbered(number.round() as u32)),
