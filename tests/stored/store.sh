@@ -8,6 +8,7 @@ trap 'rm -rf "$work"' EXIT
 unset CI
 cp -r "$here/project" "$work"
 cd "$work/project"
+awk '/^[^#]/ {print "cases/" $1 ".yaml"}' "$here/outgrown.txt" | xargs rm -f
 
 # The keys are thrown away: a test that needs to sign adds its own.
 signer() {

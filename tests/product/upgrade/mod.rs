@@ -42,8 +42,19 @@ fn format_of(snapshot: &str) -> u32 {
     rest.lines().next().unwrap().parse().unwrap()
 }
 
+/// The status that the old snapshots of each case in `outgrown.txt` get.
+fn outgrown() -> BTreeMap<String, String> {
+    let text = fs::read_to_string(bundled("tests/stored/outgrown.txt")).unwrap();
+    let lines = text.lines().filter(|it| !it.starts_with('#'));
+    let entry = |line: &str| match line.splitn(3, ' ').collect::<Vec<_>>()[..] {
+        [name, status, _] => (name.to_owned(), status.to_owned()),
+        _ => panic!("`{line}` needs a name, a status and a reason"),
+    };
+    lines.map(entry).collect()
+}
+
 /// The project as `format` stored it, without the cases that came later. `None` without git or OpenSSH.
-fn signed(format: u32) -> Option<Team> {
+fn stored(format: u32) -> Option<Team> {
     let team = Team::around(Project::new())?;
     team.write(".gitattributes", "* -text\n");
     for (name, bytes) in files(&bundled(&format!("tests/stored/format-{format}"))) {
@@ -60,15 +71,31 @@ fn signed(format: u32) -> Option<Team> {
     Some(team)
 }
 
-/// A release without signers stores the same snapshots and goldens, and nothing else.
+/// The part of it that this build can still approve.
+fn signed(format: u32) -> Option<Team> {
+    let team = stored(format)?;
+    for name in outgrown().keys() {
+        if team.has(&format!("cases/{name}.yaml")) {
+            team.remove(&format!("cases/{name}.yaml"))
+                .remove(&format!("snapshots/{name}.snap"))
+                .remove(&format!("snapshots/{name}.approvals"));
+        }
+    }
+    Some(team)
+}
+
 fn unsigned(format: u32) -> Option<Team> {
-    let team = signed(format)?;
+    signed(format).map(without_signers)
+}
+
+/// A release without signers stores the same snapshots and goldens, and nothing else.
+fn without_signers(team: Team) -> Team {
     for name in files(&team.path("snapshots")).keys() {
         if !name.ends_with(".snap") && !name.ends_with(".gz") {
             team.remove(&format!("snapshots/{name}"));
         }
     }
-    Some(team)
+    team
 }
 
 /// Makes the tree the protected branch, and leaves it for the branch `work`.

@@ -7,15 +7,27 @@ const NOT_TOLD: &str = "goldpath now reads the stored project otherwise than whe
 
 #[test]
 fn what_any_release_stored_passes_and_is_left_alone() {
+    let outgrown = outgrown();
+    let may_stop = ["passed", "failed", "error"];
+    assert!(outgrown.values().all(|it| may_stop.contains(&it.as_str())));
     for format in 1..=current_format() {
-        for team in [signed(format), unsigned(format)].into_iter().flatten() {
+        let teams = [stored(format), stored(format).map(without_signers)];
+        for team in teams.into_iter().flatten() {
             protect(&team);
             let before = files(&team.path("snapshots"));
             let cases = before.keys().filter(|it| it.ends_with(".snap")).count();
             for args in [&[][..], &["--ci"], &["--ci", "--base", "main"]] {
                 let ran = team.goldpath(&[&["run", "--format", "json"], args].concat());
-                assert_eq!(ran.code, Some(0), "format {format}. {NOT_TOLD}\n{ran}");
-                assert_eq!(ran.json()["cases"].as_array().unwrap().len(), cases);
+                let ran = ran.json()["cases"].take();
+                assert_eq!(ran.as_array().unwrap().len(), cases);
+                for case in ran.as_array().unwrap() {
+                    let listed = outgrown.get(case["name"].as_str().unwrap());
+                    let status = listed.map_or("passed", String::as_str);
+                    assert_eq!(
+                        case["status"], status,
+                        "format {format}. {NOT_TOLD}\n{case:#}"
+                    );
+                }
             }
             assert!(files(&team.path("snapshots")) == before, "format {format}");
         }
@@ -31,9 +43,12 @@ fn the_current_format_has_stored_every_case_as_this_build_would() {
         bundled(&folder).is_dir(),
         "no {folder}: run tests/stored/store.sh"
     );
-    let Some(team) = unsigned(format) else { return };
-    let cases = |root: &Path| files(&root.join("cases"));
-    assert!(cases(team.root()) == cases(&bundled("tests/stored/project")));
+    let Some(team) = stored(format).map(without_signers) else {
+        return;
+    };
+    let (mut cases, outgrown) = (files(&bundled("tests/stored/project/cases")), outgrown());
+    cases.retain(|file, _| !outgrown.contains_key(file.trim_end_matches(".yaml")));
+    assert!(files(&team.path("cases")) == cases, "{NOT_TOLD}");
     let ran = team.goldpath(&["run", "--ci"]);
     assert_eq!(ran.code, Some(0), "{NOT_TOLD}\n{ran}");
 }
