@@ -20,8 +20,18 @@ pub struct Findings {
     /// What this case leaves open.
     pub not_verified: Vec<String>,
     pub warnings: Vec<String>,
+    /// Whether outputs that compare as the same can still differ by any amount in a check.
+    pub sees_more_than_comparison: bool,
     pub tables: Vec<Table>,
     pub figures: Vec<Figure>,
+}
+
+impl Findings {
+    /// See [`Check::noise`].
+    pub fn noise(&self, check: &str) -> f64 {
+        let found = self.checks.iter().find(|it| it.name == check);
+        found.map_or(0.0, |it| it.noise)
+    }
 }
 
 /// One check. Lengths are in mm and angles in degrees.

@@ -46,6 +46,8 @@ struct Baseline {
     upgrade: Upgrade,
     /// Its summary may rightly be another release's, and its golden one that this release refuses.
     is_old: bool,
+    /// Why its claim to be old is not believed, where that matters.
+    doubt: Option<Problem>,
 }
 
 impl Comparer<'_> {
@@ -70,7 +72,11 @@ impl Comparer<'_> {
         let name = &self.outcome.name;
         let signature = self.approvals.map(|all| all.of_snapshot(name, &approved));
         let mut baseline = self.baseline(approved, offer)?;
-        let mut change = Change::between(&baseline.body, &offer.body, |it| self.outcome.noise(it));
+        if let Some(doubt) = baseline.doubt {
+            return Ok(self.damaged(Snapshot::Damaged, doubt));
+        }
+        let noise = |check: &str| self.outcome.findings.noise(check);
+        let mut change = Change::between(&baseline.body, &offer.body, noise);
         match self.false_summary(&baseline, offer) {
             None => {}
             // goldpath signs no false summary, so the signer's build read the golden otherwise.
@@ -122,7 +128,7 @@ impl Comparer<'_> {
     }
 
     /// Anyone can write an old format's number. With signers, the signature vouches for it; with
-    /// only a base, the base must have that very snapshot, or it is held to today's reading.
+    /// only a base, the base must have that very snapshot.
     fn baseline(&mut self, approved: Body, offer: &Offer) -> Result<Baseline> {
         let goldens = &self.store.goldens;
         let stored = Baseline {
@@ -130,23 +136,29 @@ impl Comparer<'_> {
             body: approved,
             upgrade: Upgrade::default(),
             is_old: false,
+            doubt: None,
         };
         if stored.body.is_current() {
             return Ok(stored);
         }
         let (old, golden) = (&stored.body, stored.golden.as_ref());
-        let noise = |check: &str| self.outcome.noise(check);
-        let reading = Reading::of_run(self.case, self.examiner, offer, old, golden, noise);
-        let (body, upgrade) = upgrade::reread(old, &reading, noise);
-        let reads_the_same = upgrade.is_empty() && reading.summary.is_some();
-        if reads_the_same || !self.inherited.map_or(Ok(true), |base| base.has(old))? {
+        let run = (offer, &self.outcome.findings);
+        let reading = Reading::of_run(self.case, self.examiner, run, old, golden);
+        let (body, upgrade) = upgrade::reread(old, &reading);
+        if upgrade.is_empty() && reading.summary.is_some() {
             return Ok(stored);
         }
-        Ok(Baseline {
-            body,
-            upgrade,
-            is_old: true,
-            ..stored
+        Ok(match self.inherited {
+            Some(base) if !base.has(old)? => Baseline {
+                doubt: (!upgrade.is_empty()).then(|| base.doubt(&upgrade)),
+                ..stored
+            },
+            _ => Baseline {
+                body,
+                upgrade,
+                is_old: true,
+                ..stored
+            },
         })
     }
 

@@ -101,14 +101,6 @@ impl Outcome {
         self.expected_failures.iter().any(|name| name == check.name)
     }
 
-    /// How far the value of a known failure may move.
-    pub fn noise(&self, check: &str) -> f64 {
-        let mut checks = self.findings.checks.iter();
-        checks
-            .find(|it| it.name == check)
-            .map_or(0.0, |it| it.noise)
-    }
-
     /// Checks that fail unexpectedly, or pass where they should fail.
     pub fn surprises(&self) -> impl Iterator<Item = &Check> {
         let checks = self.findings.checks.iter();

@@ -7,10 +7,12 @@ use super::offer::{check_summary, examine, failure_without_commands, summary};
 use super::outcome::{Change, Outcome};
 use super::project::{Entry, Project};
 use super::upgrade::{Reading, reread};
+use crate::base::input::Input;
 use crate::base::problem::{Problem, Result};
 use crate::findings::Draw;
 use crate::kinds::Case;
 use crate::snapshot::body::{Body, clean_lines};
+use crate::snapshot::hash::Hash;
 use crate::snapshot::store::{State, Store};
 use crate::sources::Sources;
 use crate::sources::programs::Programs;
@@ -28,6 +30,8 @@ pub struct Proposal<'a> {
     pub body: Body,
     /// The file as it is, which an earlier release may have written.
     pub stored: Body,
+    /// The golden of `body`, if this release works out another than the one stored.
+    derived: Option<Input>,
 }
 
 /// What the files here say of a proposal, with no command run.
@@ -84,12 +88,20 @@ impl<'a> Proposal<'a> {
         body.golden
             .map(|hash| origin.goldens.verify(hash))
             .transpose()?;
-        let golden = body.golden.map(|hash| origin.goldens.input(hash, "golden"));
+        let mut golden = body.golden.map(|hash| origin.goldens.input(hash, "golden"));
+        let mut derived = None;
         let examiner = &mut *case.keys.examiner(sources);
         let stored = body.clone();
         if !stored.is_current() {
             let reading = Reading::of_golden(case, examiner, &stored, golden.as_ref());
-            (body, _) = reread(&stored, &reading, |_| 0.0);
+            let upgrade;
+            (body, upgrade) = reread(&stored, &reading);
+            if let Some(check) = upgrade.mended.first() {
+                return Err(Problem::new(format!("since an upgrade, `{check}` holds"))
+                    .help("take it out of `expect_failure`, then run and review"));
+            }
+            derived = reading.golden.map(|it| it.content);
+            golden = derived.clone().or(golden);
         }
         check_summary(&body, &summary(golden.as_ref(), examiner))
             .map_err(|problem| problem.help(RUN_AGAIN).in_file(origin.shown(name, state)))?;
@@ -102,7 +114,13 @@ impl<'a> Proposal<'a> {
             state,
             body,
             stored,
+            derived,
         })
+    }
+
+    fn golden(&self, hash: Hash, name: &str) -> Input {
+        let stored = || self.origin.goldens.input(hash, name);
+        self.derived.clone().unwrap_or_else(stored)
     }
 
     /// How this differs from `old`, whose golden is in the project.
@@ -116,7 +134,7 @@ impl<'a> Proposal<'a> {
         let compared = goldens.verify(before).and_then(|()| {
             let (before, after) = (
                 goldens.input(before, APPROVED),
-                self.origin.goldens.input(after, "new output"),
+                self.golden(after, "new output"),
             );
             self.case
                 .keys
@@ -148,7 +166,7 @@ impl<'a> Proposal<'a> {
             return None;
         }
         if has_moved {
-            let golden = self.origin.goldens.input(self.body.golden?, APPROVED);
+            let golden = self.golden(self.body.golden?, APPROVED);
             let compared = examiner.compare(&golden, &offer.golden?, Draw::Nothing);
             compared.ok().filter(Option::is_none)?;
         }
@@ -169,7 +187,7 @@ impl<'a> Proposal<'a> {
         if let Some(hash) = self.body.golden {
             store
                 .goldens
-                .store(hash, &self.origin.goldens.input(hash, "new output"))?;
+                .store(hash, &self.golden(hash, "new output"))?;
         }
         store.approve(name, &self.entry.document.file, &self.body)?;
         if self.state == State::Pending {

@@ -56,14 +56,17 @@ impl KnownFailure {
 
     /// Whether it is the same failure, its value within `noise`.
     pub fn agrees_with(&self, other: &Self, noise: f64) -> bool {
+        self.is_near(other, noise) && (&self.check, &self.places) == (&other.check, &other.places)
+    }
+
+    pub fn is_near(&self, other: &Self, noise: f64) -> bool {
         let near = match (self.value, other.value) {
             (Some(x), Some(y)) => {
                 x == y || (x - y).abs() <= noise + Self::ROUNDING * x.abs().min(y.abs())
             }
             (x, y) => x == y,
         };
-        near && (&self.check, &self.unit, &self.places)
-            == (&other.check, &other.unit, &other.places)
+        near && self.unit == other.unit
     }
 
     fn parse(line: &str) -> Option<Self> {

@@ -145,6 +145,22 @@ impl Sources<'_> {
         let mut all = given.clone();
         all.insert("dir".to_owned(), dir.to_string_lossy().into_owned());
         all.insert("out".to_owned(), out.to_string_lossy().into_owned());
+        for (name, path) in self.pin_inputs(command, given)? {
+            if all.insert(name.clone(), path).is_some() {
+                let message = format!("`{{{name}}}` has a meaning here already");
+                return Err(Problem::new(message).help("give the input another name"));
+            }
+        }
+        Ok(all)
+    }
+
+    /// Gives the path of each.
+    pub(super) fn pin_inputs(
+        &mut self,
+        command: &Command,
+        given: &Placeholders,
+    ) -> Result<Placeholders> {
+        let mut paths = Placeholders::new();
         for (name, path) in &command.inputs {
             let path = fill(path, given)?;
             // What a command generated is pinned by that command's own `inputs`.
@@ -155,12 +171,9 @@ impl Sources<'_> {
             {
                 self.pin_input(&path)?;
             }
-            if all.insert(name.clone(), path).is_some() {
-                let message = format!("`{{{name}}}` has a meaning here already");
-                return Err(Problem::new(message).help("give the input another name"));
-            }
+            paths.insert(name.clone(), path);
         }
-        Ok(all)
+        Ok(paths)
     }
 
     fn pattern(&self, output: &str, with: &Placeholders) -> Result<String> {

@@ -142,10 +142,7 @@ impl<'a> Sources<'a> {
         with: &Placeholders,
     ) -> Result<Resolved> {
         let resolved = match (&source.origin, role, &self.replay) {
-            (_, Role::Output, Some(golden)) => golden.clone().map(|input| Resolved {
-                input,
-                path: String::new(),
-            }),
+            (origin, Role::Output, Some(golden)) => self.stand_in(golden.clone()?, origin, with),
             (Origin::File(path), Role::Fixture, _) => fill(path, with).and_then(|it| self.pin(it)),
             (Origin::File(path), Role::Output, _) => fill(path, with).and_then(|it| self.open(it)),
             (Origin::Command(command), ..) => self.run(command, extension, with),
@@ -155,6 +152,15 @@ impl<'a> Sources<'a> {
             self.unpinned.push(resolved.input.clone());
         }
         Ok(resolved)
+    }
+
+    /// A command is not run, but what it would have read is pinned all the same.
+    fn stand_in(&mut self, input: Input, origin: &Origin, with: &Placeholders) -> Result<Resolved> {
+        if let Origin::Command(command) = origin {
+            self.pin_inputs(command, with)?;
+        }
+        let path = String::new();
+        Ok(Resolved { input, path })
     }
 
     /// Pins a file that the case does not name, such as a xacro include. Snapshots before the

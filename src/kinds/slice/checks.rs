@@ -57,6 +57,7 @@ pub fn run(keys: &SliceChecks, rules: &Rules, inputs: &Inputs, draw: Draw) -> Re
         detected: notes.detected,
         warnings: notes.warnings,
         not_verified: open,
+        sees_more_than_comparison: rules.mode == Mode::Shape || !rules.ignore.words().is_empty(),
         ..Findings::default()
     };
     let sections = inputs.part.map(sections);

@@ -6,11 +6,15 @@ use std::sync::OnceLock;
 
 use super::base::Base;
 use super::{Approvals, Trust};
-use crate::base::problem::Result;
+use crate::base::problem::{Problem, Result};
+use crate::base::text::first_of;
+use crate::runner::outcome::Upgrade;
 use crate::runner::project::Project;
 use crate::snapshot::body::Body;
 use crate::snapshot::hash::Hash;
 use crate::snapshot::signing::hash_of;
+
+const MAX_DIFFERENCES: usize = 3;
 
 pub struct Inherited {
     root: PathBuf,
@@ -49,5 +53,23 @@ impl Inherited {
             .snapshots
             .get_or_init(|| self.base.snapshots(&self.root));
         Ok(all.as_ref().map_err(Clone::clone)?.contains(&hash_of(body)))
+    }
+
+    /// For an old snapshot that reads otherwise now, and that the base does not have.
+    pub fn doubt(&self, upgrade: &Upgrade) -> Problem {
+        let base = &self.base.name;
+        let lines = upgrade.lines.iter().map(ToString::to_string);
+        let unpinned = upgrade
+            .never_pinned
+            .iter()
+            .map(|it| format!("{it} is not pinned"));
+        let differences: Vec<_> = lines.chain(unpinned).collect();
+        Problem::new(format!(
+            "the snapshot is in an older format, reads otherwise now, and is not on {base}"
+        ))
+        .note(first_of(&differences, MAX_DIFFERENCES))
+        .help(format!(
+            "approve it with this release: `goldpath run --base {base}`, then `goldpath review`"
+        ))
     }
 }

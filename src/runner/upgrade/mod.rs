@@ -13,14 +13,14 @@ use super::outcome::{LineChange, Section, Upgrade};
 use crate::snapshot::body::{Body, KnownFailure};
 use crate::snapshot::format::{Format, Revision};
 
-/// `old` in the current format, and where that differs. `noise` is how far a known failure may move.
-pub fn reread(old: &Body, reading: &Reading, noise: impl Fn(&str) -> f64) -> (Body, Upgrade) {
-    let body = revised(old, reading, old.format.later_revisions(), noise);
+/// `old` in the current format, and where that differs.
+pub fn reread(old: &Body, reading: &Reading) -> (Body, Upgrade) {
+    let body = revised(old, reading, old.format.later_revisions());
     let known = |body: &Body| Vec::from_iter(body.known_failures.iter().map(ToString::to_string));
-    let golden = reading.golden.iter().map(|(_, difference)| LineChange {
+    let golden = reading.golden.iter().map(|golden| LineChange {
         section: Section::Golden,
         before: None,
-        after: Some(difference.clone()),
+        after: Some(golden.difference.clone()),
     });
     let mut lines = Vec::from_iter(golden);
     lines.extend(line_changes(
@@ -47,15 +47,10 @@ pub fn reread(old: &Body, reading: &Reading, noise: impl Fn(&str) -> f64) -> (Bo
     (body, upgrade)
 }
 
-fn revised(
-    old: &Body,
-    reading: &Reading,
-    revisions: &[Revision],
-    noise: impl Fn(&str) -> f64,
-) -> Body {
+fn revised(old: &Body, reading: &Reading, revisions: &[Revision]) -> Body {
     let mut body = Body {
         format: Format::CURRENT,
-        golden: reading.golden.as_ref().map(|it| it.0).or(old.golden),
+        golden: reading.golden.as_ref().map(|it| it.hash).or(old.golden),
         ..old.clone()
     };
     if let Some(summary) = reading
@@ -85,8 +80,10 @@ fn revised(
         .map(|it| it.check.as_str())
         .filter(|it| seen.insert(*it));
     let choose = |check: &str| match (failure(old, check), failure(now, check)) {
-        (Some(before), Some(after)) if before.agrees_with(after, noise(check)) => Some(before),
-        (_, after) if reading.is_proof => after,
+        (Some(before), Some(after)) if before.agrees_with(after, reading.noise_of(check)) => {
+            Some(before)
+        }
+        (before, after) if reading.proves(before, after) => after,
         (_, after) if revisions.iter().any(|it| it.checks.contains(&check)) => after,
         (before, _) => before,
     };

@@ -1,14 +1,14 @@
 //! What this release makes of the output and the fixtures that an earlier one approved.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use crate::base::input::Input;
-use crate::findings::Draw;
+use crate::findings::{Draw, Findings};
 use crate::kinds::Case;
 use crate::kinds::examiner::Examiner;
 use crate::runner::offer::{Offer, examine};
 use crate::runner::outcome::Outcome;
-use crate::snapshot::body::{Body, clean_lines};
+use crate::snapshot::body::{Body, KnownFailure, clean_lines};
 use crate::snapshot::hash::Hash;
 use crate::sources::Sources;
 
@@ -24,8 +24,30 @@ pub struct Reading {
     pub is_proof: bool,
     /// Files that are pinned now, and that the old release would not have pinned.
     pub never_pinned: BTreeSet<String>,
-    /// Where goldpath itself works the golden out from fixtures: what it is now, and how it differs.
-    pub golden: Option<(Hash, String)>,
+    /// Where goldpath itself works the golden out from fixtures, and it now comes out otherwise.
+    pub golden: Option<Derived>,
+    /// By check, how far a known failure may move.
+    pub noise: BTreeMap<&'static str, f64>,
+    pub drift: Drift,
+}
+
+pub struct Derived {
+    pub hash: Hash,
+    pub content: Input,
+    /// From the approved golden.
+    pub difference: String,
+}
+
+/// An approval keeps the golden while the output compares as the same, but pins that output's known
+/// failures. This is how far those may be from the golden's own, with no upgrade at all.
+#[derive(Default, Clone, Copy, PartialEq)]
+pub enum Drift {
+    /// The checks read nothing but fixtures.
+    None,
+    /// Each value by its noise, and the places anyhow.
+    Noise,
+    #[default]
+    Any,
 }
 
 impl Reading {
@@ -33,31 +55,20 @@ impl Reading {
     pub fn of_run(
         case: &Case,
         examiner: &mut dyn Examiner,
-        offer: &Offer,
+        (offer, findings): (&Offer, &Findings),
         old: &Body,
         golden: Option<&Input>,
-        noise: impl Fn(&str) -> f64,
     ) -> Self {
-        let Some(mut reading) = Self::of_offer(examiner.sources(), offer, old) else {
+        let Some(mut reading) = Self::of_offer(examiner.sources(), offer, findings, old) else {
             return Self::default();
         };
         reading.summary = offer.summary_of(old, golden, examiner).ok();
-        let fresh = &offer.body;
-        let (Some(golden), Some(output), Some(hash)) = (golden, &offer.golden, fresh.golden) else {
-            return reading;
-        };
-        if old.golden == fresh.golden {
-            return reading;
-        }
+        reading.golden = derived(examiner, offer, old, golden);
         let sources = examiner.sources();
-        if sources.unpinned().is_empty() {
-            reading.golden = match examiner.compare(golden, output, Draw::Nothing) {
-                Ok(difference) => difference.map(|it| (hash, it.headline)),
-                Err(problem) => Some((hash, problem.message.clone())),
-            };
-        } else if gave(sources, offer) && !has_findings_of(old, fresh, noise) {
+        let has_moved = old.golden != offer.body.golden && gave(sources, offer);
+        if has_moved && !has_findings_of(old, &offer.body, findings) {
             // The difference may be this output's own, so ask the approved one.
-            let replay = replay(case, sources.replaying(Some(golden)), old);
+            let replay = replay(case, sources, old, golden);
             reading.body = replay.and_then(|it| it.body);
         }
         reading
@@ -70,8 +81,9 @@ impl Reading {
         old: &Body,
         golden: Option<&Input>,
     ) -> Self {
-        let sources = Sources::new(examiner.sources().root(), None).replaying(golden);
-        let reading = replay(case, sources, old).unwrap_or_default();
+        let sources = Sources::new(examiner.sources().root(), None);
+        let reading = replay(case, &sources, old, golden).unwrap_or_default();
+        let golden = reading.golden.as_ref().map(|it| &it.content).or(golden);
         let summary = golden.and_then(|golden| examiner.summarize(golden).ok());
         Self {
             summary: summary.map(clean_lines),
@@ -79,8 +91,26 @@ impl Reading {
         }
     }
 
+    /// Whether a known failure that was `before`, and is `after` for the golden, shows an upgrade.
+    pub(super) fn proves(
+        &self,
+        before: Option<&KnownFailure>,
+        after: Option<&KnownFailure>,
+    ) -> bool {
+        self.is_proof
+            && match (self.drift, before.zip(after)) {
+                (Drift::None, _) | (_, None) => true,
+                (Drift::Noise, Some((a, b))) => !a.is_near(b, self.noise_of(&a.check)),
+                (Drift::Any, _) => false,
+            }
+    }
+
+    pub(super) fn noise_of(&self, check: &str) -> f64 {
+        self.noise.get(check).copied().unwrap_or_default()
+    }
+
     /// `None` if settings or fixtures are no longer those of `old`.
-    fn of_offer(sources: &Sources, offer: &Offer, old: &Body) -> Option<Self> {
+    fn of_offer(sources: &Sources, offer: &Offer, findings: &Findings, old: &Body) -> Option<Self> {
         let is_proof = match sources.unpinned() {
             [] => true,
             [_] => gave(sources, offer),
@@ -100,16 +130,26 @@ impl Reading {
             body: Some(offer.body.clone()),
             is_proof,
             never_pinned,
+            noise: findings
+                .checks
+                .iter()
+                .map(|it| (it.name, it.noise))
+                .collect(),
+            drift: match sources.unpinned() {
+                [] => Drift::None,
+                _ if findings.sees_more_than_comparison => Drift::Any,
+                _ => Drift::Noise,
+            },
             ..Self::default()
         })
     }
 }
 
-fn has_findings_of(old: &Body, new: &Body, noise: impl Fn(&str) -> f64) -> bool {
+fn has_findings_of(old: &Body, new: &Body, findings: &Findings) -> bool {
     let mut pairs = old.known_failures.iter().zip(&new.known_failures);
     old.detected == new.detected
         && old.known_failures.len() == new.known_failures.len()
-        && pairs.all(|(a, b)| a.agrees_with(b, noise(&a.check)))
+        && pairs.all(|(a, b)| a.agrees_with(b, findings.noise(&a.check)))
 }
 
 /// Whether the golden is a source's own bytes, and not something that goldpath made of them.
@@ -118,10 +158,32 @@ fn gave(sources: &Sources, offer: &Offer) -> bool {
     sources.unpinned().iter().any(is_golden)
 }
 
-/// Runs the checks on sources whose output is the approved golden.
-fn replay(case: &Case, sources: Sources, old: &Body) -> Option<Reading> {
-    let examiner = &mut *case.keys.examiner(sources);
-    let mut offer = examine(case, examiner, Draw::Nothing, &mut Outcome::default()).ok()?;
+fn derived(
+    examiner: &mut dyn Examiner,
+    offer: &Offer,
+    old: &Body,
+    golden: Option<&Input>,
+) -> Option<Derived> {
+    let (hash, content) = offer.body.golden.zip(offer.golden.clone())?;
+    if old.golden == Some(hash) || !examiner.sources().unpinned().is_empty() {
+        return None;
+    }
+    let difference = match examiner.compare(golden?, &content, Draw::Nothing) {
+        Ok(difference) => difference?.headline,
+        Err(problem) => problem.message.clone(),
+    };
+    Some(Derived {
+        hash,
+        content,
+        difference,
+    })
+}
+
+/// Runs the checks on sources like these, whose output is the approved golden.
+fn replay(case: &Case, sources: &Sources, old: &Body, golden: Option<&Input>) -> Option<Reading> {
+    let examiner = &mut *case.keys.examiner(sources.replaying(golden));
+    let mut outcome = Outcome::default();
+    let mut offer = examine(case, examiner, Draw::Nothing, &mut outcome).ok()?;
     let sources = examiner.sources();
     let is_expected = |check: &str| case.expect_failure.iter().any(|it| it.value == check);
     offer
@@ -129,5 +191,10 @@ fn replay(case: &Case, sources: Sources, old: &Body) -> Option<Reading> {
         .known_failures
         .retain(|it| is_expected(&it.check));
     let is_of_golden = sources.unpinned().is_empty() || gave(sources, &offer);
-    Reading::of_offer(sources, &offer, old).filter(|_| is_of_golden)
+    let reading =
+        Reading::of_offer(sources, &offer, &outcome.findings, old).filter(|_| is_of_golden)?;
+    Some(Reading {
+        golden: derived(examiner, &offer, old, golden),
+        ..reading
+    })
 }

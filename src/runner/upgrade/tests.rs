@@ -19,9 +19,10 @@ fn body(detected: &[&str], known: &[(&str, f64)]) -> Body {
 fn unproved(old: &Body, now: &Body, revisions: &[Revision]) -> Body {
     let reading = Reading {
         body: Some(now.clone()),
+        noise: [("envelope", 0.1), ("follows_mesh", 0.1)].into(),
         ..Reading::default()
     };
-    revised(old, &reading, revisions, |_| 0.1)
+    revised(old, &reading, revisions)
 }
 
 #[test]

@@ -53,7 +53,7 @@ fn the_claim_gains_nothing_against_the_base() {
         );
         assert_eq!(
             case["error"]["message"],
-            "the snapshot's summary does not describe its golden"
+            "the snapshot is in an older format, reads otherwise now, and is not on main"
         );
     }
 }
@@ -67,9 +67,21 @@ fn nor_does_it_excuse_a_lost_pin_or_another_known_failure() {
         ("joint_step: 90", "joint_step: 21"),
     ] {
         team.edit("snapshots/ik.snap", old, new);
-        run(&team, "ik", &["--ci", "--base", "main"], "changed");
+        run(&team, "ik", &["--ci", "--base", "main"], "unapproved");
         team.git(&["checkout", "snapshots"]);
     }
+}
+
+#[test]
+fn a_branch_that_the_old_release_approved_is_told_what_to_do() {
+    let Some(team) = unsigned(1) else { return };
+    protect(&team);
+    team.edit(SNAPSHOT, "layers: 5", "layers: 6");
+    let gate = || team.gate_with(&["cases/output-json.yaml"]);
+    gate().matches_transcript();
+    run(&team, "output-json", &["--base", "main"], "unapproved");
+    team.review(&[], "a\n").exits(0);
+    gate().exits(0);
 }
 
 #[test]

@@ -134,6 +134,71 @@ fn a_known_failure_that_really_grows_is_a_change() {
     );
 }
 
+/// Approves `case` on each of `outputs` in turn, and calls the last snapshot format 1.
+fn approved_in_turn(case: &str, outputs: &[&str]) -> Option<Team> {
+    let team = unsigned(1)?;
+    team.write("cases/a.yaml", case);
+    for output in outputs {
+        team.write("out", output).goldpath(&["run", "cases/a.yaml"]);
+        team.goldpath(&["accept", "a"]).exits(0);
+    }
+    as_if_stored(
+        &team,
+        "a",
+        &format!("format {}", current_format()),
+        "format 1",
+    );
+    Some(team)
+}
+
+/// The second output compares as the same, so the snapshot has its failure beside the first's golden.
+#[test]
+fn a_known_failure_that_returns_to_the_goldens_is_a_change() {
+    let in_more_places = (
+        "expect_failure: position\nunits: {length: mm, angle: deg}\nfk:\n  \
+         robot: {urdf: fixtures/planar.urdf.xacro}\n  joints: [[0, 0], [90, 0]]\n  \
+         against: {poses: out}\n  tolerance: 0.5\n  checks: {position: 0.1}",
+        ["x,y,z\n700.4,0,0\n0,702,0\n", "x,y,z\n700,0,0\n0,702.1,0\n"],
+    );
+    let by_more = (
+        "expect_failure: envelope\nunits: {length: mm}\nslice:\n  gcode: out\n  compare: shape\n  \
+         checks: {envelope: {min: [0, 0, 0], max: [20, 20, 20]}}",
+        [
+            "G1 X0 Y0 Z1 F600\nG1 X10 E1\nG0 X90\nG0 X10 Y5\nG1 X0 E2\n",
+            "G1 X0 Y0 Z1 F600\nG1 X10 E1\nG0 X21\nG0 X10 Y5\nG1 X0 E2\n",
+        ],
+    );
+    for (case, [worse, better]) in [in_more_places, by_more] {
+        let Some(team) = approved_in_turn(case, &[worse, better]) else {
+            return;
+        };
+        assert_eq!(run(&team, "a", &[], "passed")["upgrade"], Value::Null);
+        team.write("out", worse);
+        run(&team, "a", &[], "changed");
+
+        team.write("out", better);
+        add_signer(&team);
+        team.sign("me", &["a"]).exits(0);
+        run(&team, "a", &[], "passed");
+    }
+}
+
+#[test]
+fn the_golden_of_a_command_with_inputs_is_read_again() {
+    let case = "expect_failure: layer_count\nslice:\n  checks: {layer_count: 3}\n  \
+                gcode: {run: [git, config, -f, out, job.code], inputs: {ini: fixtures/plan.json}}";
+    let job = |stamp| format!("[job]\ncode = \"G1 X0 Y0 Z1 F600\\nG1 X10 E1 ; {stamp}\"\n");
+    let Some(team) = approved_in_turn(case, &[&job("Monday")]) else {
+        return;
+    };
+    as_if_stored(&team, "a", "layer_count: 1 layers", "layer_count: 2 layers");
+    team.write("out", job("Tuesday"));
+    run(&team, "a", &[], "passed");
+    add_signer(&team);
+    team.sign("me", &["a"]).exits(0);
+    run(&team, "a", &[], "passed");
+}
+
 #[test]
 fn without_a_golden_nothing_shows_that_the_upgrade_is_the_cause() {
     let Some(team) = unsigned(1) else { return };
@@ -166,6 +231,12 @@ fn a_golden_that_goldpath_works_out_may_be_another_now() {
     as_if_stored(&team, "fk-formula", &hash("fk-formula"), &hash("fk-poses"));
     let case = run(&team, "fk-formula", &[], "passed");
     assert_eq!(case["upgrade"]["lines"][0]["section"], "golden");
+    add_signer(&team);
+    team.sign("me", &["fk-formula"]).exits(0);
+    assert_eq!(
+        run(&team, "fk-formula", &[], "passed")["upgrade"],
+        Value::Null
+    );
 }
 
 /// `ik`, from a release whose `position` failed on these joints.
@@ -205,6 +276,14 @@ fn a_false_alarm_that_is_mended_needs_no_edit_until_something_changes() {
         case["change"]["output"].is_object() && case["pending"] == false,
         "{case:#}"
     );
+}
+
+#[test]
+fn a_mended_false_alarm_is_not_signed_into_a_failing_case() {
+    let Some(team) = unsigned(1) else { return };
+    with_false_alarm(&team);
+    add_signer(&team);
+    team.sign("me", &["ik"]).matches_transcript();
 }
 
 #[test]
