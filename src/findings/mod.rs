@@ -20,10 +20,21 @@ pub struct Findings {
     /// What this case leaves open.
     pub not_verified: Vec<String>,
     pub warnings: Vec<String>,
-    /// Whether outputs that compare as the same can still differ by any amount in a check.
-    pub sees_more_than_comparison: bool,
+    pub drift: Drift,
     pub tables: Vec<Table>,
     pub figures: Vec<Figure>,
+}
+
+/// How far a check's value may differ between two outputs that compare as the same.
+#[derive(Debug, Clone, Copy, Default)]
+pub enum Drift {
+    /// The check's own noise, which follows from the tolerance.
+    #[default]
+    Noise,
+    /// That, or for a length this many mm if that is more.
+    Mm(f64),
+    /// The checks see what the comparison passes over.
+    Any,
 }
 
 impl Findings {

@@ -10,7 +10,7 @@ use super::reference::hold_against;
 use super::repeatable::repeatable;
 use crate::base::problem::Result;
 use crate::findings::figure::Figure;
-use crate::findings::{Draw, Findings};
+use crate::findings::{Draw, Drift, Findings};
 use crate::mesh::Part;
 use crate::toolpath::compare::rules::{Mode, Rules};
 use crate::toolpath::job::Job;
@@ -57,7 +57,11 @@ pub fn run(keys: &SliceChecks, rules: &Rules, inputs: &Inputs, draw: Draw) -> Re
         detected: notes.detected,
         warnings: notes.warnings,
         not_verified: open,
-        sees_more_than_comparison: rules.mode == Mode::Shape || !rules.ignore.words().is_empty(),
+        drift: match rules.mode == Mode::Shape || !rules.ignore.words().is_empty() {
+            true => Drift::Any,
+            // A length between two places, such as a layer's height, may move at both ends.
+            false => Drift::Mm(2.0 * tolerance_mm),
+        },
         ..Findings::default()
     };
     let sections = inputs.part.map(sections);

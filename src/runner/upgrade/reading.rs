@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::base::input::Input;
-use crate::findings::{Draw, Findings};
+use crate::findings::{Draw, Drift, Findings};
 use crate::kinds::Case;
 use crate::kinds::examiner::Examiner;
 use crate::runner::offer::{Offer, examine};
@@ -28,7 +28,10 @@ pub struct Reading {
     pub golden: Option<Derived>,
     /// By check, how far a known failure may move.
     pub noise: BTreeMap<&'static str, f64>,
-    pub drift: Drift,
+    /// An approval keeps the golden while the output compares as the same, but pins that output's
+    /// known failures. So they may be this far from the golden's own, and in other places, with no
+    /// upgrade at all. `None` if the checks read nothing but fixtures.
+    pub drift: Option<Drift>,
 }
 
 pub struct Derived {
@@ -36,18 +39,6 @@ pub struct Derived {
     pub content: Input,
     /// From the approved golden.
     pub difference: String,
-}
-
-/// An approval keeps the golden while the output compares as the same, but pins that output's known
-/// failures. This is how far those may be from the golden's own, with no upgrade at all.
-#[derive(Default, Clone, Copy, PartialEq)]
-pub enum Drift {
-    /// The checks read nothing but fixtures.
-    None,
-    /// Each value by its noise, and the places anyhow.
-    Noise,
-    #[default]
-    Any,
 }
 
 impl Reading {
@@ -97,12 +88,16 @@ impl Reading {
         before: Option<&KnownFailure>,
         after: Option<&KnownFailure>,
     ) -> bool {
-        self.is_proof
-            && match (self.drift, before.zip(after)) {
-                (Drift::None, _) | (_, None) => true,
-                (Drift::Noise, Some((a, b))) => !a.is_near(b, self.noise_of(&a.check)),
-                (Drift::Any, _) => false,
-            }
+        let (Some(drift), Some(before), Some(after)) = (self.drift, before, after) else {
+            return self.is_proof;
+        };
+        let noise = self.noise_of(&before.check);
+        let slack = match drift {
+            Drift::Any => return false,
+            Drift::Mm(mm) if before.unit == "mm" => noise.max(mm),
+            Drift::Mm(_) | Drift::Noise => noise,
+        };
+        self.is_proof && !before.is_near(after, slack)
     }
 
     pub(super) fn noise_of(&self, check: &str) -> f64 {
@@ -135,11 +130,7 @@ impl Reading {
                 .iter()
                 .map(|it| (it.name, it.noise))
                 .collect(),
-            drift: match sources.unpinned() {
-                [] => Drift::None,
-                _ if findings.sees_more_than_comparison => Drift::Any,
-                _ => Drift::Noise,
-            },
+            drift: (!sources.unpinned().is_empty()).then_some(findings.drift),
             ..Self::default()
         })
     }
