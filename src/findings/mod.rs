@@ -7,6 +7,7 @@ pub mod series;
 pub mod waypoints;
 
 use std::collections::BTreeSet;
+use std::fmt;
 
 use self::figure::Figure;
 
@@ -141,12 +142,47 @@ impl Check {
 /// The answer to "has the output changed?", when it has by more than the tolerance.
 #[derive(Debug, Clone, Default)]
 pub struct Difference {
-    /// One sentence: what changed, where, and by how much.
+    /// One sentence, which is never smaller than the change: some reports show nothing else.
     pub headline: String,
+    /// One for each sort of difference that there is. No report leaves one out.
+    pub sorts: Vec<Sort>,
+    /// The whole output, before and after.
+    pub totals: Option<Table>,
     /// Further lines, a bounded number. Those of a text diff start with `-`, `+` or a space.
     pub details: Vec<String>,
     pub tables: Vec<Table>,
     pub figures: Vec<Figure>,
+    /// The whole change, in words that name no place. Only where it is proved that nothing else
+    /// differs, since cases with one gist are approved together.
+    pub gist: Option<String>,
+}
+
+/// One sort of difference, such as the feed's, over the whole output.
+#[derive(Debug, Clone, PartialEq, Default)]
+pub struct Sort {
+    pub name: &'static str,
+    /// One line, with all of the fields below.
+    pub message: String,
+    /// The worst, where there is a measure.
+    pub value: Option<f64>,
+    pub unit: &'static str,
+    /// Where the worst is.
+    pub at: Option<String>,
+    /// How much of the output it touches.
+    pub extent: Option<String>,
+}
+
+impl Difference {
+    /// The totals, then the others.
+    pub fn all_tables(&self) -> impl Iterator<Item = &Table> {
+        self.totals.iter().chain(&self.tables)
+    }
+}
+
+impl fmt::Display for Sort {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}: {}", self.name, self.message)
+    }
 }
 
 /// Rows of text for people; each report lays them out in its own way.

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use super::upgrade::case_warnings;
 use super::wording::{next_step, warnings};
 use crate::base::problem::Problem;
-use crate::findings::{Check, Table};
+use crate::findings::{Check, Sort, Table};
 use crate::runner::outcome::{Approval, Change, LineChange, Outcome, Run, Upgrade};
 
 pub const FORMAT: u32 = 1;
@@ -92,11 +92,23 @@ fn change(change: &Change) -> Value {
     let output = change.output.as_ref().map(|output| {
         json!({
             "message": output.headline,
+            "sorts": output.sorts.iter().map(sort).collect::<Vec<_>>(),
             "details": output.details,
-            "tables": output.tables.iter().map(table).collect::<Vec<_>>(),
+            "tables": output.all_tables().map(table).collect::<Vec<_>>(),
         })
     });
     json!({"lines": change.lines, "output": output})
+}
+
+pub fn sort(sort: &Sort) -> Value {
+    json!({
+        "name": sort.name,
+        "message": sort.message,
+        "value": sort.value,
+        "unit": sort.unit,
+        "at": sort.at,
+        "extent": sort.extent,
+    })
 }
 
 pub fn problem(problem: &Problem) -> Value {

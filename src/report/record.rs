@@ -111,10 +111,13 @@ fn change(change: &Change) -> Vec<Block<'_>> {
 
 /// All but its headline.
 pub fn difference(difference: &Difference) -> Vec<Block<'_>> {
+    let sorts = difference.sorts.iter().map(|sort| line(&sort.to_string()));
     let mut blocks = vec![
+        Block::List(sorts.collect()),
         Block::Figures(&difference.figures),
-        Block::Diff(lines(&difference.details)),
     ];
+    blocks.extend(tables(difference.totals.as_slice()));
+    blocks.push(Block::Diff(lines(&difference.details)));
     blocks.extend(tables(&difference.tables));
     without_empty(blocks)
 }

@@ -83,6 +83,10 @@ impl Page {
 
     /// All but its headline.
     pub fn difference(&mut self, difference: &Difference) {
+        for sort in &difference.sorts {
+            self.line(&sort.to_string());
+        }
+        difference.totals.iter().for_each(|table| self.table(table));
         self.diff_lines(&difference.details);
         difference.tables.iter().for_each(|table| self.table(table));
     }

@@ -87,6 +87,8 @@ fn description(outcome: &Outcome) -> String {
     let mut lines = vec![outcome.message.clone()];
     if let Some(change) = &outcome.change {
         let details = change.output.iter().flat_map(|output| &output.details);
+        let sorts = change.output.iter().flat_map(|output| &output.sorts);
+        lines.extend(sorts.map(ToString::to_string));
         lines.extend(change.lines.iter().take(MAX_SETTING_LINES).cloned());
         lines.extend(details.take(MAX_DETAIL_LINES).cloned());
     }
