@@ -1,5 +1,7 @@
 //! Pictures as plain data, in mm and degrees. Whoever makes one keeps it small.
 
+use std::cmp::Ordering;
+
 use serde::Serialize;
 
 /// The most points that one figure may hold.
@@ -22,16 +24,35 @@ pub struct Layers {
     pub before_name: String,
     pub after_name: String,
     pub limit: Option<f64>,
+    /// The one that the page opens with.
+    pub colouring: Colouring,
     /// Every layer, drawn or not, from the bottom up.
     pub layers: Vec<Layer>,
     /// What did not fit in the budget.
     pub left_out: Option<String>,
 }
 
+/// What the colour of a path shows.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Colouring {
+    /// Which job it is from.
+    #[default]
+    Job,
+    Feed,
+    /// Extrusion per mm.
+    Flow,
+}
+
 #[derive(Debug, Clone, Default)]
 pub struct Layer {
+    /// Zero outside the layers, and for a slab of the mesh that has none.
     pub number: u32,
     pub z: f64,
+    /// One job lacks it, or the mesh needs it and the job lacks it.
+    pub is_missing: bool,
+    /// What is wrong here, in words. It fails then, whatever its deviation.
+    pub fault: Option<String>,
     /// The worst in this layer; `None` where nothing was measured.
     pub deviation: Option<f64>,
     pub worst_at: Option<[f64; 2]>,
@@ -41,18 +62,34 @@ pub struct Layer {
     pub drawing: Option<LayerDrawing>,
 }
 
+impl Layer {
+    /// The more urgent comes first; of equals, one that is missing, and then one of the part.
+    pub fn cmp_urgency(&self, other: &Self) -> Ordering {
+        let rank = |layer: &Self| (layer.is_missing, layer.number > 0);
+        let by_urgency = other.urgency.total_cmp(&self.urgency);
+        by_urgency.then(rank(other).cmp(&rank(self)))
+    }
+}
+
 #[derive(Debug, Clone, Default)]
 pub struct LayerDrawing {
     pub before: Paths,
     pub after: Paths,
     /// The mesh's closed contours at the layer's mid-height.
     pub section: Vec<Polyline>,
+    /// Those of them that lack their wall.
+    pub bare: Vec<Polyline>,
 }
 
 #[derive(Debug, Clone, Default)]
 pub struct Paths {
     pub deposit: Vec<Polyline>,
     pub travel: Vec<Polyline>,
+    /// One for each straight part of the lines, in their order. Zero where there is none.
+    pub deposit_feeds_mm_min: Vec<f64>,
+    pub travel_feeds_mm_min: Vec<f64>,
+    /// Extrusion per mm, likewise, of `deposit`.
+    pub flows: Vec<f64>,
 }
 
 /// Values along a path, against their limits.
@@ -62,14 +99,15 @@ pub struct Chart {
     pub x_label: String,
     pub unit: String,
     pub series: Vec<Series>,
-    /// Levels drawn as dashed lines.
-    pub limits: Vec<f64>,
+    /// The least and the most that pass.
+    pub limits: [Option<f64>; 2],
     pub left_out: Option<String>,
 }
 
 #[derive(Debug, Clone, Default, Serialize)]
 pub struct Series {
     pub name: String,
+    /// An infinite value is `f64::MAX`, with its sign.
     pub points: Polyline,
 }
 
@@ -78,7 +116,7 @@ pub struct Series {
 pub struct Bodies {
     pub title: String,
     pub models: Vec<Skeleton>,
-    pub nearest: Option<NearestPair>,
+    pub measure: Option<Measure>,
 }
 
 #[derive(Debug, Clone, Default, Serialize)]
@@ -104,9 +142,17 @@ pub struct Capsule {
     pub radius: f64,
 }
 
+/// What a check measured, where it did.
 #[derive(Debug, Clone, Default, Serialize)]
-pub struct NearestPair {
-    pub names: [String; 2],
+pub struct Measure {
+    pub fails: bool,
     pub points: [[f64; 3]; 2],
-    pub clearance: f64,
+    /// Beside the line between `points`.
+    pub label: String,
+    /// Below the picture.
+    pub message: String,
+    /// Those to pick out: an index into `models`, and a name.
+    pub capsules: Vec<(usize, String)>,
+    /// Where frames are compared, the X, Y and Z axes at each of `points`.
+    pub axes: Option<[[[f64; 3]; 3]; 2]>,
 }

@@ -21,6 +21,8 @@ pub struct Findings {
     /// What this case leaves open.
     pub not_verified: Vec<String>,
     pub warnings: Vec<String>,
+    /// The file whose lines are meant where a place names a line and no file.
+    pub lines_of: Option<String>,
     pub drift: Drift,
     pub tables: Vec<Table>,
     pub figures: Vec<Figure>,

@@ -15,18 +15,17 @@ pub fn nothing_measured(check: &str, needs: &str) -> Problem {
 }
 
 impl Series {
-    /// `noun` is what a row is called.
+    /// `noun` is what a row is called. `limits` are the most that passes, or the least and the most.
     pub fn chart(&self, title: &str, noun: &str, unit: &str, limits: Vec<f64>) -> Figure {
         let points = self.thinned();
         let rows = self.0.len();
+        let mut limits = limits.into_iter().map(|it| it.is_finite().then_some(it));
+        let most = limits.next_back().flatten();
         Figure::Chart(Chart {
             title: title.to_owned(),
             x_label: noun.to_owned(),
             unit: unit.to_owned(),
-            limits: limits
-                .into_iter()
-                .filter(|limit| limit.is_finite())
-                .collect(),
+            limits: [limits.next_back().flatten(), most],
             left_out: (rows > 2 * STRETCHES).then(|| {
                 format!(
                     "{} of {rows} values are drawn: the lowest and the highest of each stretch",
@@ -48,8 +47,8 @@ impl Series {
                 let numbers = (index * length + 1..).map(|number| number as f64);
                 numbers
                     .zip(stretch)
-                    .filter(|it| it.1.is_finite())
-                    .map(|(x, &y)| [x, y])
+                    .filter(|it| !it.1.is_nan())
+                    .map(|(x, &y)| [x, y.clamp(f64::MIN, f64::MAX)])
             };
             let by_value = |a: &[f64; 2], b: &[f64; 2]| a[1].total_cmp(&b[1]);
             points.extend(
@@ -101,10 +100,13 @@ mod tests {
     fn thinning_keeps_single_peaks() {
         let mut series = Series(vec![1.0; 100_000]);
         (series.0[54_320], series.0[54_321]) = (9.0, -4.0);
+        (series.0[54_322], series.0[7]) = (f64::NAN, f64::INFINITY);
         let Figure::Chart(chart) = series.chart("error", "row", "mm", vec![2.0]) else {
             panic!("not a chart")
         };
         let points = &chart.series[0].points;
+        assert_eq!(chart.limits, [None, Some(2.0)]);
+        assert!(points.contains(&[8.0, f64::MAX]));
         assert!(
             points.len() <= 1200
                 && points.contains(&[54_321.0, 9.0])

@@ -160,7 +160,11 @@ impl WaypointChecks<'_> {
         let lines = vec![headline, format!("Its joints are {joints}.")];
         let check = Check::at_least("singularity", worst.value, limit, "deg");
         self.report(check, &worst, self.noise_deg(), lines);
-        self.chart(&margins.degrees, "margin to a singularity", "deg", limit);
+        if self.draw == Draw::Figures {
+            let (title, limits) = ("margin to a singularity", vec![limit, f64::INFINITY]);
+            let chart = margins.degrees.chart(title, ROW, "deg", limits);
+            self.findings.figures.push(chart);
+        }
         Ok(())
     }
 

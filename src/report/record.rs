@@ -58,7 +58,16 @@ impl Block<'_> {
 
 pub fn of(outcome: &Outcome) -> Vec<Section<'_>> {
     let problem = outcome.problem.iter().map(problem).collect();
-    let change = outcome.change.iter().flat_map(change).collect();
+    let mut change: Vec<_> = outcome.change.iter().flat_map(change).collect();
+    let mut results = results(outcome);
+    if let Some(file) = &outcome.findings.lines_of {
+        let note = Block::Text(line(&format!("Line numbers are those of `{file}`.")));
+        if outcome.change.iter().any(|it| it.output.is_some()) {
+            change.insert(0, note);
+        } else if outcome.findings.checks.iter().any(|it| it.at.is_some()) {
+            results.insert(1, note);
+        }
+    }
     let warnings = vec![Block::List(lines(case_warnings(outcome, true)))];
     let summary = outcome.body.iter().flat_map(|body| &body.summary);
     let summary = vec![Block::Verbatim(lines(summary))];
@@ -66,7 +75,7 @@ pub fn of(outcome: &Outcome) -> Vec<Section<'_>> {
         ("Goal", false, goal(outcome)),
         ("Problem", false, problem),
         ("What changed", false, change),
-        ("Results", false, results(outcome)),
+        ("Results", false, results),
         ("Warnings", false, warnings),
         ("Not verified", false, not_verified(outcome)),
         ("Approval", false, approval(outcome)),

@@ -2,6 +2,9 @@
 
 mod assembly;
 #[cfg(unix)]
+#[path = "../../src/report/html/tests/chromium.rs"]
+mod chromium;
+#[cfg(unix)]
 mod commands;
 mod docs;
 #[cfg(unix)]
@@ -14,6 +17,8 @@ mod ik;
 #[cfg(unix)]
 mod limits;
 mod mesh;
+#[cfg(unix)]
+mod page;
 mod project;
 mod reports;
 mod scaffold;

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::bodies::Bodies;
 use super::model::Variant;
-use super::tally::VariantResult;
+use super::tally::{Scene, VariantResult};
 use super::wording::{amount, table};
 use crate::base::text::fixed;
 use crate::findings::Table;
@@ -19,6 +19,8 @@ pub struct Disagreement<'a> {
     models: [&'a str; 2],
     pose: &'a str,
     clearances: [f64; 2],
+    pose_index: usize,
+    model_indices: [usize; 2],
 }
 
 impl Disagreement<'_> {
@@ -29,9 +31,10 @@ impl Disagreement<'_> {
 
 /// By links, since each model may cover a link with capsules of its own. The largest first.
 pub fn compare<'a>(variant: &'a Variant, models: &'a [Bodies<'a>]) -> Vec<Disagreement<'a>> {
-    let mut equipped = models.iter().filter(|bodies| !bodies.pairs.is_empty());
+    let mut equipped = (0..models.len()).filter(|it| !models[*it].pairs.is_empty());
     let (first, mut found) = (equipped.next(), Vec::new());
-    for (first, other) in equipped.filter_map(|other| Some((first?, other))) {
+    for model_indices in equipped.filter_map(|other| Some([first?, other])) {
+        let [first, other] = model_indices.map(|it| &models[it]);
         let mut worst: BTreeMap<[&str; 2], Disagreement> = BTreeMap::new();
         for (index, pose) in variant.poses.iter().enumerate() {
             let theirs = by_links(other, index);
@@ -44,6 +47,8 @@ pub fn compare<'a>(variant: &'a Variant, models: &'a [Bodies<'a>]) -> Vec<Disagr
                     models: [&first.model.name, &other.model.name],
                     pose: &pose.name,
                     clearances: [ours, theirs],
+                    pose_index: index,
+                    model_indices,
                 };
                 if worst.get(&links).is_none_or(|it| here.size() > it.size()) {
                     worst.insert(links, here);
@@ -80,6 +85,11 @@ pub fn measure(found: &[Disagreement], limit: f64) -> Option<VariantResult> {
                 "between `{a}` and `{b}` in pose `{pose}`, `{first}` has {ours} and `{other}` has {theirs}"
             ),
             places: Vec::new(),
+            scene: Some(Scene::Disagreement {
+                pose: it.pose_index,
+                models: it.model_indices,
+                links: it.links.map(str::to_owned),
+            }),
         }
     })
 }

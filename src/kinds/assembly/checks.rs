@@ -5,6 +5,7 @@ use super::caveats::Caveats;
 use super::clearance::Proximity;
 use super::comparison::Comparison;
 use super::coverage::Coverage;
+use super::figure::{self, Stage};
 use super::keys::Assembly;
 use super::labels::Labels;
 use super::load::LoadedAssembly;
@@ -13,9 +14,7 @@ use super::rules::Rules;
 use super::swept::Sweeps;
 use super::tally::{Limit, MAX_DETAILED, Tally, VariantResult};
 use super::wording::table;
-use super::{
-    agreement, clearance, coverage, figure, frames, golden, labels, names, rules, swept, tally,
-};
+use super::{agreement, clearance, coverage, frames, golden, labels, names, rules, swept, tally};
 use crate::base::formula::Condition;
 use crate::base::problem::{KeyPath, Problem, Result};
 use crate::findings::{Draw, Findings, Table};
@@ -56,12 +55,12 @@ pub fn run(
     };
     checks.caveats.of_variants(variants);
     let comparisons = checks.frames()?;
-    let sweeps = checks.clearances()?;
+    checks.clearances()?;
     checks.agreement();
     checks.rules_and_coverage()?;
     checks.labels(&loaded.labels);
     if draw == Draw::Figures {
-        checks.draw(&comparisons, &sweeps);
+        checks.draw(&comparisons);
     }
     Ok((checks.finish()?, golden::rows(variants, &models)))
 }
@@ -151,7 +150,7 @@ impl<'a> VariantChecks<'a> {
         Ok(all)
     }
 
-    fn clearances(&mut self) -> Result<Vec<Sweeps<'a>>> {
+    fn clearances(&mut self) -> Result<()> {
         let (case, proximities) = (self.case, self.proximities);
         for (proximity, models) in proximities.iter().zip(self.models) {
             self.caveats.of_clearance(case, proximity, models);
@@ -181,7 +180,7 @@ impl<'a> VariantChecks<'a> {
             ));
         }
         let Some(limit) = case.checks.swept_clearance.map(f64::from) else {
-            return Ok(Vec::new());
+            return Ok(());
         };
         let sweeps = proximities
             .iter()
@@ -199,7 +198,7 @@ impl<'a> VariantChecks<'a> {
             &swept::COLUMNS,
             sweeps.iter().flat_map(Sweeps::rows).collect(),
         ));
-        Ok(sweeps)
+        Ok(())
     }
 
     fn agreement(&mut self) {
@@ -278,28 +277,14 @@ impl<'a> VariantChecks<'a> {
         self.caveats.of_slots(self.variants, tables);
     }
 
-    fn draw(&mut self, comparisons: &[Vec<Comparison>], sweeps: &[Sweeps]) {
-        for index in self.detailed() {
-            let (proximity, comparisons) = (&self.proximities[index], &comparisons[index]);
-            let parted = comparisons
-                .iter()
-                .find_map(Comparison::parting)
-                .map(|it| it.pose);
-            let pose = parted.or(proximity.approaches.first().map(|it| it.pose));
-            let figures = &mut self.findings.figures;
-            figures.push(figure::at_rest(
-                proximity,
-                &self.models[index],
-                comparisons,
-                pose.unwrap_or(0),
-            ));
-            let motions = sweeps.get(index).into_iter().flat_map(|it| &it.motions);
-            let nearest = motions.min_by(|a, b| a.1.found.total_cmp(&b.1.found));
-            figures.extend(
-                nearest
-                    .and_then(|(motion, least)| figure::in_motion(proximity, *motion, least.time)),
-            );
-        }
+    fn draw(&mut self, comparisons: &[Vec<Comparison>]) {
+        let stage = |index: usize| Stage {
+            variant: &self.variants[index],
+            models: &self.models[index],
+            comparisons: &comparisons[index],
+        };
+        let stages = Vec::from_iter((0..self.variants.len()).map(stage));
+        self.findings.figures = figure::all(&stages, &self.tallies);
     }
 
     fn finish(self) -> Result<Findings> {

@@ -4,7 +4,7 @@ use super::bodies::Bodies;
 use super::labels::Labels;
 use super::model::Variant;
 use super::poses::PoseIndex;
-use super::tally::VariantResult;
+use super::tally::{Scene, VariantResult};
 use super::wording::{amount, table};
 use crate::base::text::{counted, fixed};
 use crate::findings::Table;
@@ -89,6 +89,10 @@ impl<'a> Proximity<'a> {
             at: format!("{} in pose {pose}", self.pair_name(nearest.pair)),
             message: format!("{gap} in pose `{pose}` ({count}){labels}"),
             places: short.iter().map(|it| self.pair_name(it.pair)).collect(),
+            scene: Some(Scene::Gap {
+                pose: nearest.pose,
+                pair: nearest.pair,
+            }),
         })
     }
 

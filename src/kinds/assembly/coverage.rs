@@ -92,6 +92,7 @@ impl Coverage {
             at: open.first().cloned().unwrap_or_default(),
             message,
             places: open,
+            scene: None,
         })
     }
 }

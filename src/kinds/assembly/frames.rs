@@ -2,7 +2,7 @@
 
 use super::comparison::{Comparison, LinkInPose, bearing_difference};
 use super::parting;
-use super::tally::{Limit, ROUNDING, VariantResult};
+use super::tally::{Limit, ROUNDING, Scene, VariantResult};
 use super::wording::{amount, table};
 use crate::base::text::fixed;
 use crate::findings::Table;
@@ -15,10 +15,11 @@ const MIN_SHOWN: f64 = 0.000_05;
 /// The worst of a variant's comparisons.
 pub fn measure(comparisons: &[Comparison], aspect: Aspect) -> Option<VariantResult> {
     let limit = Limit::AtMost(comparisons.first()?.limit.shown(aspect));
-    limit.worst(comparisons.iter().map(|it| measure_one(it, aspect)))
+    let all = comparisons.iter().enumerate();
+    limit.worst(all.map(|(index, it)| measure_one(index, it, aspect)))
 }
 
-fn measure_one(comparison: &Comparison, aspect: Aspect) -> VariantResult {
+fn measure_one(index: usize, comparison: &Comparison, aspect: Aspect) -> VariantResult {
     let (mut value, mut shown, mut at) = (0.0, 0.0, LinkInPose::default());
     for link in 0..comparison.shared.len() {
         for pose in comparison.poses() {
@@ -50,6 +51,10 @@ fn measure_one(comparison: &Comparison, aspect: Aspect) -> VariantResult {
         at: format!("{link} in pose {pose}"),
         message,
         places: Vec::new(),
+        scene: Some(Scene::Frames {
+            comparison: index,
+            at,
+        }),
     }
 }
 

@@ -210,5 +210,6 @@ fn result(rule: &str, found: &Slack) -> VariantResult {
         at: format!("{rule} {place}"),
         message,
         places: Vec::from_iter((!passed).then(|| rule.to_owned())),
+        scene: None,
     }
 }

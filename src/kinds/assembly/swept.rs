@@ -2,7 +2,7 @@
 
 use super::clearance::Proximity;
 use super::model::Mechanism;
-use super::tally::{Limit, VariantResult};
+use super::tally::{Limit, Scene, VariantResult};
 use super::wording::amount;
 use crate::base::bisect::{Least, Proof};
 use crate::base::problem::{Problem, Result};
@@ -16,7 +16,7 @@ const PROMISED: f64 = 0.05;
 pub struct Sweeps<'a> {
     proximity: &'a Proximity<'a>,
     limit: f64,
-    pub motions: Vec<([usize; 2], Least)>,
+    motions: Vec<([usize; 2], Least)>,
 }
 
 impl<'a> Sweeps<'a> {
@@ -83,6 +83,11 @@ impl<'a> Sweeps<'a> {
             at: format!("{} at {place}", proximity.pair_name(pair)),
             message: message + &proximity.label_lines(pair),
             places: if passed { Vec::new() } else { vec![name] },
+            scene: Some(Scene::Motion {
+                poses: motion,
+                time: least.time,
+                pair,
+            }),
         }
     }
 

@@ -1,5 +1,6 @@
 //! One check over all variants, from what each of them measured.
 
+use super::comparison::LinkInPose;
 use super::model::Variant;
 use super::wording::{Cell, amount, listed, table};
 use crate::base::text::counted;
@@ -13,7 +14,7 @@ pub const MAX_DETAILED: usize = 8;
 pub const ROUNDING: f64 = 1e-9;
 
 /// The worst of one variant.
-#[derive(Debug, Clone, Default)]
+#[derive(Clone, Default)]
 pub struct VariantResult {
     pub passed: bool,
     pub value: f64,
@@ -22,6 +23,32 @@ pub struct VariantResult {
     pub message: String,
     /// What fails, if that is finer than the variant.
     pub places: Vec<String>,
+    pub scene: Option<Scene>,
+}
+
+/// Where a result was measured, for its picture. Models, poses and pairs are indices.
+#[derive(Clone)]
+pub enum Scene {
+    /// Of one of the variant's comparisons.
+    Frames {
+        comparison: usize,
+        at: LinkInPose,
+    },
+    Gap {
+        pose: usize,
+        pair: usize,
+    },
+    Motion {
+        poses: [usize; 2],
+        time: f64,
+        pair: usize,
+    },
+    /// The gap between two links, which the second of these models has otherwise than the first.
+    Disagreement {
+        pose: usize,
+        models: [usize; 2],
+        links: [String; 2],
+    },
 }
 
 #[derive(Debug, Clone, Copy)]

@@ -55,6 +55,7 @@ impl Kind for Ik {
         let solution = read_solution(self, &output, &cell.chain)?;
         let mut findings = checks::run(self, cell, &targets, &solution, draw)?;
         findings.detected = [robot::detected(&cell.robot, &cell.chain)?, reading.detected].concat();
+        findings.lines_of = reading.lines_of;
         findings.warnings.extend(reading.warnings);
         findings.warnings.extend(targets.warnings);
         findings.warnings.extend_from_slice(&solution.warnings);
@@ -113,6 +114,10 @@ fn targets(case: &Ik, sources: &mut Sources) -> Result<(Targets, Findings)> {
         ))
         .help(format!("remove `{key}`, or set `format`")));
     }
+    let named = Findings {
+        lines_of: Some(input.name().to_owned()),
+        ..Findings::default()
+    };
     if format == TargetFormat::Table {
         let layout = Layout {
             inherits: Some(directions::may_be_one),
@@ -122,7 +127,7 @@ fn targets(case: &Ik, sources: &mut Sources) -> Result<(Targets, Findings)> {
         let targets = table::read(&input, &layout, |table| {
             Targets::from_table(table, &case.checks)
         })?;
-        return Ok((targets, Findings::default()));
+        return Ok((targets, named));
     }
     let mut reader = keys.gcode.resolve()?.open(&input)?;
     let targets = Targets::from_steps(&mut reader, keys).map_err(|it| it.in_file(input.name()))?;
@@ -131,7 +136,7 @@ fn targets(case: &Ik, sources: &mut Sources) -> Result<(Targets, Findings)> {
         not_verified: notes.not_verified().collect(),
         detected: notes.detected,
         warnings: notes.warnings,
-        ..Findings::default()
+        ..named
     };
     Ok((targets, reading))
 }

@@ -2,22 +2,18 @@
 
 use nalgebra::{Point2, Point3};
 
+use super::tracing::{Extent, MAX_CROPPED, flat, rounded, trace};
+use crate::base::parallel;
 use crate::base::problem::Result;
 use crate::base::text::counted;
-use crate::findings::figure::{Layer, LayerDrawing, Layers, POINT_BUDGET, Paths, Polyline};
+use crate::findings::figure::{Colouring, Layer, LayerDrawing, Layers, POINT_BUDGET, Polyline};
 use crate::mesh::Part;
-use crate::toolpath::compare::layer::{MAX_PIECES, Runs};
-use crate::toolpath::compare::piece::Piece;
-use crate::toolpath::compare::rules::Rules;
 use crate::toolpath::explain::align::{LayerPair, align};
 use crate::toolpath::job::Job;
 use crate::toolpath::profile::Profile;
 
 /// The part's contours at a height.
 pub type Sections<'a> = dyn Fn(f64) -> Vec<Polyline> + 'a;
-
-/// A fifth of the budget: a cropped layer has two points a piece, in two jobs, and a section.
-const MAX_CROPPED: usize = POINT_BUDGET / 5;
 
 /// Each contour is closed by its first point.
 pub fn sections(part: &Part) -> Box<Sections<'_>> {
@@ -35,6 +31,8 @@ pub struct Sketch<'a> {
     pub jobs: [Option<(&'a Job, &'a Profile)>; 2],
     pub layers: Vec<SketchLayer>,
     pub sections: Option<&'a Sections<'a>>,
+    /// The one that the page opens with.
+    pub colouring: Colouring,
 }
 
 pub struct SketchLayer {
@@ -59,15 +57,22 @@ impl<'a> Sketch<'a> {
             jobs: [None, Some((job, profile))],
             layers: pairs.into_iter().map(planned).collect(),
             sections,
+            colouring: Colouring::Job,
         }
     }
 
     pub fn draw(&self, title: &str, limit_mm: Option<f64>) -> Result<Layers> {
+        self.draw_within(POINT_BUDGET, title, limit_mm)
+    }
+
+    pub fn draw_within(&self, points: usize, title: &str, limit_mm: Option<f64>) -> Result<Layers> {
         let mut layers: Vec<Layer> = self.layers.iter().map(|it| self.outline(it)).collect();
-        let is_cropped = self.choose(&mut layers);
-        for side in 0..2 {
-            self.trace(side, &mut layers, is_cropped)?;
+        // No deviation ranks a layer that has no partner.
+        if let Some(first) = layers.iter_mut().find(|layer| layer.is_missing) {
+            first.urgency = f64::INFINITY;
         }
+        let is_cropped = self.choose(&mut layers, points);
+        self.trace(&mut layers, is_cropped)?;
         let left_out = layers
             .iter()
             .filter(|layer| layer.drawing.is_none())
@@ -86,6 +91,7 @@ impl<'a> Sketch<'a> {
             before_name,
             after_name,
             limit: limit_mm,
+            colouring: self.colouring,
             layers,
             left_out: (!notes.is_empty()).then(|| notes.join("; ")),
         })
@@ -94,8 +100,18 @@ impl<'a> Sketch<'a> {
     fn outline(&self, planned: &SketchLayer) -> Layer {
         let run = |side: usize| Some(&self.jobs[side]?.1.runs[planned.pair[side]?]);
         let run = run(1).or_else(|| run(0));
+        let number = run.map_or(0, |run| run.number);
+        let fault = match (self.jobs, planned.pair) {
+            ([Some(_), Some((job, _))], [Some(_), None]) => {
+                Some(format!("missing from `{}`", job.name))
+            }
+            ([Some(_), Some((job, _))], [None, Some(_)]) => Some(format!("only in `{}`", job.name)),
+            _ => None,
+        };
         Layer {
-            number: run.map_or(0, |run| run.number),
+            number,
+            is_missing: fault.is_some() && number > 0,
+            fault,
             z: run.map_or(0.0, |run| run.z()),
             deviation: planned.deviation_mm,
             worst_at: planned.worst_at.as_ref().map(flat),
@@ -106,12 +122,11 @@ impl<'a> Sketch<'a> {
 
     /// Gives a drawing, as yet with only its section, to each layer that fits. True if not even the
     /// most urgent does, so that it must be cropped.
-    fn choose(&self, layers: &mut [Layer]) -> bool {
+    fn choose(&self, layers: &mut [Layer], mut budget: usize) -> bool {
         let mut order: Vec<usize> = (0..layers.len()).collect();
         // Among equals, an order that spreads evenly over the height wherever it is cut short.
         order.sort_by_key(|place| place.reverse_bits());
-        order.sort_by(|a, b| self.layers[*b].urgency.total_cmp(&self.layers[*a].urgency));
-        let mut budget = POINT_BUDGET;
+        order.sort_by(|a, b| layers[*a].cmp_urgency(&layers[*b]));
         for (rank, place) in order.into_iter().enumerate() {
             let pair = self.layers[place].pair;
             let points = |side: usize| Some(self.jobs[side]?.1.runs[pair[side]?].points);
@@ -148,62 +163,26 @@ impl<'a> Sketch<'a> {
         sections(z.midpoint(below.map_or(0.0, |layer| layer.z)))
     }
 
-    fn trace(&self, side: usize, layers: &mut [Layer], is_cropped: bool) -> Result<()> {
-        let Some((job, _)) = self.jobs[side] else {
-            return Ok(());
+    fn trace(&self, layers: &mut [Layer], is_cropped: bool) -> Result<()> {
+        let extent = |planned: &SketchLayer| match is_cropped {
+            true => Extent::Cropped(planned.worst_at),
+            false => Extent::Whole,
         };
-        // A tolerance this wide gives the coarsest chords.
-        let mut runs = Runs::new(job.steps()?, &Rules::default().within(1.0), MAX_PIECES);
+        let wanted = [0, 1].map(|side| {
+            let drawn = self.layers.iter().zip(&*layers);
+            let drawn = drawn.filter(|(_, layer)| layer.drawing.is_some());
+            Vec::from_iter(drawn.filter_map(|(it, _)| Some((it.pair[side]?, extent(it)))))
+        });
+        let jobs = self.jobs.map(|it| it.map(|(job, _)| job));
+        let work = |side: usize| jobs[side].map_or(Ok(Vec::new()), |it| trace(it, &wanted[side]));
+        let (before, after) = parallel::both(|| work(0), || work(1));
+        let mut traced = [before?, after?].map(Vec::into_iter);
         for (layer, planned) in layers.iter_mut().zip(&self.layers) {
-            if let (Some(drawing), Some(place)) = (&mut layer.drawing, planned.pair[side])
-                && let Some(mut run) = runs.get(place)?
-            {
-                if is_cropped {
-                    crop(&mut run.pieces, planned.worst_at);
-                }
-                *[&mut drawing.before, &mut drawing.after][side] = paths(&run.pieces);
+            if let Some(drawing) = &mut layer.drawing {
+                let next = |side: usize| planned.pair[side].and_then(|_| traced[side].next());
+                [drawing.before, drawing.after] = [0, 1].map(next).map(Option::unwrap_or_default);
             }
         }
         Ok(())
     }
-}
-
-/// Keeps the pieces nearest to `focus`.
-fn crop(pieces: &mut Vec<Piece>, focus: Option<Point3<f64>>) {
-    if let Some(focus) = focus.filter(|_| pieces.len() > MAX_CROPPED) {
-        let distance = |piece: &Piece| piece.segment().distance_to(&focus);
-        let mut distances: Vec<f64> = pieces.iter().map(distance).collect();
-        let radius = *distances
-            .select_nth_unstable_by(MAX_CROPPED - 1, f64::total_cmp)
-            .1;
-        pieces.retain(|piece| distance(piece) <= radius);
-    }
-    pieces.truncate(MAX_CROPPED);
-}
-
-fn paths(pieces: &[Piece]) -> Paths {
-    let mut paths = Paths::default();
-    for piece in pieces {
-        let lines = match piece.deposit {
-            true => &mut paths.deposit,
-            false => &mut paths.travel,
-        };
-        let (from, to) = (flat(&piece.segment().from), flat(&piece.segment().to));
-        match lines.last_mut() {
-            _ if from == to => {}
-            Some(line) if line.last() == Some(&from) => line.push(to),
-            _ => lines.push(vec![from, to]),
-        }
-    }
-    paths
-}
-
-/// Seen from above.
-fn flat(point: &Point3<f64>) -> [f64; 2] {
-    rounded(point.xy())
-}
-
-/// To a tenth of a micrometre.
-fn rounded(point: Point2<f64>) -> [f64; 2] {
-    [point.x, point.y].map(|mm| (mm * 1e4).round() / 1e4)
 }

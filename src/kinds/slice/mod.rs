@@ -16,6 +16,7 @@ mod setup;
 mod summary;
 #[cfg(test)]
 mod tests;
+mod tracing;
 mod validation;
 
 use self::checks::Inputs;
@@ -76,8 +77,10 @@ impl Kind for Slice {
                 inputs.runs.push(setup.job(&format!("run {run}"), &input));
             }
         }
+        let mut findings = checks::run(&self.checks, &setup.rules, &inputs, draw)?;
+        findings.lines_of = Some(golden.name().to_owned());
         Ok(Examination {
-            findings: checks::run(&self.checks, &setup.rules, &inputs, draw)?,
+            findings,
             golden,
             output: inputs.output,
         })

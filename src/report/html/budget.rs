@@ -43,7 +43,7 @@ fn points(figure: &Figure) -> usize {
     match figure {
         Figure::Layers(figure) => {
             let drawings = figure.layers.iter().flat_map(|layer| &layer.drawing);
-            let lines = drawings.flat_map(super::figures::line_sets).flatten();
+            let lines = drawings.flat_map(super::packing::line_sets).flatten();
             figure.layers.len() + lines.map(Polyline::len).sum::<usize>()
         }
         Figure::Chart(chart) => chart.series.iter().map(|it| it.points.len()).sum(),

@@ -6,6 +6,7 @@
 mod blocks;
 pub mod budget;
 mod figures;
+mod packing;
 #[cfg(test)]
 mod tests;
 
@@ -27,6 +28,9 @@ const SCRIPT: &str = concat!(
     "'use strict';\n",
     include_str!("scripts/widgets.js"),
     include_str!("scripts/view.js"),
+    include_str!("scripts/paths.js"),
+    include_str!("scripts/rates.js"),
+    include_str!("scripts/strip.js"),
     include_str!("scripts/layers.js"),
     include_str!("scripts/chart.js"),
     include_str!("scripts/bodies.js"),
@@ -108,7 +112,7 @@ fn document(verdict: &str, tone: Status, lead: &str, content: &str) -> String {
 {content}</main>
 <footer>{VERSION}<span class="scripted"> · <kbd>/</kbd> filter · <kbd>j</kbd> <kbd>k</kbd> next and previous case ·
 in a picture: drag or arrows to pan, <kbd>Ctrl</kbd>+wheel or <kbd>+</kbd> <kbd>-</kbd> to zoom, <kbd>0</kbd> fit,
-<kbd>[</kbd> <kbd>]</kbd> layer, <kbd>w</kbd> worst</span></footer>
+<kbd>[</kbd> <kbd>]</kbd> layer, <kbd>w</kbd> worst, <kbd>c</kbd> colouring</span></footer>
 <script>
 {SCRIPT}</script>
 </body>

@@ -163,6 +163,7 @@ fn figure(divergence: &Divergence, sections: Option<&Sections>) -> Result<Figure
         jobs: [0, 1].map(|side| Some((divergence.jobs[side], &*divergence.profiles[side]))),
         layers: layers.collect(),
         sections,
+        colouring: Default::default(),
     };
     let title = format!(
         "{} against {}",

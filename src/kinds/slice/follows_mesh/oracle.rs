@@ -181,8 +181,8 @@ impl<'a> Oracle<'a> {
             .help("`goldpath moves FILE` shows which moves deposit, and their features"));
         }
         let mut entries: Vec<Entry> = self.records.iter().filter_map(Record::entry).collect();
-        let of_heights = self.stack.faults().into_iter();
-        entries.extend(of_heights.map(|(layer, fault)| Entry {
+        let of_heights = self.stack.faults();
+        entries.extend(of_heights.iter().map(|&(layer, fault)| Entry {
             layer,
             z: None,
             fault,
@@ -198,6 +198,8 @@ impl<'a> Oracle<'a> {
         Ok(Deviations {
             part: self.part,
             records: self.records,
+            of_heights,
+            lift: self.stack.lift,
             within: self.keys.within_mm(),
         })
     }

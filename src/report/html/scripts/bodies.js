@@ -1,4 +1,4 @@
-// Models of a robot from the top and from the side, with their capsules and the nearest pair.
+// Models of a robot from the top and from the side, with their capsules and what a check measured.
 
 /** A capsule looks the same from every side: two half circles and the lines between them. */
 function stadium(from, to, radius) {
@@ -11,10 +11,8 @@ function stadium(from, to, radius) {
 }
 
 class BodiesFigure {
-  constructor(figure, { title, models, nearest }) {
-    // Capsules that just touch do not overlap by a rounding error.
-    if (nearest) nearest.clearance = Number(nearest.clearance?.toFixed(6));
-    this.nearest = nearest;
+  constructor(figure, { title, models, measure }) {
+    this.measure = measure;
     this.models = models.map((model, index) => (
       { ...model, index, colourName: seriesColour(index), shown: toggle(model.name, seriesColour(index)) }
     ));
@@ -30,14 +28,11 @@ class BodiesFigure {
     entries.push(models.some(({ capsules }) => capsules.length) && this.capsules, this.names);
     const draw = () => this.plans.forEach((plan) => plan.draw());
     figure.append(
-      caption(title),
-      legend(entries, [turn, ...zoomButtons(...this.plans)], draw),
+      caption(title, measure?.fails),
+      legend(entries, [turn, ...zoomButtons(() => this.plans)], draw),
       make('div', { className: 'panes' }, ...this.plans.map((plan) => plan.element)),
     );
-    if (nearest) {
-      const facts = ` · ${nearest.names.join(' and ')} · clearance ${number(nearest.clearance)} mm`;
-      figure.append(make('p', { className: 'reading' }, make('b', {}, 'Nearest pair'), facts));
-    }
+    if (measure) figure.append(make('p', { className: 'reading' }, ...prose(measure.message)));
     draw();
   }
 
@@ -69,17 +64,17 @@ class BodiesFigure {
   paint(pen, plan) {
     const at = (point) => plan.toScreen(...BodiesFigure.flat(point, plan.axes));
     const models = this.models.filter(({ shown }) => shown.control.checked);
-    const tone = this.nearest?.clearance < 0 ? 'bad' : 'ink';
+    const tone = this.measure?.fails ? 'bad' : 'ink';
     const labels = [];
-    for (const { capsules, colourName } of this.capsules.control.checked ? models : []) {
+    for (const { capsules, colourName, index } of this.capsules.control.checked ? models : []) {
       for (const { name, from, to, radius } of capsules) {
-        const isNearest = this.nearest?.names.includes(name);
+        const isMeasured = this.measure?.capsules.some(([model, own]) => model === index && own === name);
         const path = stadium(at(from), at(to), Math.max(radius * plan.camera.scale, 1.5));
-        fill(pen, path, isNearest && tone === 'bad' ? tone : colourName, isNearest ? 0.22 : 0.1);
-        pen.globalAlpha = isNearest ? 1 : 0.5;
-        stroke(pen, path, isNearest ? tone : colourName, isNearest ? 1.5 : 1);
+        fill(pen, path, isMeasured && tone === 'bad' ? tone : colourName, isMeasured ? 0.22 : 0.1);
+        pen.globalAlpha = isMeasured ? 1 : 0.5;
+        stroke(pen, path, isMeasured ? tone : colourName, isMeasured ? 1.5 : 1);
         pen.globalAlpha = 1;
-        if (isNearest) labels.push([name, at(from.map((mm, axis) => (mm + to[axis]) / 2)), tone]);
+        if (isMeasured) labels.push([name, at(from.map((mm, axis) => (mm + to[axis]) / 2)), tone]);
       }
     }
     // Each model is thinner than the one under it, so that both show where they agree.
@@ -91,13 +86,27 @@ class BodiesFigure {
         if (this.names.control.checked && place === 0) labels.push([name, at(origin), 'faint']);
       }
     });
-    if (this.nearest) {
-      const ends = this.nearest.points.map(at);
-      stroke(pen, segment(...ends), tone, 1.5, [2, 3]);
-      ends.forEach((end) => fill(pen, circle(end, 3), tone));
-      labels.unshift([`${number(this.nearest.clearance, 4)} mm`, [0, 1].map((axis) => (ends[0][axis] + ends[1][axis]) / 2), tone]);
-    }
+    if (this.measure) labels.unshift(this.paintMeasure(pen, plan, at, tone));
     writeApart(pen, plan, labels);
+  }
+
+  /** Gives its label. */
+  paintMeasure(pen, plan, at, tone) {
+    const { points, axes, label } = this.measure;
+    const ends = points.map(at);
+    stroke(pen, segment(...ends), tone, 2, [3, 4]);
+    ends.forEach(([x, y], side) => {
+      axes?.[side].forEach((axis, index) => {
+        const [dx, dy] = BodiesFigure.flat(axis, plan.axes);
+        const length = side ? 22 : 34;
+        if (Math.hypot(dx, dy) < 0.2) return;
+        stroke(pen, segment([x, y], [x + dx * length, y - dy * length]), side ? tone : 'ink', 1);
+        write(pen, 'xyz'[index], x + dx * (length + 6), y - dy * (length + 6), 'center', side ? tone : 'ink');
+      });
+      fill(pen, circle([x, y], 3.5), tone);
+    });
+    plan.fault = [0, 1].map((axis) => (ends[0][axis] + ends[1][axis]) / 2);
+    return [label, plan.fault, tone];
   }
 }
 

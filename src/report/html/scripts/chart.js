@@ -1,6 +1,10 @@
 // Values along a path, against their limits. Zoom and pan are along the path; the height follows.
 
 const MARGIN = { left: 56, right: 14, top: 14, bottom: 36 };
+/** How far to each side of the pointer a point counts as under it, in pixels. */
+const REACH = 6;
+/** Stands for infinity, which JSON lacks. */
+const isOffScale = (value) => Math.abs(value) > 1e300;
 
 class ChartFigure extends Pane {
   constructor(figure, data) {
@@ -15,16 +19,27 @@ class ChartFigure extends Pane {
     this.span = this.whole = bounds.isEmpty ? [0, 1] : [bounds.low[0] - pad, bounds.high[0] + pad];
     this.isCounted = data.series.every(({ points }) => points.every(([x]) => Number.isInteger(x)));
     this.limits = data.limits.filter((limit) => limit !== null);
+    const all = this.series.flatMap(({ points }) => points).filter(([, y]) => y !== null);
+    this.worst = this.limits.length ? highest(all, ([, y]) => this.excess(y)) : undefined;
+    this.fails = Boolean(this.worst) && this.excess(this.worst[1]) > 0;
+    this.reading = make('p', { className: 'reading' });
     this.limitsShown = toggle(this.limits.length > 1 ? 'limits' : 'limit', 'bad');
     const entries = this.series.length > 1 ? this.series.map((series) => series.shown) : [];
     entries.push(this.limits.length && this.limitsShown);
     figure.append(...[
-      caption(data.unit ? `${data.title} (${data.unit})` : data.title),
-      legend(entries, zoomButtons(this), () => this.draw()),
+      caption(data.unit ? `${data.title} (${data.unit})` : data.title, this.fails),
+      legend(entries, zoomButtons(() => [this]), () => this.draw()),
       this.element,
+      this.reading,
       leftOut(data.left_out),
     ].filter(Boolean));
     this.draw();
+  }
+
+  /** How far a value is beyond the nearer limit: negative if it holds. */
+  excess(value) {
+    const [least, most] = this.data.limits;
+    return Math.max((least ?? -Infinity) - value, value - (most ?? Infinity));
   }
 
   get perPixel() { return (this.span[1] - this.span[0]) / (this.width - MARGIN.left - MARGIN.right); }
@@ -57,7 +72,7 @@ class ChartFigure extends Pane {
     for (const { points } of series) {
       points.forEach(([x, y], index) => {
         const isInView = (points[index + 1]?.[0] ?? x) >= from && (points[index - 1]?.[0] ?? x) <= to;
-        if (y !== null && isInView) bounds.add(0, y);
+        if (y !== null && !isOffScale(y) && isInView) bounds.add(0, y);
       });
     }
     if (bounds.isEmpty) return [0, 1];
@@ -72,7 +87,7 @@ class ChartFigure extends Pane {
     const [right, bottom] = [this.width - MARGIN.right, this.height - MARGIN.bottom];
     const toScreen = (x, y) => [
       MARGIN.left + (x - this.span[0]) / this.perPixel,
-      bottom - ((y - low) / (high - low)) * (bottom - MARGIN.top),
+      bottom - (((isOffScale(y) ? clamp(y, low, high) : y) - low) / (high - low)) * (bottom - MARGIN.top),
     ];
     for (const level of ticks(low, high, roundStep((high - low) / 6))) {
       const y = Math.round(toScreen(0, level)[1]) + 0.5;
@@ -97,7 +112,8 @@ class ChartFigure extends Pane {
       stroke(pen, segment([MARGIN.left, y], [right, y]), 'bad', 1, [5, 4]);
       write(pen, `limit ${number(limit)}`, right, y - 8, 'right', 'bad');
     }
-    if (this.pointer) this.paintValues(pen, series, toScreen);
+    this.fault = this.worst && toScreen(...this.worst);
+    this.paintReading(pen, series, toScreen);
   }
 
   paintSeries(pen, points, colourName, toScreen) {
@@ -109,19 +125,39 @@ class ChartFigure extends Pane {
       if (hasDots) fill(pen, circle(toScreen(x, y), 2.5), colourName);
     });
     stroke(pen, path, colourName, 1.5);
+    for (const [x, y] of points) {
+      if (y !== null && this.excess(y) > 0) fill(pen, circle(toScreen(x, y), 3), 'bad');
+    }
   }
 
-  /** Of the points nearest to the pointer. */
-  paintValues(pen, series, toScreen) {
-    const wanted = this.along(this.pointer[0]);
-    const nearer = (a, b) => (Math.abs(b[0] - wanted) < Math.abs(a[0] - wanted) ? b : a);
-    const isLeft = this.pointer[0] < this.width / 2;
-    series.filter(({ points }) => points.length).forEach(({ name, points, colourName }, index) => {
-      const [x, y] = points.reduce(nearer);
-      if (y === null) return;
-      stroke(pen, circle(toScreen(x, y), 4.5), colourName, 1.5);
-      const text = `${series.length > 1 ? `${name}: ` : ''}${number(y)} ${this.data.unit} at ${number(x, 8)}`;
-      write(pen, text, this.pointer[0] + (isLeft ? 14 : -14), MARGIN.top + 22 + 14 * index, isLeft ? 'left' : 'right', colourName);
-    });
+  /** The worst of those under the pointer, as many share a pixel; else the nearest. */
+  pointAt(points, pixel) {
+    const wanted = this.along(pixel);
+    const distance = ([x]) => Math.abs(x - wanted) / this.perPixel;
+    const near = points.filter(([, y]) => y !== null).sort((a, b) => distance(a) - distance(b));
+    const within = (reach) => near.filter((point) => distance(point) <= reach);
+    const under = within(REACH);
+    if (under.length === 0) return near[0];
+    const worst = highest(under, ([, y]) => this.excess(y));
+    if (this.limits.length === 1 || this.excess(worst[1]) > 0) return worst;
+    // Between two limits, or with none, a spike may point either way.
+    const around = within(3 * REACH).map(([, y]) => y).sort((a, b) => a - b);
+    return highest(under, ([, y]) => Math.abs(y - around[around.length >> 1]));
+  }
+
+  /** What is under the pointer, or else the worst of all. */
+  paintReading(pen, series, toScreen) {
+    const read = ([x, y], name, colourName) => {
+      const fails = this.excess(y) > 0;
+      if (this.pointer || fails) stroke(pen, circle(toScreen(x, y), 6), fails ? 'bad' : colourName, 1.5);
+      const text = `${name}${number(y)} ${this.data.unit} at ${this.data.x_label} ${number(x, 8)}`;
+      return make('span', { className: fails ? 'failed' : '' }, fails ? `${text}, beyond the limit` : text);
+    };
+    const pointed = ({ name, points, colourName }) => {
+      const point = this.pointAt(points, this.pointer[0]);
+      return point ? read(point, series.length > 1 ? `${name}: ` : '', colourName) : [];
+    };
+    const worst = () => (this.worst ? [read(this.worst, 'Worst: ')] : []);
+    this.reading.replaceChildren(...(this.pointer ? series.flatMap(pointed) : worst()));
   }
 }

@@ -35,8 +35,14 @@ class Surface {
   }
 }
 
-/** A surface that is moved by its own `pan(dx, dy)`, `zoom(factor, x, y)` and `fit()`. */
+/**
+ * A surface that is moved by its own `pan(dx, dy)`, `zoom(factor, x, y)` and `fit()`. Its painter sets
+ * `fault` to the pixel that the picture is about, if there is one.
+ */
 class Pane extends Surface {
+  /** The button or the fingers that are down, by their ids. */
+  held = new Map();
+
   constructor(label, paint) {
     super(label, paint);
     const { canvas } = this;
@@ -44,20 +50,37 @@ class Pane extends Surface {
     canvas.tabIndex = 0;
     canvas.onpointerdown = (event) => {
       canvas.setPointerCapture(event.pointerId);
-      this.pointer = [event.offsetX, event.offsetY];
+      this.held.set(event.pointerId, [event.offsetX, event.offsetY]);
+      this.point(event);
     };
-    canvas.onpointermove = ({ offsetX: x, offsetY: y, pointerId }) => {
-      if (canvas.hasPointerCapture(pointerId)) this.pan(x - this.pointer[0], y - this.pointer[1]);
-      this.pointer = [x, y];
-      this.drawSoon();
-    };
-    canvas.onpointerleave = () => {
-      this.pointer = null;
+    canvas.onpointermove = (event) => this.point(event);
+    canvas.onpointerup = canvas.onpointercancel = ({ pointerId }) => this.held.delete(pointerId);
+    canvas.onpointerleave = ({ pointerType }) => {
+      // What a finger has pointed at stays to be read.
+      if (pointerType !== 'touch') this.pointer = null;
       this.drawSoon();
     };
     canvas.ondblclick = (event) => this.magnify(event.shiftKey ? 1 / 3 : 3, event.offsetX, event.offsetY);
     canvas.addEventListener('wheel', (event) => this.wheel(event), { passive: false });
     canvas.onkeydown = (event) => obey(event, this.keys());
+  }
+
+  /** One pointer drags. Two also zoom, and keep what is between them there. */
+  point({ offsetX, offsetY, pointerId }) {
+    this.pointer = [offsetX, offsetY];
+    if (this.held.has(pointerId)) {
+      const before = this.grip();
+      this.held.set(pointerId, this.pointer);
+      const after = this.grip();
+      if (before.spread && after.spread) this.zoom(after.spread / before.spread, before.x, before.y);
+      this.pan(after.x - before.x, after.y - before.y);
+    }
+    this.drawSoon();
+  }
+
+  grip() {
+    const [a, b = a] = this.held.values();
+    return { x: (a[0] + b[0]) / 2, y: (a[1] + b[1]) / 2, spread: Math.hypot(a[0] - b[0], a[1] - b[1]) };
   }
 
   /** The wheel scrolls the page, until the picture is clicked or Ctrl is held (as it is in a pinch). */
@@ -67,8 +90,19 @@ class Pane extends Surface {
     this.magnify(Math.exp(clamp(-event.deltaY / 100, -0.3, 0.3)), event.offsetX, event.offsetY);
   }
 
-  magnify(factor, x = this.width / 2, y = this.height / 2) {
+  magnify(factor, x, y) {
     this.zoom(factor, x, y);
+    this.drawSoon();
+  }
+
+  /** About the fault, which also nears the middle. If that is out of view, about the pointer, or the middle. */
+  step(factor) {
+    const middle = [this.width / 2, this.height / 2];
+    const isInView = this.fault?.every((pixel, axis) => Math.abs(pixel - middle[axis]) <= middle[axis]);
+    const [x, y] = (isInView ? this.fault : this.pointer) ?? middle;
+    this.zoom(factor, x, y);
+    if (isInView && factor > 1) this.pan((middle[0] - x) / 3, (middle[1] - y) / 3);
+    this.draw();
     this.drawSoon();
   }
 
@@ -77,10 +111,10 @@ class Pane extends Surface {
       this.pan(dx * 40, dy * 40);
       this.drawSoon();
     };
-    const closer = () => this.magnify(1.5);
+    const closer = () => this.step(1.5);
     return {
       ArrowLeft: step(1, 0), ArrowRight: step(-1, 0), ArrowUp: step(0, 1), ArrowDown: step(0, -1),
-      '+': closer, '=': closer, '-': () => this.magnify(1 / 1.5), 0: () => this.fit(),
+      '+': closer, '=': closer, '-': () => this.step(1 / 1.5), 0: () => this.fit(),
     };
   }
 }
@@ -92,11 +126,12 @@ function obey(event, actions) {
   actions[event.key]();
 }
 
-function zoomButtons(...panes) {
-  const all = (action) => () => panes.forEach(action);
+/** For the panes that `panes()` gives when a button is pressed. */
+function zoomButtons(panes) {
+  const all = (action) => () => panes().forEach(action);
   return [
-    button('+', 'Zoom in (+)', all((pane) => pane.magnify(1.5))),
-    button('−', 'Zoom out (-)', all((pane) => pane.magnify(1 / 1.5))),
+    button('+', 'Zoom in (+)', all((pane) => pane.step(1.5))),
+    button('−', 'Zoom out (-)', all((pane) => pane.step(1 / 1.5))),
     button('fit', 'Show all (0)', all((pane) => pane.fit())),
   ];
 }
@@ -119,6 +154,9 @@ class Bounds {
 
 /** A plane in millimetres, to scale, with its second axis up. `home()` gives what fitting shows. */
 class Plan extends Pane {
+  /** Those that show the same place as this one, and this one. */
+  linked = [this];
+
   constructor(label, home, paint) {
     super(label, (pen) => {
       this.camera = this.moved ?? this.fitted(home());
@@ -146,7 +184,8 @@ class Plan extends Pane {
 
   pan(dx, dy) {
     const centre = this.toWorld(this.width / 2 - dx, this.height / 2 - dy);
-    this.camera = this.moved = { ...this.camera, centre };
+    const camera = { ...this.camera, centre };
+    for (const plan of this.linked) plan.camera = plan.moved = camera;
   }
 
   zoom(factor, x, y) {
@@ -156,8 +195,13 @@ class Plan extends Pane {
   }
 
   fit() {
-    this.moved = null;
-    this.draw();
+    for (const plan of this.linked) plan.moved = null;
+    for (const plan of this.linked) plan.draw();
+  }
+
+  drawSoon() {
+    cancelAnimationFrame(this.frame);
+    this.frame = requestAnimationFrame(() => this.linked.forEach((plan) => plan.draw()));
   }
 
   get gridStep() { return roundStep(48 / this.camera.scale); }

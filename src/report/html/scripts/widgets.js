@@ -12,8 +12,17 @@ function button(text, title, onclick) {
 
 function swatch(colourName) {
   const element = make('i');
-  element.style.background = `var(--${colourName})`;
+  element.style.background = cssColour(colourName);
   return element;
+}
+
+const RAMP_STEPS = 32;
+
+/** A name of the style sheet, or a step of its ramp from 0 to `RAMP_STEPS`. */
+function cssColour(name) {
+  if (typeof name === 'string') return `var(--${name})`;
+  const stop = Math.min(Math.floor((4 * name) / RAMP_STEPS), 3);
+  return `color-mix(in srgb, var(--ramp-${stop}), var(--ramp-${stop + 1}) ${100 * ((4 * name) / RAMP_STEPS - stop)}%)`;
 }
 
 /** A checkbox of a legend; `.control.checked` is its state. */
@@ -33,16 +42,25 @@ function leftOut(text) {
 }
 
 /** With what it quotes in backticks set as code. */
-function caption(text) {
-  const pieces = text.split(/`([^`]+)`/).map((piece, index) => (index % 2 ? make('code', {}, piece) : piece));
-  return make('figcaption', {}, ...pieces);
+function prose(text) {
+  return text.split(/`([^`]+)`/).map((piece, index) => (index % 2 ? make('code', {}, piece) : piece));
+}
+
+function caption(text, fails) {
+  return make('figcaption', { className: fails ? 'failed' : '' }, ...prose(text));
 }
 
 function number(value, digits = 5) {
   const size = Math.abs(value);
+  if (size > 1e300) return value < 0 ? '−∞' : '∞';
   if (size >= 1e4 && size < 1e9) return String(Number(value.toFixed(Math.max(0, digits - 5))));
   const rounded = Number(value.toPrecision(digits));
   return size > 0 && (size < 1e-4 || size >= 1e9) ? rounded.toExponential() : String(rounded);
+}
+
+/** The first of `items` with the highest `score`. */
+function highest(items, score) {
+  return items.reduce((best, item) => (score(item) > score(best) ? item : best), items[0]);
 }
 
 const clamp = (value, low, high) => Math.min(high, Math.max(low, value));

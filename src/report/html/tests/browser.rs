@@ -1,52 +1,12 @@
-//! The page in headless Chromium, worked by `probe.js`.
+//! The page in Chromium, with figures that are made by hand.
 
-use std::process::Command;
+use serde_json::json;
 
-use serde_json::{Value, json};
-
+use super::chromium::Chromium;
 use super::*;
-use crate::findings::figure::{Bodies, Capsule, Frame, NearestPair, Skeleton};
+use crate::findings::figure::{Bodies, Capsule, Frame, Measure, Skeleton};
 
 const MARKUP: &str = "</script><!--<script><img src=x>\"'&amp;";
-
-/// What the probe found, or `None` without Chromium.
-fn probe(page: &str) -> Option<Value> {
-    let chromium = crate::testing::program("chromium")?;
-    let folder = tempfile::tempdir().unwrap();
-    let file = folder.path().join("page.html");
-    let data = figures_in(page)[0].to_string().replace('<', "");
-    let probe = include_str!("probe.js");
-    let script = format!("<script>const FIRST_FIGURE = {data};\n{probe}</script></body>");
-    std::fs::write(&file, page.replace("</body>", &script)).unwrap();
-    let user = Command::new("id").arg("-u").output();
-    let is_root = user.is_ok_and(|it| it.stdout.trim_ascii() == b"0");
-    let output = Command::new(chromium)
-        .args([
-            "--headless",
-            "--disable-gpu",
-            "--disable-quic",
-            "--no-first-run",
-        ])
-        .args([
-            "--disable-background-networking",
-            "--disable-component-update",
-            "--disable-sync",
-        ])
-        .args(is_root.then_some("--no-sandbox"))
-        .arg(format!(
-            "--user-data-dir={}",
-            folder.path().join("profile").display()
-        ))
-        .args(["--window-size=1200,900", "--dump-dom"])
-        .arg(file)
-        .output()
-        .unwrap();
-    let dom = String::from_utf8_lossy(&output.stdout);
-    let Some((_, rest)) = dom.split_once("<xmp>") else {
-        panic!("{}", String::from_utf8_lossy(&output.stderr));
-    };
-    Some(rest.split_once("</xmp>").unwrap().0.parse().unwrap())
-}
 
 /// Three layers of one square, of which the second has a corner moved by 2 mm.
 fn layers() -> Figure {
@@ -70,6 +30,7 @@ fn layers() -> Figure {
             worst_at: Some([5.0 + moved, -5.0]),
             urgency: moved,
             drawing: Some(drawing),
+            ..Layer::default()
         }
     };
     Figure::Layers(Layers {
@@ -78,7 +39,7 @@ fn layers() -> Figure {
         after_name: MARKUP.to_owned(),
         limit: Some(0.01),
         layers: (1..=3).map(layer).collect(),
-        left_out: None,
+        ..Layers::default()
     })
 }
 
@@ -88,7 +49,7 @@ fn chart() -> Figure {
             name: MARKUP.to_owned(),
             points: vec![[1.0, 0.0], [2.0, 3.0], [3.0, f64::NAN], [4.0, 1.0]],
         }],
-        limits: vec![2.0, f64::INFINITY],
+        limits: [None, Some(2.0)],
         ..Chart::default()
     })
 }
@@ -114,10 +75,11 @@ fn bodies() -> Figure {
     Figure::Bodies(Bodies {
         title: String::new(),
         models: vec![model(0.0), model(100.0)],
-        nearest: Some(NearestPair {
-            names: ["at 0", "at 100"].map(str::to_owned),
-            clearance: -40.0,
-            ..NearestPair::default()
+        measure: Some(Measure {
+            fails: true,
+            capsules: vec![(0, "at 0".to_owned())],
+            message: MARKUP.to_owned(),
+            ..Measure::default()
         }),
     })
 }
@@ -141,26 +103,54 @@ fn the_page_draws_filters_and_obeys_keys() {
         case("robot", Status::Changed, vec![chart(), bodies()]),
         case("square", Status::Failed, vec![layers()]),
     ]);
-    let Some(found) = probe(&page(&run)) else {
+    let Some(mut browser) = Chromium::start(1200) else {
         return;
     };
-    let expected = json!({
-        "names": ["square", "robot", MARKUP],
-        "unpacked": [-5, -5, 7, -5, 5, 5.0001, -5, 5, -5, -5],
-        "at first": ["Layer 2", "before after both bad"],
-        "a layer up": ["Layer 3", "both"],
-        "back at the worst": ["Layer 2", "before after both bad"],
-        "zoomed into the empty middle": ["Layer 2", ""],
-        "fitted": ["Layer 2", "before after both bad"],
-        "panned away": ["Layer 2", ""],
-        "dark": ["Layer 2", "before after both bad"],
-        "themes differ": true,
-        "open after j": ["robot"],
-        "chart": "after bad",
-        "bodies": ["before after bad", "before after bad"],
-        "filtered by text": ["robot"],
-        "filtered by status": ["square"],
-        "faults": [],
-    });
-    assert_eq!(found, expected, "{found:#}");
+    let page = page(&run);
+    browser.open(&page, "");
+    assert_eq!(
+        browser.eval("names('.case')"),
+        json!(["square", "robot", MARKUP])
+    );
+    let packed = &figures_in(&page)[0]["layers"][1][4][1];
+    let unpacked = browser.eval(&format!("[...unpackLines({packed})[0]]"));
+    assert_eq!(unpacked, json!([-5, -5, 7, -5, 5, 5.0001, -5, 5, -5, -5]));
+
+    let ground = "getComputedStyle(document.body).backgroundColor";
+    let look = "[one('.reading b').textContent, coloursOn(one('canvas'), ['before', 'after', 'both', 'bad'])]";
+    let (light, all) = (browser.eval(ground), "before after both bad");
+    browser.click("one('#theme')");
+    assert_ne!(browser.eval(ground), light);
+    browser.click("one('canvas')");
+    assert_eq!(browser.eval(look), json!(["Layer 2", all]));
+    for (keys, layer, colours) in [
+        ("] ]", "Layer 3", "both"),
+        ("w", "Layer 2", all),
+        (&["ArrowLeft"; 30].join(" "), "Layer 2", ""),
+        ("0", "Layer 2", all),
+    ] {
+        browser.press(keys);
+        assert_eq!(browser.eval(look), json!([layer, colours]), "{keys}");
+    }
+
+    browser.press("j");
+    assert_eq!(browser.eval("names('.case[open]')"), json!(["robot"]));
+    let colours = browser.eval("shown('canvas').map((canvas) => coloursOn(canvas))");
+    assert_eq!(
+        colours,
+        json!(["after bad", "before after bad", "before after bad"])
+    );
+    browser.press("j");
+
+    let (search, left) = ("one('#filter input')", "names('.case:not([hidden])')");
+    browser.eval(&format!(
+        "Object.assign({search}, {{value: 'ROB'}}).oninput()"
+    ));
+    assert_eq!(browser.eval(left), json!(["robot"]));
+    browser.eval(&format!("{search}.value = ''"));
+    browser.click("one('#filter .failed')");
+    assert_eq!(browser.eval(left), json!(["square"]));
+    // A figure that failed or was never built, or markup that came from a case.
+    let faults = browser.eval("all('.notice, img, main script').map((it) => it.outerHTML)");
+    assert_eq!(faults, json!([]));
 }

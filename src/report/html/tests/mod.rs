@@ -1,4 +1,11 @@
+#[cfg(unix)]
 mod browser;
+#[cfg(unix)]
+#[allow(
+    dead_code,
+    reason = "shared with the product tests, which use more of it"
+)]
+mod chromium;
 
 use super::budget::FigureSieve;
 use super::*;
@@ -34,6 +41,7 @@ fn large_figure(layer_count: usize, worst: usize) -> Figure {
             worst_at: Some([1000.0 / 3.0; 2]),
             urgency: f64::from(place == worst),
             drawing: Some(drawing),
+            ..Layer::default()
         }
     };
     Figure::Layers(Layers {
