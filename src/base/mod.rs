@@ -1,5 +1,6 @@
 //! What any layer may use. Nothing here knows of toolpaths, robots or cases.
 
+pub mod align;
 pub mod bisect;
 pub mod decimal;
 pub mod encoding;

@@ -51,6 +51,20 @@ pub fn shortened(text: &str, limit: usize) -> String {
     }
 }
 
+/// Both [`shortened`]; from a little before their first difference, if that would be cut off.
+pub fn excerpts(texts: [&str; 2], limit: usize) -> [String; 2] {
+    let [a, b] = texts.map(str::chars);
+    let shared = a.zip(b).take_while(|(a, b)| a == b).count();
+    let is_cut = texts.iter().any(|it| it.chars().nth(limit).is_some());
+    let is_late = is_cut && shared > limit * 3 / 4 && texts[0] != texts[1];
+    texts.map(
+        |text| match text.char_indices().nth(shared.saturating_sub(limit / 4)) {
+            Some((start, _)) if is_late => format!("…{}", shortened(&text[start..], limit)),
+            _ => shortened(text, limit),
+        },
+    )
+}
+
 /// `text` on one line, with whatever could steer a terminal or reorder the text shown as an escape.
 pub fn printable(text: &str) -> String {
     if text.bytes().all(|byte| matches!(byte, b' '..=b'~')) {

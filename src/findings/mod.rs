@@ -4,6 +4,7 @@ pub mod figure;
 pub mod listing;
 pub mod robot;
 pub mod series;
+pub mod sorts;
 pub mod waypoints;
 
 use std::collections::BTreeSet;

@@ -1,11 +1,15 @@
 //! CSV as one entry for each row, spelled one way whatever its separator and quotes.
 
+use std::borrow::Cow;
+use std::cell::LazyCell;
 use std::cmp::Reverse;
 
 use csv::{ReaderBuilder, StringRecord, Trim};
 use regex::Regex;
 
-use super::content::{Content, not_a_number};
+use super::keys::OutputFormat;
+use super::limits::not_a_number;
+use super::lines::{Column, Lines};
 use super::text::line_pattern;
 use crate::base::problem::{Problem, Result};
 use crate::base::yaml::{At, Text};
@@ -106,7 +110,8 @@ fn row_patterns(ignore: &[At<Text>], columns: &[Option<usize>]) -> Result<Vec<Ro
 }
 
 /// An item of `ignore` that is a cell of the header drops its column; any other, rows.
-pub fn add_rows(content: &mut Content, text: &str, ignore: &[At<Text>]) -> Result<()> {
+pub fn read(text: &str, ignore: &[At<Text>], ignored: &mut [usize]) -> Result<Lines> {
+    let mut lines = Lines::new(OutputFormat::Csv);
     let separator = separator(text);
     let header = header(text, separator);
     let item_of = |name: &str| ignore.iter().position(|item| item.0 == name);
@@ -118,34 +123,41 @@ pub fn add_rows(content: &mut Content, text: &str, ignore: &[At<Text>]) -> Resul
         let line = row
             .position()
             .map_or(0, |position| position.line() as usize);
-        let written = Vec::from_iter(&row).join(&char::from(separator).to_string());
+        let written =
+            LazyCell::new(|| Vec::from_iter(&row).join(&char::from(separator).to_string()));
         let is_data = row.len() == header.len() && !is_comment(&row);
         let drops =
             |it: &&RowPattern| (it.may_drop_data || !is_data) && it.regex.is_match(&written);
         if let Some(pattern) = patterns.iter().find(drops) {
-            content.ignored[pattern.item] += 1;
+            ignored[pattern.item] += 1;
             continue;
         }
         let (mut cells, mut names) = (Vec::new(), Vec::new());
         for (column, cell) in row.iter().enumerate() {
             // In a row of another width, cells are not under their names.
             match columns.get(column).filter(|_| row.len() == header.len()) {
-                Some(Some(item)) => content.ignored[*item] += 1,
+                Some(Some(item)) => ignored[*item] += 1,
                 _ if is_nan(cell) => return Err(not_a_number(cell, line)),
                 _ => {
-                    names.extend((is_data && holds_names[column]).then(|| cell.to_owned()));
+                    names.extend((is_data && holds_names[column]).then(|| cell));
                     cells.push(spelled(cell, separator));
                 }
             }
         }
         has_digits |= is_data && row.iter().any(starts_like_a_number);
         count += usize::from(is_data && is_filled(&row));
-        content.push_row(line, cells.join(", "), names)?;
+        lines.push(line, &cells.join(", "), &names)?;
     }
-    if count <= 1 && !has_digits && !content.entries.is_empty() {
+    if count <= 1 && !has_digits && lines.len() > 0 {
         return Err(Problem::new("the output has a header and no rows"));
     }
-    Ok(())
+    let kept = header.iter().zip(&columns).filter(|it| it.1.is_none());
+    let has_header = !header.iter().any(starts_like_a_number);
+    lines.columns = Vec::from_iter(kept.map(|(name, _)| Column {
+        name: has_header.then(|| name.to_owned()),
+        holds_names: heads_names(name),
+    }));
+    Ok(lines)
 }
 
 /// As `id`, `part_name` or `Firmware version` do.
@@ -165,13 +177,13 @@ fn is_nan(cell: &str) -> bool {
     word.is_some_and(|word| word.eq_ignore_ascii_case("nan"))
 }
 
-fn spelled(cell: &str, separator: u8) -> String {
-    let with_point = cell.replacen(',', ".", 1);
-    if separator == b';' && with_point.parse::<f64>().is_ok() {
-        return with_point;
+fn spelled(cell: &str, separator: u8) -> Cow<'_, str> {
+    if !cell.contains([',', '"', '\n']) {
+        return cell.into();
     }
-    match cell.contains([',', '"', '\n']) {
-        true => serde_json::Value::from(cell).to_string(),
-        false => cell.to_owned(),
+    let with_point = cell.replacen(',', ".", 1);
+    match separator == b';' && with_point.parse::<f64>().is_ok() {
+        true => with_point.into(),
+        false => serde_json::Value::from(cell).to_string().into(),
     }
 }

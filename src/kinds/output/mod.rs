@@ -3,10 +3,15 @@
 pub mod compare;
 mod content;
 mod csv;
+mod explanation;
 mod json;
 pub mod keys;
+mod limits;
+mod lines;
 mod numbers;
 pub mod read;
+mod rows;
+mod tally;
 #[cfg(test)]
 mod tests;
 mod text;

@@ -8,98 +8,58 @@ use super::keys::{NumberTolerance, OutputFormat};
 /// The allowance for rounding never widens a tolerance by more than this share of it.
 const MAX_ROUNDING_SHARE: f64 = 1e-6;
 
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub enum Likeness {
-    Same,
-    /// Only numbers differ; the largest difference beyond the tolerance.
-    NumbersOff(f64),
-    Other,
-}
-
-pub fn likeness(
+/// Of two lines of text, or rows of CSV.
+pub fn is_same(
     approved: &str,
     new: &str,
     format: OutputFormat,
     tolerance: NumberTolerance,
-) -> Likeness {
-    if approved == new {
-        return Likeness::Same;
-    }
+) -> bool {
     let is_exact = tolerance.is_exact();
-    let numbers = match format {
-        OutputFormat::Json => json_numbers(approved, new),
-        OutputFormat::Csv | OutputFormat::Text => numbers_in_words(approved, new, is_exact),
-    };
-    let Some(numbers) = numbers else {
-        return Likeness::Other;
-    };
-    let beyond = numbers
-        .into_iter()
-        .filter_map(|pair| excess(pair, tolerance));
-    match beyond.reduce(f64::max) {
-        Some(largest) => Likeness::NumbersOff(largest),
-        // With no tolerance, text is compared as it is spelled.
-        None if format == OutputFormat::Text && is_exact => Likeness::Other,
-        None => Likeness::Same,
+    // With no tolerance, text is compared as it is spelled.
+    if approved == new || format == OutputFormat::Text && is_exact {
+        return approved == new;
     }
+    let numbers = numbers_in_words(approved, new, is_exact);
+    numbers.is_some_and(|all| all.iter().all(|pair| pair.excess(tolerance).is_none()))
 }
 
 /// A number, as each entry spells it.
-struct Pair<'a> {
-    approved: &'a str,
-    new: &'a str,
-}
-
-/// Strings in JSON are compared exactly, digits and all.
-fn json_numbers<'a>(approved: &'a str, new: &'a str) -> Option<Vec<Pair<'a>>> {
-    let split = |entry: &'a str| {
-        entry
-            .rsplit_once(": ")
-            .filter(|(_, value)| value.parse::<f64>().is_ok())
-    };
-    let ((path, approved), (new_path, new)) = (split(approved)?, split(new)?);
-    (path == new_path).then(|| vec![Pair { approved, new }])
+#[derive(Clone, Copy)]
+pub struct Pair<'a> {
+    pub approved: &'a str,
+    pub new: &'a str,
 }
 
 /// The numbers that differ, if nothing else does. Columns that are padded may shift.
 fn numbers_in_words<'a>(approved: &'a str, new: &'a str, is_exact: bool) -> Option<Vec<Pair<'a>>> {
-    let indent = |text: &str| text.len() - text.trim_start().len();
-    let is_indented_alike = indent(approved) == indent(new);
-    let (approved, new) = (words(approved), words(new));
-    // Indentation may be structure, as in YAML, unless it pads a number.
-    let starts_with_number = || {
-        new.first()
-            .and_then(|word| NumberWord::parse(word))
-            .is_some_and(|word| word.name.is_empty())
-    };
-    if !is_indented_alike && !starts_with_number() {
+    if !is_indented_alike(approved, new) {
         return None;
     }
+    let (approved, new) = (words(approved), words(new));
     if approved.len() != new.len() {
         return None;
     }
-    let pair = |(approved, new): (&'a str, &'a str)| {
-        let (approved, new) = (NumberWord::parse(approved)?, NumberWord::parse(new)?);
-        let name = approved.name;
-        // `X1.5` is a coordinate, but `G1`, `layer7` and `v1.10` are names.
-        let is_measured = |number: &str| number.contains(['.', '-']);
-        let is_coordinate = !is_exact
-            && name.len() == 1
-            && name != "v"
-            && (is_measured(approved.number) || is_measured(new.number));
-        let is_amount = (name.is_empty() || is_coordinate)
-            && (!name.is_empty() || keeps_padding(approved.number, new.number));
-        (is_amount && name == new.name && approved.unit == new.unit).then_some(Pair {
-            approved: approved.number,
-            new: new.number,
-        })
-    };
-    let differing = approved
-        .into_iter()
-        .zip(new)
-        .filter(|(approved, new)| approved != new);
-    let pairs: Vec<_> = differing.map(pair).collect::<Option<_>>()?;
+    let differing = approved.into_iter().zip(new).filter(|(a, b)| a != b);
+    let pairs = differing.map(|(approved, new)| Pair::of_words(approved, new, is_exact));
+    let pairs: Vec<_> = pairs.collect::<Option<_>>()?;
     (!is_exact || !pairs.is_empty()).then_some(pairs)
+}
+
+/// Indentation may be structure, as in YAML, unless it pads a number.
+pub fn is_indented_alike(approved: &str, new: &str) -> bool {
+    let indent = |text: &str| text.len() - text.trim_start().len();
+    let starts_with_number = || {
+        let first = words(new).first().and_then(|word| NumberWord::parse(word));
+        first.is_some_and(|word| word.name.is_empty())
+    };
+    indent(approved) == indent(new) || starts_with_number()
+}
+
+/// The amount that a word may be, such as 1.5 for `X1.5mm`.
+pub fn amount(word: &str) -> Option<f64> {
+    let word = NumberWord::parse(word).filter(|it| it.name.len() <= 1)?;
+    word.number.parse().ok()
 }
 
 /// `007` is a name, or the digits after a decimal comma. It is not `7`, though it may be near `008`.
@@ -110,7 +70,7 @@ fn keeps_padding(a: &str, b: &str) -> bool {
 }
 
 /// Words and the marks between them, less the spaces. `1,200` may be one number, so it is one word.
-fn words(text: &str) -> Vec<&str> {
+pub fn words(text: &str) -> Vec<&str> {
     let mut words = Vec::new();
     for run in text.split_whitespace() {
         let mut start = 0;
@@ -153,22 +113,43 @@ impl<'a> NumberWord<'a> {
     }
 }
 
-/// The difference, if it is beyond the tolerance.
-fn excess(Pair { approved, new }: Pair, tolerance: NumberTolerance) -> Option<f64> {
-    let is_whole = |text: &str| !text.contains(['.', 'e', 'E']);
-    let value = |text: &str| text.parse::<f64>().unwrap_or(f64::NAN);
-    let (old, now) = (value(approved), value(new));
-    let limit = tolerance.absolute().max(tolerance.relative() * old.abs());
-    let (difference, rounding) = match (approved.parse::<i128>(), new.parse::<i128>()) {
-        // An f64 cannot tell long whole numbers apart.
-        (Ok(old), Ok(now)) => (old.abs_diff(now) as f64, 0.0),
-        _ if limit == 0.0 && is_whole(approved) && is_whole(new) => (f64::INFINITY, 0.0),
-        // So that 1.01 is within 0.01 of 1.
-        _ => (
-            (old - now).abs(),
-            (old.abs() * 2.0 * f64::EPSILON).min(limit * MAX_ROUNDING_SHARE),
-        ),
-    };
-    let within = limit.is_finite() && difference <= limit + rounding;
-    (!within).then_some(difference)
+impl<'a> Pair<'a> {
+    /// If the words are amounts of one thing.
+    pub fn of_words(approved: &'a str, new: &'a str, is_exact: bool) -> Option<Self> {
+        let (approved, new) = (NumberWord::parse(approved)?, NumberWord::parse(new)?);
+        let name = approved.name;
+        // `X1.5` is a coordinate, but `G1`, `layer7` and `v1.10` are names.
+        let is_measured = |number: &str| number.contains(['.', '-']);
+        let is_coordinate = !is_exact
+            && name.len() == 1
+            && name != "v"
+            && (is_measured(approved.number) || is_measured(new.number));
+        let is_amount = (name.is_empty() || is_coordinate)
+            && (!name.is_empty() || keeps_padding(approved.number, new.number));
+        (is_amount && name == new.name && approved.unit == new.unit).then_some(Self {
+            approved: approved.number,
+            new: new.number,
+        })
+    }
+
+    /// The difference, if it is beyond the tolerance.
+    pub fn excess(self, tolerance: NumberTolerance) -> Option<f64> {
+        let Self { approved, new } = self;
+        let is_whole = |text: &str| !text.contains(['.', 'e', 'E']);
+        let value = |text: &str| text.parse::<f64>().unwrap_or(f64::NAN);
+        let (old, now) = (value(approved), value(new));
+        let limit = tolerance.absolute().max(tolerance.relative() * old.abs());
+        let (difference, rounding) = match (approved.parse::<i128>(), new.parse::<i128>()) {
+            // An f64 cannot tell long whole numbers apart.
+            (Ok(old), Ok(now)) => (old.abs_diff(now) as f64, 0.0),
+            _ if limit == 0.0 && is_whole(approved) && is_whole(new) => (f64::INFINITY, 0.0),
+            // So that 1.01 is within 0.01 of 1.
+            _ => (
+                (old - now).abs(),
+                (old.abs() * 2.0 * f64::EPSILON).min(limit * MAX_ROUNDING_SHARE),
+            ),
+        };
+        let within = limit.is_finite() && difference <= limit + rounding;
+        (!within).then_some(difference)
+    }
 }

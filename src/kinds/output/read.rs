@@ -1,49 +1,46 @@
 //! An output → its content, in the format that the case, the file's name or the text gives.
 
-use std::borrow::Cow;
-
 use regex::Regex;
 
-use super::content::Content;
+use super::content::{Content, Entries};
 use super::keys::{Output, OutputFormat};
-use super::text::add_lines;
-use super::{csv, json};
+use super::limits::MAX_OUTPUT_MIB;
+use super::{csv, json, text};
 use crate::base::input::Input;
 use crate::base::problem::{Problem, Result};
 use crate::case::source::Origin;
 
-const MAX_OUTPUT_MIB: u64 = 128;
-
 pub fn read(input: &Input, case: &Output) -> Result<Content> {
     let text = input.read_text("an `output` case", MAX_OUTPUT_MIB)?;
-    parse(&text, case).map_err(|problem| match problem.key {
+    parse(text, case).map_err(|problem| match problem.key {
         Some(_) => problem,
         None => problem.in_file(input.name()),
     })
 }
 
-pub fn parse(text: &str, case: &Output) -> Result<Content> {
+pub fn parse(text: String, case: &Output) -> Result<Content> {
     if text.trim().is_empty() {
         return Err(Problem::new("the output is empty"));
     }
-    let (text, extension) = (&*without_scratch_paths(text), extension(case));
+    let (text, extension) = (without_scratch_paths(text), extension(case));
     let is_lines = ["jsonl", "ndjson"].contains(&extension.as_str());
-    let mut content = Content {
-        format: case.format.unwrap_or_else(|| format_of(&extension, text)),
-        entries: Vec::new(),
-        ignored: vec![0; case.ignore.len()],
+    let format = case.format.unwrap_or_else(|| format_of(&extension, &text));
+    let (ignore, mut ignored) = (&case.ignore, vec![0; case.ignore.len()]);
+    let entries = match format {
+        OutputFormat::Text => Entries::Lines(text::read(&text, ignore, &mut ignored)?),
+        OutputFormat::Json => Entries::Json(json::read(text, ignore, &mut ignored, is_lines)?),
+        OutputFormat::Csv => Entries::Lines(csv::read(&text, ignore, &mut ignored)?),
     };
-    match content.format {
-        OutputFormat::Text => add_lines(&mut content, text, &case.ignore)?,
-        OutputFormat::Json => json::add_values(&mut content, text, &case.ignore, is_lines)?,
-        OutputFormat::Csv => csv::add_rows(&mut content, text, &case.ignore)?,
-    }
-    let is_blank = content.entries.iter().all(|it| it.text.trim().is_empty());
+    let content = Content {
+        format,
+        entries,
+        ignored,
+    };
     match case.ignore.first() {
-        Some(first) if is_blank => {
+        Some(first) if content.texts().all(|it| it.trim().is_empty()) => {
             Err(first.problem("`ignore` leaves nothing of the output to compare"))
         }
-        None if content.entries.is_empty() => Err(Problem::new("the output has no rows")),
+        None if content.len() == 0 => Err(Problem::new("the output has no rows")),
         _ => Ok(content),
     }
 }
@@ -66,11 +63,11 @@ fn extension(case: &Output) -> String {
 }
 
 /// A command's own folders differ on every run, and a program may print where it wrote.
-fn without_scratch_paths(text: &str) -> Cow<'_, str> {
+fn without_scratch_paths(text: String) -> String {
     const FOLDER: &str =
         r"(\b[A-Za-z]:)?[/\\][[:word:]/\\.~-]*goldpath-[[:alnum:]]{6}[/\\]+[0-9]+[/\\]+";
     match text.contains("goldpath-").then(|| Regex::new(FOLDER)) {
-        Some(Ok(folder)) => folder.replace_all(text, "TEMPORARY/"),
-        _ => text.into(),
+        Some(Ok(folder)) => folder.replace_all(&text, "TEMPORARY/").into_owned(),
+        _ => text,
     }
 }

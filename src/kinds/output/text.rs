@@ -2,22 +2,24 @@
 
 use regex::Regex;
 
-use super::content::Content;
+use super::keys::OutputFormat;
+use super::lines::Lines;
 use crate::base::problem::Result;
 use crate::base::yaml::{At, Text};
 
-pub fn add_lines(content: &mut Content, text: &str, ignore: &[At<Text>]) -> Result<()> {
+pub fn read(text: &str, ignore: &[At<Text>], ignored: &mut [usize]) -> Result<Lines> {
+    let mut lines = Lines::new(OutputFormat::Text);
     let patterns = ignore
         .iter()
         .map(line_pattern)
         .collect::<Result<Vec<_>>>()?;
     for (line, text) in (1..).zip(text.lines()) {
         match patterns.iter().position(|pattern| pattern.is_match(text)) {
-            Some(index) => content.ignored[index] += 1,
-            None => content.push(line, text.to_owned())?,
+            Some(index) => ignored[index] += 1,
+            None => lines.push(line, text, &[])?,
         }
     }
-    Ok(())
+    Ok(lines)
 }
 
 pub fn line_pattern(item: &At<Text>) -> Result<Regex> {

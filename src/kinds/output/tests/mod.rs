@@ -1,6 +1,9 @@
+mod sorts;
+
 use super::compare::compare;
+use super::content::Content;
 use super::keys::Output;
-use super::read::parse;
+use crate::base::problem::Result;
 use crate::base::yaml::Document;
 
 fn case(keys: &str) -> Output {
@@ -9,16 +12,18 @@ fn case(keys: &str) -> Output {
         .unwrap()
 }
 
-/// The headline and the diff, if `new` is a change from `approved`.
+fn parse(text: &str, case: &Output) -> Result<Content> {
+    super::read::parse(text.to_owned(), case)
+}
+
+/// The headline, the sorts and the diff, if `new` is a change from `approved`.
 fn change(keys: &str, approved: &str, new: &str) -> Option<String> {
     let case = case(keys);
     let (approved, new) = (parse(approved, &case).unwrap(), parse(new, &case).unwrap());
     let difference = compare(&approved, &new, case.tolerance())?;
-    Some(format!(
-        "{}\n{}",
-        difference.headline,
-        difference.details.join("\n")
-    ))
+    let sorts = difference.sorts.iter().map(ToString::to_string);
+    let lines = [difference.headline.clone()].into_iter().chain(sorts);
+    Some(Vec::from_iter(lines.chain(difference.details.clone())).join("\n"))
 }
 
 #[test]
@@ -185,11 +190,11 @@ fn a_change_says_where_and_by_how_much() {
     )
     .unwrap();
     insta::assert_snapshot!(told, @r"
-    2 of 3 values changed, first at p[1] (line 2); a number is off by 0.5 at p[2] (line 3)
-      p[0]: 1.05
+    2 numbers changed by up to 0.5 (16.7%)
+    numbers: 2 changed, by up to 0.5 (16.7%) at p[2] (line 3): 3 → 3.5
     - p[1]: 2
-    - p[2]: 3
     + p[1]: 2.25
+    - p[2]: 3
     + p[2]: 3.5
     ");
 }

@@ -1,0 +1,97 @@
+//! Lines of text or rows of CSV, each in the one spelling that is compared.
+
+use super::keys::OutputFormat;
+use super::limits::{MAX_ENTRIES, too_many};
+use crate::base::problem::Result;
+
+#[derive(Debug)]
+pub struct Lines {
+    pub format: OutputFormat,
+    /// Of CSV, less those that are ignored.
+    pub columns: Vec<Column>,
+    /// Each entry's text and then its names, one after another.
+    texts: String,
+    entries: Vec<Entry>,
+}
+
+#[derive(Debug)]
+pub struct Column {
+    /// `None` if there is no header.
+    pub name: Option<String>,
+    /// As numbers, `1.10` and `1.1` would be the same.
+    pub holds_names: bool,
+}
+
+#[derive(Debug)]
+struct Entry {
+    line: u32,
+    start: u32,
+    names_start: u32,
+}
+
+impl Lines {
+    pub fn new(format: OutputFormat) -> Self {
+        Self {
+            format,
+            columns: Vec::new(),
+            texts: String::new(),
+            entries: Vec::new(),
+        }
+    }
+
+    /// `names` are a row's cells in the columns that hold names.
+    pub fn push(&mut self, line: usize, text: &str, names: &[&str]) -> Result<()> {
+        if self.entries.len() == MAX_ENTRIES {
+            return Err(too_many(self.format));
+        }
+        self.entries.push(Entry {
+            line: line as u32,
+            start: self.texts.len() as u32,
+            names_start: (self.texts.len() + text.len()) as u32,
+        });
+        self.texts += text;
+        // No output holds a NUL.
+        self.texts.extend(names.iter().flat_map(|it| [it, "\0"]));
+        Ok(())
+    }
+
+    pub fn len(&self) -> usize {
+        self.entries.len()
+    }
+
+    pub fn line(&self, entry: usize) -> usize {
+        self.entries[entry].line as usize
+    }
+
+    pub fn text(&self, entry: usize) -> &str {
+        let entry = &self.entries[entry];
+        &self.texts[entry.start as usize..entry.names_start as usize]
+    }
+
+    /// Equal for two rows if all of their names are.
+    pub fn names(&self, entry: usize) -> &str {
+        let next = self.entries.get(entry + 1);
+        let end = next.map_or(self.texts.len(), |it| it.start as usize);
+        &self.texts[self.entries[entry].names_start as usize..end]
+    }
+
+    /// Of a row, in which a cell with a comma or a quote is a JSON string.
+    pub fn cells(&self, entry: usize) -> Vec<&str> {
+        let (text, mut cells) = (self.text(entry), Vec::with_capacity(self.columns.len()));
+        let (mut start, mut is_quoted, mut is_escaped) = (0, false, false);
+        for (at, byte) in text.bytes().enumerate() {
+            match byte {
+                _ if is_escaped => is_escaped = false,
+                b'\\' => is_escaped = is_quoted,
+                b'"' => is_quoted = !is_quoted,
+                b',' if !is_quoted => {
+                    cells.push(&text[start..at]);
+                    start = at + ", ".len();
+                }
+                _ => {}
+            }
+        }
+        cells.push(&text[start..]);
+        cells
+    }
+}
