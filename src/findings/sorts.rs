@@ -3,7 +3,7 @@
 use nalgebra::Vector3;
 
 use super::{Difference, Sort};
-use crate::base::text::{fixed, number};
+use crate::base::text::{counted, fixed, number};
 use crate::robot::series::WorstRow;
 
 /// However wide the tolerance, a gist's amount is this near to every value, in mm or degrees.
@@ -43,19 +43,42 @@ impl Sort {
         }
     }
 
-    /// `noun` is in the plural. Rows are paired off from the start.
-    pub fn of_count(before: usize, now: usize, noun: &'static str) -> Self {
+    /// With its phrase for the headline, if the counts differ. Rows are paired off from the start.
+    pub fn of_count(
+        before: usize,
+        now: usize,
+        noun: &str,
+        unit: &'static str,
+    ) -> Option<(String, Self)> {
         let (paired, rest) = (before.min(now), before.abs_diff(now));
-        let extent = format!("{rest} {}", if now > before { "more" } else { "fewer" });
-        Self {
+        let sort = Self {
             name: "count",
             message: format!(
-                "{before} → {now} {noun}; the first {paired} of each are compared in turn"
+                "{before} → {now} {unit}; the first {paired} of each are compared in turn"
             ),
             value: Some(rest as f64),
-            unit: noun,
+            unit,
             at: None,
-            extent: Some(extent),
+            extent: Some(format!(
+                "{rest} {}",
+                if now > before { "more" } else { "fewer" }
+            )),
+        };
+        (rest > 0).then(|| {
+            (
+                format!("there are {}, not {before}", counted(now, noun)),
+                sort,
+            )
+        })
+    }
+
+    /// One that has no measure, and touches every row.
+    pub fn of_all(name: &'static str, message: String, noun: &str) -> Self {
+        Self {
+            name,
+            message,
+            extent: Some(format!("every {noun}")),
+            ..Self::default()
         }
     }
 }

@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 
 use similar::{Algorithm, ChangeTag, DiffOp, DiffTag, capture_diff_slices_deadline};
 
+use super::fixtures::{Accounts, Version};
 use super::outcome::{Change, LineChange, Section};
 use crate::base::problem::Problem;
 use crate::base::text::first_of;
@@ -18,12 +19,17 @@ const MAX_DIFF_TIME: Duration = Duration::from_secs(1);
 
 impl Change {
     /// All but the output. `noise` says how far the value of a known failure may move.
-    pub fn between(old: &Body, new: &Body, noise: impl Fn(&str) -> f64) -> Self {
+    pub fn between(
+        old: &Body,
+        new: &Body,
+        noise: impl Fn(&str) -> f64,
+        accounts: &Accounts,
+    ) -> Self {
         let mut change = Self::default();
         change.add_lines("setting", &old.settings, &new.settings);
         change.alters_comparison = change.lines.iter().any(|it| is_about_comparison(it));
         change.add_lines("detected", &old.detected, &new.detected);
-        change.add_fixtures(old, new);
+        change.add_fixtures(old, new, accounts);
         change.add_known_failures(&old.known_failures, &new.known_failures, noise);
         match (old.golden, new.golden) {
             (Some(_), None) => change.headlines.push("the golden is dropped".to_owned()),
@@ -80,24 +86,31 @@ impl Change {
         self.add_headline(noun, &keys);
     }
 
-    fn add_fixtures(&mut self, old: &Body, new: &Body) {
-        let mut changed = Vec::new();
-        for path in old
-            .fixtures
-            .keys()
-            .chain(new.fixtures.keys())
-            .collect::<BTreeSet<_>>()
-        {
-            let sides = [('-', old.fixtures.get(path)), ('+', new.fixtures.get(path))];
-            if sides[0].1 != sides[1].1 {
-                let line = |(sign, hash): &(char, Option<_>)| {
-                    hash.map(|hash| format!("{sign} {path} {hash}"))
-                };
-                self.lines.extend(sides.iter().filter_map(line));
-                changed.push(path.clone());
+    fn add_fixtures(&mut self, old: &Body, new: &Body, accounts: &Accounts) {
+        let (mut unexplained, mut explained) = (Vec::new(), Vec::new());
+        for sides in changed_fixtures(old, new) {
+            let mut names = Vec::new();
+            for (sign, side) in ['-', '+'].iter().zip(&sides) {
+                let Some((path, hash)) = side else { continue };
+                self.lines.push(format!("{sign} {path} {hash}"));
+                names.push(path.clone());
+            }
+            names.dedup();
+            let account = match sides {
+                [Some(old), Some(new)] if old.1 != new.1 => accounts.of(&[old, new]),
+                _ => Default::default(),
+            };
+            let lines = account.lines.iter();
+            self.lines.extend(lines.map(|line| format!("  {line}")));
+            match account.gist {
+                Some(gist) => {
+                    explained.push(format!("fixture {} changed: {gist}", names.join(" → ")));
+                }
+                None => unexplained.extend(names),
             }
         }
-        self.add_headline("fixture", &changed);
+        self.add_headline("fixture", &unexplained);
+        self.headlines.extend(explained);
     }
 
     fn add_known_failures(
@@ -129,6 +142,20 @@ impl Change {
             ));
         }
     }
+}
+
+/// Each as it was and as it is. If just one is gone and one is new, it has taken its place.
+fn changed_fixtures(old: &Body, new: &Body) -> Vec<[Option<Version>; 2]> {
+    let paths = BTreeSet::from_iter(old.fixtures.keys().chain(new.fixtures.keys()));
+    let sides = |path: &String| [old, new].map(|it| Some((path.clone(), *it.fixtures.get(path)?)));
+    let mut changed = Vec::from_iter(paths.into_iter().map(sides).filter(|[a, b]| a != b));
+    let lacking =
+        |side: usize| Vec::from_iter((0..changed.len()).filter(|&it| changed[it][side].is_none()));
+    if let ([gone], [added]) = (&lacking(1)[..], &lacking(0)[..]) {
+        changed[*gone][1] = changed[*added][1].take();
+        changed.remove(*added);
+    }
+    changed
 }
 
 fn diff<T: Ord + std::hash::Hash>(old: &[T], new: &[T]) -> Vec<DiffOp> {

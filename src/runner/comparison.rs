@@ -3,6 +3,7 @@
 use super::approval::Approvals;
 use super::approval::inherited::Inherited;
 use super::change::incomparable;
+use super::fixtures::Accounts;
 use super::offer::{Offer, check_summary};
 use super::outcome::{Approval, Change, Outcome, Upgrade};
 use super::upgrade::{self, Reading};
@@ -30,6 +31,7 @@ pub struct Comparison {
 
 pub struct Comparer<'a> {
     pub store: &'a Store,
+    pub accounts: &'a Accounts,
     pub approvals: Option<&'a Approvals>,
     pub inherited: Option<&'a Inherited>,
     pub case: &'a Case,
@@ -76,7 +78,7 @@ impl Comparer<'_> {
             return Ok(self.damaged(Snapshot::Damaged, doubt));
         }
         let noise = |check: &str| self.outcome.findings.noise(check);
-        let mut change = Change::between(&baseline.body, &offer.body, noise);
+        let mut change = Change::between(&baseline.body, &offer.body, noise, self.accounts);
         match self.false_summary(&baseline, offer) {
             None => {}
             // goldpath signs no false summary, so the signer's build read the golden otherwise.

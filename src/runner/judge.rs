@@ -143,6 +143,7 @@ impl Judge<'_> {
         }
         let comparer = Comparer {
             store: &self.project.store,
+            accounts: &self.project.accounts,
             approvals: self.approvals,
             inherited: self.inherited,
             case,

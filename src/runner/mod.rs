@@ -3,6 +3,7 @@
 pub mod approval;
 mod change;
 mod comparison;
+mod fixtures;
 mod judge;
 mod offer;
 pub mod outcome;

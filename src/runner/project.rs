@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use walkdir::{DirEntry, WalkDir};
 
+use super::fixtures::Accounts;
 use crate::base::parallel;
 use crate::base::problem::{Problem, Result};
 use crate::base::text::slashed;
@@ -24,6 +25,7 @@ pub struct Project {
     /// Where the search for the root began. `None` if the user named it.
     pub sought_from: Option<PathBuf>,
     pub store: Store,
+    pub(super) accounts: Accounts,
     /// In the order of their names.
     pub entries: Vec<Entry>,
 }
@@ -61,6 +63,7 @@ impl Project {
             root: root.to_owned(),
             sought_from,
             store,
+            accounts: Accounts::new(root),
             entries,
         })
     }

@@ -125,7 +125,7 @@ impl<'a> Proposal<'a> {
 
     /// How this differs from `old`, whose golden is in the project.
     pub fn change_from(&self, old: &Body, draw: Draw) -> Change {
-        let mut change = Change::between(old, &self.body, |_| 0.0);
+        let mut change = Change::between(old, &self.body, |_| 0.0, &self.project.accounts);
         let Some((before, after)) = old.golden.zip(self.body.golden).filter(|(a, b)| a != b) else {
             return change;
         };

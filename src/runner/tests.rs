@@ -1,8 +1,13 @@
 //! The edges of the policy: what is a change, and what opens the gate.
 
+use super::fixtures::Accounts;
 use super::outcome::{Change, Gate, Outcome, Run, Status};
 use crate::snapshot::body::{Body, KnownFailure};
 use crate::snapshot::hash::Hash;
+
+fn between(old: &Body, new: &Body, noise: impl Fn(&str) -> f64) -> Change {
+    Change::between(old, new, noise, &Accounts::new(".".as_ref()))
+}
 
 #[test]
 fn a_known_failure_may_move_by_its_noise_and_a_millionth() {
@@ -20,7 +25,7 @@ fn a_known_failure_may_move_by_its_noise_and_a_millionth() {
         (None, Some(5.0), 9.0, false),
     ] {
         for [a, b] in [[old, new], [new, old]] {
-            let change = Change::between(&body(a), &body(b), |_| noise);
+            let change = between(&body(a), &body(b), |_| noise);
             assert_eq!(change.is_empty(), is_same, "{a:?} to {b:?}");
         }
     }
@@ -32,8 +37,8 @@ fn gaining_or_losing_the_golden_is_a_change() {
         golden: Some(Hash([1; 32])),
         ..Body::default()
     };
-    assert!(!Change::between(&with, &Body::default(), |_| 0.0).is_empty());
-    assert!(!Change::between(&Body::default(), &with, |_| 0.0).is_empty());
+    assert!(!between(&with, &Body::default(), |_| 0.0).is_empty());
+    assert!(!between(&Body::default(), &with, |_| 0.0).is_empty());
 }
 
 #[test]

@@ -6,6 +6,7 @@ use nalgebra::{Quaternion, UnitQuaternion, Vector3};
 use serde::{Deserialize, Serialize};
 
 use super::bodies::Bodies;
+use super::difference::{Changes, What};
 use super::model::Variant;
 use super::wording::{amount, listed};
 use crate::base::decimal::Places;
@@ -13,11 +14,10 @@ use crate::base::input::Input;
 use crate::base::problem::{Problem, Result};
 use crate::base::text::{counted, printable};
 use crate::findings::Difference;
-use crate::robot::kinematics::{Aspect, Pose, PoseError, Tolerance};
+use crate::robot::kinematics::{Pose, PoseError, Tolerance};
 
 const MAX_MIB: u64 = 1024;
 const MAX_SUMMARY_LINES: usize = 60;
-const MAX_DETAILS: usize = 12;
 
 /// A link in a pose, in mm; or one end of a capsule, in its link's frame.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
@@ -80,6 +80,44 @@ impl Row {
 
     fn position(&self) -> String {
         triple(&self.placement().translation.vector)
+    }
+
+    fn label(&self) -> (&str, impl FnOnce() -> String) {
+        (&self.variant, || self.name())
+    }
+
+    fn changes_from<'a>(&'a self, old: &Self, tolerance: Tolerance, changes: &mut Changes<'a>) {
+        let PoseError { mm, rad } = PoseError::between(&old.placement(), &self.placement());
+        let radii = [old, self].map(|it| it.radius.unwrap_or(0.0));
+        let growth = (radii[1] - radii[0]).abs();
+        let is_beyond = |size: f64, limit: f64| size > limit || size.is_nan();
+        // A capsule's surface moves by both at once.
+        if is_beyond(mm + growth, tolerance.mm) {
+            let counts = |own: f64, other: f64| {
+                is_beyond(own, tolerance.mm) || own > 0.0 && !is_beyond(other, tolerance.mm)
+            };
+            if counts(mm, growth) {
+                let values = || format!("{} → {} mm", old.position(), self.position());
+                changes.add(What::Position, mm, self.label(), values);
+            }
+            if counts(growth, mm) {
+                let values = || radii.map(|it| amount(it, "mm")).join(" → ");
+                changes.add(What::Radius, growth, self.label(), values);
+            }
+        }
+        if old.qw.is_some() != self.qw.is_some() {
+            let has = if self.qw.is_some() { "an" } else { "no" };
+            changes.add(What::Oriented, 0.0, self.label(), || {
+                format!("now has {has} orientation")
+            });
+        } else if is_beyond(rad, tolerance.rad) {
+            let rpy = |it: &Self| {
+                let angles = <[f64; 3]>::from(it.placement().rotation.euler_angles());
+                triple(&angles.map(f64::to_degrees).into())
+            };
+            let values = || format!("rpy {} → {} deg", rpy(old), rpy(self));
+            changes.add(What::Orientation, rad.to_degrees(), self.label(), values);
+        }
     }
 }
 
@@ -213,7 +251,7 @@ pub fn summarize(rows: &[Row]) -> Vec<String> {
 pub fn compare(approved: &[Row], new: &[Row], tolerance: Tolerance) -> Option<Difference> {
     let mut unmatched: HashMap<_, _> = approved.iter().map(|row| (row.key(), row)).collect();
     let approved_poses: HashSet<_> = approved.iter().map(|row| row.pose.as_str()).collect();
-    let (mut moved, mut added) = (Vec::new(), Vec::new());
+    let mut changes = Changes::default();
     let poses: HashSet<_> = new.iter().map(|row| row.pose.as_str()).collect();
     for row in new {
         // Goldens before format 3 spell a table's pose `0.10` as `0.1`.
@@ -227,76 +265,18 @@ pub fn compare(approved: &[Row], new: &[Row], tolerance: Tolerance) -> Option<Di
         };
         let old = unmatched.remove(&row.key());
         let Some(old) = old.or_else(|| unmatched.remove(&as_number()?)) else {
-            added.push(row);
+            changes.add(What::Added, 0.0, row.label(), String::new);
             continue;
         };
-        let mut error = PoseError::between(&old.placement(), &row.placement());
-        error.mm += (row.radius.unwrap_or(0.0) - old.radius.unwrap_or(0.0)).abs();
-        if !tolerance.admits(error) || old.qw.is_some() != row.qw.is_some() {
-            moved.push((error, old, row));
-        }
+        row.changes_from(old, tolerance, &mut changes);
     }
-    let gone: Vec<_> = approved
+    for row in approved
         .iter()
-        .filter(|row| unmatched.contains_key(&row.key()))
-        .collect();
-    moved.sort_by(|a, b| {
-        let by = |aspect| b.0.shown(aspect).total_cmp(&a.0.shown(aspect));
-        by(Aspect::Position).then(by(Aspect::Orientation))
-    });
-
-    let by = |error: &PoseError| {
-        format!(
-            "{} and {}",
-            amount(error.mm, "mm"),
-            amount(error.rad.to_degrees(), "deg")
-        )
-    };
-    let (mut headlines, mut details) = (Vec::new(), Vec::new());
-    if let Some((error, _, row)) = moved.first() {
-        let (count, all) = (moved.len(), new.len());
-        headlines.push(format!(
-            "{count} of {all} placements changed, most by {} ({})",
-            by(error),
-            row.name()
-        ));
+        .filter(|it| unmatched.contains_key(&it.key()))
+    {
+        changes.add(What::Lost, 0.0, row.label(), String::new);
     }
-    let turned = moved.iter().max_by(|a, b| a.0.rad.total_cmp(&b.0.rad));
-    if let Some((error, _, row)) = turned.filter(|it| it.0.rad > moved[0].0.rad + tolerance.rad) {
-        let turn = amount(error.rad.to_degrees(), "deg");
-        headlines.push(format!("the largest turn is {turn} ({})", row.name()));
-    }
-    for (error, old, row) in moved.iter().take(MAX_DETAILS) {
-        let radius = old.radius.zip(row.radius).filter(|(old, new)| old != new);
-        details.push(
-            match radius.map(|(old, new)| [old, new].map(|it| amount(it, "mm"))) {
-                Some([old, new]) => format!("{}: radius {old} → {new}", row.name()),
-                None => format!(
-                    "{}: {} → {}, by {}",
-                    row.name(),
-                    old.position(),
-                    row.position(),
-                    by(error)
-                ),
-            },
-        );
-    }
-    for (rows, what, sign) in [(gone, "gone", '-'), (added, "new", '+')] {
-        let first = rows.first().map(|row| row.name());
-        headlines.extend(
-            first.map(|first| format!("{} {what} ({first})", counted(rows.len(), "placement"))),
-        );
-        details.extend(
-            rows.iter()
-                .take(MAX_DETAILS)
-                .map(|row| format!("{sign} {}", row.name())),
-        );
-    }
-    (!headlines.is_empty()).then(|| Difference {
-        headline: headlines.join("; "),
-        details,
-        ..Difference::default()
-    })
+    changes.difference([approved.len(), new.len()])
 }
 
 #[cfg(test)]

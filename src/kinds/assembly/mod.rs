@@ -7,6 +7,7 @@ mod checks;
 mod clearance;
 mod comparison;
 mod coverage;
+mod difference;
 mod figure;
 mod frames;
 mod golden;

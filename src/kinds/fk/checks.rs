@@ -7,7 +7,7 @@ use super::poses::Poses;
 use super::routes::{ROW, Route, report_pairs};
 use crate::base::problem::{Problem, Result};
 use crate::base::text::{counted, number};
-use crate::findings::robot::{configuration, mistake, point_mm};
+use crate::findings::robot::{configuration, diagnosis, point_mm};
 use crate::findings::{Check, Draw, Findings};
 use crate::robot::diagnosis::Mismatch;
 use crate::robot::kinematics::{Aspect, Chain, Configurations, Pose, angle_between};
@@ -175,11 +175,11 @@ impl RouteChecks<'_> {
                 points: &poses.points,
                 base_from_frame: Some(Pose::identity()),
                 tool_mm: self.tool_mm,
-                worst_mm: worst.value,
+                worst,
                 limit_mm,
             };
             let points = format!("the positions of `against.{key}`");
-            lines.extend(mismatch.mistake().map(|it| mistake(&it, &points)));
+            lines.extend(diagnosis(&mismatch, &points));
         }
         lines
     }

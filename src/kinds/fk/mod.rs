@@ -120,7 +120,16 @@ impl Kind for Fk {
         draw: Draw,
         _: &mut Vec<String>,
     ) -> Result<Option<Difference>> {
-        Ok(new.difference_from(approved, self.tolerance(), draw))
+        let mut difference = new.difference_from(approved, self.tolerance(), draw);
+        if let FkJoints::Random(keys) = &self.joints.value
+            && keys.random.range.is_none()
+            && let Some(difference) = difference.as_mut().filter(|it| it.gist.is_none())
+        {
+            let note =
+                "  (the joints are drawn within their limits, so other limits give other poses)";
+            difference.details.push(note.to_owned());
+        }
+        Ok(difference)
     }
 }
 

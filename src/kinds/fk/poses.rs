@@ -5,10 +5,11 @@ use nalgebra::{Point3, UnitQuaternion};
 use crate::base::input::Input;
 use crate::base::problem::Result;
 use crate::base::table::Table;
-use crate::base::text::{counted, number};
+use crate::base::text::{fixed, number};
 use crate::findings::listing::{listing, places, span};
 use crate::findings::robot::point_mm;
-use crate::findings::{Difference, Draw};
+use crate::findings::sorts::one_shift;
+use crate::findings::{Difference, Draw, Sort};
 use crate::robot::kinematics::{Aspect, Pose, Tolerance, angle_between};
 use crate::robot::series::Series;
 use crate::robot::tables::{self, Csv};
@@ -110,16 +111,24 @@ impl Poses {
         draw: Draw,
     ) -> Option<Difference> {
         let (before, now) = (approved.points.len(), self.points.len());
-        let (mut headlines, mut difference) = (Vec::new(), Difference::default());
-        if before != now {
-            headlines.push(format!("there are {}, not {before}", counted(now, ROW)));
+        let (mut told, mut details, mut figures) = (Vec::new(), Vec::new(), Vec::new());
+        told.extend(Sort::of_count(before, now, ROW, "poses"));
+        if approved.rotations.is_some() != self.rotations.is_some() {
+            let headline = match self.rotations {
+                None => "the orientations are gone",
+                Some(_) => "orientations are added",
+            };
+            let sort = Sort::of_all(
+                "columns",
+                format!("{headline}, so no turn can be seen"),
+                ROW,
+            );
+            told.push((headline.to_owned(), sort));
         }
-        match (&approved.rotations, &self.rotations) {
-            (Some(_), None) => headlines.push("the orientations are gone".to_owned()),
-            (None, Some(_)) => headlines.push("orientations are added".to_owned()),
-            _ => {}
-        }
-        for (aspect, verb) in [(Aspect::Position, "moved"), (Aspect::Orientation, "turned")] {
+        for (aspect, name, verb) in [
+            (Aspect::Position, "position", "moved"),
+            (Aspect::Orientation, "orientation", "turned"),
+        ] {
             let Some(changes) = self.distances_to(approved, aspect) else {
                 continue;
             };
@@ -128,29 +137,52 @@ impl Poses {
                 continue;
             };
             let (share, value, row) = (worst.share(ROW), number(worst.value), worst.row);
-            headlines.push(format!(
-                "{share} {verb}, by up to {value} {unit} at {ROW} {}",
-                row + 1
+            told.push((
+                format!(
+                    "{share} {verb}, by up to {value} {unit} at {ROW} {}",
+                    row + 1
+                ),
+                Sort::of_rows(name, verb, &worst, unit, ROW),
             ));
-            if aspect == Aspect::Position {
-                for (sign, poses) in [('-', approved), ('+', self)] {
-                    difference.details.push(format!(
-                        "{sign} {ROW} {}: {}",
-                        row + 1,
-                        point_mm(&poses.points[row].coords)
-                    ));
-                }
-            }
-            if draw == Draw::Figures {
-                difference.figures.push(changes.chart(
-                    &format!("how far each pose {verb}"),
-                    ROW,
-                    unit,
-                    vec![tolerance],
+            for (sign, poses) in [('-', approved), ('+', self)] {
+                details.push(format!(
+                    "{sign} {ROW} {}: {}",
+                    row + 1,
+                    poses.shown(row, aspect)
                 ));
             }
+            if draw == Draw::Figures {
+                let title = format!("how far each pose {verb}");
+                figures.push(changes.chart(&title, ROW, unit, vec![tolerance]));
+            }
         }
-        difference.headline = headlines.join("; ");
-        (!headlines.is_empty()).then_some(difference)
+        let difference = Difference::of(told)?;
+        let gist = match difference.sorts.as_slice() {
+            [only] if only.name == "position" => {
+                let pairs = self.points.iter().zip(&approved.points);
+                let shifts = Vec::from_iter(pairs.map(|(new, old)| new - old));
+                one_shift(&shifts, tolerance.mm).map(|it| format!("every pose moved by {it}"))
+            }
+            _ => None,
+        };
+        Some(Difference {
+            details,
+            figures,
+            gist,
+            ..difference
+        })
+    }
+
+    fn shown(&self, row: usize, aspect: Aspect) -> String {
+        match (aspect, &self.rotations) {
+            (Aspect::Orientation, Some(all)) => {
+                let angles = <[f64; 3]>::from(all[row].euler_angles());
+                format!(
+                    "rpy ({}) deg",
+                    angles.map(|it| fixed(it.to_degrees(), 4)).join(", ")
+                )
+            }
+            _ => point_mm(&self.points[row].coords),
+        }
     }
 }

@@ -1,6 +1,7 @@
 //! `ik` cases: a solver's joints, held against its targets by forward kinematics.
 
 mod checks;
+mod difference;
 mod directions;
 pub mod keys;
 mod solution;
@@ -84,7 +85,13 @@ impl Kind for Ik {
         draw: Draw,
         _: &mut Vec<String>,
     ) -> Result<Option<Difference>> {
-        Ok(new.difference_from(approved, cell.chain.joints(), self.tolerance()?, draw))
+        let (joints, tolerance) = (cell.chain.joints(), self.tolerance()?);
+        Ok(difference::between(
+            [approved, new],
+            joints,
+            tolerance,
+            draw,
+        ))
     }
 }
 

@@ -1,21 +1,16 @@
-//! What the solver gave: reading it, summing it up, and comparing it with the approved one.
+//! What the solver gave: reading it and summing it up.
 
 use super::keys::IkChecks;
 use crate::base::problem::{Problem, Result};
 use crate::base::table::Table;
-use crate::base::text::{counted, number};
 use crate::findings::listing::{listing, places, span};
-use crate::findings::robot::configuration;
 use crate::findings::waypoints::ROW;
-use crate::findings::{self, Difference, Draw};
-use crate::robot::kinematics::{ChainJoint, Configurations, JointKind, Tolerance};
-use crate::robot::series::{Series, WorstRow};
+use crate::robot::kinematics::{ChainJoint, Configurations};
 use crate::robot::tables;
 
 /// What `columns` may name beside the joints.
 pub const FIELDS: [&str; 2] = ["time", "reachable"];
 const FLAG_NAMES: [&str; 4] = ["reachable", "reachability", "success", "solved"];
-const TIME_TOLERANCE_S: f64 = 0.001;
 const MAX_SUMMARY_JOINTS: usize = 40;
 
 pub struct Solution {
@@ -26,14 +21,6 @@ pub struct Solution {
     pub durations: Option<Vec<f64>>,
     /// Of flags and times that could not be read.
     pub warnings: Vec<String>,
-}
-
-/// A joint that moved by more than the tolerance.
-struct Moved<'a> {
-    name: &'a str,
-    kind: JointKind,
-    by: String,
-    worst: WorstRow,
 }
 
 impl Solution {
@@ -143,122 +130,5 @@ impl Solution {
                 .collect()
         }));
         lines
-    }
-
-    /// `None` within the tolerance.
-    pub fn difference_from(
-        &self,
-        approved: &Self,
-        joints: &[ChainJoint],
-        tolerance: Tolerance,
-        draw: Draw,
-    ) -> Option<Difference> {
-        let (old, new) = (&approved.configurations, &self.configurations);
-        let rows = old.len().min(new.len());
-        let mut headlines = self.other_changes(approved, rows);
-        let mut difference = Difference::default();
-        let mut moved = Vec::new();
-        for (index, ChainJoint { variable, .. }) in joints.iter().enumerate() {
-            let (name, kind, unit) = (&variable.name, variable.kind, variable.kind.shown_unit());
-            let changes = Series::of(rows, |row| {
-                kind.shown(new.row(row)[index] - old.row(row)[index]).abs()
-            });
-            let tolerance = kind.shown(tolerance.of(kind));
-            let Some(worst) = changes.at_most(tolerance).filter(|it| it.failing > 0) else {
-                continue;
-            };
-            let by = format!("{} {unit}", number(worst.value));
-            moved.push(Moved {
-                name,
-                kind,
-                by,
-                worst,
-            });
-            if draw == Draw::Figures {
-                difference.figures.push(changes.chart(
-                    &format!("how far {name} moved"),
-                    ROW,
-                    unit,
-                    vec![tolerance],
-                ));
-            }
-        }
-        let further = |a: &&Moved, b: &&Moved| b.worst.value.total_cmp(&a.worst.value);
-        // Degrees and millimetres cannot be ranked, so the furthest of each is told.
-        let furthest = |kind| moved.iter().filter(|it| it.kind == kind).min_by(further);
-        let kinds = [JointKind::Revolute, JointKind::Prismatic];
-        for Moved {
-            name, by, worst, ..
-        } in kinds.into_iter().filter_map(furthest)
-        {
-            let (row, share) = (worst.row, worst.share(ROW));
-            headlines.push(format!(
-                "{name} moved by up to {by} at {ROW} {}, and in {share}",
-                row + 1
-            ));
-            let line = |(sign, all): (char, &Configurations)| {
-                format!(
-                    "{sign} {ROW} {}: {}",
-                    row + 1,
-                    configuration(joints, all.row(row))
-                )
-            };
-            let lines = [('-', old), ('+', new)].map(line);
-            if difference.details != lines {
-                difference.details.extend(lines);
-            }
-        }
-        difference
-            .tables
-            .extend((!moved.is_empty()).then(|| table_of(&moved)));
-        difference.headline = headlines.join("; ");
-        (!headlines.is_empty()).then_some(difference)
-    }
-
-    fn other_changes(&self, approved: &Self, rows: usize) -> Vec<String> {
-        let mut changes = Vec::new();
-        let (before, now) = (approved.configurations.len(), self.configurations.len());
-        if before != now {
-            changes.push(format!("there are {}, not {before}", counted(now, ROW)));
-        }
-        let flag = |it: &Self, row| {
-            (
-                it.configurations.is_known(row),
-                it.reachable.as_ref().map(|flags| flags[row]),
-            )
-        };
-        if let Some(row) = (0..rows).find(|&row| flag(self, row) != flag(approved, row)) {
-            changes.push(format!(
-                "the solver's flags differ, first at {ROW} {}",
-                row + 1
-            ));
-        }
-        let is_retimed = |row: &usize| match (&self.durations, &approved.durations) {
-            (Some(new), Some(old)) => (new[*row] - old[*row]).abs() > TIME_TOLERANCE_S,
-            (new, old) => new.is_some() != old.is_some(),
-        };
-        changes.extend(
-            (0..rows)
-                .find(is_retimed)
-                .map(|row| format!("the times differ, first at {ROW} {}", row + 1)),
-        );
-        changes
-    }
-}
-
-fn table_of(moved: &[Moved]) -> findings::Table {
-    let row = |Moved {
-                   name, by, worst, ..
-               }: &Moved| {
-        let at = (worst.row + 1).to_string();
-        vec![name.to_string(), worst.failing.to_string(), by.clone(), at]
-    };
-    findings::Table {
-        title: "Joints that moved".to_owned(),
-        columns: ["joint", "waypoints", "by up to", "at waypoint"]
-            .map(String::from)
-            .into(),
-        rows: moved.iter().map(row).collect(),
-        ..findings::Table::default()
     }
 }

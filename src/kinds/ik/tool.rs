@@ -8,7 +8,7 @@ use crate::base::parallel;
 use crate::base::problem::Result;
 use crate::base::text::{fixed, number};
 use crate::findings::Check;
-use crate::findings::robot::{mistake, point_mm};
+use crate::findings::robot::{diagnosis, point_mm};
 use crate::findings::series::nothing_measured;
 use crate::findings::waypoints::WaypointChecks;
 use crate::robot::diagnosis::Mismatch;
@@ -94,10 +94,10 @@ impl<'a> ToolPoses<'a> {
                 points,
                 base_from_frame: self.cell.base_from_plate,
                 tool_mm: self.cell.robot.tool_offset_mm(),
-                worst_mm: worst.value,
+                worst: &worst,
                 limit_mm,
             };
-            lines.extend(mismatch.mistake().map(|it| mistake(&it, "the targets")));
+            lines.extend(diagnosis(&mismatch, "the targets"));
         }
         let check = Check::at_most("position", worst.value, limit_mm, "mm");
         let noise = self.noise_mm(worst.row, checks.tolerance);

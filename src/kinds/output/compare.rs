@@ -3,8 +3,10 @@
 use super::content::{Content, Entries};
 use super::explanation::{Explanation, of_another_format};
 use super::json::compare::Trees;
-use super::keys::NumberTolerance;
+use super::keys::{NumberTolerance, OutputFormat};
 use super::rows::Rows;
+use super::text;
+use crate::base::problem::Result;
 use crate::findings::Difference;
 
 pub fn compare(
@@ -34,4 +36,16 @@ pub fn compare(
     }
     .difference();
     Some(Difference { gist, ..difference })
+}
+
+/// Any two texts, line by line and exactly.
+pub fn compare_texts(texts: [&str; 2]) -> Result<Option<Difference>> {
+    let [old, new] = texts.map(|it| -> Result<_> {
+        Ok(Content {
+            format: OutputFormat::Text,
+            entries: Entries::Lines(text::read(it, &[], &mut [])?),
+            ignored: Vec::new(),
+        })
+    });
+    Ok(compare(&old?, &new?, NumberTolerance::default()))
 }

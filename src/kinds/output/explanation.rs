@@ -180,8 +180,8 @@ impl Explanation<'_> {
         }
         let [before, now] = self.sides.map(Content::size);
         let whole = match before == now {
-            true => format!("the output has {now}"),
-            false => format!("the output has {now}, and had {}", self.sides[0].len()),
+            true => format!("{now} in all"),
+            false => format!("{} → {now} in all", self.sides[0].len()),
         };
         let headline = match runs.runs {
             1 => format!("{extent} {fate} at {at}"),

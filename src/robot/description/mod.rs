@@ -1,6 +1,7 @@
 //! The formats that describe a robot.
 
 pub mod dh;
+pub mod edits;
 pub mod library;
 pub mod scene;
 pub mod srdf;

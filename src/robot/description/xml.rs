@@ -12,13 +12,15 @@ const MAX_UNDECLARED_PREFIXES: usize = 16;
 pub struct Xml {
     text: String,
     line_ends: Vec<usize>,
+    asides: Vec<String>,
 }
 
 impl Xml {
     /// ROS reads past a misplaced declaration, `--` in a comment and undeclared prefixes such as
     /// `sensor:`, so real files have them.
     pub fn new(text: &str) -> Result<Self> {
-        let mut text = without_comments(text)?;
+        let mut asides = Vec::new();
+        let mut text = without_comments(text, &mut asides)?;
         for _ in 0..MAX_UNDECLARED_PREFIXES {
             let Err(Error::UnknownNamespace(prefix, _)) = parse(&text) else {
                 break;
@@ -34,7 +36,16 @@ impl Xml {
             text.insert_str(root + name, &format!(" xmlns:{prefix}=\"{uri}\""));
         }
         let line_ends = memchr::memchr_iter(b'\n', text.as_bytes()).collect();
-        Ok(Self { text, line_ends })
+        Ok(Self {
+            text,
+            line_ends,
+            asides,
+        })
+    }
+
+    /// The comments and declarations that [`Self::text`] lacks.
+    pub fn asides(&self) -> impl Iterator<Item = &str> {
+        self.asides.iter().map(String::as_str)
     }
 
     pub fn text(&self) -> &str {
@@ -75,7 +86,7 @@ fn parse(text: &str) -> Result<Document<'_>, Error> {
 }
 
 /// Also refuses entities and deep nesting, which would exhaust the parser.
-fn without_comments(text: &str) -> Result<String> {
+fn without_comments(text: &str, asides: &mut Vec<String>) -> Result<String> {
     let (mut kept, mut rest, mut depth) = (String::with_capacity(text.len()), text, 0_usize);
     while let Some(start) = rest.find('<') {
         kept.push_str(&rest[..start]);
@@ -108,7 +119,10 @@ fn without_comments(text: &str) -> Result<String> {
         }
         match is_kept {
             true => kept.push_str(&rest[..length]),
-            false => kept.extend(rest[..length].matches('\n')),
+            false => {
+                kept.extend(rest[..length].matches('\n'));
+                asides.push(rest[..length].to_owned());
+            }
         }
         rest = &rest[length..];
     }

@@ -21,7 +21,17 @@ pub struct File {
 
 impl Git<'_> {
     fn run(&self, args: &[&str], input: &str) -> Result<Output> {
+        self.run_as(Command::new("git"), args, input)
+    }
+
+    /// For what is not worth a download in a partial clone. `None` if git fails.
+    pub fn offline(&self, args: &[&str], input: &str) -> Option<Vec<u8>> {
         let mut command = Command::new("git");
+        command.env("GIT_NO_LAZY_FETCH", "1");
+        Some(self.run_as(command, args, input).ok()?.stdout)
+    }
+
+    fn run_as(&self, mut command: Command, args: &[&str], input: &str) -> Result<Output> {
         // A hook's GIT_DIR would make this folder pass for the top of the repository.
         command.env_remove("GIT_DIR").env_remove("GIT_WORK_TREE");
         command

@@ -1,7 +1,7 @@
 //! Which signed approvals count. The whole policy on signers, chains and the base is here.
 
 mod base;
-mod git;
+pub mod git;
 pub mod inherited;
 pub mod key;
 pub mod list;
