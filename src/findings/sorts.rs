@@ -101,3 +101,23 @@ pub fn one_shift(shifts: &[Vector3<f64>], tolerance_mm: f64) -> Option<String> {
     let shift = [along(0)?, along(1)?, along(2)?];
     (shift != ["0"; 3]).then(|| format!("({}) mm", shift.join(", ")))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn one_amount_stands_for_all_or_there_is_none() {
+        let of = |values: &[f64], tolerance| one_amount(values.iter().copied(), tolerance);
+        assert_eq!(of(&[0.4999, 0.5002], 0.001).as_deref(), Some("0.5"));
+        assert_eq!(of(&[0.5, 0.5, 0.503], 0.001), None);
+        assert_eq!(of(&[0.5, 0.6], 10.0), None);
+        assert_eq!(of(&[], 0.001), None);
+        let shifts = [Vector3::new(1.0, 0.0, -2.5); 2];
+        assert_eq!(
+            one_shift(&shifts, 0.001).as_deref(),
+            Some("(1, 0, -2.5) mm")
+        );
+        assert_eq!(one_shift(&[shifts[0], -shifts[1]], 0.001), None);
+    }
+}

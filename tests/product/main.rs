@@ -7,6 +7,7 @@ mod chromium;
 #[cfg(unix)]
 mod commands;
 mod docs;
+mod explanations;
 #[cfg(unix)]
 mod faults;
 mod fixtures;

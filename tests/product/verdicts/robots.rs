@@ -194,7 +194,7 @@ fn a_change_of_an_assembly_names_its_largest_turn() {
     );
     project
         .goldpath(&["run"])
-        .says("the largest turn is 90 deg (a: a in zero)");
+        .says("turned by up to 90 deg (a: a in zero)");
 }
 
 #[test]

@@ -128,7 +128,84 @@ fn no_sort_hides_another() {
         ("", "[1]", "one"),
     ];
     let told = told.map(|(keys, old, new)| change(keys, old, new).unwrap());
-    insta::assert_snapshot!(told.join("\n\n"), @"");
+    insta::assert_snapshot!(told.join("\n\n"), @r#"
+    3 numbers changed by up to 10 and up to 100%, 1 from zero
+    numbers: 3 changed, by up to 10 at [0] (line 1): 1000 → 1010; and by up to 100% at [1] (line 1): 0.001 → 0.002; 1 from zero
+    - [0]: 1000
+    + [0]: 1010
+    - [1]: 0.001
+    + [1]: 0.002
+    - [2]: 0
+    + [2]: 1
+
+    1 number changed by 899 (59933.3%); the text of 1 line changed
+    numbers: 1 changed, by 899 (59933.3%) at line 1: 1.5 → 900.5
+    text: 1 line changed, at line 1: `left at X1.5 in 3 s` → `now right at X900.5 in 3 s`
+    - 1 | left at X1.5 in 3 s
+    + 1 | now right at X900.5 in 3 s
+
+    1 number changed by 198 (9900%); the text of 1 place changed
+    numbers: 1 changed, by 198 (9900%) at line 3, column x: 2 → 200
+    text: 1 place changed, at line 3, column name: `b` → `c`
+    - 3 | b, 2
+    + 3 | c, 200
+
+    columns `t` added; in another order; 1 number changed by 27 (900%)
+    columns: `t` added; in another order; those that both have are compared by name
+    numbers: 1 changed, by 27 (900%) at line 3, column x: 3 → 30
+    - 3 | 3, 4
+    + 3 | 4, 0, 30
+
+    columns in another order; 4 numbers changed by up to 1 and up to 100%
+    columns: in another order; those that both have are compared by name
+    numbers: 4 changed, by up to 1 at line 2, column y: 2 → 1; and by up to 100% at line 2, column x: 1 → 2
+    - 2 | 1, 2
+    + 2 | 1, 2
+    - 3 | 3, 4
+    + 3 | 3, 4
+
+    1 row added at line 3; 3 numbers changed by up to 1 (50%)
+    added: 1 row, at line 3; 5 → 6 rows in all
+    numbers: 3 changed, by up to 1 (50%) at line 4, column n: 2 → 3
+    + 3 | 2, 33
+    - 3 | 2, 70
+    + 4 | 3, 70
+    - 4 | 3, 20
+    + 5 | 4, 20
+    - 5 | 4, 90
+    + 6 | 5, 90
+
+    1 item added at e (line 1); 1 item lost at the approved d (line 1); 1 number changed by 1 (100%); 1 item of another type
+    added: 1 item, at e (line 1); 3 values in all
+    lost: 1 item, at the approved d (line 1); 3 values in all
+    numbers: 1 changed, by 1 (100%) at "a: b" (line 1): 1 → 2
+    type: 1 item changed, at c (line 1): [1] → null
+    - "a: b": 1
+    + "a: b": 2
+    - c: [1]
+    + c: null
+    - d: 2
+    + e: 2
+
+    3 numbers changed by up to 1 (100%)
+    numbers: 3 changed, by up to 1 (100%) at [0] (line 1): 1 → 2
+    - [0]: 1
+    + [0]: 2
+    - [1]: 2
+    + [1]: 3
+    - [2]: 3
+    + [2]: 4
+
+    the text of 1 line changed
+    text: 1 line changed, at line 1: `a 1.0` → `a 1.00`
+    - 1 | a 1.0
+    + 1 | a 1.00
+
+    the output is text, and was json
+    format: 1 value → 1 line, which cannot be compared one by one
+    - [0]: 1
+    + one
+    "#);
 }
 
 #[test]
