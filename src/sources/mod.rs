@@ -2,6 +2,7 @@
 
 mod child;
 mod command;
+pub mod folder;
 pub mod programs;
 pub mod robot;
 mod xacro;
@@ -13,6 +14,7 @@ use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
+use self::folder::Listing;
 use self::programs::Programs;
 use self::xacro::SettingsUsed;
 use crate::base::input::Input;
@@ -191,19 +193,16 @@ impl<'a> Sources<'a> {
     pub fn pin_input(&mut self, path: &str) -> Result<Hash> {
         let (folder, name) = (self.root.join(path), self.name_of(path.as_ref()));
         let hash = match folder.is_dir() {
-            true => self.hash_of_folder(&folder)?,
+            true => folder::hash_of(&self.files_in(&folder)?),
             false => Hash::of(&self.open(path)?.input)?,
         };
         self.fixtures.insert(name, hash);
         Ok(hash)
     }
 
-    fn hash_of_folder(&self, folder: &Path) -> Result<Hash> {
-        // What file managers and Python leave behind would differ between machines.
+    pub fn files_in(&self, folder: &Path) -> Result<Listing> {
         let is_content = |entry: &walkdir::DirEntry| {
-            let name = entry.file_name().to_string_lossy();
-            entry.depth() == 0
-                || ![".git", ".DS_Store", "Thumbs.db", "__pycache__"].contains(&&*name)
+            entry.depth() == 0 || folder::is_content(&entry.file_name().to_string_lossy())
         };
         let mut listing = Vec::new();
         for entry in WalkDir::new(folder)
@@ -214,14 +213,10 @@ impl<'a> Sources<'a> {
             let entry = entry.map_err(|error| Problem::new(error.to_string()))?;
             if entry.file_type().is_file() {
                 let name = slashed(entry.path().strip_prefix(folder).unwrap_or(entry.path()));
-                listing.push(format!(
-                    "{} {name}\n",
-                    Hash::of(&self.open(entry.path())?.input)?
-                ));
+                listing.push((name, Hash::of(&self.open(entry.path())?.input)?));
             }
         }
-        listing.sort();
-        Ok(Hash::of_bytes(listing.concat().as_bytes()))
+        Ok(listing)
     }
 
     /// Writes a file for a command to read, such as `{targets}`, and gives its path.

@@ -299,4 +299,23 @@ mod tests {
         assert!(!is_same(&["0.10"], &["0.1"]));
         assert!(!is_same(&["0.1"], &["0.10", "0.1"]));
     }
+
+    #[test]
+    fn a_capsules_move_and_growth_count_together_and_are_told_apart() {
+        let sorts = |x, growth: f64| {
+            let end = |x, radius| Row {
+                x,
+                radius: Some(radius),
+                ..Row::default()
+            };
+            let tolerance = Tolerance { mm: 1.0, rad: 0.0 };
+            let found = compare(&[end(0.0, 8.0)], &[end(x, 8.0 + growth)], tolerance);
+            let sorts = found.into_iter().flat_map(|it| it.sorts);
+            Vec::from_iter(sorts.map(|it| (it.name, it.value.unwrap())))
+        };
+        assert_eq!(sorts(0.5, 0.5), []);
+        assert_eq!(sorts(0.75, 0.5), [("position", 0.75), ("radius", 0.5)]);
+        assert_eq!(sorts(0.25, -4.0), [("radius", 4.0)]);
+        assert_eq!(sorts(90.0, 2.0), [("position", 90.0), ("radius", 2.0)]);
+    }
 }

@@ -186,3 +186,34 @@ impl Poses {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_gist_is_one_shift_of_every_pose_and_nothing_else() {
+        let at = |z| Poses::of(&[1.0, 2.0, 3.0].map(|x| Pose::translation(x, 0.0, z)));
+        let gist = |edit: fn(&mut Poses)| {
+            let (mut new, tolerance) = (
+                at(2.5),
+                Tolerance {
+                    mm: 0.001,
+                    rad: 1e-6,
+                },
+            );
+            edit(&mut new);
+            new.difference_from(&at(0.0), tolerance, Draw::Nothing)
+                .unwrap()
+                .gist
+        };
+        assert_eq!(gist(|_| {}).unwrap(), "every pose moved by (0, 0, 2.5) mm");
+        let further: [fn(&mut Poses); 4] = [
+            |it| it.points[1].y += 0.01,
+            |it| it.points.truncate(2),
+            |it| it.rotations = None,
+            |it| it.rotations = Some(vec![UnitQuaternion::from_euler_angles(0.1, 0.0, 0.0); 3]),
+        ];
+        assert_eq!(further.map(gist), [const { None }; 4]);
+    }
+}

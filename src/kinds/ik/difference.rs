@@ -246,3 +246,52 @@ fn table_of(moved: &[Moved]) -> Table {
         ..Table::default()
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::robot::description::dh;
+    use crate::robot::kinematics::{Configurations, Robot};
+
+    #[test]
+    fn a_gist_is_one_shift_of_each_joint_and_nothing_else() {
+        let chain = Robot::new(dh::built_in("abb-irb6700-200-260").unwrap())
+            .chain()
+            .unwrap();
+        let solution = |second: f64, edit: fn(&mut Solution)| {
+            let values = [0.0, second, 0.0, 0.0, 0.0, 0.0]
+                .map(f64::to_radians)
+                .repeat(3);
+            let mut solution = Solution {
+                configurations: Configurations { values, joints: 6 },
+                reachable: None,
+                durations: None,
+                warnings: Vec::new(),
+            };
+            edit(&mut solution);
+            solution
+        };
+        let gist = |edit| {
+            let sides = [&solution(1.0, |_| {}), &solution(0.5, edit)];
+            let tolerance = Tolerance {
+                mm: 0.01,
+                rad: 1e-5,
+            };
+            between(sides, chain.joints(), tolerance, Draw::Nothing)
+                .unwrap()
+                .gist
+        };
+        assert_eq!(
+            gist(|_| {}).unwrap(),
+            "joint_2 moved by -0.5 deg at every waypoint"
+        );
+        let further: [fn(&mut Solution); 5] = [
+            |it| it.configurations.values[7] += 0.001,
+            |it| it.configurations.values[17] += 0.001,
+            |it| it.configurations.values.truncate(12),
+            |it| it.reachable = Some(vec![true; 3]),
+            |it| it.durations = Some(vec![1.0; 3]),
+        ];
+        assert_eq!(further.map(gist), [const { None }; 5]);
+    }
+}

@@ -139,7 +139,7 @@ pub fn read(text: &str, ignore: &[At<Text>], ignored: &mut [usize]) -> Result<Li
                 Some(Some(item)) => ignored[*item] += 1,
                 _ if is_nan(cell) => return Err(not_a_number(cell, line)),
                 _ => {
-                    names.extend((is_data && holds_names[column]).then(|| cell));
+                    names.extend((is_data && holds_names[column]).then_some(cell));
                     cells.push(spelled(cell, separator));
                 }
             }

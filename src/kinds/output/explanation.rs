@@ -307,7 +307,7 @@ impl Explanation<'_> {
         };
         let title = match fields.len() {
             ..=1 => return None,
-            ..=MAX_FIELD_ROWS => "Numbers by field".to_owned(),
+            2..=MAX_FIELD_ROWS => "Numbers by field".to_owned(),
             all => format!("Numbers by field, {MAX_FIELD_ROWS} of {more}{all}"),
         };
         let row = |worst: &&Worst| {
@@ -336,17 +336,24 @@ impl Explanation<'_> {
     }
 
     fn details(&self) -> Vec<String> {
-        let ([before, now], edits) = (self.sides, &self.tally.edits);
-        let mut lines = Vec::new();
-        for &edit in edits {
+        let [before, now] = self.sides;
+        let diff = |&edit: &Edit| {
             let [old, new] = self.texts(edit);
             let [old, new] = excerpts([&old, &new], MAX_LINE_CHARACTERS);
-            lines.extend(edit.old.map(|entry| before.diff_line('-', entry, &old)));
-            lines.extend(edit.new.map(|entry| now.diff_line('+', entry, &new)));
-        }
-        let (shown, all) = (edits.len(), self.tally.edit_count);
-        lines
-            .extend((all > shown).then(|| format!("  … (the first {shown} of {all} differences)")));
+            let old = edit.old.map(|entry| before.diff_line('-', entry, &old));
+            [old, edit.new.map(|entry| now.diff_line('+', entry, &new))]
+        };
+        let (first, worsts) = (&self.tally.edits, self.tally.later_worsts());
+        let mut lines = Vec::from_iter(first.iter().flat_map(diff).flatten());
+        let (shown, all) = (first.len(), self.tally.edit_count);
+        let next = if worsts.is_empty() {
+            ""
+        } else {
+            "; the worst follow"
+        };
+        let note = || format!("  … (the first {shown} of {all} differences{next})");
+        lines.extend((all > shown).then(note));
+        lines.extend(worsts.iter().flat_map(diff).flatten());
         lines
     }
 }

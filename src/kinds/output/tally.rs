@@ -6,7 +6,7 @@ use super::keys::NumberTolerance;
 use super::numbers::Pair;
 
 /// How many edits are kept to be shown.
-const MAX_EDITS: usize = 12;
+const MAX_EDITS: usize = 8;
 const MAX_FIELDS: usize = 1000;
 const MAX_REPLACEMENTS: usize = 3;
 const MAX_GIST_VALUE_BYTES: usize = 120;
@@ -177,6 +177,19 @@ impl Tally {
         runs.values += values;
         runs.runs += usize::from(open.is_none());
         self.keep(edit);
+    }
+
+    /// The worst of each sort, where it is not among the first few.
+    pub fn later_worsts(&self) -> Vec<Edit> {
+        let runs = [&self.added, &self.lost, &self.moved].map(|it| &it.largest);
+        let others = [&self.absolute, &self.relative, &self.types, &self.text];
+        let mut edits = Vec::new();
+        for Worst { count, edit, .. } in runs.into_iter().chain(others) {
+            if *count > 0 && !self.edits.contains(edit) && !edits.contains(edit) {
+                edits.push(*edit);
+            }
+        }
+        edits
     }
 
     fn keep(&mut self, edit: Edit) {

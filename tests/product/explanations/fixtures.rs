@@ -181,5 +181,41 @@ fn where_git_lacks_the_approved_version_no_other_stands_in() {
     project
         .goldpath(&["run"])
         .exits(1)
-        .says("git does not have the approved version");
+        .says("the approved version was not found in git");
+}
+
+#[test]
+fn a_folder_tells_each_of_its_files() {
+    let Some(team) = pinning("parts/arm.urdf", ARM) else {
+        return;
+    };
+    team.write("parts/old.txt", "a")
+        .write("parts/a b/gap.txt", "gap 1\n");
+    team.edit(CASE, "parts/arm.urdf", "parts").approve();
+    team.commit().git(&["mv", "parts/old.txt", "parts/new.txt"]);
+    team.commit();
+    team.edit("parts/arm.urdf", "0.03", "0.05")
+        .write("parts/a b/gap.txt", "gap 4\n");
+    team.goldpath(&["run"]).exits(1).matches_transcript();
+    // With a file that git never had.
+    team.write("parts/untracked.txt", "b").approve();
+    team.write("parts/untracked.txt", "c");
+    team.goldpath(&["run"])
+        .exits(1)
+        .says("the approved version was not found in git");
+}
+
+#[test]
+fn the_command_that_is_offered_shows_the_change() {
+    let Some(team) = pinning("parts/a.txt", &"old\n".repeat(50)) else {
+        return;
+    };
+    team.write("parts/a.txt", "new\n".repeat(50));
+    let ran = team.goldpath(&["run"]);
+    let command = ran.stdout.split("(`git ").nth(1).unwrap().split('`').next();
+    let diff = team.git(&Vec::from_iter(command.unwrap().split(' ')));
+    assert_eq!(
+        ["\n-old", "\n+new"].map(|it| diff.matches(it).count()),
+        [50; 2]
+    );
 }
