@@ -1,6 +1,8 @@
 //! `goldpath accept` and `goldpath reject`.
 
 use super::common::{Exit, ProgramArgs, RootArg, print, report_problem};
+use super::dialogue::warn;
+use super::parallel::for_each;
 use super::signer::SignerArgs;
 use crate::base::problem::{Problem, Result};
 use crate::base::text::{counted, printable};
@@ -98,12 +100,18 @@ pub fn accept(args: &AcceptArgs) -> Result<Exit> {
     let mut refuse = |name: &str, problem: Problem| {
         exit = report_problem(&problem.context(format!("cannot accept `{name}`")));
     };
-    for name in &names {
-        let submission = Proposal::pending(&project, &programs, None, name).and_then(|proposal| {
-            Submission::new(&project, signer.approvals(), name, Some(proposal))
-        });
+    let read = for_each(&names, |name| {
+        let proposal = Proposal::pending(&project, &programs, None, name)?;
+        Submission::new(&project, signer.approvals(), name, Some(proposal))
+    });
+    for (name, submission) in names.iter().zip(read) {
         match submission {
-            Ok(submission) => submissions.push(submission),
+            Ok(submission) => {
+                if let Some(failure) = submission.failure() {
+                    warn(&format!("`{name}` keeps a golden that fails: {failure}"));
+                }
+                submissions.push(submission);
+            }
             Err(problem) => refuse(name, problem),
         }
     }

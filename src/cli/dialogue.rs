@@ -2,20 +2,26 @@
 
 use std::io::{self, BufRead, IsTerminal, Read};
 
+use terminal_size::{Height, Width};
+
 use super::common::{print, print_aside};
 use crate::base::problem::Result;
-use crate::report::{self, terminal::Page};
-use crate::runner::approval::submission::Submission;
+use crate::report::screen::{Screen, Size};
+use crate::report::terminal::Page;
 
 const LONGEST_ANSWER: u64 = 4096;
+const MORE: &str = "more";
+
+fn prompt(words: &[&str]) -> String {
+    let marked = |word: &&str| format!("[{}]{}", &word[..1], &word[1..]);
+    words.iter().map(marked).collect::<Vec<_>>().join("  ") + " > "
+}
 
 /// Asks until the answer is one of `words` or its start: Enter alone chooses nothing.
 /// `None` at the end of input.
-pub fn choose<'a>(words: &[&'a str]) -> Result<Option<&'a str>> {
-    let marked = |word: &&str| format!("[{}]{}", &word[..1], &word[1..]);
-    let prompt = words.iter().map(marked).collect::<Vec<_>>().join("  ");
+fn choose<'a>(words: &[&'a str]) -> Result<Option<&'a str>> {
     loop {
-        print(&format!("{prompt} > "))?;
+        print(&prompt(words))?;
         let mut line = Vec::new();
         let read = io::stdin()
             .lock()
@@ -37,10 +43,45 @@ pub fn choose<'a>(words: &[&'a str]) -> Result<Option<&'a str>> {
     }
 }
 
-/// Shows what a question is about.
-pub fn present(submission: &Submission, position: usize, count: usize) -> Result<()> {
-    let text = report::submission::render(submission, &submission.briefing(), position, count);
-    print(&text)
+/// Of standard output, less the rows of a question with these `words`.
+fn room_above(words: &[&str]) -> Size {
+    let size = match terminal_size::terminal_size_of(io::stdout()) {
+        Some((Width(columns), Height(rows))) => Size {
+            columns: columns.into(),
+            rows: rows.into(),
+        },
+        None => Size::USUAL,
+    };
+    // A blank line above the title, one above the prompt, and a letter of the answer.
+    let taken = 2 + size.rows_of(&format!("{}a", prompt(words)));
+    Size {
+        rows: size.rows.saturating_sub(taken),
+        ..size
+    }
+}
+
+/// Shows as much of `screen` as fits, and asks until the answer is not for more. An answer that
+/// `look` gives `true` for only showed something, so the question is asked again.
+pub fn ask<'a>(
+    screen: &Screen,
+    words: &[&'a str],
+    mut look: impl FnMut(&str) -> Result<bool>,
+) -> Result<Option<&'a str>> {
+    let mut with_more = words.to_vec();
+    with_more.insert(words.len() - 1, MORE);
+    let (text, words) = match screen.cut_to(room_above(&with_more)) {
+        Some(cut) => (cut, &with_more[..]),
+        None => (screen.whole(), words),
+    };
+    print(&format!("\n{text}\n"))?;
+    loop {
+        match choose(words)? {
+            Some(MORE) => print(&format!("\n{}", screen.whole()))?,
+            Some(word) if look(word)? => {}
+            answer => return Ok(answer),
+        }
+        print(&format!("\n{}", screen.title()))?;
+    }
 }
 
 pub fn warn(text: &str) {

@@ -8,6 +8,7 @@ mod diff;
 pub mod harness;
 mod list;
 mod moves;
+mod parallel;
 mod prune;
 mod reports;
 mod review;

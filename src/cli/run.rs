@@ -1,5 +1,6 @@
 //! `goldpath run`.
 
+use std::collections::BTreeSet;
 use std::num::NonZero;
 use std::path::PathBuf;
 use std::time::Instant;
@@ -11,7 +12,8 @@ use super::signer::TrustArgs;
 use crate::base::problem::Result;
 use crate::report::html::budget::FigureSieve;
 use crate::report::progress::Progress;
-use crate::report::{json, terminal};
+use crate::report::{group, json, terminal};
+use crate::runner::group::{Likeness, Listed};
 use crate::runner::outcome::Run;
 use crate::runner::selection::Shard;
 use crate::runner::{self, Event, Judge, Pending};
@@ -69,10 +71,22 @@ pub fn run(args: Args) -> Result<Exit> {
     let written = files.write_run(&run);
     annotate(Ok((&run, &root)), args.format)?;
     match args.format {
-        Format::Human => print(&terminal::ending(&run, args.verbose))?,
+        Format::Human => {
+            print(&(held_back(&run, args.verbose) + &terminal::ending(&run, args.verbose)))?
+        }
         Format::Json => print(&format!("{:#}\n", json::run(&run)))?,
     }
     written.map(|()| run.gate().into())
+}
+
+/// The groups, and the cases that might have joined one. A log in CI has every name, to be searched.
+fn held_back(run: &Run, verbose: bool) -> String {
+    let tell = |listed: &Listed| match listed {
+        Listed::Group(it) => Some(group::in_terminal(it, verbose || run.ci)),
+        Listed::Case(it) if !verbose => Likeness::of(it).map(|_| terminal::outcome(it, verbose)),
+        Listed::Case(_) => None,
+    };
+    run.listed().iter().filter_map(tell).collect()
 }
 
 /// Also gives the project's root.
@@ -98,7 +112,9 @@ fn judge_all(args: &Args) -> Result<(Run, PathBuf)> {
         },
         draw: args.reports.page.draw(),
     };
-    let (mut progress, mut sieve) = (Progress::new(), FigureSieve::default());
+    let (mut progress, mut seen) = (Progress::new("running"), BTreeSet::new());
+    // The pictures of a large group must not crowd out those of the one case that differs.
+    let (mut firsts, mut repeats) = (FigureSieve::default(), FigureSieve::default());
     let outcomes = runner::run(&judge, &items, args.jobs, |event| match event {
         Event::Working {
             done,
@@ -106,8 +122,13 @@ fn judge_all(args: &Args) -> Result<(Run, PathBuf)> {
             running,
         } => progress.show(done, total, running),
         Event::Finished(outcome) => {
-            sieve.sift(outcome);
-            if args.format == Format::Human {
+            let likeness = Likeness::of(outcome);
+            let is_held_back = likeness.is_some() && !args.verbose;
+            match likeness.is_none_or(|it| seen.insert(it)) {
+                true => firsts.sift(outcome),
+                false => repeats.sift(outcome),
+            }
+            if args.format == Format::Human && !is_held_back {
                 progress.clear();
                 // If this fails, so does printing the ending, which reports it.
                 let _ = print(&terminal::outcome(outcome, args.verbose));

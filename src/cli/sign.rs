@@ -2,13 +2,16 @@
 
 use super::approve::Names;
 use super::common::{Exit, ProgramArgs, RootArg, print, report_problem};
-use super::dialogue::{confirm, present, warn};
+use super::dialogue::{confirm, warn};
+use super::parallel::for_each;
 use super::signer::{Signer, SignerArgs, subjects};
 use crate::base::problem::Result;
 use crate::base::text::counted;
 use crate::report;
 use crate::runner::approval::Approvals;
 use crate::runner::approval::submission::Submission;
+use crate::runner::group::alike;
+use crate::runner::outcome::Outcome;
 use crate::snapshot::signing::signers;
 use crate::snapshot::store::State;
 
@@ -44,19 +47,21 @@ pub fn run(args: &Args) -> Result<Exit> {
     let what = "accepted snapshot or change that lacks a signature";
     let names = args.names.among(&project, waiting, what)?;
     let (names, over_list) = within_reach(&signer, names, over_list)?;
-    let count = names.len() + usize::from(over_list.is_some());
-    let (mut exit, mut submissions) = (Exit::Success, Vec::new());
-    for (name, position) in names.iter().zip(1..) {
-        match Submission::unsigned(&project, &programs, signer.approvals(), name) {
-            Ok(submission) => {
-                present(&submission, position, count)?;
-                submissions.push(submission);
-            }
+    let (mut exit, mut briefed) = (Exit::Success, Vec::new());
+    let read = for_each(&names, |name| {
+        let submission = Submission::unsigned(&project, &programs, signer.approvals(), name)?;
+        Ok((submission.briefing(), submission))
+    });
+    for (name, result) in names.iter().zip(read) {
+        match result {
+            Ok(case) => briefed.push(case),
             Err(problem) => {
                 exit = report_problem(&problem.context(format!("cannot sign `{name}`")))
             }
         }
     }
+    let count = show(&briefed, usize::from(over_list.is_some()))?;
+    let mut submissions: Vec<_> = briefed.into_iter().map(|it| it.1).collect();
     if let Some(approvals) = &over_list {
         print(&report::submission::signers(approvals, count)?)?;
     }
@@ -77,6 +82,23 @@ pub fn run(args: &Args) -> Result<Exit> {
         exit = exit.max(Exit::Finding);
     }
     Ok(exit)
+}
+
+/// Shows each group and each other case in full. Gives their count, with `more` that follow.
+fn show(briefed: &[(Outcome, Submission)], more: usize) -> Result<usize> {
+    let cases = briefed.iter().map(|(briefing, it)| (it, briefing));
+    let (groups, alone) = alike(cases, |(it, briefing)| it.likeness(briefing));
+    let count = groups.len() + alone.len() + more;
+    let position = |place| format!("[{place}/{count}]");
+    for (((likeness, _), members), place) in groups.iter().zip(1..) {
+        let screen = report::submission::of_group(likeness, members, &position(place));
+        print(&format!("\n{}", screen.whole()))?;
+    }
+    for ((submission, briefing), place) in alone.into_iter().zip(groups.len() + 1..) {
+        let screen = report::submission::case(submission, briefing, &position(place));
+        print(&format!("\n{}", screen.whole()))?;
+    }
+    Ok(count)
 }
 
 /// Parts the cases from the list. While keys change, one key may be good for only one of the two.

@@ -13,6 +13,8 @@ use crate::sources::Sources;
 pub trait AnyKind: Debug + Send + Sync {
     fn validate(&self, key: &KeyPath) -> Result<()>;
 
+    fn check_names(&self) -> Vec<&'static str>;
+
     fn examiner<'a>(&'a self, sources: Sources<'a>) -> Box<dyn Examiner + 'a>;
 }
 
@@ -34,6 +36,10 @@ pub trait Examiner {
 impl<K: Kind> AnyKind for K {
     fn validate(&self, key: &KeyPath) -> Result<()> {
         Kind::validate(self, key)
+    }
+
+    fn check_names(&self) -> Vec<&'static str> {
+        Kind::check_names(self)
     }
 
     fn examiner<'a>(&'a self, sources: Sources<'a>) -> Box<dyn Examiner + 'a> {
@@ -81,6 +87,10 @@ impl<K: Kind> Examiner for Loaded<'_, K> {
         let setup = self.setup()?;
         let mut done = self.kind.examine(&setup, &mut self.sources, draw)?;
         let (findings, xacro) = (&mut done.findings, &self.sources.xacro);
+        debug_assert!(
+            (findings.checks.iter()).all(|it| Kind::check_names(self.kind).contains(&it.name)),
+            "`check_names` lacks a check"
+        );
         findings.warnings.extend(xacro.warnings());
         findings.not_verified.extend(xacro.not_verified());
         self.outputs.push((done.golden.clone(), done.output.into()));

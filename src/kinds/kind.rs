@@ -9,8 +9,9 @@ use crate::sources::Sources;
 
 /// Implemented by a kind's keys.
 ///
-/// All but `examine` also run at review, on a machine that may lack the program under test. So they
-/// resolve only the fixtures that they cannot do without.
+/// All of this also runs at review, on a machine that may lack the program under test. So `examine`
+/// leaves out the checks that [`Sources::forgoes`], and the others resolve only the fixtures that
+/// they cannot do without.
 pub trait Kind: Debug + Send + Sync {
     /// The fixtures that more than one of these functions need, such as a robot.
     type Setup;
@@ -19,6 +20,9 @@ pub trait Kind: Debug + Send + Sync {
 
     /// Refuses what the types of the keys cannot. `key` is the kind's own.
     fn validate(&self, key: &KeyPath) -> Result<()>;
+
+    /// The checks that `examine` would run, for a review that cannot.
+    fn check_names(&self) -> Vec<&'static str>;
 
     fn set_up(&self, sources: &mut Sources) -> Result<Self::Setup>;
 
@@ -45,6 +49,12 @@ pub trait Kind: Debug + Send + Sync {
         draw: Draw,
         passed_over: &mut Vec<String>,
     ) -> Result<Option<Difference>>;
+}
+
+/// The names that are marked `true`, for [`Kind::check_names`].
+pub fn those_set<const N: usize>(checks: [(&'static str, bool); N]) -> Vec<&'static str> {
+    let set = checks.into_iter().filter(|(_, is_set)| *is_set);
+    set.map(|(name, _)| name).collect()
 }
 
 pub struct Examination<Output> {

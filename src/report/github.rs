@@ -1,19 +1,20 @@
 //! GitHub Actions reads commands from a step's output: ours to annotate cases, and never users' text.
 
-use super::record;
 use super::wording::{NOTHING_VERIFIED, next_step, tally};
+use super::{group, record};
 use crate::base::problem::Problem;
 use crate::base::text::counted;
-use crate::runner::outcome::{Gate, Outcome, Run, Status};
+use crate::runner::group::Listed;
+use crate::runner::outcome::{Gate, Run, Status};
 
 /// GitHub shows no more than this of each level for one step.
 const MAX_OF_A_LEVEL: usize = 10;
 
 /// `folder` leads from the repository to the project's root: empty, or with a `/` at its end.
 pub fn annotations(run: &Run, folder: &str) -> String {
-    let mut open = run.worst_first();
-    open.retain(|outcome| outcome.status != Status::Passed);
-    let stops_build = |it: &&Outcome| it.status.gate(run.ci) != Gate::Open;
+    let mut open = run.listed();
+    open.retain(|listed| listed.status() != Status::Passed);
+    let stops_build = |it: &Listed| it.status().gate(run.ci) != Gate::Open;
     let (errors, warnings): (Vec<_>, Vec<_>) = open.into_iter().partition(stops_build);
     let mut text = String::new();
     if run.verified_nothing() && errors.is_empty() {
@@ -26,7 +27,10 @@ pub fn annotations(run: &Run, folder: &str) -> String {
         };
         text.extend(outcomes[..shown].iter().map(|it| case(level, it, folder)));
         if shown < outcomes.len() {
-            let more = counted(outcomes.len() - shown, "more case");
+            let more = counted(
+                outcomes[shown..].iter().map(|it| it.outcomes().len()).sum(),
+                "more case",
+            );
             let message = format!("{more} in the log ({})", tally(run));
             text += &command(level, &[("title", "goldpath".to_owned())], &message);
         }
@@ -40,19 +44,20 @@ pub fn trouble(problem: &Problem) -> String {
     command("error", &[title], &problem.to_string())
 }
 
-fn case(level: &str, outcome: &Outcome, folder: &str) -> String {
-    let title = format!("{}: {}", outcome.status.name(), outcome.name);
+/// A group has one, on its first case, so that it crowds out no case that differs.
+fn case(level: &str, listed: &Listed, folder: &str) -> String {
+    let outcome = listed.outcomes()[0];
+    let (name, message) = match (listed, &outcome.problem) {
+        (Listed::Group(it), _) => (group::first_names(it), group::title(it)),
+        (_, Some(problem)) => (outcome.name.clone(), problem.to_string()),
+        (_, None) => (outcome.name.clone(), outcome.message.clone()),
+    };
     let properties = [
         ("file", format!("{folder}{}", outcome.file)),
         ("line", outcome.line.unwrap_or(1).to_string()),
-        ("title", title),
+        ("title", format!("{}: {name}", outcome.status.name())),
     ];
-    let problem = outcome.problem.as_ref().map(Problem::to_string);
-    command(
-        level,
-        &properties,
-        problem.as_ref().unwrap_or(&outcome.message),
-    )
+    command(level, &properties, &message)
 }
 
 fn command(level: &str, properties: &[(&str, String)], message: &str) -> String {
@@ -103,6 +108,7 @@ fn skip_invisible(mut text: &str) -> &str {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::runner::outcome::Outcome;
 
     #[test]
     fn no_text_starts_a_command() {

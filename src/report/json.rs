@@ -2,10 +2,12 @@
 
 use serde_json::{Value, json};
 
+use super::group::{names, title};
 use super::upgrade::case_warnings;
 use super::wording::{next_step, warnings};
 use crate::base::problem::Problem;
 use crate::findings::{Check, Sort, Table};
+use crate::runner::group::Group;
 use crate::runner::outcome::{Approval, Change, LineChange, Outcome, Run, Upgrade};
 
 pub const FORMAT: u32 = 1;
@@ -14,6 +16,8 @@ pub fn run(run: &Run) -> Value {
     json!({
         "format": FORMAT,
         "cases": run.outcomes.iter().map(case).collect::<Vec<_>>(),
+        "groups": run.groups().iter().map(group).collect::<Vec<_>>(),
+        "known_failures": run.known_failures().count(),
         "signers": run.signers,
         "gone": run.gone,
         "warnings": warnings(run),
@@ -50,6 +54,16 @@ fn case(outcome: &Outcome) -> Value {
         "upgrade": upgrade(&outcome.upgrade),
         "tables": findings.tables.iter().map(table).collect::<Vec<_>>(),
         "seconds": outcome.duration.as_secs_f64(),
+    })
+}
+
+fn group(group: &Group) -> Value {
+    json!({
+        "message": title(group),
+        "cases": names(group).collect::<Vec<_>>(),
+        "lines": group.likeness.lines,
+        "output": group.likeness.gist,
+        "nothing_else": group.likeness.is_whole(),
     })
 }
 

@@ -3,30 +3,36 @@
 use std::fmt::Write;
 
 use super::record::{self, Block, Section};
-use super::wording::{NOTHING_VERIFIED, next_step, signing, tally, verdict, warnings};
-use super::{MARK, github};
+use super::wording::{
+    NOTHING_VERIFIED, known_failures, next_step, signing, tally, verdict, warnings,
+};
+use super::{MARK, github, group};
 use crate::base::problem::Problem;
 use crate::base::text::counted;
 use crate::findings::Table;
-use crate::runner::outcome::{Outcome, Run, Status};
+use crate::runner::group::{Group, Listed};
+use crate::runner::outcome::{Run, Status};
 
 /// A line of its own between the summary and the records, for scripts to cut at.
 const END_OF_SUMMARY: &str = "<!-- end of summary -->";
 const MAX_SUMMARY_ROWS: usize = 25;
+const MAX_KNOWN_FAILURES: usize = 10;
 /// Well below the 65,536 characters of a comment on GitHub.
 const MAX_SUMMARY_BYTES: usize = 30_000;
 
 pub fn report(run: &Run) -> String {
     let mut text = heading(verdict(run).0);
-    let _ = writeln!(text, "**{}.** {}\n", tally(run), next_step(run));
-    let outcomes = run.worst_first();
-    summary(&mut text, &outcomes);
+    let next = inline(&record::line(&next_step(run)));
+    let _ = writeln!(text, "**{}.** {next}\n", tally(run));
+    summary(&mut text, &run.listed());
+    known(&mut text, &known_failures(run));
     for warning in warnings(run) {
         let _ = writeln!(text, "**Warning:** {}\n", inline(&record::line(&warning)));
     }
     let _ = writeln!(text, "{}\n", inline(&record::line(&signing(run))));
     let _ = writeln!(text, "{END_OF_SUMMARY}\n");
-    for outcome in outcomes {
+    run.groups().iter().for_each(|it| shared(&mut text, it));
+    for outcome in run.worst_first() {
         let name = inline(&record::line(&outcome.name));
         let _ = writeln!(text, "## {name}\n");
         let message = inline(&record::line(&outcome.message));
@@ -50,27 +56,50 @@ fn heading(verdict: &str) -> String {
     format!("{MARK}\n# goldpath: {verdict}\n\n")
 }
 
-fn summary(text: &mut String, worst_first: &[&Outcome]) {
-    let open = &worst_first[..worst_first.partition_point(|it| it.status != Status::Passed)];
+fn summary(text: &mut String, worst_first: &[Listed]) {
+    let open = &worst_first[..worst_first.partition_point(|it| it.status() != Status::Passed)];
     if open.is_empty() {
         return;
     }
     text.push_str("| status | case | why |\n|---|---|---|\n");
-    let mut listed = 0;
-    for outcome in open.iter().take(MAX_SUMMARY_ROWS) {
-        let cells = [outcome.status.name(), &outcome.name, &outcome.message].map(record::cell);
-        let row = row(&cells);
+    let mut unlisted: usize = open.iter().map(|it| it.outcomes().len()).sum();
+    for listed in open.iter().take(MAX_SUMMARY_ROWS) {
+        let (name, why) = match listed {
+            Listed::Case(outcome) => (outcome.name.clone(), outcome.message.clone()),
+            Listed::Group(it) => (group::first_names(it), group::title(it)),
+        };
+        let row = row(&[listed.status().name(), &name, &why].map(record::cell));
         if text.len() + row.len() > MAX_SUMMARY_BYTES {
             break;
         }
         text.push_str(&row);
-        listed += 1;
+        unlisted -= listed.outcomes().len();
     }
     text.push('\n');
-    if listed < open.len() {
-        let more = counted(open.len() - listed, "more case");
+    if unlisted > 0 {
+        let more = counted(unlisted, "more case");
         let _ = writeln!(text, "… and {more} that did not pass.\n");
     }
+}
+
+fn known(text: &mut String, failures: &[String]) {
+    if failures.is_empty() {
+        return;
+    }
+    let shown = failures.iter().take(MAX_KNOWN_FAILURES);
+    let mut lines: Vec<_> = shown.map(|it| record::cell(it)).collect();
+    let more = failures.len() - lines.len();
+    lines.extend((more > 0).then(|| format!("… and {more} more")));
+    text.push_str("**Known failures:**\n\n");
+    block(text, &Block::List(lines));
+}
+
+/// What the cases of a group share, and all their names.
+fn shared(text: &mut String, group: &Group) {
+    let _ = writeln!(text, "## {}\n", inline(&record::line(&group::title(group))));
+    group::blocks(group).iter().for_each(|it| block(text, it));
+    let names: Vec<_> = group::names(group).map(record::cell).collect();
+    block(text, &Block::Text(names.join(", ")));
 }
 
 fn block(text: &mut String, block: &Block) {
@@ -159,6 +188,7 @@ fn escaped(text: &str) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::runner::outcome::Outcome;
 
     #[test]
     fn markup_in_users_text_stays_text() {

@@ -1,6 +1,7 @@
 //! Results as people and programs read them. Each format escapes users' text for itself.
 
 pub mod github;
+pub mod group;
 pub mod html;
 pub mod json;
 pub mod junit;
@@ -8,6 +9,7 @@ pub mod markdown;
 pub mod problem;
 pub mod progress;
 mod record;
+pub mod screen;
 pub mod submission;
 pub mod terminal;
 mod upgrade;

@@ -10,6 +10,8 @@ const LOG_EVERY: Duration = Duration::from_secs(30);
 const WIDTH: usize = 76;
 
 pub struct Progress {
+    /// What is being done to the cases, such as `running`.
+    verb: &'static str,
     /// On a terminal one line is drawn again and again.
     redraws: bool,
     drawn: usize,
@@ -17,8 +19,9 @@ pub struct Progress {
 }
 
 impl Progress {
-    pub fn new() -> Self {
+    pub fn new(verb: &'static str) -> Self {
         Self {
+            verb,
             redraws: stderr().is_terminal(),
             drawn: 0,
             last_logged: Instant::now(),
@@ -28,7 +31,11 @@ impl Progress {
     pub fn show(&mut self, done: usize, total: usize, running: &[(&str, Duration)]) {
         let entry = |(name, time): &(&str, Duration)| format!("{name} ({} s)", time.as_secs());
         let running: Vec<_> = running.iter().map(entry).collect();
-        let line = printable(&format!("[{done}/{total}] running {}", running.join(", ")));
+        let line = printable(&format!(
+            "[{done}/{total}] {} {}",
+            self.verb,
+            running.join(", ")
+        ));
         if self.redraws {
             self.clear();
             let line = shortened(&line, WIDTH);

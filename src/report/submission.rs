@@ -2,107 +2,202 @@
 
 use similar::{Algorithm, capture_diff_slices};
 
+use super::group;
+use super::screen::{Part, Screen};
 use super::terminal::Page;
+use super::wording::cautions;
 use crate::base::problem::Result;
+use crate::findings::Difference;
 use crate::runner::approval::Approvals;
-use crate::runner::approval::submission::{Briefing, Submission};
+use crate::runner::approval::submission::Submission;
+use crate::runner::group::{Group, Likeness};
 use crate::runner::outcome::Outcome;
 use crate::runner::proposal::Proposal;
-use crate::snapshot::body::Body;
+use crate::snapshot::body::{Body, KnownFailure};
 use crate::snapshot::signing::signers::FILE;
 use crate::snapshot::store::State;
 
-/// The change; and the whole snapshot, where the change alone would not tell enough.
-pub fn render(
-    submission: &Submission,
-    briefing: &Briefing,
-    position: usize,
-    count: usize,
-) -> String {
-    let (mut head, mut page) = (Page::default(), Page::indented());
-    let what = match (&submission.proposal, &submission.before) {
+const RECORDED: &str = "the run recorded a known failure";
+
+/// The change; and the snapshot, where the change alone would not tell enough.
+pub fn case(submission: &Submission, briefing: &Outcome, position: &str) -> Screen {
+    let state = submission.proposal.as_ref().map(|it| it.state);
+    let what = match (state, &submission.before) {
         (None, _) => "the case is gone; signing retires it",
-        (
-            Some(Proposal {
-                state: State::Approved,
-                ..
-            }),
-            _,
-        ) => "accepted, but not signed",
+        (Some(State::Approved), _) => "accepted, but not signed",
         (Some(_), None) => "new",
         (Some(_), Some(_)) => "changed",
     };
-    head.title(&format!("[{position}/{count}] {}: {what}", submission.name));
-    match &submission.proposal {
-        Some(proposal) => describe(submission, proposal, briefing, &mut page),
-        None => {
-            for body in submission.before.iter() {
-                page.title("What will no longer be checked:");
-                page.text += &whole(body);
-            }
+    let mut screen = Screen::default();
+    screen.add(Part::Title, |page| {
+        page.title(&format!("{position} {}: {what}", submission.name));
+    });
+    match (&submission.proposal, &submission.before) {
+        (Some(proposal), _) => describe(submission, proposal, briefing, &mut screen),
+        (None, before) => {
             if let Some(doubt) = &submission.doubt {
-                page.warning(&format!("this may not be what was approved: {doubt}"));
+                let warning = format!("this may not be what was approved: {doubt}");
+                screen.add(Part::Alarms, |page| page.warning(&warning));
+            }
+            if let Some(body) = before {
+                screen.add(Part::Headlines, |it| {
+                    it.title("What will no longer be checked:")
+                });
+                snapshot(body, &mut screen);
             }
         }
     }
-    format!("\n{}{}", head.text, page.text)
+    screen
 }
 
-fn describe(submission: &Submission, proposal: &Proposal, briefing: &Briefing, page: &mut Page) {
-    let case = proposal.case;
-    page.aside(&proposal.entry.document.file);
-    case.description.iter().for_each(|text| page.line(text));
-    case.provenance
-        .iter()
-        .for_each(|text| page.line(&format!("provenance: {text}")));
-    let change = &briefing.change;
-    let had_golden = submission
-        .before
-        .as_ref()
-        .is_some_and(|body| body.golden.is_some());
-    let gains_golden = proposal.body.golden.is_some() && !had_golden;
-    if change.is_none() || submission.doubt.is_some() || gains_golden {
-        page.text += &whole(&proposal.body);
+/// `members` are two or more, each with its briefing.
+pub fn of_group(
+    likeness: &Likeness,
+    members: &[(&Submission, &Outcome)],
+    position: &str,
+) -> Screen {
+    let group = &Group {
+        likeness: likeness.clone(),
+        members: members.iter().map(|it| it.1).collect(),
+    };
+    let proposals = || members.iter().flat_map(|it| &it.0.proposal);
+    let mut screen = Screen::default();
+    let (count, headline) = (group.members.len(), group.likeness.to_string());
+    let what = match proposals().any(|it| it.state == State::Approved) {
+        true => "changed alike; accepted, but not signed",
+        false => "changed alike",
+    };
+    screen.add(Part::Title, |page| {
+        page.title(&format!("{position} {count} cases: {what}"))
+    });
+    screen.add(Part::Headlines, |page| page.title(&headline));
+    let gaps = proposals()
+        .zip(&group.members)
+        .flat_map(|(proposal, briefing)| {
+            let recorded = unseen_failures(proposal, briefing);
+            let recorded = recorded.map(|it| format!("{RECORDED}: {}", it.check));
+            let gaps = proposal.recheck.gaps.iter();
+            gaps.map(ToString::to_string).chain(recorded)
+        });
+    group::describe(group, &group::tallied(group, gaps), &mut screen);
+    screen.add(Part::Names, |page| {
+        let lines = group::name_lines(group);
+        lines.iter().for_each(|line| page.line(&line.join(", ")));
+    });
+    let first = group.members[0];
+    if let Some(output) = first.change.as_ref().and_then(|it| it.output.as_ref()) {
+        screen.add(Part::Sorts, |page| {
+            page.title(&format!("In {}: {}", first.name, output.headline));
+            (output.sorts.iter()).for_each(|sort| page.line(&sort.to_string()));
+        });
+        details(output, &mut screen);
+    }
+    screen
+}
+
+fn describe(submission: &Submission, proposal: &Proposal, briefing: &Outcome, screen: &mut Screen) {
+    screen.add(Part::About, |page| {
+        page.aside(&briefing.file);
+        briefing.description.iter().for_each(|text| page.line(text));
+        let provenance = briefing.provenance.iter();
+        provenance.for_each(|text| page.line(&format!("provenance: {text}")));
+    });
+    let change = briefing.change.as_ref();
+    screen.add(Part::Headlines, |page| {
+        let headlines = change.iter().flat_map(|it| &it.headlines);
+        headlines.for_each(|headline| page.title(headline));
+    });
+    screen.add(Part::Alarms, |page| alarms(submission, briefing, page));
+    let output = change.and_then(|it| it.output.as_ref());
+    screen.add(Part::Sorts, |page| {
+        let sorts = output.iter().flat_map(|it| &it.sorts);
+        sorts.for_each(|sort| page.line(&sort.to_string()));
+    });
+    screen.add(Part::Changes, |page| {
+        change.iter().for_each(|it| page.diff_lines(&it.lines));
+    });
+    checks(proposal, briefing, screen);
+    output.iter().for_each(|it| details(it, screen));
+    if change.is_none_or(|it| it.gains_golden) || submission.doubt.is_some() {
+        snapshot(&proposal.body, screen);
+    }
+}
+
+fn alarms(submission: &Submission, briefing: &Outcome, page: &mut Page) {
+    if let Some(failure) = submission.failure() {
+        page.alarm(&format!("the golden fails its checks: {failure}"));
     }
     if let Some(doubt) = &submission.doubt {
         page.warning(&format!(
-            "judge the whole snapshot above, not just its change: {doubt}"
+            "judge the whole snapshot, not just its change: {doubt}"
         ));
     }
-    checks(briefing.rechecked.as_ref(), page);
-    if let Some(change) = change {
-        change
-            .headlines
-            .iter()
-            .for_each(|headline| page.title(headline));
-        page.change(change);
-        if change.alters_comparison && proposal.body.golden.is_some() {
-            if briefing.has_moved {
-                page.warning(
-                    "the output is no longer the golden, and is known to pass only under the new \
-                     tolerance; run with the old setting to see how it differs",
-                );
-            }
-            page.warning(
-                "this changes how output is compared: whatever differs from the golden by no more \
-                 than the new setting allows will pass unseen",
-            );
-        }
-    }
+    cautions(briefing)
+        .iter()
+        .for_each(|text| page.warning(text));
 }
 
-fn checks(rechecked: Option<&Outcome>, page: &mut Page) {
-    let Some(outcome) = rechecked else {
-        return page.aside("`goldpath run --verbose` shows its checks, and what is not verified");
-    };
-    let findings = &outcome.findings;
+fn checks(proposal: &Proposal, briefing: &Outcome, screen: &mut Screen) {
+    let findings = &briefing.findings;
     for check in &findings.checks {
-        page.check(outcome, check);
+        screen.add(Part::of(briefing, check), |page| {
+            page.verdict(briefing, check)
+        });
+        screen.add(Part::Diagnoses, |page| page.diagnosis(briefing, check));
     }
-    for what in &findings.not_verified {
-        page.aside(&format!("not verified: {what}"));
-    }
-    findings.warnings.iter().for_each(|text| page.warning(text));
+    screen.add(Part::Failures, |page| {
+        if proposal.has_moved() && !proposal.recheck.has_moved && !findings.checks.is_empty() {
+            page.notice("those are the checks of the kept golden; the run's output was not kept");
+        }
+        for gap in &proposal.recheck.gaps {
+            page.notice(&gap.to_string());
+        }
+        for known in unseen_failures(proposal, briefing) {
+            page.notice(&format!("{RECORDED}: {known}"));
+        }
+    });
+    screen.add(Part::NotVerified, |page| {
+        findings.warnings.iter().for_each(|text| page.warning(text));
+        for what in &findings.not_verified {
+            page.aside(&format!("not verified: {what}"));
+        }
+    });
+}
+
+/// The known failures whose checks were not worked out.
+fn unseen_failures<'a>(
+    proposal: &'a Proposal,
+    briefing: &'a Outcome,
+) -> impl Iterator<Item = &'a KnownFailure> {
+    let is_seen = |name: &str| briefing.findings.checks.iter().any(|it| it.name == name);
+    let known = proposal.body.known_failures.iter();
+    known.filter(move |it| !is_seen(&it.check))
+}
+
+fn details(difference: &Difference, screen: &mut Screen) {
+    // The screen counts what it cuts, so no table may be cut before.
+    let whole = |page: &mut Page, table| page.rows(table, usize::MAX);
+    screen.add(Part::Totals, |page| {
+        difference.totals.iter().for_each(|it| whole(page, it));
+    });
+    screen.add(Part::Details, |page| {
+        page.diff_lines(&difference.details);
+        difference.tables.iter().for_each(|it| whole(page, it));
+    });
+}
+
+/// The summary first, since its first lines say most.
+fn snapshot(body: &Body, screen: &mut Screen) {
+    let summary = Body {
+        summary: body.summary.clone(),
+        ..Body::default()
+    };
+    let rest = Body {
+        summary: Vec::new(),
+        ..body.clone()
+    };
+    screen.add(Part::Summary, |page| page.text = whole(&summary));
+    screen.add(Part::Settings, |page| page.text = whole(&rest));
 }
 
 /// The whole list of signers, with the lines marked that differ from the ref's. It is the last of

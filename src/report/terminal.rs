@@ -6,7 +6,9 @@ use std::fmt::Write;
 use anstyle::{AnsiColor, Style};
 
 use super::upgrade::case_warnings;
-use super::wording::{check_verdict, measurement, moment, next_step, signing, tally, warnings};
+use super::wording::{
+    check_verdict, known_failures, measurement, moment, next_step, signing, tally, warnings,
+};
 use crate::base::text::{counted, printable, shortened};
 use crate::findings::{Check, Difference, Table};
 use crate::runner::outcome::{Change, Outcome, Run, Status};
@@ -19,6 +21,7 @@ const GREEN: Style = AnsiColor::Green.on_default();
 const YELLOW: Style = AnsiColor::Yellow.on_default();
 const MAX_TABLE_ROWS: usize = 40;
 const MAX_OPEN_POINTS: usize = 6;
+const MAX_KNOWN_FAILURES: usize = 6;
 
 /// Lines with colour codes; the stream drops them where they do not belong.
 #[derive(Default)]
@@ -59,7 +62,33 @@ impl Page {
     }
 
     pub fn warning(&mut self, text: &str) {
-        self.styled(YELLOW, &format!("warning: {text}"));
+        self.notice(&format!("warning: {text}"));
+    }
+
+    pub fn notice(&mut self, text: &str) {
+        self.styled(YELLOW, text);
+    }
+
+    pub fn alarm(&mut self, text: &str) {
+        self.styled(RED.bold(), text);
+    }
+
+    /// The first line about a case or a group, which is not indented.
+    pub fn status(&mut self, status: Status, name: &str, message: &str) {
+        let (style, name, message) = (style_of(status), printable(name), printable(message));
+        let (status, gap) = (status.name(), if message.is_empty() { "" } else { "  " });
+        let _ = writeln!(
+            self.text,
+            "{style}{status:<10}{style:#} {BOLD}{name}{BOLD:#}{gap}{message}"
+        );
+    }
+
+    /// Ends a list that `--verbose` would give whole.
+    pub fn left_out(&mut self, count: usize, noun: &str) {
+        if count > 0 {
+            let more = counted(count, noun);
+            self.aside(&format!("… and {more}; `--verbose` lists all"));
+        }
     }
 
     pub fn diff_lines(&mut self, lines: &[String]) {
@@ -129,6 +158,11 @@ impl Page {
     }
 
     pub fn check(&mut self, outcome: &Outcome, check: &Check) {
+        self.verdict(outcome, check);
+        self.diagnosis(outcome, check);
+    }
+
+    pub fn verdict(&mut self, outcome: &Outcome, check: &Check) {
         let expected = check.passed != outcome.expects_to_fail(check);
         let style = match (expected, check.passed) {
             (false, _) => RED,
@@ -142,7 +176,15 @@ impl Page {
             measurement(check)
         );
         self.styled(style, head.trim_end_matches([' ', ':']));
-        if !check.passed {
+    }
+
+    pub fn diagnosis(&mut self, outcome: &Outcome, check: &Check) {
+        if check.passed && outcome.expects_to_fail(check) {
+            let name = check.name;
+            self.line(&format!(
+                "  The known failure is gone: remove `{name}` from `expect_failure`."
+            ));
+        } else if !check.passed {
             check
                 .message
                 .lines()
@@ -162,18 +204,10 @@ fn style_of(status: Status) -> Style {
 
 /// One line for a case that passed, unless `verbose`; the whole story for any other.
 pub fn outcome(outcome: &Outcome, verbose: bool) -> String {
-    let (style, name) = (style_of(outcome.status), printable(&outcome.name));
     let told_below = outcome.problem.is_some() || outcome.status == Status::Failed;
-    let message = if told_below {
-        String::new()
-    } else {
-        format!("  {}", printable(&outcome.message))
-    };
+    let message = if told_below { "" } else { &outcome.message };
     let mut page = Page::indented();
-    page.text = format!(
-        "{style}{:<10}{style:#} {BOLD}{name}{BOLD:#}{message}\n",
-        outcome.status.name()
-    );
+    page.status(outcome.status, &outcome.name, message);
     if let Some(problem) = &outcome.problem {
         for line in super::problem::render(problem).lines() {
             let _ = writeln!(page.text, "{INDENT}{line}");
@@ -189,7 +223,12 @@ pub fn outcome(outcome: &Outcome, verbose: bool) -> String {
         if verbose || findings.checks.iter().any(|check| !check.passed) {
             findings.tables.iter().for_each(|table| page.table(table));
         }
-        outcome.change.iter().for_each(|change| page.change(change));
+        if let Some(change) = &outcome.change {
+            if outcome.status == Status::Failed {
+                page.title(&change.since_approval());
+            }
+            page.change(change);
+        }
         if let Some(approval) = &outcome.approval {
             page.aside(&format!(
                 "last signed by {}, {}",
@@ -242,6 +281,19 @@ pub fn ending(run: &Run, verbose: bool) -> String {
             open.len() - MAX_OPEN_POINTS
         ));
     }
+    let known = known_failures(run);
+    let most = if verbose {
+        known.len()
+    } else {
+        MAX_KNOWN_FAILURES
+    };
+    if !known.is_empty() {
+        page.notice("Known failures:");
+    }
+    for line in known.iter().take(most) {
+        page.line(&format!("  {}", shortened(line, 160)));
+    }
+    page.left_out(known.len().saturating_sub(most), "more known failure");
     warnings(run).iter().for_each(|text| page.warning(text));
     page.aside(&signing(run));
     page.title(&format!(
@@ -249,6 +301,6 @@ pub fn ending(run: &Run, verbose: bool) -> String {
         tally(run),
         run.duration.as_secs_f64()
     ));
-    page.line(next_step(run));
+    page.line(&next_step(run));
     page.text
 }

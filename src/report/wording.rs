@@ -5,8 +5,14 @@ use crate::base::text::{counted, first_of, number};
 use crate::findings::{Bound, Check};
 use crate::runner::outcome::{Gate, Outcome, Run, Status};
 
-/// `0.05 mm`, or nothing.
+/// `0.05 mm`, `1 layer`, or nothing.
 pub fn amount(value: Option<f64>, unit: &str) -> String {
+    // Unlike `ms` and `mm/s`.
+    let is_word = unit.len() > 3 && unit.chars().all(char::is_alphabetic);
+    let singular = unit
+        .strip_suffix('s')
+        .filter(|_| is_word && value == Some(1.0));
+    let unit = singular.unwrap_or(unit);
     value.map_or_else(String::new, |value| {
         format!("{} {unit}", number(value)).trim_end().to_owned()
     })
@@ -37,6 +43,31 @@ pub fn check_verdict(outcome: &Outcome, check: &Check) -> &'static str {
     }
 }
 
+/// What to know before approving a change to how output is compared.
+pub fn cautions(outcome: &Outcome) -> Vec<&'static str> {
+    const MOVED: &str = "the output is no longer the golden, and is known to pass only under the \
+        new tolerance; run with the old setting to see how it differs";
+    const UNSEEN: &str = "this changes how output is compared: whatever differs from the golden by \
+        no more than the new setting allows will pass unseen";
+    let has_golden = outcome.body.iter().any(|body| body.golden.is_some());
+    match &outcome.change {
+        Some(change) if change.alters_comparison && has_golden => {
+            let moved = change.has_moved.then_some(MOVED);
+            moved.into_iter().chain([UNSEEN]).collect()
+        }
+        _ => Vec::new(),
+    }
+}
+
+/// `ik/box: position 212 mm (limit 2 mm) at waypoint 1`, for each check that fails as expected.
+pub fn known_failures(run: &Run) -> Vec<String> {
+    let line = |(outcome, check): (&Outcome, &Check)| {
+        let line = format!("{}: {} {}", outcome.name, check.name, measurement(check));
+        line.trim_end().to_owned()
+    };
+    run.known_failures().map(line).collect()
+}
+
 pub const NOTHING_VERIFIED: &str = "nothing was verified";
 
 /// The whole run in a word or three, for a title, with the status whose colour it takes.
@@ -51,7 +82,7 @@ pub fn verdict(run: &Run) -> (&'static str, Status) {
     }
 }
 
-/// `12 cases: 10 passed, 2 new`.
+/// `12 cases: 10 passed, 2 new; 1 known failure`.
 pub fn tally(run: &Run) -> String {
     let part = |status: Status| match run.count(status) {
         0 => None,
@@ -59,9 +90,13 @@ pub fn tally(run: &Run) -> String {
         count => Some(format!("{count} {}", status.name())),
     };
     let parts: Vec<_> = Status::ALL.into_iter().filter_map(part).collect();
+    let known = match run.known_failures().count() {
+        0 => String::new(),
+        count => format!("; {}", counted(count, "known failure")),
+    };
     match run.outcomes.len() {
         0 => "no cases in this shard".to_owned(),
-        count => format!("{}: {}", counted(count, "case"), parts.join(", ")),
+        count => format!("{}: {}{known}", counted(count, "case"), parts.join(", ")),
     }
 }
 
@@ -91,8 +126,37 @@ pub fn moment(time: jiff::Timestamp) -> String {
     time.strftime("%Y-%m-%d %H:%M UTC").to_string()
 }
 
-/// What the user should do now: the worst status decides.
-pub fn next_step(run: &Run) -> &'static str {
+/// What the user should do now.
+pub fn next_step(run: &Run) -> String {
+    let failed = || run.outcomes.iter().filter(|it| it.status == Status::Failed);
+    let mended: Vec<_> = failed().flat_map(mended).collect();
+    let is_all = run.count(Status::Error) == 0
+        && failed().all(|outcome| outcome.surprises().all(|check| check.passed));
+    let advice = || {
+        let names = mended
+            .iter()
+            .map(|(case, check)| format!("`{check}` in {case}"));
+        let (verb, them) = match mended.len() {
+            1 => ("holds", "it"),
+            _ => ("hold", "them"),
+        };
+        let names = first_of(names, 3);
+        format!("{names} now {verb}: remove {them} from `expect_failure`")
+    };
+    match (mended.is_empty(), is_all) {
+        (true, _) => step_for_worst(run).to_owned(),
+        (false, true) => format!("Next: {}, then run and review.", advice()),
+        (false, false) => format!("{} Also, {}.", step_for_worst(run), advice()),
+    }
+}
+
+/// The case and the check, for each known failure that now holds.
+fn mended(outcome: &Outcome) -> impl Iterator<Item = (&str, &str)> {
+    let checks = outcome.surprises().filter(|check| check.passed);
+    checks.map(|check| (outcome.name.as_str(), check.name))
+}
+
+fn step_for_worst(run: &Run) -> &'static str {
     let worst = run.outcomes.iter().map(|outcome| outcome.status).max();
     let pending = run.outcomes.iter().any(|outcome| outcome.pending);
     match worst.unwrap_or(Status::Passed) {
@@ -117,6 +181,30 @@ pub fn next_step(run: &Run) -> &'static str {
         Status::Skipped => {
             "Nothing to approve. To run the skipped cases, install their programs or pass `--program NAME=PATH`."
         }
-        Status::Passed => "Nothing to do.",
+        Status::Passed => match run.known_failures().count() {
+            0 => "Nothing to do.",
+            1 => "Nothing to approve, but the known failure is still to be mended.",
+            _ => "Nothing to approve, but the known failures are still to be mended.",
+        },
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn one_of_a_thing_is_singular_and_a_symbol_keeps_its_s() {
+        let amounts = [
+            (1.0, "waypoints"),
+            (2.0, "layers"),
+            (0.0, "pairs"),
+            (1.0, "mm/s"),
+            (1.0, "s"),
+        ];
+        assert_eq!(
+            amounts.map(|(value, unit)| amount(Some(value), unit)),
+            ["1 waypoint", "2 layers", "0 pairs", "1 mm/s", "1 s"]
+        );
     }
 }

@@ -31,6 +31,7 @@ impl Change {
         change.add_lines("detected", &old.detected, &new.detected);
         change.add_fixtures(old, new, accounts);
         change.add_known_failures(&old.known_failures, &new.known_failures, noise);
+        change.gains_golden = old.golden.is_none() && new.golden.is_some();
         match (old.golden, new.golden) {
             (Some(_), None) => change.headlines.push("the golden is dropped".to_owned()),
             (None, Some(_)) => change.headlines.push("a golden is added".to_owned()),

@@ -195,7 +195,9 @@ impl Comparer<'_> {
         if offer.body.golden == approved.golden {
             return Ok(());
         }
-        match self.examiner.compare(golden, output, self.draw) {
+        let compared = self.examiner.compare(golden, output, self.draw);
+        change.has_moved = matches!(compared, Ok(None));
+        match compared {
             Ok(Some(difference)) => change.add_output(difference),
             Err(problem) if change.is_empty() && !self.refuses(baseline) => return Err(problem),
             Err(problem) => change.add_output(incomparable(&problem)),

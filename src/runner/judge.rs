@@ -136,11 +136,11 @@ impl Judge<'_> {
         let mut offer = examined.map_err(|problem| problem.at_key(&case.key()))?;
         outcome.body = Some(offer.body.clone());
 
-        // Comparing can take long, and only an upgrade can excuse a surprise.
+        // Only an upgrade can excuse a surprise.
         let is_old = approved.iter().flatten().any(|body| !body.is_current());
-        if !outcome.surprises().all(|check| check.passed && is_old) {
-            return Ok((offer, Comparison::default()));
-        }
+        let has_failed = !outcome.surprises().all(|check| check.passed && is_old);
+        let expected = &outcome.expected_failures;
+        (offer.body.known_failures).retain(|it| expected.contains(&it.check));
         let comparer = Comparer {
             store: &self.project.store,
             accounts: &self.project.accounts,
@@ -151,7 +151,15 @@ impl Judge<'_> {
             examiner,
             draw: self.draw,
         };
-        let comparison = comparer.compare(approved, golden_is_whole, &mut offer)?;
+        let compared = comparer.compare(approved, golden_is_whole, &mut offer);
+        let comparison = match has_failed {
+            // What changed helps to find the fault, and has no say in the verdict.
+            true => Comparison {
+                change: compared.ok().and_then(|it| it.change),
+                ..Comparison::default()
+            },
+            false => compared?,
+        };
         outcome
             .findings
             .not_verified
@@ -176,7 +184,15 @@ fn checks(outcome: &Outcome, comparison: &Comparison) -> Checks {
 fn record(status: Status, comparison: Comparison, fresh: &Body, outcome: &mut Outcome) {
     (outcome.change, outcome.upgrade) = (comparison.change, comparison.upgrade);
     if status == Status::Failed {
-        return outcome.conclude(status, outcome.failure_message().unwrap_or_default());
+        let mut message = outcome.failure_message().unwrap_or_default();
+        if let Some(change) = &outcome.change {
+            message = format!(
+                "{}; {}",
+                message.trim_end_matches('.'),
+                change.since_approval()
+            );
+        }
+        return outcome.conclude(status, message);
     }
     let mended = &outcome.upgrade.mended;
     outcome.expected_failures.retain(|it| !mended.contains(it));

@@ -4,6 +4,7 @@ pub mod approval;
 mod change;
 mod comparison;
 mod fixtures;
+pub mod group;
 mod judge;
 mod offer;
 pub mod outcome;
@@ -11,6 +12,7 @@ mod pending;
 pub mod project;
 pub mod proposal;
 pub mod prune;
+pub mod recheck;
 mod schedule;
 pub mod selection;
 #[cfg(test)]
@@ -20,4 +22,4 @@ mod verdict;
 
 pub use self::judge::Judge;
 pub use self::pending::Pending;
-pub use self::schedule::{Event, run};
+pub use self::schedule::{Event, in_parallel, run};

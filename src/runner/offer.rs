@@ -1,7 +1,6 @@
 //! Runs a case's checks, and makes the snapshot that would describe this run.
 
 use super::outcome::Outcome;
-use super::project::Project;
 use crate::base::input::Input;
 use crate::base::problem::{Problem, Result};
 use crate::findings::{Check, Draw, Findings};
@@ -11,6 +10,8 @@ use crate::snapshot::body::{Body, KnownFailure, clean_lines};
 use crate::snapshot::format::Format;
 use crate::snapshot::hash::Hash;
 use crate::sources::Sources;
+
+pub const NO_GOLDEN: &str = "whether the output has changed (`golden: false`)";
 
 /// A snapshot to offer, and the content of its golden.
 pub struct Offer {
@@ -45,13 +46,12 @@ pub fn examine(
     let output;
     (outcome.findings, output) = examiner.examine(draw)?;
     let findings = &mut outcome.findings;
-    demand_measurements(case, findings)?;
+    let names = check_names(case, findings, examiner.sources());
+    demand_measurements(case, findings, &names)?;
     let golden = case.golden.then_some(output);
     if !case.golden {
-        findings
-            .not_verified
-            .push("whether the output has changed (`golden: false`)".to_owned());
-    } else if findings.checks.is_empty() && findings.not_verified.is_empty() {
+        findings.not_verified.push(NO_GOLDEN.to_owned());
+    } else if names.is_empty() && findings.not_verified.is_empty() {
         findings
             .not_verified
             .push("whether the output is right: the case has no checks".to_owned());
@@ -85,8 +85,16 @@ pub fn examine(
     })
 }
 
+/// Of those that ran, and those that a review had to leave out.
+fn check_names(case: &Case, findings: &Findings, sources: &Sources) -> Vec<&'static str> {
+    let forgone = case.keys.check_names().into_iter();
+    let forgone = forgone.filter(|name| sources.lack_of(name).is_some());
+    let ran = findings.checks.iter().map(|check| check.name);
+    ran.chain(forgone).collect()
+}
+
 /// Refuses findings that could not stand for a verdict.
-fn demand_measurements(case: &Case, findings: &Findings) -> Result<()> {
+fn demand_measurements(case: &Case, findings: &Findings, names: &[&str]) -> Result<()> {
     if let Some(check) = findings
         .checks
         .iter()
@@ -97,13 +105,12 @@ fn demand_measurements(case: &Case, findings: &Findings) -> Result<()> {
             check.name
         )));
     }
-    let names = || findings.checks.iter().map(|check| check.name);
     if let Some(name) = case
         .expect_failure
         .iter()
-        .find(|name| !names().any(|run| run == name.value))
+        .find(|name| !names.contains(&name.value.as_str()))
     {
-        let known = Problem::unknown("check", name, names());
+        let known = Problem::unknown("check", name, names);
         let help = known
             .help
             .as_deref()
@@ -115,35 +122,13 @@ fn demand_measurements(case: &Case, findings: &Findings) -> Result<()> {
             ))
             .help(help));
     }
-    if !case.golden && findings.checks.is_empty() {
+    if !case.golden && names.is_empty() {
         return Err(
             Problem::new("with no golden and no checks, this case would verify nothing")
                 .help("add a check, or remove `golden: false`"),
         );
     }
     Ok(())
-}
-
-/// Why the case fails as its files stand, if that can be told without running a command.
-pub fn failure_without_commands(project: &Project, case: &Case) -> Option<String> {
-    let mut outcome = Outcome::default();
-    outcome.describe(case);
-    examine(
-        case,
-        &mut *case.keys.examiner(Sources::new(&project.root, None)),
-        Draw::Nothing,
-        &mut outcome,
-    )
-    .ok()?;
-    outcome.failure_message()
-}
-
-/// The checks and figures of `body`, if the files here give just that without running a command.
-pub fn findings_without_commands(project: &Project, case: &Case, body: &Body) -> Option<Findings> {
-    let mut outcome = Outcome::default();
-    let mut examiner = case.keys.examiner(Sources::new(&project.root, None));
-    let offer = examine(case, &mut *examiner, Draw::Figures, &mut outcome).ok()?;
-    (offer.body.golden == body.golden).then_some(outcome.findings)
 }
 
 pub fn summary(golden: Option<&Input>, examiner: &mut dyn Examiner) -> Result<Vec<String>> {

@@ -106,6 +106,12 @@ impl Outcome {
         let checks = self.findings.checks.iter();
         checks.filter(|check| check.passed == self.expects_to_fail(check))
     }
+
+    /// Checks that fail as expected.
+    pub fn known_failures(&self) -> impl Iterator<Item = &Check> {
+        let checks = self.findings.checks.iter();
+        checks.filter(|check| !check.passed && self.expects_to_fail(check))
+    }
 }
 
 /// A signature that counts.
@@ -150,9 +156,9 @@ impl Outcome {
         self.problem = Some(problem);
     }
 
-    pub(super) fn failure_message(&self) -> Option<String> {
+    pub fn failure_message(&self) -> Option<String> {
         let phrase = |check: &Check| match check.passed {
-            true => format!("{} passes, but is in `expect_failure`", check.name),
+            true => format!("{} now passes: remove it from `expect_failure`", check.name),
             false => format!(
                 "{}: {}",
                 check.name,
@@ -202,6 +208,10 @@ pub struct Change {
     pub output: Option<Difference>,
     /// A setting changed that says which output counts as the same.
     pub alters_comparison: bool,
+    /// The output is within the tolerance of a golden, and is not that golden.
+    pub has_moved: bool,
+    /// There is an output, and none to compare it with.
+    pub gains_golden: bool,
 }
 
 impl Change {
@@ -211,6 +221,11 @@ impl Change {
 
     pub fn headline(&self) -> String {
         self.headlines.join("; ")
+    }
+
+    /// The headline, where a failure is told before it.
+    pub fn since_approval(&self) -> String {
+        format!("since its approval: {}", self.headline())
     }
 }
 
@@ -296,6 +311,11 @@ impl Run {
             .iter()
             .filter(|outcome| outcome.status == status)
             .count()
+    }
+
+    pub fn known_failures(&self) -> impl Iterator<Item = (&Outcome, &Check)> {
+        let outcomes = self.outcomes.iter();
+        outcomes.flat_map(|outcome| outcome.known_failures().map(move |check| (outcome, check)))
     }
 
     /// Nothing ran, so nothing was verified. Only a shard may be empty.

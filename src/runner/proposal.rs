@@ -3,9 +3,10 @@
 
 use super::change::incomparable;
 use super::comparison::APPROVED;
-use super::offer::{check_summary, examine, failure_without_commands, summary};
-use super::outcome::{Change, Outcome};
+use super::offer::{check_summary, summary};
+use super::outcome::Change;
 use super::project::{Entry, Project};
+use super::recheck::{Recheck, Subject};
 use super::upgrade::{Reading, reread};
 use crate::base::input::Input;
 use crate::base::problem::{Problem, Result};
@@ -32,13 +33,7 @@ pub struct Proposal<'a> {
     pub stored: Body,
     /// The golden of `body`, if this release works out another than the one stored.
     derived: Option<Input>,
-}
-
-/// What the files here say of a proposal, with no command run.
-pub struct Recheck {
-    pub outcome: Outcome,
-    /// The output is within the tolerance of the golden, and is not the golden.
-    pub has_moved: bool,
+    pub recheck: Recheck,
 }
 
 impl<'a> Proposal<'a> {
@@ -51,13 +46,18 @@ impl<'a> Proposal<'a> {
     ) -> Result<Self> {
         let origin = artifact.unwrap_or(&project.store);
         let proposal = Self::open(project, programs, origin, name, State::Pending)?;
-        // An artifact's output was made elsewhere; what lies on this machine says nothing about it.
-        match artifact.map_or_else(
-            || failure_without_commands(project, proposal.case),
-            |_| None,
-        ) {
-            Some(failure) => Err(stale(&format!("the case now fails: {failure}"))),
-            None => Ok(proposal),
+        if let Some(failure) = &proposal.recheck.failure_here {
+            return Err(stale(&format!("the case now fails: {failure}")));
+        }
+        // A run offers no output that fails. But it may keep the approved golden for one that holds.
+        let approved = project.store.read(name, State::Approved).ok().flatten();
+        let is_kept = proposal.run_saw_it_move()
+            && approved.is_some_and(|it| it.golden == proposal.stored.golden);
+        match proposal.recheck.outcome.failure_message() {
+            Some(failure) if !is_kept => Err(Problem::new(format!("its golden fails: {failure}"))
+                .help("a failed check cannot be approved; `goldpath reject` it, and run again")
+                .in_file(origin.shown(name, State::Pending))),
+            _ => Ok(proposal),
         }
     }
 
@@ -105,7 +105,7 @@ impl<'a> Proposal<'a> {
         }
         check_summary(&body, &summary(golden.as_ref(), examiner))
             .map_err(|problem| problem.help(RUN_AGAIN).in_file(origin.shown(name, state)))?;
-        Ok(Self {
+        let mut proposal = Self {
             project,
             programs,
             origin,
@@ -115,7 +115,10 @@ impl<'a> Proposal<'a> {
             body,
             stored,
             derived,
-        })
+            recheck: Recheck::default(),
+        };
+        proposal.recheck = proposal.checks(Draw::Nothing);
+        Ok(proposal)
     }
 
     fn golden(&self, hash: Hash, name: &str) -> Input {
@@ -126,6 +129,7 @@ impl<'a> Proposal<'a> {
     /// How this differs from `old`, whose golden is in the project.
     pub fn change_from(&self, old: &Body, draw: Draw) -> Change {
         let mut change = Change::between(old, &self.body, |_| 0.0, &self.project.accounts);
+        change.has_moved = self.has_moved();
         let Some((before, after)) = old.golden.zip(self.body.golden).filter(|(a, b)| a != b) else {
             return change;
         };
@@ -143,40 +147,36 @@ impl<'a> Proposal<'a> {
         });
         match compared {
             Ok(Some(difference)) => change.add_output(difference),
-            Ok(None) => change
-                .headlines
-                .push("the golden is replaced by one within the tolerance".to_owned()),
+            Ok(None) => {
+                let headline = "the golden is replaced by one within the tolerance";
+                change.headlines.push(headline.to_owned());
+                change.has_moved = true;
+            }
             Err(problem) => change.add_output(incomparable(&problem)),
         }
         change
     }
 
-    /// `None` if that takes a command, or if the output here is not what the snapshot is about.
-    pub fn recheck(&self) -> Option<Recheck> {
-        let mut outcome = Outcome::default();
-        outcome.describe(self.case);
-        let mut examiner = self
-            .case
-            .keys
-            .examiner(Sources::new(&self.project.root, None));
-        let offer = examine(self.case, &mut *examiner, Draw::Nothing, &mut outcome).ok()?;
-        let has_moved = offer.body.golden != self.body.golden;
-        let is_from_here = std::ptr::eq(self.origin, &self.project.store);
-        if !is_from_here && (has_moved || self.body.golden.is_none()) {
-            return None;
-        }
-        if has_moved {
-            let golden = self.golden(self.body.golden?, APPROVED);
-            let compared = examiner.compare(&golden, &offer.golden?, Draw::Nothing);
-            compared.ok().filter(Option::is_none)?;
-        }
-        Some(Recheck { outcome, has_moved })
+    pub fn checks(&self, draw: Draw) -> Recheck {
+        let golden = |hash| (hash, self.golden(hash, "golden"));
+        let subject = Subject {
+            root: &self.project.root,
+            case: self.case,
+            golden: self.body.golden.map(golden),
+            is_from_here: std::ptr::eq(self.origin, &self.project.store),
+        };
+        subject.recheck(draw)
     }
 
     /// Whether the run noted that it kept the golden for other output. Anyone can edit that note,
     /// so it may add a warning, and its absence shows nothing.
-    pub fn run_saw_it_move(&self) -> bool {
+    fn run_saw_it_move(&self) -> bool {
         self.origin.keeps_golden(&self.entry.name, self.state)
+    }
+
+    /// Whether the output is known to be within the tolerance of the golden, and not the golden.
+    pub fn has_moved(&self) -> bool {
+        self.recheck.has_moved || self.run_saw_it_move()
     }
 
     pub fn accept(&self) -> Result<()> {

@@ -1,4 +1,4 @@
-//! Judges items in parallel, and tells an observer as it goes.
+//! Works on cases in parallel, and tells an observer as it goes.
 
 use std::collections::BTreeMap;
 use std::num::NonZero;
@@ -16,9 +16,9 @@ const TICK: Duration = Duration::from_millis(250);
 /// Outcomes are taken a few at a time, since waking for each of many small cases slows them down.
 const NAP: Duration = Duration::from_millis(2);
 
-pub enum Event<'a> {
+pub enum Event<'a, T> {
     /// In the order of the items, whatever order they finish in.
-    Finished(&'a mut Outcome),
+    Finished(&'a mut T),
     /// Some work is taking a while.
     Working {
         done: usize,
@@ -32,19 +32,30 @@ pub fn run(
     judge: &Judge,
     items: &[Item],
     jobs: Option<NonZero<usize>>,
-    mut observe: impl FnMut(Event),
+    observe: impl FnMut(Event<Outcome>),
 ) -> Vec<Outcome> {
+    let names: Vec<_> = items.iter().map(Item::name).collect();
+    in_parallel(&names, jobs, |index| judge.judge(&items[index]), observe)
+}
+
+/// The result of `work` for the index of each of `names`.
+pub fn in_parallel<T: Send>(
+    names: &[&str],
+    jobs: Option<NonZero<usize>>,
+    work: impl Fn(usize) -> T + Sync,
+    mut observe: impl FnMut(Event<T>),
+) -> Vec<T> {
     let next = AtomicUsize::new(0);
     let (sender, receiver) = mpsc::channel();
-    let mut outcomes = Vec::with_capacity(items.len());
+    let mut results = Vec::with_capacity(names.len());
     thread::scope(|scope| {
-        for _ in 0..jobs.map_or_else(cores, NonZero::get).min(items.len()) {
-            let (sender, next) = (sender.clone(), &next);
+        for _ in 0..jobs.map_or_else(cores, NonZero::get).min(names.len()) {
+            let (sender, next, work) = (sender.clone(), &next, &work);
             scope.spawn(move || {
                 while let index = next.fetch_add(1, Ordering::Relaxed)
-                    && let Some(item) = items.get(index)
+                    && index < names.len()
                 {
-                    let _ = sender.send((index, judge.judge(item)));
+                    let _ = sender.send((index, work(index)));
                 }
             });
         }
@@ -53,30 +64,30 @@ pub fn run(
         let mut last_tick = Instant::now();
         loop {
             match receiver.recv_timeout(TICK) {
-                Ok((index, outcome)) => drop(early.insert(index, outcome)),
+                Ok((index, result)) => drop(early.insert(index, result)),
                 Err(RecvTimeoutError::Timeout) => {}
                 Err(RecvTimeoutError::Disconnected) => break,
             }
-            if outcomes.len() + early.len() < items.len() {
+            if results.len() + early.len() < names.len() {
                 thread::sleep(NAP);
             }
             early.extend(receiver.try_iter());
-            while let Some(mut outcome) = early.remove(&outcomes.len()) {
-                observe(Event::Finished(&mut outcome));
-                outcomes.push(outcome);
+            while let Some(mut result) = early.remove(&results.len()) {
+                observe(Event::Finished(&mut result));
+                results.push(result);
             }
             if last_tick.elapsed() >= TICK {
-                let taken = outcomes.len()..next.load(Ordering::Relaxed).min(items.len());
+                let taken = results.len()..next.load(Ordering::Relaxed).min(names.len());
                 let running: Vec<_> = taken
                     .filter(|index| !early.contains_key(index))
                     .map(|index| {
                         (
-                            items[index].name(),
+                            names[index],
                             noticed.entry(index).or_insert(last_tick).elapsed(),
                         )
                     })
                     .collect();
-                let (done, total) = (outcomes.len() + early.len(), items.len());
+                let (done, total) = (results.len() + early.len(), names.len());
                 observe(Event::Working {
                     done,
                     total,
@@ -86,5 +97,5 @@ pub fn run(
             }
         }
     });
-    outcomes
+    results
 }

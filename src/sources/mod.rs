@@ -4,6 +4,7 @@ mod child;
 mod command;
 pub mod folder;
 pub mod programs;
+pub mod review;
 pub mod robot;
 mod xacro;
 
@@ -16,6 +17,7 @@ use walkdir::WalkDir;
 
 use self::folder::Listing;
 use self::programs::Programs;
+use self::review::{Lack, Review};
 use self::xacro::SettingsUsed;
 use crate::base::input::Input;
 use crate::base::platform::cleanup::Temporary;
@@ -56,6 +58,7 @@ pub struct Sources<'a> {
     unpinned: Vec<Input>,
     /// Stands in for every output.
     replay: Option<Result<Input>>,
+    review: Option<Review>,
     /// The argv of each command that ran, as written.
     commands: Vec<Vec<String>>,
     /// By its key and placeholders, each fixture that has been asked for.
@@ -74,6 +77,7 @@ impl<'a> Sources<'a> {
             searched: BTreeMap::new(),
             unpinned: Vec::new(),
             replay: None,
+            review: None,
             commands: Vec::new(),
             resolved: HashMap::new(),
             xacro: SettingsUsed::default(),
@@ -89,6 +93,7 @@ impl<'a> Sources<'a> {
             .ok_or_else(|| Problem::new("the output was not kept"));
         Self {
             replay: Some(golden),
+            review: self.review.as_ref().map(|_| Review::default()),
             ..Self::new(self.root, self.programs)
         }
     }
@@ -146,6 +151,12 @@ impl<'a> Sources<'a> {
         extension: &str,
         with: &Placeholders,
     ) -> Result<Resolved> {
+        match (role, &self.replay) {
+            (Role::Output, Some(Ok(_))) => {}
+            (Role::Output, Some(Err(_))) => self.refuse(Lack::Output),
+            _ if source.is_command() => self.refuse(Lack::Command(source.key.clone())),
+            _ => {}
+        }
         let resolved = match (&source.origin, role, &self.replay) {
             (origin, Role::Output, Some(golden)) => self.stand_in(golden.clone()?, origin, with),
             (Origin::File(path), Role::Fixture, _) => fill(path, with).and_then(|it| self.pin(it)),
@@ -159,9 +170,10 @@ impl<'a> Sources<'a> {
         Ok(resolved)
     }
 
-    /// A command is not run, but what it would have read is pinned all the same.
+    /// A command is not run, but what it would have read is pinned all the same. A review has the
+    /// snapshot's own list, and may lack a placeholder.
     fn stand_in(&mut self, input: Input, origin: &Origin, with: &Placeholders) -> Result<Resolved> {
-        if let Origin::Command(command) = origin {
+        if let (Origin::Command(command), None) = (origin, &self.review) {
             self.pin_inputs(command, with)?;
         }
         let path = String::new();

@@ -22,6 +22,8 @@ mod mesh;
 mod page;
 mod project;
 mod reports;
+#[cfg(unix)]
+mod review;
 mod scaffold;
 mod signing;
 mod slice;

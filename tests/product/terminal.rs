@@ -7,22 +7,35 @@ use std::sync::mpsc::{Receiver, channel};
 use std::time::Duration;
 
 use rustix::pty::{OpenptFlags, grantpt, openpt, ptsname, unlockpt};
+use rustix::termios::{Winsize, tcsetwinsize};
 
 use crate::project::{GOLDPATH, Project};
 use crate::{square, testing};
 
-struct Terminal {
+pub struct Terminal {
     keyboard: File,
     screen: Receiver<u8>,
     child: Child,
 }
 
 impl Terminal {
-    fn start(mut command: Command) -> Self {
+    /// One that does not know its size.
+    fn start(command: Command) -> Self {
+        Self::of_size(command, 0, 0)
+    }
+
+    pub fn of_size(mut command: Command, rows: u16, columns: u16) -> Self {
         let master = openpt(OpenptFlags::RDWR | OpenptFlags::NOCTTY).unwrap();
         grantpt(&master).and_then(|()| unlockpt(&master)).unwrap();
         let name = ptsname(&master, Vec::new()).unwrap().into_string().unwrap();
         let end = || File::options().read(true).write(true).open(&name).unwrap();
+        let size = Winsize {
+            ws_row: rows,
+            ws_col: columns,
+            ws_xpixel: 0,
+            ws_ypixel: 0,
+        };
+        tcsetwinsize(&master, size).unwrap();
         command
             .env("TERM", "xterm")
             .stdin(end())
@@ -45,7 +58,7 @@ impl Terminal {
     }
 
     /// What appears up to and with `text`.
-    fn read_until(&self, text: &str) -> String {
+    pub fn read_until(&self, text: &str) -> String {
         let mut shown = Vec::new();
         while !shown.ends_with(text.as_bytes()) {
             let next = self.screen.recv_timeout(Duration::from_secs(120));
@@ -56,7 +69,7 @@ impl Terminal {
         String::from_utf8_lossy(&shown).into_owned()
     }
 
-    fn press(&mut self, key: &str) {
+    pub fn press(&mut self, key: &str) {
         self.keyboard.write_all(key.as_bytes()).unwrap();
     }
 }

@@ -14,7 +14,7 @@ use crate::project::Ran;
 const VARYING: [(&str, &str); 10] = [
     (r"(?m)\(\d+\.\d s\)$", "([time])"),
     // A slow machine logs its progress.
-    (r"(?m)^\[\d+/\d+\] running .*\n", ""),
+    (r"(?m)^\[\d+/\d+\] (running|reading) .*\n", ""),
     (r"\d{4}-\d\d-\d\d \d\d:\d\d UTC", "[date]"),
     (r"[^\s']*gold päth \w{6}", "[folder]"),
     (r"\[folder\]\\", "[folder]/"),

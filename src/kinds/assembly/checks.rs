@@ -65,6 +65,21 @@ pub fn run(
     Ok((checks.finish()?, golden::rows(variants, &models)))
 }
 
+/// For `variants` that have nothing but link poses.
+pub fn frames_alone(case: &Assembly, variants: &[Variant]) -> Result<Findings> {
+    let mut checks = VariantChecks {
+        case,
+        variants,
+        models: &[],
+        proximities: &[],
+        tallies: Vec::new(),
+        caveats: Caveats::default(),
+        findings: Findings::default(),
+    };
+    checks.frames()?;
+    checks.finish()
+}
+
 /// Every list here has an entry for each variant.
 struct VariantChecks<'a> {
     case: &'a Assembly,

@@ -39,7 +39,13 @@ pub struct Row {
 }
 
 impl Row {
-    fn key(&self) -> [&str; 5] {
+    /// With whether it has an orientation. `None` for the end of a capsule.
+    pub fn link_pose(&self) -> Option<(Pose, bool)> {
+        let is_link = self.radius.is_none();
+        is_link.then(|| (self.placement(), self.qw.is_some()))
+    }
+
+    pub fn key(&self) -> [&str; 5] {
         [
             &self.variant,
             &self.model,

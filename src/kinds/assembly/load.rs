@@ -7,7 +7,8 @@ use super::keys::{Assembly, LIBRARY_MODEL, ModelKeys, Poses, RobotModel, Variant
 use super::labels::Labels;
 use super::log::{self, Unmatched};
 use super::model::{COLLISION_MODEL, Driven, Mechanism, Model, NamedPose, Names, Variant};
-use super::{library, poses, recorded};
+use super::replay::LinkPoses;
+use super::{golden, library, poses, recorded};
 use crate::base::input::Input;
 use crate::base::problem::{Problem, Result};
 use crate::base::table::{self, Layout};
@@ -58,6 +59,7 @@ struct Shared {
     labels: Option<Labels>,
     srdf: Option<Rc<Srdf>>,
     log: Option<PoseLog>,
+    golden: Option<LinkPoses>,
 }
 
 /// A table of poses, as it reads for these joints.
@@ -103,7 +105,9 @@ impl Loader<'_, '_> {
                 1 => problem,
                 _ => problem.context(format!("variant `{}`", build.name)),
             })?);
-            if let Some(source) = &self.case.labels {
+            if let Some(source) = &self.case.labels
+                && !self.sources.forgoes(source, &["labels"])
+            {
                 labels.push(self.labels(source, &names, &with)?.of_variant(&build.name));
             }
         }
@@ -343,6 +347,12 @@ impl Loader<'_, '_> {
         let (ModelKeys::Recorded(model), names) = (&keys.value, names(keys)) else {
             return Err(Problem::new("this model has no `poses`"));
         };
+        if let (None, Some(input)) = (&self.shared.golden, self.sources.golden_under_review()) {
+            self.shared.golden = Some(LinkPoses::new(&golden::read(input)?));
+        }
+        if let Some(golden) = &self.shared.golden {
+            return golden.model([variant.0, name], &names, poses);
+        }
         let (source, mut with) = (&model.poses, with.clone());
         expect_fields(source, &recorded::fields())?;
         if source.uses("joints") {

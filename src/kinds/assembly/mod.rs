@@ -21,13 +21,14 @@ mod names;
 mod parting;
 mod poses;
 mod recorded;
+mod replay;
 mod rules;
 mod swept;
 mod tally;
 mod wording;
 
 use self::keys::Assembly;
-use super::kind::{Examination, Kind};
+use super::kind::{Examination, Kind, those_set};
 use crate::base::input::Input;
 use crate::base::problem::{KeyPath, Result};
 use crate::findings::{Difference, Draw};
@@ -44,6 +45,20 @@ impl Kind for Assembly {
         self.validate_rules()
     }
 
+    fn check_names(&self) -> Vec<&'static str> {
+        let keys = &self.checks;
+        those_set([
+            ("frame_position", keys.frame_position.is_some()),
+            ("frame_orientation", keys.frame_orientation.is_some()),
+            ("clearance", keys.clearance.is_some()),
+            ("swept_clearance", keys.swept_clearance.is_some()),
+            ("clearance_agreement", keys.clearance_agreement.is_some()),
+            ("rules", !self.rules.is_empty()),
+            ("coverage", keys.coverage),
+            ("labels", self.labels.is_some()),
+        ])
+    }
+
     fn set_up(&self, _: &mut Sources) -> Result<()> {
         Ok(())
     }
@@ -54,7 +69,10 @@ impl Kind for Assembly {
         sources: &mut Sources,
         draw: Draw,
     ) -> Result<Examination<Vec<golden::Row>>> {
-        let loaded = load::load(self, sources)?;
+        let loaded = match load::load(self, sources) {
+            Ok(loaded) => loaded,
+            Err(problem) => return frames_from_golden(self, sources).ok_or(problem),
+        };
         let (mut findings, rows) = checks::run(self, &loaded, draw)?;
         findings.warnings.extend(loaded.warning);
         let (golden, output) = golden::write(rows)?;
@@ -83,4 +101,26 @@ impl Kind for Assembly {
     ) -> Result<Option<Difference>> {
         Ok(golden::compare(approved, new, self.tolerance()))
     }
+}
+
+/// At a review that lacks a command. To align bases takes the models' joints.
+fn frames_from_golden(
+    case: &Assembly,
+    sources: &mut Sources,
+) -> Option<Examination<Vec<golden::Row>>> {
+    let lack = sources.refused().filter(|_| !case.align_bases)?.clone();
+    let golden = sources.golden_under_review()?.clone();
+    let output = golden::read(&golden).ok().filter(|it| !it.is_empty())?;
+    let mut findings = checks::frames_alone(case, &replay::variants(case, &output).ok()?).ok()?;
+    let open =
+        "whatever only the models' joints and shapes show; `goldpath run --verbose` lists it";
+    findings.not_verified.push(open.to_owned());
+    let mut others = case.check_names();
+    others.retain(|check| !replay::FRAME_CHECKS.contains(check));
+    sources.forgo(lack, &others);
+    Some(Examination {
+        findings,
+        golden,
+        output,
+    })
 }

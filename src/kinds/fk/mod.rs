@@ -11,7 +11,7 @@ use self::checks::RouteChecks;
 use self::keys::{Fk, FkJoints};
 use self::poses::{Poses, golden};
 use self::routes::Route;
-use super::kind::{Examination, Kind};
+use super::kind::{Examination, Kind, those_set};
 use crate::base::input::Input;
 use crate::base::problem::{KeyPath, Result};
 use crate::base::table::{self, Layout};
@@ -29,6 +29,11 @@ impl Kind for Fk {
         self.robot.format()?;
         self.against.validate()?;
         self.joints.validate()
+    }
+
+    fn check_names(&self) -> Vec<&'static str> {
+        let has_orientation = self.checks.orientation.is_some();
+        those_set([("position", true), ("orientation", has_orientation)])
     }
 
     fn set_up(&self, _: &mut Sources) -> Result<()> {

@@ -97,7 +97,7 @@ fn count(targets: &Targets, checks: &mut WaypointChecks) {
     checks.findings.checks.push(check.saying(message));
 }
 
-fn reachable(is_checked: bool, solution: &Solution, checks: &mut WaypointChecks) {
+pub fn reachable(is_checked: bool, solution: &Solution, checks: &mut WaypointChecks) {
     let flags = solution.reachable.iter().flatten();
     let given_up = Series(flags.map(|&flag| f64::from(u8::from(!flag))).collect());
     let Some(first) = given_up.at_most(0.0) else {
@@ -121,7 +121,7 @@ fn reachable(is_checked: bool, solution: &Solution, checks: &mut WaypointChecks)
     }
 }
 
-fn list_unchecked(keys: &IkChecks, targets: &Targets, checks: &mut WaypointChecks) {
+pub fn list_unchecked(keys: &IkChecks, targets: &Targets, checks: &mut WaypointChecks) {
     for (is_checked, what) in [
         (
             keys.tool_axis.is_some() || keys.orientation.is_some(),

@@ -7,6 +7,7 @@ pub mod keys;
 mod solution;
 mod targets;
 mod tool;
+mod without_targets;
 mod workcell;
 
 use std::path::Path;
@@ -15,7 +16,7 @@ use self::keys::{Ik, TargetFormat};
 use self::solution::Solution;
 use self::targets::{Targets, looks_like_gcode};
 use self::workcell::Workcell;
-use super::kind::{Examination, Kind};
+use super::kind::{Examination, Kind, those_set};
 use crate::base::input::Input;
 use crate::base::problem::{KeyPath, Problem, Result};
 use crate::base::table::{self, Layout};
@@ -36,6 +37,22 @@ impl Kind for Ik {
         self.checks.validate()
     }
 
+    fn check_names(&self) -> Vec<&'static str> {
+        let keys = &self.checks;
+        those_set([
+            ("position", true),
+            ("joint_limits", true),
+            ("count", true),
+            ("tool_axis", keys.tool_axis.is_some()),
+            ("orientation", keys.orientation.is_some()),
+            ("joint_step", keys.joint_step.is_some()),
+            ("midpoint", keys.midpoint.is_some()),
+            ("joint_speed", keys.joint_speed.is_some()),
+            ("singularity", keys.singularity.is_some()),
+            ("reachable", keys.reachable),
+        ])
+    }
+
     fn set_up(&self, sources: &mut Sources) -> Result<Workcell> {
         Workcell::load(self, sources)
     }
@@ -47,6 +64,16 @@ impl Kind for Ik {
         draw: Draw,
     ) -> Result<Examination<Solution>> {
         self.checks.validate_for(cell.chain.joints())?;
+        if sources.forgoes(&self.targets, &without_targets::FORGONE) {
+            let extension = self.joints.options.extension();
+            let golden = sources.output(&self.joints, extension, &Placeholders::new())?;
+            let solution = read_solution(self, &golden.input, &cell.chain)?;
+            return Ok(Examination {
+                findings: without_targets::run(self, cell, &solution, sources, draw)?,
+                golden: golden.input,
+                output: solution,
+            });
+        }
         let (targets, reading) =
             targets(self, sources).map_err(|it| it.at_key(&self.targets.key))?;
         let with = files_for_solver(self, cell, &targets, sources)?;

@@ -42,6 +42,10 @@ impl Kind for Output {
         Ok(())
     }
 
+    fn check_names(&self) -> Vec<&'static str> {
+        Vec::new()
+    }
+
     fn set_up(&self, _: &mut Sources) -> Result<()> {
         Ok(())
     }

@@ -91,7 +91,7 @@ pub fn run(keys: &SliceChecks, rules: &Rules, inputs: &Inputs, draw: Draw) -> Re
         }
     }
     findings.checks.extend(allowed.map(AllowedCommands::check));
-    if keys.repeatable.is_some() {
+    if !inputs.runs.is_empty() {
         findings.checks.push(repeatable(&inputs.runs, rules)?);
     }
     if draw == Draw::Figures && findings.figures.is_empty() {

@@ -24,10 +24,11 @@ use self::difference::Comparison;
 use self::drawing::sections;
 use self::keys::Slice;
 use self::setup::{Setup, stl_file};
-use super::kind::{Examination, Kind};
+use super::kind::{Examination, Kind, those_set};
 use crate::base::input::Input;
 use crate::base::problem::{KeyPath, Result};
 use crate::findings::{Difference, Draw};
+use crate::sources::review::Lack;
 use crate::sources::{Placeholders, Sources};
 use crate::toolpath::job::Job;
 
@@ -41,6 +42,19 @@ impl Kind for Slice {
         validation::validate(self)
     }
 
+    fn check_names(&self) -> Vec<&'static str> {
+        let keys = &self.checks;
+        those_set([
+            ("reference", self.reference.is_some()),
+            ("layer_count", keys.layer_count.is_some()),
+            ("layer_height", keys.layer_height.is_some()),
+            ("envelope", keys.envelope.is_some()),
+            ("follows_mesh", keys.follows_mesh.is_some()),
+            ("allowed_commands", keys.allowed_commands.is_some()),
+            ("repeatable", keys.repeatable.is_some()),
+        ])
+    }
+
     fn set_up(&self, _: &mut Sources) -> Result<Setup> {
         Setup::new(self)
     }
@@ -52,10 +66,13 @@ impl Kind for Slice {
         draw: Draw,
     ) -> Result<Examination<Job>> {
         let mut with = Placeholders::new();
-        if let Some(stl) = &self.stl {
+        let stl = self.stl.as_ref();
+        let stl = stl.filter(|stl| !sources.forgoes(stl, &["follows_mesh"]));
+        if let Some(stl) = stl {
             with.insert("stl".to_owned(), stl_file(stl, sources)?.path);
         }
         let part = match self.checks.follows_mesh {
+            _ if stl.is_none() => None,
             Some(_) => setup.part(self, sources)?,
             None => setup.part_to_draw(self, sources, draw),
         };
@@ -66,11 +83,15 @@ impl Kind for Slice {
             reference: None,
             runs: Vec::new(),
         };
-        if let Some(source) = &self.reference {
+        if let Some(source) = &self.reference
+            && !sources.forgoes(source, &["reference"])
+        {
             let input = sources.fixture(source, EXTENSION, &with)?.input;
             inputs.reference = Some(Job::new("reference", &input, source.options.resolve()?));
         }
-        if let Some(count) = &self.checks.repeatable {
+        if let Some(count) = &self.checks.repeatable
+            && !sources.forgo(Lack::FurtherRuns, &["repeatable"])
+        {
             inputs.runs.push(inputs.output.named("run 1"));
             for run in 2..=count.value {
                 let input = sources.output(&self.gcode, EXTENSION, &with)?.input;

@@ -6,6 +6,7 @@
 mod blocks;
 pub mod budget;
 mod figures;
+mod groups;
 mod packing;
 #[cfg(test)]
 mod tests;
@@ -16,14 +17,15 @@ use self::blocks::prose;
 use self::budget::{FIGURE_BYTES, RECORD_BYTES, ROW_BYTES};
 use self::figures::Gallery;
 use super::record::{self, Block, VERSION};
-use super::wording::{NOTHING_VERIFIED, next_step, signing, tally, verdict};
+use super::wording::{NOTHING_VERIFIED, known_failures, next_step, signing, tally, verdict};
 use super::{MARK, github, markup_escaped};
 use crate::base::problem::Problem;
-use crate::base::text::counted;
+use crate::base::text::{counted, first_of};
 use crate::findings::Difference;
+use crate::runner::group::{Group, Listed};
 use crate::runner::outcome::{Outcome, Run, Status};
 
-const STYLE: &str = include_str!("page.css");
+const STYLE: &str = concat!(include_str!("page.css"), include_str!("groups.css"));
 const SCRIPT: &str = concat!(
     "'use strict';\n",
     include_str!("scripts/widgets.js"),
@@ -35,6 +37,7 @@ const SCRIPT: &str = concat!(
     include_str!("scripts/chart.js"),
     include_str!("scripts/bodies.js"),
     include_str!("scripts/page.js"),
+    include_str!("scripts/groups.js"),
 );
 /// The browser itself then refuses to fetch anything.
 const POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'";
@@ -43,21 +46,15 @@ pub fn page(run: &Run) -> String {
     let (verdict, tone) = verdict(run);
     let lead = format!("{}. {}", tally(run), next_step(run));
     let mut cases = Cases::new();
-    let outcomes = run.worst_first();
-    for (place, outcome) in outcomes.iter().enumerate() {
-        let is_open = place == 0 && (outcome.status != Status::Passed || outcomes.len() == 1);
-        cases.add(outcome, is_open);
-    }
-    let filter = if outcomes.len() > 1 {
+    let list = cases.list(&run.listed());
+    let filter = if run.outcomes.len() > 1 {
         filter(run)
     } else {
         String::new()
     };
     let (left_out, signing) = (cases.left_out(), prose(&record::line(&signing(run))));
-    let content = format!(
-        "{left_out}{filter}{}<p class=\"aside\">{signing}</p>\n",
-        cases.html
-    );
+    let known = known(run);
+    let content = format!("{known}{left_out}{filter}{list}<p class=\"aside\">{signing}</p>\n");
     document(verdict, tone, &lead, &content)
 }
 
@@ -121,6 +118,19 @@ in a picture: drag or arrows to pan, <kbd>Ctrl</kbd>+wheel or <kbd>+</kbd> <kbd>
     ))
 }
 
+fn known(run: &Run) -> String {
+    const MAX_NAMED: usize = 3;
+    let failures = known_failures(run);
+    let named = first_of(failures.iter().map(|it| record::cell(it)), MAX_NAMED);
+    match failures.len() {
+        0 => String::new(),
+        _ => format!(
+            "<p class=\"notice\">Known failures: {}</p>\n",
+            prose(&named)
+        ),
+    }
+}
+
 fn filter(run: &Run) -> String {
     let button = |status: Status| {
         let (name, count) = (status.name(), run.count(status));
@@ -137,10 +147,10 @@ fn filter(run: &Run) -> String {
 
 /// The list of cases. Each gets what room those before it have left: a record, a line, or nothing.
 struct Cases {
-    html: String,
     gallery: Gallery,
     record_bytes: usize,
     row_bytes: usize,
+    group_bytes: usize,
     only_listed: usize,
     unlisted: usize,
 }
@@ -148,16 +158,58 @@ struct Cases {
 impl Cases {
     fn new() -> Self {
         Self {
-            html: String::new(),
             gallery: Gallery::new(FIGURE_BYTES),
             record_bytes: RECORD_BYTES,
             row_bytes: ROW_BYTES,
+            group_bytes: groups::MAX_BYTES,
             only_listed: 0,
             unlisted: 0,
         }
     }
 
-    fn add(&mut self, outcome: &Outcome, is_open: bool) {
+    fn list(&mut self, listed: &[Listed]) -> String {
+        let is_open =
+            |place| place == 0 && (listed[0].status() != Status::Passed || listed.len() == 1);
+        let mut parts = vec![String::new(); listed.len()];
+        let open = listed.partition_point(|it| it.status() != Status::Passed);
+        // One case stands for its group until every other that did not pass has had room.
+        for (places, members) in [
+            (0..open, 0..1),
+            (0..open, 1..usize::MAX),
+            (open..listed.len(), 0..1),
+        ] {
+            for place in places {
+                let is_open = is_open(place) && matches!(listed[place], Listed::Case(_));
+                for outcome in listed[place]
+                    .outcomes()
+                    .iter()
+                    .take(members.end)
+                    .skip(members.start)
+                {
+                    parts[place] += &self.add(outcome, is_open);
+                }
+            }
+        }
+        let whole = |(place, part): (usize, String)| match &listed[place] {
+            Listed::Group(group) if !part.is_empty() => self.group(group, &part, is_open(place)),
+            _ => part,
+        };
+        parts.into_iter().enumerate().map(whole).collect()
+    }
+
+    /// Without room for what they share, the members are listed as any cases are.
+    fn group(&mut self, group: &Group, members: &str, is_open: bool) -> String {
+        let html = groups::around(group, members, is_open);
+        match self.group_bytes.checked_sub(html.len() - members.len()) {
+            Some(left) => {
+                self.group_bytes = left;
+                html
+            }
+            None => members.to_owned(),
+        }
+    }
+
+    fn add(&mut self, outcome: &Outcome, is_open: bool) -> String {
         let status = outcome.status.name();
         let head = |message: String| {
             let name = markup_escaped(&record::cell(&outcome.name));
@@ -180,17 +232,20 @@ impl Cases {
             let text_bytes = html.len() - (self.gallery.bytes - gallery.bytes);
             if let Some(left) = self.record_bytes.checked_sub(text_bytes) {
                 (self.record_bytes, self.gallery) = (left, gallery);
-                return self.html.push_str(&html);
+                return html;
             }
         }
         let head = head(record::cell(&outcome.message));
         let html = format!("<div class=\"case head {status}\">{head}</div>\n");
         match self.row_bytes.checked_sub(html.len()) {
             Some(left) if self.unlisted == 0 => {
-                self.html.push_str(&html);
                 (self.row_bytes, self.only_listed) = (left, self.only_listed + 1);
+                html
             }
-            _ => self.unlisted += 1,
+            _ => {
+                self.unlisted += 1;
+                String::new()
+            }
         }
     }
 

@@ -4,10 +4,11 @@ use super::Approvals;
 use super::signing::{Decision, Footing};
 use crate::base::problem::Result;
 use crate::findings::Draw;
-use crate::runner::offer::findings_without_commands;
+use crate::runner::group::Likeness;
 use crate::runner::outcome::{Change, Outcome, Status};
 use crate::runner::project::Project;
 use crate::runner::proposal::Proposal;
+use crate::runner::recheck::Recheck;
 use crate::snapshot::body::Body;
 use crate::snapshot::store::State;
 use crate::sources::programs::Programs;
@@ -21,15 +22,6 @@ pub struct Submission<'a> {
     /// Why `before` may not be what a person approved.
     pub doubt: Option<String>,
     footing: Option<Footing>,
-}
-
-/// What is worked out for a reviewer from the goldens and the files here.
-pub struct Briefing {
-    pub change: Option<Change>,
-    /// The case's checks, if they can be run with no command.
-    pub rechecked: Option<Outcome>,
-    /// The output is known to be within the tolerance of the golden, and not the golden itself.
-    pub has_moved: bool,
 }
 
 impl<'a> Submission<'a> {
@@ -81,19 +73,6 @@ impl<'a> Submission<'a> {
         Self::new(project, approvals, name, proposal)
     }
 
-    pub fn briefing(&self) -> Briefing {
-        let recheck = self.proposal.as_ref().and_then(Proposal::recheck);
-        let run_saw_it_move = self
-            .proposal
-            .as_ref()
-            .is_some_and(Proposal::run_saw_it_move);
-        Briefing {
-            change: self.change(Draw::Nothing),
-            has_moved: run_saw_it_move || recheck.as_ref().is_some_and(|it| it.has_moved),
-            rechecked: recheck.map(|it| it.outcome),
-        }
-    }
-
     fn change(&self, draw: Draw) -> Option<Change> {
         let (proposal, before) = self.proposal.as_ref().zip(self.before.as_ref())?;
         let (mut change, after) = (proposal.change_from(before, draw), &proposal.body);
@@ -105,28 +84,46 @@ impl<'a> Submission<'a> {
         Some(change).filter(|change| !change.is_empty())
     }
 
+    /// What a reviewer is told, worked out from the goldens and the files here.
+    pub fn briefing(&self) -> Outcome {
+        let checked = self.proposal.as_ref().map(|it| it.recheck.outcome.clone());
+        self.outcome(checked.unwrap_or_default(), Draw::Nothing)
+    }
+
     /// All that a report may say of it, with figures.
-    pub fn outcome(&self, project: &Project) -> Outcome {
-        let mut outcome = Outcome {
-            name: self.name.clone(),
-            status: Status::New,
-            message: "no approved snapshot yet".to_owned(),
-            ..Outcome::default()
-        };
-        if let Some(Proposal {
-            entry, case, body, ..
-        }) = &self.proposal
-        {
-            outcome.describe(case);
+    pub fn illustrated(&self) -> Outcome {
+        let recheck = self.proposal.as_ref().map(|it| it.checks(Draw::Figures));
+        let Recheck {
+            mut outcome, gaps, ..
+        } = recheck.unwrap_or_default();
+        let gaps = gaps.iter().map(ToString::to_string);
+        outcome.findings.not_verified.splice(0..0, gaps);
+        self.outcome(outcome, Draw::Figures)
+    }
+
+    fn outcome(&self, mut outcome: Outcome, draw: Draw) -> Outcome {
+        outcome.name.clone_from(&self.name);
+        if let Some(Proposal { entry, body, .. }) = &self.proposal {
             outcome.file.clone_from(&entry.document.file);
-            outcome.findings = findings_without_commands(project, case, body).unwrap_or_default();
             outcome.body = Some(body.clone());
         }
-        if let Some(change) = self.change(Draw::Figures) {
-            (outcome.status, outcome.message) = (Status::Changed, change.headline());
-            outcome.change = Some(change);
+        outcome.change = self.change(draw);
+        match outcome.change.as_ref().map(Change::headline) {
+            Some(headline) => outcome.conclude(Status::Changed, headline),
+            None => outcome.conclude(Status::New, "no approved snapshot yet".to_owned()),
         }
         outcome
+    }
+
+    /// The checks that do not turn out on the golden as the case expects.
+    pub fn failure(&self) -> Option<String> {
+        self.proposal.as_ref()?.recheck.outcome.failure_message()
+    }
+
+    /// What it must share with others to be approved with them. `briefing` is its own.
+    pub fn likeness(&self, briefing: &Outcome) -> Option<(Likeness, bool)> {
+        let proposal = self.proposal.as_ref().filter(|_| self.doubt.is_none())?;
+        Some((Likeness::of(briefing)?, proposal.state == State::Pending))
     }
 
     /// Makes the snapshot the approved one, or removes those of a retired case.

@@ -1,0 +1,59 @@
+//! At review, where only a command has the targets: the checks of the joints alone.
+
+use super::checks::{list_unchecked, reachable};
+use super::keys::Ik;
+use super::solution::Solution;
+use super::targets::Targets;
+use super::workcell::Workcell;
+use crate::base::problem::Result;
+use crate::findings::waypoints::WaypointChecks;
+use crate::findings::{Draw, Findings};
+use crate::robot::waypoints::Waypoints;
+use crate::sources::Sources;
+
+pub const FORGONE: [&str; 5] = ["position", "count", "tool_axis", "orientation", "midpoint"];
+const OF_JOINTS: [&str; 4] = ["joint_limits", "joint_step", "joint_speed", "singularity"];
+
+pub fn run(
+    case: &Ik,
+    cell: &Workcell,
+    solution: &Solution,
+    sources: &mut Sources,
+    draw: Draw,
+) -> Result<Findings> {
+    let (keys, configurations) = (&case.checks, &solution.configurations);
+    let mut checks = WaypointChecks {
+        waypoints: Waypoints {
+            chain: &cell.chain,
+            configurations,
+        },
+        tolerance: case.tolerance()?,
+        draw,
+        lines: &[],
+        remark: &|_| None,
+        findings: Findings::default(),
+    };
+    if (0..configurations.len()).any(|row| configurations.is_known(row)) {
+        let joints = cell.chain.joints();
+        checks.joint_limits();
+        if let Some(key) = &keys.joint_step {
+            checks.joint_step(&key.limits(joints)?)?;
+        }
+        match (&keys.joint_speed, &solution.durations) {
+            (Some(key), Some(durations)) => checks.joint_speed(&key.limits(joints)?, durations)?,
+            _ => _ = sources.forgoes(&case.targets, &["joint_speed"]),
+        }
+        if let Some(limit) = keys.singularity {
+            checks.singularity(limit.get())?;
+        }
+    } else {
+        sources.forgoes(&case.targets, &OF_JOINTS);
+    }
+    reachable(keys.reachable, solution, &mut checks);
+    list_unchecked(keys, &Targets::default(), &mut checks);
+    checks.draw_joints();
+    let mut findings = checks.findings;
+    findings.warnings.extend_from_slice(&solution.warnings);
+    findings.not_verified.extend(cell.unchecked_followers());
+    Ok(findings)
+}

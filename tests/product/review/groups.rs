@@ -1,0 +1,187 @@
+//! Cases that changed alike.
+
+use serde_json::{Value, json};
+
+use super::review;
+use crate::project::{GOLDPATH, Project, Ran};
+use crate::signing::team::Team;
+use crate::square;
+use crate::terminal::Terminal;
+
+const CASE: &str =
+    "slice:\n  gcode: build/NAME.gcode\n  stl: fixtures/box.stl\n  checks: {layer_count: 3}\n";
+
+/// The cases `p000`, `p001`… each a square in a place of its own, with one mesh between them.
+fn parts(count: usize) -> Project {
+    let project = square::project();
+    std::fs::remove_file(project.path(square::CASE)).unwrap();
+    for index in 0..count {
+        let name = format!("p{index:03}");
+        project
+            .write(&format!("cases/{name}.yaml"), CASE.replace("NAME", &name))
+            .write(
+                &format!("build/{name}.gcode"),
+                square::gcode("1 May", index as f64),
+            );
+    }
+    project
+}
+
+fn replace_mesh(project: &Project) {
+    project.copy(
+        crate::project::bundled("fixtures/slice/funnel.stl"),
+        "fixtures/box.stl",
+    );
+}
+
+/// The names in each group.
+fn groups(project: &Project) -> Value {
+    let report = project.goldpath(&["run", "--format", "json"]).json();
+    let groups = report["groups"].as_array().unwrap().iter();
+    groups.map(|group| group["cases"].clone()).collect()
+}
+
+fn pending(project: &Project) -> Vec<String> {
+    let files = std::fs::read_dir(project.path("snapshots"))
+        .unwrap()
+        .flatten();
+    let name = |file: std::fs::DirEntry| {
+        Some(
+            file.file_name()
+                .to_str()?
+                .strip_suffix(".snap.new")?
+                .to_owned(),
+        )
+    };
+    let mut names: Vec<_> = files.filter_map(name).collect();
+    names.sort();
+    names
+}
+
+#[test]
+fn a_case_with_a_further_difference_is_asked_about_alone() {
+    let project = parts(7);
+    project.approve();
+    replace_mesh(&project);
+    project
+        .edit(
+            "cases/p001.yaml",
+            "count: 3",
+            "count: 3, layer_height: 2 mm",
+        )
+        .edit("build/p002.gcode", "X9.0000 Y-7", "X9.5000 Y-7")
+        .edit("build/p003.gcode", "M83\n", "M83\nM104 S260\n")
+        .edit(
+            "build/p004.gcode",
+            ";LAYER:2\nG0 X11.0000 Y7 Z6 F6000\n",
+            "",
+        );
+    assert_eq!(groups(&project), json!([["p000", "p005", "p006"]]));
+    review(&project, &["--groups"], "a\nq\n").exits(0);
+    assert_eq!(pending(&project), ["p001", "p002", "p003"]);
+}
+
+#[test]
+fn a_group_can_be_opened_and_its_rest_answered_at_once() {
+    let project = parts(4);
+    project.approve();
+    replace_mesh(&project);
+    project.goldpath(&["run"]).exits(1).matches_transcript();
+    let ran = review(&project, &["--groups"], "c\ns\ng\na\n");
+    ran.exits(0).matches_transcript();
+    assert_eq!(pending(&project), ["p000"]);
+    project.goldpath(&["run"]).says("3 passed, 1 changed");
+}
+
+#[test]
+fn a_piped_answer_is_for_one_case_unless_groups_are_asked_for() {
+    let project = parts(3);
+    project.approve();
+    replace_mesh(&project);
+    project.goldpath(&["run"]).exits(1);
+    review(&project, &[], "a\n").exits(0).matches_transcript();
+    assert_eq!(pending(&project), ["p001", "p002"]);
+    review(&project, &["--groups"], "r\n").says("0 accepted, 2 rejected");
+    assert!(pending(&project).is_empty());
+    project.goldpath(&["run"]).says("1 passed, 2 changed");
+}
+
+#[test]
+fn a_new_tolerance_never_says_nothing_else() {
+    let project = parts(4);
+    project.approve();
+    for index in 0..4 {
+        project.edit(
+            &format!("cases/p00{index}.yaml"),
+            "  checks",
+            "  tolerance: 1 mm\n  checks",
+        );
+    }
+    for index in [2, 3] {
+        project.write(
+            &format!("build/p00{index}.gcode"),
+            square::gcode("", index as f64 + 0.5),
+        );
+    }
+    let run = project.goldpath(&["run"]);
+    let ran = review(&project, &["--groups"], "s\ns\n");
+    for ran in [run, ran] {
+        assert!(!ran.matches_transcript().stdout.contains("nothing else"));
+    }
+}
+
+#[test]
+fn sign_and_the_annotations_tell_a_group_once() {
+    let Some(team) = Team::around(parts(3)) else {
+        return;
+    };
+    let team = team.with_signed_main();
+    replace_mesh(&team);
+    let mut on_github = team.command(GOLDPATH);
+    on_github
+        .arg("run")
+        .env("GITHUB_ACTIONS", "true")
+        .env("GITHUB_WORKSPACE", team.root());
+    assert_eq!(
+        Ran::of(&mut on_github)
+            .matches_transcript()
+            .stdout
+            .matches("::error")
+            .count(),
+        1
+    );
+    team.accept_without_key();
+    team.sign("first", &["--all"]).exits(0).matches_transcript();
+    team.gate().exits(0);
+}
+
+#[test]
+fn five_hundred_cases_take_one_answer_and_one_signature() {
+    let Some(team) = Team::around(parts(501)) else {
+        return;
+    };
+    let team = team.with_signed_main();
+    replace_mesh(&team);
+    team.edit("build/p250.gcode", "M83\n", "M83\nM104 S260\n");
+    let ran = team.goldpath(&["run", "--markdown", &team.outside("r.md")]);
+    ran.exits(1).matches_transcript();
+
+    let mut command = team.command(GOLDPATH);
+    command
+        .args(["review", "--key", &team.key("first")])
+        .env("NO_COLOR", "1");
+    let mut terminal = Terminal::of_size(command, 40, 80);
+    let shown = terminal.read_until("[q]uit > ");
+    let (_, group) = shown.split_once("[1/2] 500 cases").expect(&shown);
+    assert!(group.lines().count() <= 40, "{group}");
+    terminal.press("a\n");
+    terminal.read_until("[2/2] p250");
+    terminal.press("s\n");
+    terminal.read_until("Signed 500 cases as first@example.com");
+
+    team.gate()
+        .exits(1)
+        .says("501 cases: 500 passed, 1 changed");
+    assert_eq!(team.last_review("p000"), team.last_review("p500"));
+    assert_ne!(team.last_review("p000"), team.last_review("p250"));
+}
