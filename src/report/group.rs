@@ -72,12 +72,8 @@ fn warnings(group: &Group) -> Vec<String> {
     cautions.chain(group.likeness.warnings.clone()).collect()
 }
 
-/// All but the title. `gaps` are the checks that were not worked out.
-pub fn describe(group: &Group, gaps: &[String], screen: &mut Screen) {
-    screen.add(Part::Alarms, |page| {
-        warnings(group).iter().for_each(|text| page.warning(text));
-    });
-    screen.add(Part::Changes, |page| page.diff_lines(&group.likeness.lines));
+/// Its checks, what is not verified, and its warnings. `gaps` are the checks that were not worked out.
+pub fn verdicts(group: &Group, gaps: &[String], screen: &mut Screen) {
     for (part, line) in checks(group) {
         screen.add(part, |page| page.line(&line));
     }
@@ -88,6 +84,9 @@ pub fn describe(group: &Group, gaps: &[String], screen: &mut Screen) {
         for what in not_verified(group) {
             page.aside(&format!("not verified: {what}"));
         }
+    });
+    screen.add(Part::Alarms, |page| {
+        warnings(group).iter().for_each(|text| page.warning(text));
     });
 }
 

@@ -117,7 +117,8 @@ impl Part {
     fn first_share(self) -> usize {
         match self {
             Self::Names | Self::About => 4,
-            Self::Diagnoses | Self::Summary | Self::Settings => 8,
+            Self::Diagnoses | Self::Summary | Self::Settings | Self::Details => 8,
+            Self::Changes | Self::Totals => 12,
             _ => usize::MAX,
         }
     }

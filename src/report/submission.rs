@@ -79,11 +79,11 @@ pub fn of_group(
             let gaps = proposal.recheck.gaps.iter();
             gaps.map(ToString::to_string).chain(recorded)
         });
-    group::describe(group, &group::tallied(group, gaps), &mut screen);
     screen.add(Part::Names, |page| {
         let lines = group::name_lines(group);
         lines.iter().for_each(|line| page.line(&line.join(", ")));
     });
+    screen.add(Part::Changes, |page| page.diff_lines(&likeness.lines));
     let first = group.members[0];
     if let Some(output) = first.change.as_ref().and_then(|it| it.output.as_ref()) {
         screen.add(Part::Sorts, |page| {
@@ -92,6 +92,7 @@ pub fn of_group(
         });
         details(output, &mut screen);
     }
+    group::verdicts(group, &group::tallied(group, gaps), &mut screen);
     screen
 }
 
@@ -107,7 +108,6 @@ fn describe(submission: &Submission, proposal: &Proposal, briefing: &Outcome, sc
         let headlines = change.iter().flat_map(|it| &it.headlines);
         headlines.for_each(|headline| page.title(headline));
     });
-    screen.add(Part::Alarms, |page| alarms(submission, briefing, page));
     let output = change.and_then(|it| it.output.as_ref());
     screen.add(Part::Sorts, |page| {
         let sorts = output.iter().flat_map(|it| &it.sorts);
@@ -116,11 +116,12 @@ fn describe(submission: &Submission, proposal: &Proposal, briefing: &Outcome, sc
     screen.add(Part::Changes, |page| {
         change.iter().for_each(|it| page.diff_lines(&it.lines));
     });
-    checks(proposal, briefing, screen);
     output.iter().for_each(|it| details(it, screen));
     if change.is_none_or(|it| it.gains_golden) || submission.doubt.is_some() {
         snapshot(&proposal.body, screen);
     }
+    checks(proposal, briefing, screen);
+    screen.add(Part::Alarms, |page| alarms(submission, briefing, page));
 }
 
 fn alarms(submission: &Submission, briefing: &Outcome, page: &mut Page) {

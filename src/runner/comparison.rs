@@ -197,6 +197,7 @@ impl Comparer<'_> {
         }
         let compared = self.examiner.compare(golden, output, self.draw);
         change.has_moved = matches!(compared, Ok(None));
+        change.passed_over = self.examiner.passed_over().to_vec();
         match compared {
             Ok(Some(difference)) => change.add_output(difference),
             Err(problem) if change.is_empty() && !self.refuses(baseline) => return Err(problem),

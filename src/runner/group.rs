@@ -17,6 +17,7 @@ pub struct Likeness {
     pub lines: Vec<String>,
     pub alters_comparison: bool,
     pub has_moved: bool,
+    pub passed_over: Vec<String>,
     pub has_golden: bool,
     pub known_failures: Vec<String>,
     pub warnings: Vec<String>,
@@ -38,6 +39,7 @@ impl Likeness {
             output,
             alters_comparison,
             has_moved,
+            passed_over,
             gains_golden,
         } = outcome.change.as_ref()?;
         let is_plain = outcome.status == Status::Changed
@@ -56,6 +58,7 @@ impl Likeness {
             lines: lines.clone(),
             alters_comparison: *alters_comparison,
             has_moved: *has_moved,
+            passed_over: passed_over.clone(),
             has_golden: outcome.body.as_ref()?.golden.is_some(),
             known_failures: outcome.expected_failures.clone(),
             warnings: outcome.findings.warnings.clone(),
@@ -75,9 +78,9 @@ impl fmt::Display for Likeness {
         let phrases: Vec<_> = phrases.map(String::as_str).collect();
         let rest = match (self.has_golden, self.alters_comparison, self.has_moved) {
             (false, ..) => "; the output is not compared",
-            (true, true, true) => "; the output moved, within the new tolerance",
+            (true, true, true) => "; the output differs, within the new tolerance",
             (true, true, false) => "; the output is compared otherwise",
-            (true, false, true) => "; the output moved, within the tolerance",
+            (true, false, true) => "; the output differs, within the tolerance",
             (true, false, false) => ", nothing else",
         };
         write!(f, "{}{rest}", phrases.join("; "))
@@ -189,13 +192,14 @@ pub mod tests {
 
     #[test]
     fn a_case_with_any_further_difference_is_not_in_the_group() {
-        let differences: [fn(&mut Outcome); 13] = [
+        let differences: [fn(&mut Outcome); 14] = [
             |it| output(it).gist = None,
             |it| output(it).gist = Some("outer walls 1500 → 18000 mm/min".to_owned()),
             |it| change(it).lines.push("+ joint 1: limit 2".to_owned()),
             |it| change(it).headlines.push("a golden is dropped".to_owned()),
             |it| change(it).alters_comparison = true,
             |it| change(it).has_moved = true,
+            |it| change(it).passed_over.push("M900 differs".to_owned()),
             |it| change(it).gains_golden = true,
             |it| it.status = Status::Unapproved,
             |it| it.findings.checks[0].passed = false,

@@ -11,7 +11,7 @@ use crate::snapshot::format::Format;
 use crate::snapshot::hash::Hash;
 use crate::sources::Sources;
 
-pub const NO_GOLDEN: &str = "whether the output has changed (`golden: false`)";
+const NO_GOLDEN: &str = "whether the output has changed (`golden: false`)";
 
 /// A snapshot to offer, and the content of its golden.
 pub struct Offer {

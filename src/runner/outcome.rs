@@ -210,6 +210,8 @@ pub struct Change {
     pub alters_comparison: bool,
     /// The output is within the tolerance of a golden, and is not that golden.
     pub has_moved: bool,
+    /// What else differs in that output, and does not count.
+    pub passed_over: Vec<String>,
     /// There is an output, and none to compare it with.
     pub gains_golden: bool,
 }

@@ -3,7 +3,7 @@
 use super::offer::Offer;
 use super::outcome::{Outcome, Status};
 use crate::base::problem::Result;
-use crate::snapshot::store::{Header, State, Store};
+use crate::snapshot::store::{Caveats, Header, State, Store};
 
 /// So that `cargo insta review` shows the description on one screen.
 const MAX_SETTING_LINES: usize = 20;
@@ -38,7 +38,15 @@ impl Pending {
         let header = Header {
             source: &outcome.file,
             description: &description(outcome),
-            keeps_golden: offer.keeps_golden,
+            caveats: Caveats {
+                keeps_golden: offer.keeps_golden,
+                not_verified: outcome.findings.not_verified.clone(),
+                passed_over: outcome
+                    .change
+                    .iter()
+                    .flat_map(|it| it.passed_over.clone())
+                    .collect(),
+            },
         };
         store.write_pending(&outcome.name, &header, &offer.body)?;
         outcome.pending = true;

@@ -14,7 +14,7 @@ use crate::findings::Draw;
 use crate::kinds::Case;
 use crate::snapshot::body::{Body, clean_lines};
 use crate::snapshot::hash::Hash;
-use crate::snapshot::store::{State, Store};
+use crate::snapshot::store::{Caveats, State, Store};
 use crate::sources::Sources;
 use crate::sources::programs::Programs;
 
@@ -33,6 +33,7 @@ pub struct Proposal<'a> {
     pub stored: Body,
     /// The golden of `body`, if this release works out another than the one stored.
     derived: Option<Input>,
+    caveats: Caveats,
     pub recheck: Recheck,
 }
 
@@ -51,7 +52,7 @@ impl<'a> Proposal<'a> {
         }
         // A run offers no output that fails. But it may keep the approved golden for one that holds.
         let approved = project.store.read(name, State::Approved).ok().flatten();
-        let is_kept = proposal.run_saw_it_move()
+        let is_kept = proposal.caveats.keeps_golden
             && approved.is_some_and(|it| it.golden == proposal.stored.golden);
         match proposal.recheck.outcome.failure_message() {
             Some(failure) if !is_kept => Err(Problem::new(format!("its golden fails: {failure}"))
@@ -115,6 +116,7 @@ impl<'a> Proposal<'a> {
             body,
             stored,
             derived,
+            caveats: origin.caveats(name, state),
             recheck: Recheck::default(),
         };
         proposal.recheck = proposal.checks(Draw::Nothing);
@@ -130,6 +132,7 @@ impl<'a> Proposal<'a> {
     pub fn change_from(&self, old: &Body, draw: Draw) -> Change {
         let mut change = Change::between(old, &self.body, |_| 0.0, &self.project.accounts);
         change.has_moved = self.has_moved();
+        change.passed_over.clone_from(&self.caveats.passed_over);
         let Some((before, after)) = old.golden.zip(self.body.golden).filter(|(a, b)| a != b) else {
             return change;
         };
@@ -165,18 +168,14 @@ impl<'a> Proposal<'a> {
             golden: self.body.golden.map(golden),
             is_from_here: std::ptr::eq(self.origin, &self.project.store),
         };
-        subject.recheck(draw)
-    }
-
-    /// Whether the run noted that it kept the golden for other output. Anyone can edit that note,
-    /// so it may add a warning, and its absence shows nothing.
-    fn run_saw_it_move(&self) -> bool {
-        self.origin.keeps_golden(&self.entry.name, self.state)
+        let mut recheck = subject.recheck(draw);
+        recheck.add_caveats(&self.caveats);
+        recheck
     }
 
     /// Whether the output is known to be within the tolerance of the golden, and not the golden.
     pub fn has_moved(&self) -> bool {
-        self.recheck.has_moved || self.run_saw_it_move()
+        self.recheck.has_moved || self.caveats.keeps_golden
     }
 
     pub fn accept(&self) -> Result<()> {

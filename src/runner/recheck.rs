@@ -3,15 +3,18 @@
 use std::fmt;
 use std::path::Path;
 
-use super::offer::{NO_GOLDEN, examine};
+use super::offer::examine;
 use super::outcome::Outcome;
 use crate::base::input::Input;
 use crate::base::problem::Problem;
-use crate::findings::{Draw, Findings};
+use crate::findings::Draw;
 use crate::kinds::Case;
 use crate::snapshot::hash::Hash;
+use crate::snapshot::store::Caveats;
 use crate::sources::Sources;
 use crate::sources::review::Lack;
+
+const UNKNOWN: &str = "perhaps more, which `goldpath run --verbose` lists";
 
 #[derive(Default)]
 pub struct Recheck {
@@ -28,8 +31,6 @@ pub struct Recheck {
 pub struct Gap {
     checks: Vec<&'static str>,
     cause: Cause,
-    /// There are no findings at all, so not even the list of what is not verified.
-    is_total: bool,
 }
 
 #[derive(Clone, PartialEq)]
@@ -55,6 +56,29 @@ struct Attempt {
     gaps: Vec<Gap>,
     is_golden: bool,
     is_near_golden: bool,
+}
+
+impl Recheck {
+    /// Fills what could not be worked out with what the run left open.
+    pub fn add_caveats(&mut self, caveats: &Caveats) {
+        let is_whole = self.gaps.is_empty();
+        let quotes_all = !is_whole && !caveats.not_verified.is_empty();
+        let quoted = if quotes_all {
+            &caveats.not_verified
+        } else {
+            &caveats.passed_over
+        };
+        let open = &mut self.outcome.findings.not_verified;
+        let missing: Vec<_> = quoted
+            .iter()
+            .filter(|it| !open.contains(it))
+            .cloned()
+            .collect();
+        open.extend(missing);
+        if !is_whole && !quotes_all {
+            open.push(UNKNOWN.to_owned());
+        }
+    }
 }
 
 impl Subject<'_> {
@@ -114,27 +138,24 @@ impl Subject<'_> {
                 None => gaps.push(Gap {
                     checks: vec![check],
                     cause,
-                    is_total: false,
                 }),
             }
         }
+        // With no check left out, a refused fixture may still hide what is not verified.
+        let refused = sources.refused().filter(|_| gaps.is_empty());
+        gaps.extend(refused.map(|lack| Gap {
+            checks: Vec::new(),
+            cause: Cause::Lack(lack.clone()),
+        }));
         gaps
     }
 
     fn nothing(&self, cause: Cause) -> (Outcome, Vec<Gap>) {
-        let open = self.golden.is_none().then(|| NO_GOLDEN.to_owned());
-        let mut outcome = Outcome {
-            findings: Findings {
-                not_verified: Vec::from_iter(open),
-                ..Findings::default()
-            },
-            ..Outcome::default()
-        };
+        let mut outcome = Outcome::default();
         outcome.describe(self.case);
         let gap = Gap {
             checks: self.case.keys.check_names(),
             cause,
-            is_total: true,
         };
         (outcome, vec![gap])
     }
@@ -142,12 +163,11 @@ impl Subject<'_> {
 
 impl fmt::Display for Gap {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let rest = match (self.is_total, self.checks.is_empty()) {
-            (false, _) => "",
-            (true, false) => ", nor what else is not verified",
-            (true, true) => "what is not verified",
+        let what = match self.checks.is_empty() {
+            true => "what is not verified".to_owned(),
+            false => self.checks.join(", "),
         };
-        write!(f, "not worked out here: {}{rest} (", self.checks.join(", "))?;
+        write!(f, "not worked out here: {what} (")?;
         match &self.cause {
             Cause::Lack(lack) => write!(f, "{lack})"),
             Cause::OtherGolden => f.write_str("the fixtures here give another golden)"),

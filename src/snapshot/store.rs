@@ -36,11 +36,23 @@ pub struct Header<'a> {
     pub source: &'a str,
     /// Tells `cargo insta review` what changed.
     pub description: &'a str,
+    pub caveats: Caveats,
+}
+
+/// What a run knew and a review may not find out. Anyone can edit these, so they may add a warning,
+/// and their absence shows nothing.
+#[derive(Default)]
+pub struct Caveats {
     /// The output is not the golden, and only within the tolerance of it.
     pub keeps_golden: bool,
+    pub not_verified: Vec<String>,
+    /// What differs from the approved golden and does not count.
+    pub passed_over: Vec<String>,
 }
 
 const KEEPS_GOLDEN: (&str, &str) = ("golden", "kept");
+const NOT_VERIFIED: &str = "not_verified";
+const PASSED_OVER: &str = "passed_over";
 
 /// Names come from paths below `cases/` or this folder, never from inside a file, so no name leads
 /// out of it.
@@ -114,20 +126,35 @@ impl Store {
     }
 
     pub fn write_pending(&self, name: &str, header: &Header, body: &Body) -> Result<()> {
-        let description: Vec<_> = header.description.lines().map(printable).collect();
-        let description = description.join("\n");
+        let joined = |text: &str| Vec::from_iter(text.lines().map(printable)).join("\n");
+        let (description, caveats) = (joined(header.description), &header.caveats);
+        let lists = [
+            (NOT_VERIFIED, &caveats.not_verified),
+            (PASSED_OVER, &caveats.passed_over),
+        ];
+        let lists = lists.map(|(key, lines)| (key, joined(&lines.join("\n"))));
         let mut fields = vec![("source", header.source), ("description", &description)];
-        fields.extend(header.keeps_golden.then_some(KEEPS_GOLDEN));
+        fields.extend(caveats.keeps_golden.then_some(KEEPS_GOLDEN));
+        let lists = lists.iter().filter(|(_, text)| !text.is_empty());
+        fields.extend(lists.map(|(key, text)| (*key, text.as_str())));
         self.write(name, State::Pending, &fields, body)
     }
 
-    /// [`Header::keeps_golden`], as the file has it.
-    pub fn keeps_golden(&self, name: &str, state: State) -> bool {
-        let (text, wanted) = (
-            std::fs::read_to_string(self.path(name, state)),
-            field(&KEEPS_GOLDEN),
-        );
-        text.is_ok_and(|text| text.lines().any(|line| line == wanted.trim_end()))
+    pub fn caveats(&self, name: &str, state: State) -> Caveats {
+        let text = std::fs::read_to_string(self.path(name, state)).unwrap_or_default();
+        let value = |key: &str| {
+            let mut header = text.lines().skip(1).take_while(|line| *line != "---");
+            let value = header.find_map(|line| line.strip_prefix(key)?.strip_prefix(": "));
+            value
+                .and_then(|it| serde_json::from_str::<String>(it).ok())
+                .unwrap_or_default()
+        };
+        let list = |key| value(key).lines().map(str::to_owned).collect();
+        Caveats {
+            keeps_golden: value(KEEPS_GOLDEN.0) == KEEPS_GOLDEN.1,
+            not_verified: list(NOT_VERIFIED),
+            passed_over: list(PASSED_OVER),
+        }
     }
 
     /// The only write of an approved snapshot. It writes the `body` that the reviewer saw, whatever

@@ -111,10 +111,7 @@ fn frames_from_golden(
     let lack = sources.refused().filter(|_| !case.align_bases)?.clone();
     let golden = sources.golden_under_review()?.clone();
     let output = golden::read(&golden).ok().filter(|it| !it.is_empty())?;
-    let mut findings = checks::frames_alone(case, &replay::variants(case, &output).ok()?).ok()?;
-    let open =
-        "whatever only the models' joints and shapes show; `goldpath run --verbose` lists it";
-    findings.not_verified.push(open.to_owned());
+    let findings = checks::frames_alone(case, &replay::variants(case, &output).ok()?).ok()?;
     let mut others = case.check_names();
     others.retain(|check| !replay::FRAME_CHECKS.contains(check));
     sources.forgo(lack, &others);

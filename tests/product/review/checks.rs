@@ -51,7 +51,7 @@ fn ik() -> Project {
     let project = Project::new();
     project
         .write("cases/c.yaml", IK.replace("JOINTS", &command("joints.csv")))
-        .write("targets.csv", "x,y,z\n1662.5,0,2105\n1662.5,0,2105\n")
+        .write("targets.csv", "x,y,z\n1662.5,0,2105\n1662.5,0,2104.5\n")
         .write(
             "joints.csv",
             "j1,j2,j3,j4,j5,j6\n0,0,0,0,0,0\n0,0,0,0,0,5\n",
@@ -147,7 +147,9 @@ fn a_check_that_needs_a_command_is_named_and_the_others_are_shown() {
     unkept.edit("cases/c.yaml", "ik:", "golden: false\nik:");
     let of_scene = assembly(&format!("{{scene: {}}}", command("b.yaml")));
     for project in [slice, of_targets, unkept, of_scene] {
-        let (_, ran) = run_and_review(&project);
+        let (run, ran) = run_and_review(&project);
+        let open = run.lines().filter(|line| line.contains("not verified: "));
+        open.for_each(|line| _ = ran.says(line));
         ran.exits(0)
             .says("not worked out here")
             .matches_transcript();
@@ -157,7 +159,7 @@ fn a_check_that_needs_a_command_is_named_and_the_others_are_shown() {
 #[test]
 fn a_known_failure_is_told_even_where_it_cannot_be_worked_out() {
     let project = ik();
-    project.edit("targets.csv", "2105", "1893").edit(
+    project.edit("targets.csv", "2104.5", "1893").edit(
         "cases/c.yaml",
         "ik:",
         "expect_failure: [position]\nik:",
@@ -168,6 +170,15 @@ fn a_known_failure_is_told_even_where_it_cannot_be_worked_out() {
         .1
         .says("212 mm")
         .matches_transcript();
+}
+
+#[test]
+fn a_snapshot_that_does_not_say_what_its_run_left_open_may_hide_more() {
+    let project = ik();
+    project.edit("cases/c.yaml", "ik:", "golden: false\nik:");
+    project.goldpath(&["run"]).exits(1);
+    project.edit("snapshots/c.snap.new", "not_verified:", "other:");
+    review(&project, &[], "").says("not verified: perhaps more");
 }
 
 #[test]
@@ -182,7 +193,7 @@ fn every_bundled_case_reads_from_an_artifact_as_it_ran() {
         .split("\n\n")
         .filter(|it| it.contains("cases/"));
     let whole: Vec<_> = screens.filter(|it| !it.contains("    … ")).collect();
-    assert!(whole.len() >= 19, "{ran}");
+    assert!(whole.len() >= 15, "{ran}");
     assert_eq!(verdicts(&whole.join("\n")), verdicts(&run.stdout));
     assert!(!ran.stdout.contains("not worked out"), "{ran}");
 }

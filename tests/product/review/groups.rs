@@ -131,6 +131,28 @@ fn a_new_tolerance_never_says_nothing_else() {
 }
 
 #[test]
+fn a_command_that_shape_passes_over_is_a_further_difference() {
+    let project = parts(3);
+    for name in ["p000", "p001", "p002"] {
+        project.edit(
+            &format!("cases/{name}.yaml"),
+            "  checks",
+            "  compare: shape\n  checks",
+        );
+    }
+    project.approve();
+    replace_mesh(&project);
+    for name in ["p000", "p001", "p002"] {
+        project.edit(&format!("build/{name}.gcode"), "1 May", "2 May");
+    }
+    project.edit("build/p001.gcode", "M83\n", "M83\nM4711\n");
+    assert_eq!(groups(&project), json!([["p000", "p002"]]));
+    let ran = review(&project, &["--groups"], "a\n");
+    ran.says("M4711").matches_transcript();
+    assert_eq!(pending(&project), ["p001"]);
+}
+
+#[test]
 fn sign_and_the_annotations_tell_a_group_once() {
     let Some(team) = Team::around(parts(3)) else {
         return;

@@ -23,13 +23,13 @@ fn bundled_cases() -> Project {
         "fixtures",
         "cases/assembly",
         "cases/fk",
-        "cases/ik",
+        "cases/ik/funnel_recorded.yaml",
         "cases/slice/box",
     ] {
         for entry in walkdir::WalkDir::new(bundled(folder)).into_iter().flatten() {
             let path = entry.path().strip_prefix(bundled("")).unwrap();
             let path = path.to_str().unwrap();
-            let needs_program = path.ends_with("_live.yaml") || path.ends_with("pinocchio.yaml");
+            let needs_program = path.ends_with("_live.yaml");
             if entry.file_type().is_file() && !needs_program {
                 project.copy(entry.path(), path);
             }
