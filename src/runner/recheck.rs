@@ -78,6 +78,8 @@ impl Recheck {
         if !is_whole && !quotes_all {
             open.push(UNKNOWN.to_owned());
         }
+        let is_filled = |gap: &Gap| gap.checks.is_empty() && matches!(gap.cause, Cause::Lack(_));
+        self.gaps.retain(|gap| !is_filled(gap));
     }
 }
 

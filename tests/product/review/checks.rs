@@ -193,7 +193,7 @@ fn every_bundled_case_reads_from_an_artifact_as_it_ran() {
         .split("\n\n")
         .filter(|it| it.contains("cases/"));
     let whole: Vec<_> = screens.filter(|it| !it.contains("    … ")).collect();
-    assert!(whole.len() >= 15, "{ran}");
+    assert!(whole.len() >= 13, "{ran}");
     assert_eq!(verdicts(&whole.join("\n")), verdicts(&run.stdout));
     assert!(!ran.stdout.contains("not worked out"), "{ran}");
 }

@@ -5,7 +5,7 @@ mod groups;
 mod known_failures;
 mod screen;
 
-use std::fs::File;
+use std::fs::{self, File};
 
 use crate::project::{GOLDPATH, Project, Ran, bundled};
 
@@ -16,21 +16,22 @@ fn review(project: &Project, args: &[&str], answers: &str) -> Ran {
     Ran::of(command.arg("review").args(args).stdin(answers))
 }
 
-/// The bundled cases that need no program, and their fixtures. None has ever run.
+/// The bundled cases that have no command, and their fixtures. None has ever run.
 fn bundled_cases() -> Project {
     let project = Project::new();
     for folder in [
         "fixtures",
         "cases/assembly",
         "cases/fk",
-        "cases/ik/funnel_recorded.yaml",
+        "cases/ik",
         "cases/slice/box",
     ] {
         for entry in walkdir::WalkDir::new(bundled(folder)).into_iter().flatten() {
             let path = entry.path().strip_prefix(bundled("")).unwrap();
             let path = path.to_str().unwrap();
-            let needs_program = path.ends_with("_live.yaml");
-            if entry.file_type().is_file() && !needs_program {
+            let is_case = path.starts_with("cases") && entry.file_type().is_file();
+            let has_command = is_case && fs::read_to_string(entry.path()).unwrap().contains("run:");
+            if entry.file_type().is_file() && !has_command {
                 project.copy(entry.path(), path);
             }
         }
