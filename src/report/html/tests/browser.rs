@@ -154,3 +154,40 @@ fn the_page_draws_filters_and_obeys_keys() {
     let faults = browser.eval("all('.notice, img, main script').map((it) => it.outerHTML)");
     assert_eq!(faults, json!([]));
 }
+
+#[test]
+fn a_group_folds_its_cases_until_one_is_asked_for() {
+    let Some(mut browser) = Chromium::start(1200) else {
+        return;
+    };
+    let members = (0..3).map(crate::runner::group::tests::faster);
+    let page = page(&Run::of(members.chain([case(
+        "odd",
+        Status::Changed,
+        Vec::new(),
+    )])));
+    let heads = "texts('.head h2')";
+    let whole = json!(["3 cases", "parts/000", "parts/001", "parts/002", "odd"]);
+    browser.open(&page, "");
+    assert_eq!(browser.eval(heads), json!(["3 cases", "odd"]));
+    browser.click("one('.members > summary')");
+    assert_eq!(browser.eval(heads), whole);
+
+    browser.open(&page, "#parts/001");
+    assert_eq!(
+        browser.eval("texts('.case[open] h2')"),
+        json!(["parts/001"])
+    );
+
+    browser.open(&page, "");
+    for (text, left) in [
+        ("odd", json!(["odd"])),
+        ("parts/002", json!(["3 cases", "parts/002"])),
+        ("", whole),
+    ] {
+        browser.eval(&format!(
+            "Object.assign(one('#filter input'), {{value: '{text}'}}).oninput()"
+        ));
+        assert_eq!(browser.eval(heads), left, "{text}");
+    }
+}
