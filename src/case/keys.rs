@@ -10,8 +10,10 @@ use crate::base::yaml::{At, OneOrMore, Text};
 /// A goldpath case: one kind, and what all kinds share.
 #[derive(Deserialize, JsonSchema)]
 pub struct CaseKeys<Kinds> {
-    /// What the case is for. The only key that can change without approval.
+    /// What the case is for, in Markdown. The only key that can change without approval.
     pub description: Option<Text>,
+    /// What the case does not show, in Markdown, for its verification record.
+    pub limitations: Option<Text>,
     /// For `--tag`.
     pub tags: Option<OneOrMore<Text>>,
     /// How the fixtures were made: program, version, settings, by whom. Shown at review.

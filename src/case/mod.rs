@@ -4,6 +4,7 @@ pub mod gcode;
 pub mod joints;
 mod keys;
 mod matrix;
+pub mod own_units;
 pub mod placeholder;
 pub mod pose;
 pub mod robot;
@@ -15,12 +16,14 @@ pub mod table;
 
 use self::keys::CaseKeys;
 pub use self::keys::KindKeys;
+use self::own_units::OwnUnits;
 use crate::base::problem::{KeyPath, Problem, Result};
 use crate::base::yaml::{At, Document, Node, Nulls, OneOrMore, Reading, Text};
 
 #[derive(Debug)]
 pub struct Case<Keys> {
     pub description: Option<String>,
+    pub limitations: Option<String>,
     pub tags: Vec<String>,
     pub provenance: Option<String>,
     pub requires: Vec<String>,
@@ -31,6 +34,7 @@ pub struct Case<Keys> {
     pub keys: Keys,
     /// The case as written, less comments, layout and `description`.
     pub settings: Vec<String>,
+    pub units: OwnUnits,
 }
 
 impl<Keys> Case<Keys> {
@@ -82,6 +86,7 @@ fn read<K: KindKeys>(mut node: Node) -> Result<Case<K::Keys>> {
     };
     Ok(Case {
         description: keys.description.map(|text| text.0),
+        limitations: keys.limitations.map(|text| text.0),
         tags: texts(keys.tags),
         provenance: keys.provenance.map(|text| text.0),
         requires: texts(keys.requires),
@@ -90,5 +95,6 @@ fn read<K: KindKeys>(mut node: Node) -> Result<Case<K::Keys>> {
         kind,
         keys: own,
         settings: settings::lines(&node, &reading),
+        units: OwnUnits::of(&node, kind),
     })
 }

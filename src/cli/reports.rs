@@ -9,33 +9,35 @@ use std::path::{Path, PathBuf};
 
 use crate::base::problem::{Problem, Result};
 use crate::findings::Draw;
+use crate::report::cover::Cover;
 use crate::report::{MARK, html, junit, markdown};
-use crate::runner::outcome::Run;
+use crate::runner::outcome::{Outcome, Run, Stamp};
+use crate::runner::project::Project;
 use crate::snapshot::atomic;
 
 struct FileFormat {
     flag: &'static str,
     extensions: &'static [&'static str],
-    of_run: fn(&Run) -> String,
+    of_cases: fn(&Cover, &Run) -> String,
     of_trouble: fn(&Problem) -> String,
 }
 
 const HTML: FileFormat = FileFormat {
     flag: "--html",
     extensions: &["html", "htm"],
-    of_run: html::page,
+    of_cases: html::page_under,
     of_trouble: html::trouble,
 };
 const MARKDOWN: FileFormat = FileFormat {
     flag: "--markdown",
     extensions: &["md", "markdown"],
-    of_run: markdown::report,
+    of_cases: markdown::report,
     of_trouble: markdown::trouble,
 };
 const JUNIT: FileFormat = FileFormat {
     flag: "--junit",
     extensions: &["xml", "junit"],
-    of_run: junit::report,
+    of_cases: |_, run| junit::report(run),
     of_trouble: junit::trouble,
 };
 
@@ -101,8 +103,15 @@ impl<'a> ReportFiles<'a> {
         })
     }
 
-    pub fn write_run(&self, run: &Run) -> Result<()> {
-        self.each(|file| file.write(&(file.format.of_run)(run)))
+    /// `None` if no report would show it, since it takes git.
+    pub fn stamp(&self, project: &Project, outcomes: &[Outcome]) -> Option<Stamp> {
+        let paths = Vec::from_iter(self.0.iter().map(|file| file.path));
+        let is_shown = self.0.iter().any(|file| file.format.flag != JUNIT.flag);
+        is_shown.then(|| Stamp::now(project, outcomes, &paths))
+    }
+
+    pub fn write_cases(&self, cover: &Cover, run: &Run) -> Result<()> {
+        self.each(|file| file.write(&(file.format.of_cases)(cover, run)))
     }
 
     pub fn write(&self, content: impl Fn() -> String) -> Result<()> {

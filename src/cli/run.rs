@@ -10,6 +10,7 @@ use super::common::{CaseArgs, Exit, Format, ProgramArgs, in_ci, print};
 use super::reports::ReportArgs;
 use super::signer::TrustArgs;
 use crate::base::problem::Result;
+use crate::report::cover::Cover;
 use crate::report::html::budget::FigureSieve;
 use crate::report::progress::Progress;
 use crate::report::{group, json, terminal};
@@ -68,7 +69,7 @@ pub fn run(args: Args) -> Result<Exit> {
             let _ = print(&format!("{:#}\n", json::trouble(problem)));
         }
     })?;
-    let written = files.write_run(&run);
+    let written = files.write_cases(&Cover::of(&run), &run);
     annotate(Ok((&run, &root)), args.format)?;
     match args.format {
         Format::Human => {
@@ -137,6 +138,7 @@ fn judge_all(args: &Args) -> Result<(Run, PathBuf)> {
     });
     progress.clear();
     let run = Run {
+        stamp: args.reports.files().stamp(&project, &outcomes),
         outcomes,
         ci,
         signers: approvals.and_then(|approvals| approvals.source()),

@@ -2,10 +2,10 @@
 
 use std::fmt::Write;
 
+use super::cover::Cover;
+use super::escape::{fenced, inline};
 use super::record::{self, Block, Section};
-use super::wording::{
-    NOTHING_VERIFIED, known_failures, next_step, signing, tally, verdict, warnings,
-};
+use super::wording::{NOTHING_VERIFIED, known_failures};
 use super::{MARK, github, group};
 use crate::base::problem::Problem;
 use crate::base::text::counted;
@@ -20,16 +20,18 @@ const MAX_KNOWN_FAILURES: usize = 10;
 /// Well below the 65,536 characters of a comment on GitHub.
 const MAX_SUMMARY_BYTES: usize = 30_000;
 
-pub fn report(run: &Run) -> String {
-    let mut text = heading(verdict(run).0);
-    let next = inline(&record::line(&next_step(run)));
-    let _ = writeln!(text, "**{}.** {next}\n", tally(run));
+pub fn report(cover: &Cover, run: &Run) -> String {
+    let mut text = heading(cover.verdict);
+    let [tally, next] = [&cover.tally, &cover.next].map(|it| inline(&record::line(it)));
+    let _ = writeln!(text, "**{tally}.** {next}\n");
     summary(&mut text, &run.listed());
     known(&mut text, &known_failures(run));
-    for warning in warnings(run) {
-        let _ = writeln!(text, "**Warning:** {}\n", inline(&record::line(&warning)));
+    for warning in &cover.warnings {
+        let _ = writeln!(text, "**Warning:** {}\n", inline(&record::line(warning)));
     }
-    let _ = writeln!(text, "{}\n", inline(&record::line(&signing(run))));
+    for basis in &cover.basis {
+        let _ = writeln!(text, "{}\n", inline(&record::line(basis)));
+    }
     let _ = writeln!(text, "{END_OF_SUMMARY}\n");
     run.groups().iter().for_each(|it| shared(&mut text, it));
     for outcome in run.worst_first() {
@@ -37,7 +39,7 @@ pub fn report(run: &Run) -> String {
         let _ = writeln!(text, "## {name}\n");
         let message = inline(&record::line(&outcome.message));
         let _ = writeln!(text, "**{}**: {message}\n", outcome.status.name());
-        for Section { title, blocks, .. } in record::of(outcome) {
+        for Section { title, blocks, .. } in record::of(outcome, run.stamp.as_ref()) {
             let _ = writeln!(text, "### {title}\n");
             blocks.iter().for_each(|it| block(&mut text, it));
         }
@@ -105,6 +107,7 @@ fn shared(text: &mut String, group: &Group) {
 fn block(text: &mut String, block: &Block) {
     text.push_str(&match block {
         Block::Text(line) => format!("{}\n", inline(line)),
+        Block::Written(text) => text.markdown(),
         Block::List(items) => {
             let item = |item: &String| format!("- {}\n", inline(item));
             items.iter().map(item).collect()
@@ -133,91 +136,10 @@ fn row(cells: &[String]) -> String {
     format!("| {} |\n", cells.join(" | "))
 }
 
-/// In a fence longer than any run of backticks inside it.
-fn fenced(language: &str, lines: &[String]) -> String {
-    let content = lines.join("\n");
-    let longest = content.split(|c| c != '`').map(str::len).max();
-    let fence = "`".repeat(longest.unwrap_or(0).max(2) + 1);
-    format!("{fence}{language}\n{content}\n{fence}\n")
-}
-
-/// One printable line as plain text, at the start of a paragraph or in a table's cell.
-fn inline(text: &str) -> String {
-    let piece = |(is_quoted, piece): (bool, &str)| match is_quoted {
-        // A table is cut into cells before its code spans are found.
-        true if piece.contains(['|', '<']) => escaped(&format!("`{piece}`")),
-        true => format!("`{piece}`"),
-        false => escaped(piece),
-    };
-    let pieces = record::quotations(text.trim()).into_iter();
-    pieces.map(piece).collect()
-}
-
-fn escaped(text: &str) -> String {
-    // GitHub finds mentions, issue numbers and emoji after it has removed the backslashes.
-    const BREAK: &str = "<!-- -->";
-    let mut out = String::with_capacity(text.len());
-    for (place, c) in text.char_indices() {
-        let (before, after) = (&text[..place], &text[place + c.len_utf8()..]);
-        let in_word = before.ends_with(char::is_alphanumeric);
-        let word_follows = after.starts_with(char::is_alphanumeric);
-        let follows_number = || !before.is_empty() && before.bytes().all(|it| it.is_ascii_digit());
-        let is_markup = match c {
-            '\\' | '`' | '*' | '[' | ']' | '|' | '~' | '$' | '#' => true,
-            '_' => !(in_word && word_follows),
-            ':' => after.starts_with("//"),
-            '.' if before.to_lowercase().ends_with("www") => true,
-            '.' | ')' => follows_number() && (after.is_empty() || after.starts_with(' ')),
-            '-' | '+' => before.is_empty() && !word_follows,
-            _ => false,
-        };
-        match c {
-            '<' => out.push_str("&lt;"),
-            '>' => out.push_str("&gt;"),
-            '&' => out.push_str("&amp;"),
-            _ if is_markup => out.extend(['\\', c]),
-            _ => out.push(c),
-        }
-        if word_follows && (matches!(c, '@' | '#') || (c == ':' && !in_word)) {
-            out.push_str(BREAK);
-        }
-    }
-    out
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
     use crate::runner::outcome::Outcome;
-
-    #[test]
-    fn markup_in_users_text_stays_text() {
-        for (text, expected) in [
-            (
-                "layer_count: -0.5 mm (limit 2)",
-                "layer_count: -0.5 mm (limit 2)",
-            ),
-            ("use `a*b`, not a*b", r"use `a*b`, not a\*b"),
-            ("`a|b` | c", r"\`a\|b\` \| c"),
-            ("(no `a`).", "(no `a`)."),
-            ("`open", r"\`open"),
-            ("<img src=x> &amp;", "&lt;img src=x&gt; &amp;amp;"),
-            ("![a](http://b) www.c", r"!\[a\](http\://b) www\.c"),
-            ("    # title", r"\# title"),
-            ("- item", r"\- item"),
-            ("12. item", r"12\. item"),
-            ("_a_ ~b~ $c$", r"\_a\_ \~b\~ \$c\$"),
-            ("@team #12", r"@<!-- -->team \#<!-- -->12"),
-        ] {
-            assert_eq!(inline(text), expected);
-        }
-    }
-
-    #[test]
-    fn a_fence_cannot_be_closed_from_inside() {
-        let lines = ["````".to_owned(), "# out".to_owned()];
-        assert_eq!(fenced("text", &lines), "`````text\n````\n# out\n`````\n");
-    }
 
     #[test]
     fn the_summary_fits_a_comment_and_every_case_has_a_record() {
@@ -227,7 +149,8 @@ mod tests {
             status: [Status::Changed, Status::Error][index / 299],
             ..Outcome::default()
         };
-        let text = report(&Run::of((0..300).map(outcome)));
+        let run = Run::of((0..300).map(outcome));
+        let text = report(&Cover::of(&run), &run);
         let (summary, records) = text.split_once(END_OF_SUMMARY).unwrap();
         assert!(summary.len() < 65_536, "{}", summary.len());
         assert!(summary.contains("|---|\n| error | 299&amp;"));

@@ -1,5 +1,7 @@
 //! Results as people and programs read them. Each format escapes users' text for itself.
 
+pub mod cover;
+mod escape;
 pub mod github;
 pub mod group;
 pub mod html;
@@ -14,6 +16,7 @@ pub mod submission;
 pub mod terminal;
 mod upgrade;
 pub mod wording;
+mod written;
 
 /// Near the start of every report file; a comment in HTML, XML and Markdown alike.
 pub const MARK: &str = "<!-- goldpath report -->";

@@ -3,12 +3,14 @@
 //! All text in a record is [`printable`] and of a bounded size.
 
 use super::upgrade::case_warnings;
-use super::wording::{amount, check_verdict, moment};
+use super::wording::{amount, check_verdict, commit, moment};
+use super::written::Written;
 use crate::base::problem::Problem;
 use crate::base::text::{counted, printable, shell_words, shortened};
+use crate::base::units::Unit;
 use crate::findings::figure::Figure;
 use crate::findings::{Check, Difference, Table};
-use crate::runner::outcome::{Change, Outcome, Status};
+use crate::runner::outcome::{Change, Outcome, Stamp, Status};
 
 const LONGEST_LINE: usize = 1000;
 const LONGEST_CELL: usize = 300;
@@ -28,6 +30,7 @@ pub struct Section<'a> {
 
 pub enum Block<'a> {
     Text(String),
+    Written(Written),
     List(Vec<String>),
     Verbatim(Vec<String>),
     /// Lines that start with `-`, `+` or anything else.
@@ -49,6 +52,7 @@ impl Block<'_> {
     fn is_empty(&self) -> bool {
         match self {
             Self::Text(text) => text.is_empty(),
+            Self::Written(text) => text.is_empty(),
             Self::List(lines) | Self::Verbatim(lines) | Self::Diff(lines) => lines.is_empty(),
             Self::Table(table) | Self::Checks(table, _) => table.rows.is_empty(),
             Self::Figures(figures) => figures.is_empty(),
@@ -56,7 +60,7 @@ impl Block<'_> {
     }
 }
 
-pub fn of(outcome: &Outcome) -> Vec<Section<'_>> {
+pub fn of<'a>(outcome: &'a Outcome, stamp: Option<&Stamp>) -> Vec<Section<'a>> {
     let problem = outcome.problem.iter().map(problem).collect();
     let mut change: Vec<_> = outcome.change.iter().flat_map(change).collect();
     let mut results = results(outcome);
@@ -78,11 +82,12 @@ pub fn of(outcome: &Outcome) -> Vec<Section<'_>> {
         ("Results", false, results),
         ("Warnings", false, warnings),
         ("Not verified", false, not_verified(outcome)),
+        ("Limitations", false, written(&outcome.limitations)),
         ("Approval", false, approval(outcome)),
         ("Output", outcome.status != Status::New, summary),
         ("Configuration", true, configuration(outcome)),
         ("Procedure", true, procedure(outcome)),
-        ("How to reproduce", true, reproduction(outcome)),
+        ("How to reproduce", true, reproduction(outcome, stamp)),
     ];
     let sections = sections.map(|(title, is_background, blocks)| Section {
         title,
@@ -98,13 +103,21 @@ fn without_empty(mut blocks: Vec<Block>) -> Vec<Block> {
     blocks
 }
 
+fn written(text: &Option<String>) -> Vec<Block<'static>> {
+    Vec::from_iter(text.as_deref().map(Written::new).map(Block::Written))
+}
+
 fn goal(outcome: &Outcome) -> Vec<Block<'static>> {
-    let unstated = outcome.kind.map(|kind| {
-        format!("Show that this `{kind}` case meets its checks, and is as it was approved.")
-    });
-    let goal = outcome.description.clone().or(unstated).unwrap_or_default();
-    let words: Vec<_> = goal.split_whitespace().collect();
-    vec![Block::Text(line(&words.join(" ")))]
+    let (None, Some(kind)) = (&outcome.description, outcome.kind) else {
+        return written(&outcome.description);
+    };
+    let checks = match outcome.findings.checks.is_empty() {
+        true => "",
+        false if outcome.expected_failures.is_empty() => " meets its checks, and",
+        false => " fails only the checks that it is known to, and",
+    };
+    let goal = format!("Show that this `{kind}` case{checks} is as it was approved.");
+    vec![Block::Text(goal)]
 }
 
 pub fn problem(problem: &Problem) -> Block<'static> {
@@ -137,8 +150,8 @@ fn results(outcome: &Outcome) -> Vec<Block<'_>> {
         vec![
             check.name.to_owned(),
             check_verdict(outcome, check).to_owned(),
-            amount(check.value, check.unit),
-            amount(check.limit, check.unit),
+            in_own_unit(check.value, outcome, check),
+            in_own_unit(check.limit, outcome, check),
             check.at.clone().unwrap_or_default(),
             check.message.lines().next().unwrap_or_default().to_owned(),
         ]
@@ -175,6 +188,23 @@ fn results(outcome: &Outcome) -> Vec<Block<'_>> {
     blocks.push(Block::Figures(&findings.figures));
     blocks.extend(tables);
     blocks
+}
+
+/// In the unit that the case gives the limit in; then, if that is another, in that of the findings.
+fn in_own_unit(value: Option<f64>, outcome: &Outcome, check: &Check) -> String {
+    let usual = amount(value, check.unit);
+    let (Some(value), Some(unit)) = (value, Unit::named(check.unit)) else {
+        return usual;
+    };
+    let own = outcome.units.of_limit(check.name, check.limit, unit);
+    let converted = value * unit.factor / own.factor;
+    // Six digits also where it is tiny, as it soon is in metres.
+    let rounded: f64 = format!("{converted:.5e}").parse().unwrap_or(converted);
+    match rounded.abs() {
+        _ if own == unit => usual,
+        size if size > 0.0 && size < 1e-4 => format!("{rounded:e} {} ({usual})", own.symbol),
+        _ => format!("{} ({usual})", amount(Some(rounded), own.symbol)),
+    }
 }
 
 fn not_verified(outcome: &Outcome) -> Vec<Block<'static>> {
@@ -232,7 +262,7 @@ fn procedure(outcome: &Outcome) -> Vec<Block<'static>> {
     vec![Block::List(lines(steps))]
 }
 
-fn reproduction(outcome: &Outcome) -> Vec<Block<'static>> {
+fn reproduction(outcome: &Outcome, stamp: Option<&Stamp>) -> Vec<Block<'static>> {
     // A name is matched as a part of names; the path of a case's own file is not.
     let has_own_file = outcome.file.rsplit_once('.').map(|(stem, _)| stem)
         == Some(&format!("cases/{}", outcome.name));
@@ -247,6 +277,10 @@ fn reproduction(outcome: &Outcome) -> Vec<Block<'static>> {
         format!("command: {}", shell_words(command)),
         format!("version: {VERSION}, {system} {processor}"),
     ];
+    if let Some(stamp) = stamp {
+        facts.push(format!("date: {}", moment(stamp.time)));
+        facts.push(format!("commit: {}", commit(stamp)));
+    }
     let provenance = outcome.provenance.iter();
     facts.extend(provenance.map(|text| format!("provenance: {}", text.trim_end())));
     if let Some(body) = &outcome.body {
@@ -317,19 +351,4 @@ fn first_few<T>(items: impl Iterator<Item = T>, size: impl Fn(&T) -> usize) -> V
         had_room
     };
     items.take(MAX_LINES).take_while(has_room).collect()
-}
-
-/// Splits `text` at the words that our messages put in backticks; `true` marks those.
-pub fn quotations(mut text: &str) -> Vec<(bool, &str)> {
-    let mut pieces = Vec::new();
-    while let Some((before, rest)) = text.split_once('`')
-        && let Some((quoted, after)) = rest.split_once('`')
-        && !quoted.trim().is_empty()
-        && !after.starts_with('`')
-    {
-        pieces.extend([(false, before), (true, quoted)]);
-        text = after;
-    }
-    pieces.push((false, text));
-    pieces
 }

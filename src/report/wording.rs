@@ -3,7 +3,7 @@
 use super::upgrade::run_warning;
 use crate::base::text::{counted, first_of, number};
 use crate::findings::{Bound, Check};
-use crate::runner::outcome::{Gate, Outcome, Run, Status};
+use crate::runner::outcome::{Gate, Outcome, Run, Stamp, Status};
 
 /// `0.05 mm`, `1 layer`, or nothing.
 pub fn amount(value: Option<f64>, unit: &str) -> String {
@@ -124,6 +124,14 @@ pub fn warnings(run: &Run) -> Vec<String> {
 /// `2026-04-30 14:05 UTC`.
 pub fn moment(time: jiff::Timestamp) -> String {
     time.strftime("%Y-%m-%d %H:%M UTC").to_string()
+}
+
+pub fn commit(stamp: &Stamp) -> String {
+    match &stamp.commit {
+        Some(commit) if commit.is_exact => commit.id.clone(),
+        Some(commit) => format!("{}, with changes that are not committed", commit.id),
+        None => "none known to git".to_owned(),
+    }
 }
 
 /// What the user should do now.

@@ -15,6 +15,7 @@ pub mod prune;
 pub mod recheck;
 mod schedule;
 pub mod selection;
+mod stamp;
 #[cfg(test)]
 mod tests;
 mod upgrade;

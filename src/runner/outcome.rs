@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use crate::base::problem::Problem;
+use crate::case::own_units::OwnUnits;
 use crate::findings::{Check, Difference, Findings};
 use crate::kinds::Case;
 use crate::snapshot::body::Body;
@@ -71,7 +72,9 @@ pub struct Outcome {
     pub line: Option<u64>,
     pub kind: Option<&'static str>,
     pub description: Option<String>,
+    pub limitations: Option<String>,
     pub provenance: Option<String>,
+    pub units: OwnUnits,
     pub status: Status,
     /// One line.
     pub message: String,
@@ -131,7 +134,9 @@ impl Outcome {
     pub(super) fn describe(&mut self, case: &Case) {
         self.kind = Some(case.kind);
         self.description.clone_from(&case.description);
+        self.limitations.clone_from(&case.limitations);
         self.provenance.clone_from(&case.provenance);
+        self.units.clone_from(&case.units);
         self.expected_failures = case
             .expect_failure
             .iter()
@@ -289,7 +294,21 @@ pub struct Run {
     pub signers: Option<String>,
     /// The cases that are gone since the merge base, in a project with no signers to retire them.
     pub gone: Vec<String>,
+    /// Only if a report will show it.
+    pub stamp: Option<Stamp>,
     pub duration: Duration,
+}
+
+/// When a run took place, and on what.
+pub struct Stamp {
+    pub time: jiff::Timestamp,
+    pub commit: Option<Commit>,
+}
+
+pub struct Commit {
+    pub id: String,
+    /// The files are as the commit has them.
+    pub is_exact: bool,
 }
 
 impl Run {

@@ -49,6 +49,15 @@ impl Project {
         fs::read_to_string(self.path(file)).unwrap()
     }
 
+    /// A file as if it had been printed, to hold against a transcript.
+    pub fn file(&self, file: &str) -> Ran {
+        Ran {
+            code: Some(0),
+            stdout: self.read(file),
+            stderr: String::new(),
+        }
+    }
+
     pub fn has(&self, file: &str) -> bool {
         self.path(file).exists()
     }

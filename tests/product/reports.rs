@@ -1,6 +1,8 @@
 //! Report files and annotations.
 
 use crate::project::{GOLDPATH, Project, Ran, bundled};
+use crate::signing::team::Team;
+use crate::square;
 
 const ALL: [&str; 7] = [
     "run",
@@ -86,6 +88,88 @@ fn a_record_says_what_was_measured_and_how_to_do_it_again() {
             .read("out/r.html")
             .contains("<figure class=\"layers\">")
     );
+}
+
+const WRITTEN: &str = r"description: |
+  The wall is $w = 14\,\mathrm{mm}$ long,
+  and <b>square</b>.
+
+  - **three** layers
+  - no infill
+limitations: |
+  1. One slicer only.
+  2. See ![this](http://example.com/a.png).
+";
+
+#[test]
+fn a_record_stands_as_a_verification_report() {
+    let project = square::project();
+    project.edit(square::CASE, "description: A square wall\n", WRITTEN);
+    project.edit(square::CASE, "height: 2 mm", "height: 0.2 cm");
+    project.write("cases/plain.yaml", "output: {of: o.txt}\n");
+    project.write("o.txt", "1\n").approve();
+    let Some(team) = Team::around(project) else {
+        return;
+    };
+    team.commit().goldpath(&ALL).exits(0);
+    team.file("out/r.md").matches_transcript();
+    let page = team.read("out/r.html");
+    assert!(
+        page.contains("<li><strong>three</strong> layers</li>") && page.contains("&lt;b&gt;square")
+    );
+
+    // A report that is kept in git changes nothing that it is about.
+    let commit = || {
+        team.goldpath(&ALL);
+        let record = team.read("out/r.md");
+        let line = record.lines().find_map(|it| it.strip_prefix("commit: "));
+        line.unwrap()
+            .replace(&team.git(&["rev-parse", "HEAD"]), "HEAD")
+    };
+    team.commit().write("notes.txt", "");
+    assert_eq!(commit(), "HEAD");
+    team.write("o.txt", "2\n");
+    assert_eq!(commit(), "HEAD, with changes that are not committed");
+    team.commit()
+        .write("cases/more.yaml", "output: {of: o.txt}\n");
+    assert_eq!(commit(), "HEAD, with changes that are not committed");
+}
+
+#[test]
+fn a_limit_is_given_in_the_unit_that_the_case_gives_it_in() {
+    let project = Project::new();
+    let case = "units: {length: m, angle: deg}
+fk:
+  robot: {dh: {convention: standard, joints: [{a: 1}]}}
+  joints: [[0]]
+  against: {formula: {x: 1.0127, y: 0, z: 0, rpy: [0, 0, 0]}}
+  checks: {position: 0.25 in, orientation: 1.2345e-7 rad}
+";
+    project.write("cases/a.yaml", case);
+    project.write("cases/b.yaml", case.replace("0.25 in", "0.02"));
+    run_all(&project, &[]).exits(1);
+    let record = project.read("out/r.md");
+    for row in [
+        "| position | fails | 0.5 in (12.7 mm) | 0.25 in (6.35 mm) |",
+        "| position | holds | 0.0127 m (12.7 mm) | 0.02 m (20 mm) |",
+        "| 1.2345e-7 rad (7.07e-6 deg) |",
+    ] {
+        assert!(record.contains(row), "no {row} in {record}");
+    }
+}
+
+#[test]
+fn limitations_are_approved_with_the_case_and_a_description_is_not() {
+    let project = approved_box();
+    project.edit("cases/box.yaml", "five layers", "five *even* layers");
+    project.expect("passed");
+    project.edit(
+        "cases/box.yaml",
+        "slice:",
+        "limitations: Only Cura.\nslice:",
+    );
+    let case = project.expect("changed");
+    assert_eq!(case["message"], "setting limitations changed");
 }
 
 #[test]

@@ -11,7 +11,7 @@ use regex::Regex;
 use crate::project::Ran;
 
 /// What differs from run to run, and what stands for it.
-const VARYING: [(&str, &str); 10] = [
+const VARYING: [(&str, &str); 12] = [
     (r"(?m)\(\d+\.\d s\)$", "([time])"),
     // A slow machine logs its progress.
     (r"(?m)^\[\d+/\d+\] (running|reading) .*\n", ""),
@@ -23,6 +23,8 @@ const VARYING: [(&str, &str); 10] = [
     (r"SHA256:[\w+/]{43}", "[fingerprint]"),
     (r"AAAA[\w+/=]+", "[key]"),
     (r"reviews/[0-9a-f]{64}", "reviews/[hash]"),
+    (r"\b[0-9a-f]{40}\b", "[commit]"),
+    (r"goldpath \d+\.\d+\.\d+(, \w+ \w+)?", "goldpath [version]"),
 ];
 
 fn steady(stream: &str) -> String {

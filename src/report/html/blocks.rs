@@ -2,12 +2,14 @@
 
 use super::figures::Gallery;
 use crate::findings::{CellIndex, Table};
+use crate::report::escape::quotations;
 use crate::report::markup_escaped;
-use crate::report::record::{Block, Mark, quotations};
+use crate::report::record::{Block, Mark};
 
 pub fn render(blocks: &[Block], gallery: &mut Gallery) -> String {
     let render = |block: &Block| match block {
         Block::Text(text) => format!("<p>{}</p>\n", prose(text)),
+        Block::Written(text) => format!("<div class=\"written\">{}</div>\n", text.html()),
         Block::List(items) => {
             let item = |text: &String| format!("<li>{}", prose(text));
             format!("<ul>{}</ul>\n", items.iter().map(item).collect::<String>())

@@ -16,14 +16,15 @@ use std::fmt::Write;
 use self::blocks::prose;
 use self::budget::{FIGURE_BYTES, RECORD_BYTES, ROW_BYTES};
 use self::figures::Gallery;
+use super::cover::Cover;
 use super::record::{self, Block, VERSION};
-use super::wording::{NOTHING_VERIFIED, known_failures, next_step, signing, tally, verdict};
+use super::wording::{NOTHING_VERIFIED, known_failures};
 use super::{MARK, github, markup_escaped};
 use crate::base::problem::Problem;
 use crate::base::text::{counted, first_of};
 use crate::findings::Difference;
 use crate::runner::group::{Group, Listed};
-use crate::runner::outcome::{Outcome, Run, Status};
+use crate::runner::outcome::{Outcome, Run, Stamp, Status};
 
 const STYLE: &str = concat!(include_str!("page.css"), include_str!("groups.css"));
 const SCRIPT: &str = concat!(
@@ -43,19 +44,31 @@ const SCRIPT: &str = concat!(
 const POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'";
 
 pub fn page(run: &Run) -> String {
-    let (verdict, tone) = verdict(run);
-    let lead = format!("{}. {}", tally(run), next_step(run));
-    let mut cases = Cases::new();
+    page_under(&Cover::of(run), run)
+}
+
+pub fn page_under(cover: &Cover, run: &Run) -> String {
+    let lead = format!("{}. {}", cover.tally, cover.next);
+    let mut cases = Cases::new(run.stamp.as_ref());
     let list = cases.list(&run.listed());
     let filter = if run.outcomes.len() > 1 {
         filter(run)
     } else {
         String::new()
     };
-    let (left_out, signing) = (cases.left_out(), prose(&record::line(&signing(run))));
-    let known = known(run);
-    let content = format!("{known}{left_out}{filter}{list}<p class=\"aside\">{signing}</p>\n");
-    document(verdict, tone, &lead, &content)
+    let (warnings, basis) = (
+        paragraphs("notice", &cover.warnings),
+        paragraphs("aside", &cover.basis),
+    );
+    let (known, left_out) = (known(run), cases.left_out());
+    let content = format!("{warnings}{known}{left_out}{filter}{list}{basis}");
+    document(cover.verdict, cover.tone, &lead, &content)
+}
+
+fn paragraphs(class: &str, texts: &[String]) -> String {
+    let paragraph =
+        |text: &String| format!("<p class=\"{class}\">{}</p>\n", prose(&record::line(text)));
+    texts.iter().map(paragraph).collect()
 }
 
 /// For `goldpath diff`: `lead` says what was compared, `message` what was found.
@@ -146,7 +159,8 @@ fn filter(run: &Run) -> String {
 }
 
 /// The list of cases. Each gets what room those before it have left: a record, a line, or nothing.
-struct Cases {
+struct Cases<'a> {
+    stamp: Option<&'a Stamp>,
     gallery: Gallery,
     record_bytes: usize,
     row_bytes: usize,
@@ -155,9 +169,10 @@ struct Cases {
     unlisted: usize,
 }
 
-impl Cases {
-    fn new() -> Self {
+impl<'a> Cases<'a> {
+    fn new(stamp: Option<&'a Stamp>) -> Self {
         Self {
+            stamp,
             gallery: Gallery::new(FIGURE_BYTES),
             record_bytes: RECORD_BYTES,
             row_bytes: ROW_BYTES,
@@ -222,7 +237,7 @@ impl Cases {
             let mut gallery = self.gallery.clone();
             let (open, sheet) = (
                 if is_open { " open" } else { "" },
-                sheet(outcome, &mut gallery),
+                sheet(outcome, self.stamp, &mut gallery),
             );
             let html = format!(
                 "<details class=\"case {status}\"{open}><summary class=\"head\">{}</summary>\n\
@@ -270,7 +285,7 @@ impl Cases {
     }
 }
 
-fn sheet(outcome: &Outcome, gallery: &mut Gallery) -> String {
+fn sheet(outcome: &Outcome, stamp: Option<&Stamp>, gallery: &mut Gallery) -> String {
     let mut html = String::new();
     let line = outcome.line.map(|line| format!(":{line}"));
     let place = format!("{}{}", outcome.file, line.unwrap_or_default());
@@ -283,7 +298,7 @@ fn sheet(outcome: &Outcome, gallery: &mut Gallery) -> String {
     if outcome.figures_dropped {
         html.push_str(gallery.leave_out());
     }
-    for section in record::of(outcome) {
+    for section in record::of(outcome, stamp) {
         let (title, content) = (section.title, blocks::render(&section.blocks, gallery));
         let _ = match section.is_background {
             true => writeln!(

@@ -61,7 +61,7 @@ class RatesView {
     for (const plan of this.plans) plan.linked = this.plans;
     this.ramp = make('span', { className: 'ramp' });
     this.reading = make('p', { className: 'reading' });
-    const note = names[0] && make('span', { className: 'aside' }, 'Thick where the same stroke has another value.');
+    const note = names[0] && make('span', { className: 'aside' }, 'Thick where the same stroke has another value. Lifts and retractions do not show from above.');
     this.element = make('div', { className: 'rates' },
       make('div', { className: 'tools' }, this.ramp, note),
       make('div', { className: 'panes' }, ...this.plans.map((plan) => plan.element)),
