@@ -2,6 +2,7 @@
 
 mod annotations;
 mod approve;
+mod changes;
 mod common;
 mod dialogue;
 mod diff;
@@ -53,6 +54,8 @@ enum Command {
     Reject(approve::RejectArgs),
     /// Sign snapshots that were accepted without a key, and retire deleted cases
     Sign(sign::Args),
+    /// Show what this branch has approved, from the goldens, for a second reviewer
+    Changes(changes::Args),
     /// List the cases, the state of their snapshots, and who signed each
     List(list::Args),
     /// Remove snapshots that have no case, and goldens that nothing uses
@@ -92,6 +95,7 @@ fn dispatch(command: Command) -> Result<Exit> {
         Command::Reject(args) => approve::reject(&args),
         Command::Review(args) => review::run(&args),
         Command::Sign(args) => sign::run(&args),
+        Command::Changes(args) => changes::run(&args),
         Command::Prune(args) => prune::run(&args),
         Command::List(args) => list::run(args),
         Command::Moves(args) => moves::run(&args),

@@ -59,12 +59,24 @@ impl HtmlArg {
 }
 
 #[derive(clap::Args)]
-pub struct ReportArgs {
+pub struct DocumentArgs {
     #[command(flatten)]
     pub page: HtmlArg,
     /// Write a summary for a pull request, and a verification record of each case
     #[arg(long, value_name = "FILE")]
     markdown: Option<PathBuf>,
+}
+
+impl DocumentArgs {
+    pub fn files(&self) -> ReportFiles<'_> {
+        ReportFiles::of([(&HTML, &self.page.html), (&MARKDOWN, &self.markdown)])
+    }
+}
+
+#[derive(clap::Args)]
+pub struct ReportArgs {
+    #[command(flatten)]
+    pub documents: DocumentArgs,
     /// Write JUnit XML, for a CI service's list of tests
     #[arg(long, value_name = "FILE")]
     junit: Option<PathBuf>,
@@ -73,8 +85,8 @@ pub struct ReportArgs {
 impl ReportArgs {
     pub fn files(&self) -> ReportFiles<'_> {
         ReportFiles::of([
-            (&HTML, &self.page.html),
-            (&MARKDOWN, &self.markdown),
+            (&HTML, &self.documents.page.html),
+            (&MARKDOWN, &self.documents.markdown),
             (&JUNIT, &self.junit),
         ])
     }

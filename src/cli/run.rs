@@ -111,7 +111,7 @@ fn judge_all(args: &Args) -> Result<(Run, PathBuf)> {
             None if ci => Pending::Nowhere,
             None => Pending::InProject,
         },
-        draw: args.reports.page.draw(),
+        draw: args.reports.documents.page.draw(),
     };
     let (mut progress, mut seen) = (Progress::new("running"), BTreeSet::new());
     // The pictures of a large group must not crowd out those of the one case that differs.

@@ -215,7 +215,7 @@ mod tests {
     #[test]
     fn every_report_has_the_group_its_names_and_the_case_apart() {
         let run = run();
-        let text = markdown::report(&run);
+        let text = markdown::report(&crate::report::cover::Cover::of(&run), &run);
         let (summary, records) = text.split_once("<!-- end of summary -->").unwrap();
         let rows: Vec<_> = summary
             .lines()

@@ -57,7 +57,7 @@ fn case(outcome: &Outcome) -> Value {
     })
 }
 
-fn group(group: &Group) -> Value {
+pub fn group(group: &Group) -> Value {
     json!({
         "message": title(group),
         "cases": names(group).collect::<Vec<_>>(),
@@ -67,7 +67,7 @@ fn group(group: &Group) -> Value {
     })
 }
 
-fn check(outcome: &Outcome, check: &Check) -> Value {
+pub fn check(outcome: &Outcome, check: &Check) -> Value {
     json!({
         "name": check.name,
         "status": if check.passed { "passed" } else { "failed" },
@@ -102,7 +102,7 @@ fn upgrade(upgrade: &Upgrade) -> Option<Value> {
     })
 }
 
-fn change(change: &Change) -> Value {
+pub fn change(change: &Change) -> Value {
     let output = change.output.as_ref().map(|output| {
         json!({
             "message": output.headline,

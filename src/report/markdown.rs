@@ -38,7 +38,7 @@ pub fn report(cover: &Cover, run: &Run) -> String {
         let name = inline(&record::line(&outcome.name));
         let _ = writeln!(text, "## {name}\n");
         let message = inline(&record::line(&outcome.message));
-        let _ = writeln!(text, "**{}**: {message}\n", outcome.status.name());
+        let _ = writeln!(text, "**{}**: {message}\n", outcome.label());
         for Section { title, blocks, .. } in record::of(outcome, run.stamp.as_ref()) {
             let _ = writeln!(text, "### {title}\n");
             blocks.iter().for_each(|it| block(&mut text, it));
@@ -70,7 +70,7 @@ fn summary(text: &mut String, worst_first: &[Listed]) {
             Listed::Case(outcome) => (outcome.name.clone(), outcome.message.clone()),
             Listed::Group(it) => (group::first_names(it), group::title(it)),
         };
-        let row = row(&[listed.status().name(), &name, &why].map(record::cell));
+        let row = row(&[listed.outcomes()[0].label(), &name, &why].map(record::cell));
         if text.len() + row.len() > MAX_SUMMARY_BYTES {
             break;
         }
@@ -80,7 +80,7 @@ fn summary(text: &mut String, worst_first: &[Listed]) {
     text.push('\n');
     if unlisted > 0 {
         let more = counted(unlisted, "more case");
-        let _ = writeln!(text, "… and {more} that did not pass.\n");
+        let _ = writeln!(text, "… and {more}.\n");
     }
 }
 
@@ -111,6 +111,10 @@ fn block(text: &mut String, block: &Block) {
         Block::List(items) => {
             let item = |item: &String| format!("- {}\n", inline(item));
             items.iter().map(item).collect()
+        }
+        Block::Terms(terms) => {
+            let item = |(name, text): &(_, String)| format!("- {name}: {}\n", inline(text));
+            terms.iter().map(item).collect()
         }
         Block::Verbatim(lines) => fenced("text", lines),
         Block::Diff(lines) => fenced("diff", lines),

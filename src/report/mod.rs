@@ -1,5 +1,6 @@
 //! Results as people and programs read them. Each format escapes users' text for itself.
 
+pub mod branch;
 pub mod cover;
 mod escape;
 pub mod github;

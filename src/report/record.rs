@@ -3,7 +3,7 @@
 //! All text in a record is [`printable`] and of a bounded size.
 
 use super::upgrade::case_warnings;
-use super::wording::{amount, check_verdict, commit, moment};
+use super::wording::{amount, cautions, check_verdict, commit, moment};
 use super::written::Written;
 use crate::base::problem::Problem;
 use crate::base::text::{counted, printable, shell_words, shortened};
@@ -32,6 +32,8 @@ pub enum Block<'a> {
     Text(String),
     Written(Written),
     List(Vec<String>),
+    /// A list of names, each with its sentence.
+    Terms(Vec<(&'static str, String)>),
     Verbatim(Vec<String>),
     /// Lines that start with `-`, `+` or anything else.
     Diff(Vec<String>),
@@ -52,6 +54,7 @@ impl Block<'_> {
     fn is_empty(&self) -> bool {
         match self {
             Self::Text(text) => text.is_empty(),
+            Self::Terms(terms) => terms.is_empty(),
             Self::Written(text) => text.is_empty(),
             Self::List(lines) | Self::Verbatim(lines) | Self::Diff(lines) => lines.is_empty(),
             Self::Table(table) | Self::Checks(table, _) => table.rows.is_empty(),
@@ -72,7 +75,17 @@ pub fn of<'a>(outcome: &'a Outcome, stamp: Option<&Stamp>) -> Vec<Section<'a>> {
             results.insert(1, note);
         }
     }
-    let warnings = vec![Block::List(lines(case_warnings(outcome, true)))];
+    let mut warnings = case_warnings(outcome, true);
+    warnings.extend(cautions(outcome).into_iter().map(str::to_owned));
+    let warnings = vec![Block::List(lines(warnings))];
+    // The account of a branch runs nothing.
+    let of_run = |blocks| {
+        if outcome.fate.is_none() {
+            blocks
+        } else {
+            Vec::new()
+        }
+    };
     let summary = outcome.body.iter().flat_map(|body| &body.summary);
     let summary = vec![Block::Verbatim(lines(summary))];
     let sections = [
@@ -86,8 +99,12 @@ pub fn of<'a>(outcome: &'a Outcome, stamp: Option<&Stamp>) -> Vec<Section<'a>> {
         ("Approval", false, approval(outcome)),
         ("Output", outcome.status != Status::New, summary),
         ("Configuration", true, configuration(outcome)),
-        ("Procedure", true, procedure(outcome)),
-        ("How to reproduce", true, reproduction(outcome, stamp)),
+        ("Procedure", true, of_run(procedure(outcome))),
+        (
+            "How to reproduce",
+            true,
+            of_run(reproduction(outcome, stamp)),
+        ),
     ];
     let sections = sections.map(|(title, is_background, blocks)| Section {
         title,
@@ -108,7 +125,7 @@ fn written(text: &Option<String>) -> Vec<Block<'static>> {
 }
 
 fn goal(outcome: &Outcome) -> Vec<Block<'static>> {
-    let (None, Some(kind)) = (&outcome.description, outcome.kind) else {
+    let (None, None, Some(kind)) = (&outcome.description, &outcome.fate, outcome.kind) else {
         return written(&outcome.description);
     };
     let checks = match outcome.findings.checks.is_empty() {
@@ -133,12 +150,13 @@ fn change(change: &Change) -> Vec<Block<'_>> {
 
 /// All but its headline.
 pub fn difference(difference: &Difference) -> Vec<Block<'_>> {
-    let sorts = difference.sorts.iter().map(|sort| line(&sort.to_string()));
-    let mut blocks = vec![
-        Block::List(sorts.collect()),
-        Block::Figures(&difference.figures),
-    ];
+    let sorts = difference
+        .sorts
+        .iter()
+        .map(|it| (it.name, line(&it.message)));
+    let mut blocks = vec![Block::Terms(sorts.collect())];
     blocks.extend(tables(difference.totals.as_slice()));
+    blocks.push(Block::Figures(&difference.figures));
     blocks.push(Block::Diff(lines(&difference.details)));
     blocks.extend(tables(&difference.tables));
     without_empty(blocks)
@@ -211,6 +229,7 @@ fn not_verified(outcome: &Outcome) -> Vec<Block<'static>> {
     let by_status = match outcome.status {
         Status::Skipped => Some("anything: the case did not run"),
         Status::Error => Some("anything: the case reached no verdict"),
+        _ if outcome.fate.is_some() => None,
         Status::New | Status::Failed | Status::Unapproved => {
             Some("that the case and its output are as they were approved")
         }

@@ -75,11 +75,15 @@ impl Page {
 
     /// The first line about a case or a group, which is not indented.
     pub fn status(&mut self, status: Status, name: &str, message: &str) {
+        self.labelled(status, status.name(), name, message);
+    }
+
+    fn labelled(&mut self, status: Status, label: &str, name: &str, message: &str) {
         let (style, name, message) = (style_of(status), printable(name), printable(message));
-        let (status, gap) = (status.name(), if message.is_empty() { "" } else { "  " });
+        let gap = if message.is_empty() { "" } else { "  " };
         let _ = writeln!(
             self.text,
-            "{style}{status:<10}{style:#} {BOLD}{name}{BOLD:#}{gap}{message}"
+            "{style}{label:<10}{style:#} {BOLD}{name}{BOLD:#}{gap}{message}"
         );
     }
 
@@ -207,7 +211,7 @@ pub fn outcome(outcome: &Outcome, verbose: bool) -> String {
     let told_below = outcome.problem.is_some() || outcome.status == Status::Failed;
     let message = if told_below { "" } else { &outcome.message };
     let mut page = Page::indented();
-    page.status(outcome.status, &outcome.name, message);
+    page.labelled(outcome.status, outcome.label(), &outcome.name, message);
     if let Some(problem) = &outcome.problem {
         for line in super::problem::render(problem).lines() {
             let _ = writeln!(page.text, "{INDENT}{line}");

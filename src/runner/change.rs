@@ -17,6 +17,8 @@ const MAX_NAMED: usize = 3;
 /// Past it a diff is still true, only longer.
 const MAX_DIFF_TIME: Duration = Duration::from_secs(1);
 
+pub const WITHIN_TOLERANCE: &str = "the golden is replaced by one within the tolerance";
+
 impl Change {
     /// All but the output. `noise` says how far the value of a known failure may move.
     pub fn between(
@@ -52,7 +54,11 @@ impl Change {
             "the golden reads otherwise than when it was signed, as it may after an upgrade: {}",
             first_of(lines.iter().map(ToString::to_string), MAX_NAMED)
         ));
-        for line in lines {
+        self.add_summary_lines(signed, now);
+    }
+
+    pub fn add_summary_lines(&mut self, old: &[String], new: &[String]) {
+        for line in line_changes(Section::Summary, old, new) {
             self.lines
                 .extend(line.before.map(|text| format!("- {text}")));
             self.lines

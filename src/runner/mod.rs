@@ -1,6 +1,7 @@
 //! Finds and schedules cases, reaches verdicts, and holds approvals.
 
 pub mod approval;
+pub mod branch;
 mod change;
 mod comparison;
 mod fixtures;

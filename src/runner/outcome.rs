@@ -76,6 +76,8 @@ pub struct Outcome {
     pub provenance: Option<String>,
     pub units: OwnUnits,
     pub status: Status,
+    /// Only in the account of a branch, where `status` is just how much it matters.
+    pub fate: Option<Fate>,
     /// One line.
     pub message: String,
     /// The cause of `error` or `unapproved`.
@@ -99,7 +101,29 @@ pub struct Outcome {
     pub duration: Duration,
 }
 
+/// What a branch has done to an approval.
+#[derive(Debug, Clone)]
+pub enum Fate {
+    New,
+    Changed,
+    /// From this name. It may have changed too.
+    Renamed(String),
+    Removed,
+}
+
 impl Outcome {
+    /// The word that a report puts before the case's name.
+    pub fn label(&self) -> &'static str {
+        match &self.fate {
+            _ if self.status == Status::Error => self.status.name(),
+            None => self.status.name(),
+            Some(Fate::New) => "new",
+            Some(Fate::Changed) => "changed",
+            Some(Fate::Renamed(_)) => "renamed",
+            Some(Fate::Removed) => "removed",
+        }
+    }
+
     pub fn expects_to_fail(&self, check: &Check) -> bool {
         self.expected_failures.iter().any(|name| name == check.name)
     }
@@ -325,6 +349,18 @@ impl Run {
         let mut outcomes: Vec<_> = self.outcomes.iter().collect();
         outcomes.sort_by_key(|outcome| std::cmp::Reverse(outcome.status));
         outcomes
+    }
+
+    /// How many cases have each label, the worst first.
+    pub fn labels(&self) -> Vec<(&'static str, usize)> {
+        let mut counts = Vec::<(_, usize)>::new();
+        for label in self.worst_first().into_iter().map(Outcome::label) {
+            match counts.iter_mut().find(|it| it.0 == label) {
+                Some((_, count)) => *count += 1,
+                None => counts.push((label, 1)),
+            }
+        }
+        counts
     }
 
     pub fn count(&self, status: Status) -> usize {

@@ -1,7 +1,7 @@
 //! A snapshot that is put before a reviewer. All that they see is worked out afresh from the
 //! goldens, and nothing reassuring is taken from a pending file's `description`.
 
-use super::change::incomparable;
+use super::change::{WITHIN_TOLERANCE, incomparable};
 use super::comparison::APPROVED;
 use super::offer::{check_summary, summary};
 use super::outcome::Change;
@@ -151,8 +151,7 @@ impl<'a> Proposal<'a> {
         match compared {
             Ok(Some(difference)) => change.add_output(difference),
             Ok(None) => {
-                let headline = "the golden is replaced by one within the tolerance";
-                change.headlines.push(headline.to_owned());
+                change.headlines.push(WITHIN_TOLERANCE.to_owned());
                 change.has_moved = true;
             }
             Err(problem) => change.add_output(incomparable(&problem)),

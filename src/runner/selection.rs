@@ -63,7 +63,7 @@ impl Item<'_> {
         }
     }
 
-    fn matches(&self, filter: &str) -> bool {
+    pub(super) fn matches(&self, filter: &str) -> bool {
         let path = filter.replace('\\', "/");
         let path = path.trim_start_matches("./");
         let name = self.name();

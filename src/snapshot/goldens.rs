@@ -15,7 +15,7 @@ use crate::base::parallel;
 use crate::base::problem::{Problem, Result};
 
 pub const FOLDER: &str = "goldens";
-const LFS_POINTER: &[u8] = b"version https://git-lfs";
+pub const LFS_POINTER: &[u8] = b"version https://git-lfs";
 /// For an output and so for a golden, uncompressed.
 pub const MAX_OUTPUT_GIB: u64 = 16;
 

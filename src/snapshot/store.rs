@@ -184,8 +184,10 @@ fn field((key, text): &(&str, &str)) -> String {
 }
 
 /// The body of a snapshot that is in no file, such as one in a commit.
-pub fn body_of(text: &str) -> Option<Body> {
-    Body::parse(text.split_once("\n---\n")?.1.trim()).ok()
+pub fn body_of(text: &str) -> Result<Body> {
+    let parts = text.split_once("\n---\n");
+    let (_, body) = parts.ok_or_else(|| damaged("it has no insta header"))?;
+    Body::parse(body.trim())
 }
 
 /// insta reads the file, so that goldpath judges the text that `cargo insta review` shows.

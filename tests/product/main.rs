@@ -1,6 +1,7 @@
 //! The binary, used as people use it: in folders of their own, with no Cargo project.
 
 mod assembly;
+mod changes;
 #[cfg(unix)]
 #[path = "../../src/report/html/tests/chromium.rs"]
 mod chromium;

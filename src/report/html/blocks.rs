@@ -14,6 +14,10 @@ pub fn render(blocks: &[Block], gallery: &mut Gallery) -> String {
             let item = |text: &String| format!("<li>{}", prose(text));
             format!("<ul>{}</ul>\n", items.iter().map(item).collect::<String>())
         }
+        Block::Terms(terms) => {
+            let term = |(name, text): &(_, String)| format!("<dt>{name}<dd>{}", prose(text));
+            format!("<dl>{}</dl>\n", terms.iter().map(term).collect::<String>())
+        }
         Block::Verbatim(lines) => format!("<pre>{}</pre>\n", markup_escaped(&lines.join("\n"))),
         Block::Diff(lines) => {
             let lines: Vec<_> = lines.iter().map(|line| diff_line(line)).collect();

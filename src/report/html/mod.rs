@@ -145,13 +145,12 @@ fn known(run: &Run) -> String {
 }
 
 fn filter(run: &Run) -> String {
-    let button = |status: Status| {
-        let (name, count) = (status.name(), run.count(status));
-        (count > 0).then(|| {
-            format!(r#"<button type="button" class="{name}" value="{name}" aria-pressed="false">{name} <b>{count}</b></button>"#)
-        })
+    let button = |(name, count)| {
+        format!(
+            r#"<button type="button" class="{name}" value="{name}" aria-pressed="false">{name} <b>{count}</b></button>"#
+        )
     };
-    let buttons: String = Status::ALL.into_iter().rev().filter_map(button).collect();
+    let buttons: String = run.labels().into_iter().map(button).collect();
     format!(
         "<div id=\"filter\" class=\"scripted\" role=\"search\"><input type=\"search\" \
          placeholder=\"Filter by name or message\" aria-label=\"Filter\">{buttons}<output></output></div>\n"
@@ -225,7 +224,7 @@ impl<'a> Cases<'a> {
     }
 
     fn add(&mut self, outcome: &Outcome, is_open: bool) -> String {
-        let status = outcome.status.name();
+        let status = outcome.label();
         let head = |message: String| {
             let name = markup_escaped(&record::cell(&outcome.name));
             format!(
@@ -278,7 +277,7 @@ impl<'a> Cases<'a> {
             true => String::new(),
             false => format!(
                 "<p class=\"notice\">The worst cases are here in full. To keep the page small, it leaves out {}. \
-                 For a page of fewer cases, give <code>goldpath run</code> a filter.</p>\n",
+                 For a page of fewer cases, give the command a filter.</p>\n",
                 phrases.join("; ")
             ),
         }

@@ -32,11 +32,45 @@ pub struct Base {
     pub superseded: BTreeSet<String>,
 }
 
-fn case_name<'a>(file: &'a File, suffix: &str) -> Option<&'a str> {
+pub fn case_name<'a>(file: &'a File, suffix: &str) -> Option<&'a str> {
     file.path
         .strip_prefix(FOLDER)?
         .strip_prefix('/')?
         .strip_suffix(suffix)
+}
+
+/// The commit that `name` is, and its merge bases with HEAD. There are several of those after
+/// branches have been merged into each other.
+pub fn fork(git: &Git, name: &str) -> Result<(String, Vec<String>)> {
+    let commit = format!("{name}^{{commit}}");
+    let tip = git.text(&["rev-parse", "--verify", "--end-of-options", &commit]);
+    let tip = tip.map_err(|problem| match git.text(&["rev-parse", "--git-dir"]) {
+        Ok(_) => problem
+            .context("it names no one commit of this clone")
+            .help(FETCH),
+        Err(problem) => problem.context("the project is not in a git repository that can be read"),
+    })?;
+    let is_shallow = git.text(&["rev-parse", "--is-shallow-repository"])? == "true";
+    match git.text(&["merge-base", "--all", &tip, "HEAD"]) {
+        Ok(commits) if !is_shallow || commits == tip => {
+            Ok((tip, commits.lines().map(str::to_owned).collect()))
+        }
+        // What it finds in a part of the history may be too old.
+        _ if is_shallow => Err(Problem::new("the clone is shallow").help(FETCH)),
+        _ => Err(Problem::new("it has no history in common with HEAD").help(FETCH)),
+    }
+}
+
+/// Among the `files` of `snapshots/` in a commit, where they would hide cases.
+pub fn refuse_links(files: &[File]) -> Result<()> {
+    let hides_cases = |file: &&File| !file.is_plain && file.path != shown(signers::FILE);
+    match files.iter().find(hides_cases) {
+        Some(file) => Err(
+            Problem::new(format!("{} is a link or a submodule there", file.path))
+                .help("keep snapshots as plain files in the repository"),
+        ),
+        None => Ok(()),
+    }
 }
 
 impl Base {
@@ -47,18 +81,17 @@ impl Base {
     }
 
     fn read_with(git: &Git, name: &str) -> Result<Self> {
-        let commit = format!("{name}^{{commit}}");
-        let tip = git.text(&["rev-parse", "--verify", "--end-of-options", &commit]);
+        let (tip, merge_bases) = fork(git, name)?;
         let mut base = Self {
             name: name.to_owned(),
-            tip: tip.map_err(|problem| problem.help(FETCH))?,
+            tip,
             merge_bases: Vec::new(),
             list_chain: Ok(Chain::default()),
             chains: BTreeMap::new(),
             superseded: BTreeSet::new(),
         };
         let mut inherited = BTreeSet::new();
-        for commit in base.find_merge_bases(git)? {
+        for commit in merge_bases {
             let files = git.files(&commit, FOLDER)?;
             base.inherit(git, &files)?;
             inherited.extend(files.into_iter().map(|file| file.object));
@@ -77,27 +110,8 @@ impl Base {
         Ok(base)
     }
 
-    /// There are several after branches have been merged into each other.
-    fn find_merge_bases(&self, git: &Git) -> Result<Vec<String>> {
-        let is_shallow = git.text(&["rev-parse", "--is-shallow-repository"])? == "true";
-        match git.text(&["merge-base", "--all", &self.tip, "HEAD"]) {
-            Ok(commits) if !is_shallow || commits == self.tip => {
-                Ok(commits.lines().map(str::to_owned).collect())
-            }
-            // What it finds in a part of the history may be too old.
-            _ if is_shallow => Err(Problem::new("the clone is shallow").help(FETCH)),
-            _ => Err(Problem::new("it has no history in common with HEAD").help(FETCH)),
-        }
-    }
-
     fn inherit(&mut self, git: &Git, files: &[File]) -> Result<()> {
-        let hides_cases = |file: &&File| !file.is_plain && file.path != shown(signers::FILE);
-        if let Some(file) = files.iter().find(hides_cases) {
-            return Err(
-                Problem::new(format!("{} is a link or a submodule there", file.path))
-                    .help("keep snapshots as plain files in the repository"),
-            );
-        }
+        refuse_links(files)?;
         for name in files
             .iter()
             .filter_map(|file| case_name(file, State::Approved.suffix()))
@@ -138,7 +152,7 @@ impl Base {
             let approved = all.filter(|it| case_name(it, State::Approved.suffix()).is_some());
             files.extend(approved.map(|file| (file.object.clone(), file)));
         }
-        let hash = |bytes| Some(hash_of(&body_of(&decode(bytes).ok()?)?));
+        let hash = |bytes| Some(hash_of(&body_of(&decode(bytes).ok()?).ok()?));
         let contents = git.contents(&Vec::from_iter(files.values()))?;
         Ok(contents.into_iter().filter_map(hash).collect())
     }

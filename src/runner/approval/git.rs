@@ -83,6 +83,12 @@ impl Git<'_> {
         files.ok_or_else(|| Problem::new("cannot make sense of `git ls-tree`"))
     }
 
+    /// A file of `commit` after git's filters, such as that of Git LFS.
+    pub fn checked_out(&self, commit: &str, path: &str) -> Result<Vec<u8>> {
+        let object = format!("{commit}:./{path}");
+        Ok(self.run(&["cat-file", "--filters", &object], "")?.stdout)
+    }
+
     /// The content of each of `files`, from one process.
     pub fn contents(&self, files: &[&File]) -> Result<Vec<Vec<u8>>> {
         let request: String = files

@@ -1,6 +1,6 @@
 //! Which signed approvals count. The whole policy on signers, chains and the base is here.
 
-mod base;
+pub(super) mod base;
 pub mod git;
 pub mod inherited;
 pub mod key;

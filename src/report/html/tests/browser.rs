@@ -4,7 +4,8 @@ use serde_json::json;
 
 use super::chromium::Chromium;
 use super::*;
-use crate::findings::figure::{Bodies, Capsule, Frame, Measure, Skeleton};
+use crate::findings::Sort;
+use crate::findings::figure::{Bodies, Capsule, Colouring, Frame, Measure, Skeleton};
 
 const MARKUP: &str = "</script><!--<script><img src=x>\"'&amp;";
 
@@ -190,4 +191,42 @@ fn a_group_folds_its_cases_until_one_is_asked_for() {
         ));
         assert_eq!(browser.eval(heads), left, "{text}");
     }
+}
+
+#[test]
+fn a_difference_has_its_sorts_then_its_totals_and_opens_in_its_colouring() {
+    let Figure::Layers(mut figure) = layers() else {
+        panic!("not layers")
+    };
+    figure.colouring = Colouring::Feed;
+    for (layer, feed) in figure.layers.iter_mut().zip([600.0, 600.0, 60.0]) {
+        let drawing = layer.drawing.as_mut().unwrap();
+        drawing.before.deposit_feeds_mm_min = vec![600.0; 4];
+        drawing.after.deposit_feeds_mm_min = vec![600.0, feed, 600.0, 600.0];
+    }
+    let sort = |name| Sort {
+        name,
+        message: MARKUP.to_owned(),
+        ..Sort::default()
+    };
+    let difference = Difference {
+        sorts: vec![sort("geometry"), sort("feed")],
+        totals: Some(Table {
+            rows: vec![vec!["wall".to_owned()]],
+            ..Table::default()
+        }),
+        details: vec!["a place".to_owned()],
+        figures: vec![Figure::Layers(figure)],
+        ..Difference::default()
+    };
+    let Some(mut browser) = Chromium::start(1200) else {
+        return;
+    };
+    browser.open(&comparison("", "headline", Some(&difference)), "");
+    let told = browser.eval("texts('.sheet > p, dt, dd, td, .reading b, .rates .reading, pre')");
+    let largest = "Largest change of feed: 600 mm/min → 60 mm/min (-90%)";
+    let expected = [
+        "headline", "geometry", MARKUP, "feed", MARKUP, "wall", largest, "Layer 3", "a place",
+    ];
+    assert_eq!(told, json!(expected));
 }
