@@ -168,6 +168,7 @@ fn as_html(args: &Args, comparison: &Comparison, rules: &Rules) -> String {
             html::comparison(&lead, &sameness(rules.mode, same.within_mm), None)
         }
         Comparison::Different(found) => {
+            lead += &format!(". Line numbers are those of `{after}`.");
             html::comparison(&lead, &found.difference.headline, Some(&found.difference))
         }
     }

@@ -240,6 +240,7 @@ fn diff_draws_both_files_and_replaces_its_page() {
     assert!(
         page.contains("goldpath: different") && page.contains(r#""names":["a.gcode","b.gcode"]"#)
     );
+    assert!(page.contains("Line numbers are those of <code>b.gcode</code>."));
     diff("a.gcode").exits(0);
     assert!(project.read("d.html").contains("goldpath: the same"));
     diff("missing.gcode").exits(2);

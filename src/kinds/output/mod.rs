@@ -61,7 +61,10 @@ impl Kind for Output {
             .input;
         let content = read(&output, self)?;
         Ok(Examination {
-            findings: findings(&content, self),
+            findings: Findings {
+                lines_of: Some(output.name().to_owned()),
+                ..findings(&content, self)
+            },
             golden: output,
             output: content,
         })

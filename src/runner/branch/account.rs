@@ -53,7 +53,10 @@ impl Account<'_> {
         let after = new.map(|(_, body)| body.clone()).transpose()?;
         let nothing = Body::default();
         let [from, to] = [&before, &after].map(|it| it.as_ref().unwrap_or(&nothing));
-        let change = outcome.change.insert(Change::between(from, to, |_| 0.0, &self.project.accounts));
+        let change =
+            outcome
+                .change
+                .insert(Change::between(from, to, |_| 0.0, &self.project.accounts));
         change.alters_comparison &= before.is_some();
         let Some(after) = after else {
             let message = match self.project.is_orphan(&outcome.name) {

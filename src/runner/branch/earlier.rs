@@ -6,6 +6,7 @@ use crate::base::encoding::decode;
 use crate::base::input::Input;
 use crate::base::platform::cleanup::Temporary;
 use crate::base::problem::{Problem, Result};
+use crate::base::text::slashed;
 use crate::base::yaml::Document;
 use crate::case;
 use crate::kinds::{Case, Kinds};
@@ -83,7 +84,10 @@ impl<'a> Earlier<'a> {
 
     pub fn had_other_signers(&self) -> Result<bool> {
         let path = shown(signers::FILE);
-        let now = std::fs::read(self.project.root.join(&path)).ok();
+        let file = self.project.root.join(&path);
+        // Of a link, git keeps where it leads.
+        let target = file.read_link().map(|it| slashed(&it).into_bytes());
+        let now = target.or_else(|_| std::fs::read(file)).ok();
         let lines = |bytes: Vec<u8>| String::from_utf8_lossy(&bytes).replace("\r\n", "\n");
         Ok(self.content(&path)?.map(lines) != now.map(lines))
     }

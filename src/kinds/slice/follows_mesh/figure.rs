@@ -117,7 +117,7 @@ impl Deviations<'_> {
             // The part may end, or have a gap, within the slab.
             let cuts = [0.5, 0.25, 0.75, 0.05, 0.95].map(|share| from + share * (to - from));
             let cuts = cuts.into_iter().take_while(|_| used < SLAB_POINTS);
-            let bare = cuts.map(|z| sections(z)).find(|it| !it.is_empty());
+            let bare = cuts.map(&sections).find(|it| !it.is_empty());
             let points: usize = bare.iter().flatten().map(Vec::len).sum();
             let bare = bare.filter(|_| used + points <= SLAB_POINTS);
             used = SLAB_POINTS.min(used + points);
