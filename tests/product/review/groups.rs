@@ -82,6 +82,50 @@ fn a_case_with_a_further_difference_is_asked_about_alone() {
 }
 
 #[test]
+fn outputs_that_changed_alike_are_one_entry_in_every_report() {
+    let project = Project::new();
+    project.write(
+        "cases/job.yaml",
+        "matrix: {n: [a, b, c, d, e]}\noutput: {of: \"{n}.json\"}\n",
+    );
+    let write = |name: &str, speed: u32, fan: u32| {
+        let text = json!({"part": name, "speed": speed, "fan": fan}).to_string();
+        project.write(&format!("{name}.json"), text);
+    };
+    ["a", "b", "c", "d", "e"]
+        .into_iter()
+        .for_each(|name| write(name, 1500, 0));
+    project.approve();
+    for (name, speed, fan) in [
+        ("a", 1800, 0),
+        ("b", 1800, 1),
+        ("c", 1800, 0),
+        ("d", 18000, 0),
+        ("e", 1800, 0),
+    ] {
+        write(name, speed, fan);
+    }
+    assert_eq!(groups(&project), json!([["job/a", "job/c", "job/e"]]));
+    project
+        .goldpath(&["run", "--markdown", "r.md"])
+        .exits(1)
+        .matches_transcript();
+    let markdown = project.read("r.md");
+    let (before_records, _) = markdown.split_once("## job/a").unwrap();
+    let (_, from_totals) = before_records.split_once("**5 cases").unwrap();
+    Ran {
+        code: Some(1),
+        stdout: from_totals.to_owned(),
+        stderr: String::new(),
+    }
+    .matches_transcript();
+    review(&project, &["--groups"], "a\nq\n")
+        .exits(0)
+        .matches_transcript();
+    project.goldpath(&["run"]).says("3 passed, 2 changed");
+}
+
+#[test]
 fn a_group_can_be_opened_and_its_rest_answered_at_once() {
     let project = parts(4);
     project.approve();
