@@ -69,12 +69,50 @@ def cone_wall(
             yield f"G1 X{radius * math.cos(angle):.4f} Y{radius * math.sin(angle):.4f} E0.1 F3000\n"
 
 
-def gyroid(folder: Path) -> Path:
-    """A real PrusaSlicer job of about 120 MB: a drum with gyroid infill."""
+def made(folder: Path, lines: Callable[[int, int], Iterable[str]], size: int, change: int) -> Path:
+    path = folder / f"{lines.__name__}-{size}-{change}.gcode"
+    return once(path, lambda path: write_lines(path, lines(size, change)))
+
+
+def plate(size: int, degrees: int) -> Iterator[str]:
+    """A solid square of 20 layers, whose lines are 0.45 mm apart and cross those below."""
+    yield "G21\nG90\nM83\nG1 F1800\n"
+    for layer in range(20):
+        angle = math.radians(degrees + 90 * (layer % 2))
+        way = (math.cos(angle), math.sin(angle))
+        yield f";LAYER:{layer}\nG0 Z{0.2 * (layer + 1):.1f}\n"
+        for line in range(-2 * size, 2 * size):
+            middle = (-way[1] * line * 0.45, way[0] * line * 0.45)
+            spans = [
+                sorted((edge - at) / rate for edge in (-size / 2, size / 2))
+                for at, rate in zip(middle, way)
+            ]
+            ends = [max(span[0] for span in spans), min(span[1] for span in spans)]
+            if (length := ends[1] - ends[0]) > 1:
+                start, end = (
+                    f"X{middle[0] + way[0] * t:.3f} Y{middle[1] + way[1] * t:.3f}"
+                    for t in sorted(ends, reverse=line % 2 == 1)
+                )
+                yield f"G0 {start}\nG1 {end} E{length * 0.033:.5f}\n"
+
+
+def raster(moves: int, micrometres: int) -> Iterator[str]:
+    """One layer of zigzags, whose middle point is off by so much."""
+    yield "G21\nG90\nM83\n;LAYER:0\nG0 X0 Y0 Z0.2 F1200\n"
+    width = math.isqrt(moves)
+    for move in range(moves):
+        row, along = divmod(move, width)
+        column = width - along if row % 2 else along + 1
+        y = row / 2 + column % 2 / 10 + (micrometres / 1000 if move == moves // 2 else 0)
+        yield f"G1 X{column / 2:.3f} Y{y:.3f} E0.02\n"
+
+
+def gyroid(folder: Path, height: int = 45, name: str = "gyroid", further: str = "") -> Path:
+    """A real PrusaSlicer job of a drum with gyroid infill: about 120 MB at its usual height."""
 
     def slice_it(path: Path) -> None:
         stl = folder / "drum.stl"
-        write_cone(stl, (95, 95), 45, 360, 1)
+        write_cone(stl, (95, 95), height, 360, 1)
         settings = (
             "--export-gcode --layer-height 0.2 --first-layer-height 0.2 --fill-pattern gyroid "
             "--fill-density 20% --gcode-flavor marlin2 --use-relative-e-distances --center 100,100"
@@ -82,6 +120,7 @@ def gyroid(folder: Path) -> Path:
         command = [
             "prusa-slicer",
             *settings.split(),
+            *further.split(),
             "--layer-gcode",
             "G92 E0",
             "-o",
@@ -90,7 +129,7 @@ def gyroid(folder: Path) -> Path:
         ]
         subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
 
-    return once(folder / "gyroid.gcode", slice_it)
+    return once(folder / f"{name}-{height}.gcode", slice_it)
 
 
 def with_noise(job: Path) -> Iterator[str]:

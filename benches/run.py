@@ -37,6 +37,7 @@ BENCHMARKS: dict[str, Callable[[], Iterator[Row]]] = {
     "read": toolpaths.read,
     "path": toolpaths.path,
     "shape": toolpaths.shape,
+    "explain": toolpaths.explain,
     "unchanged": toolpaths.unchanged,
     "fk": robots.fk,
     "ik": robots.ik,

@@ -44,8 +44,31 @@ def shape() -> Iterator[Row]:
         theirs = cost(["diff", job, backward], exits=1, runs=1)
         ours = cost([GOLDPATH, "diff", "--compare", "shape", job, backward])
         yield beside(f"{work}, `shape`", ours, "GNU diff", theirs)
-        ours = cost([GOLDPATH, "diff", "--compare", "path", job, backward], exits=1, runs=1)
+        ours = cost([GOLDPATH, "diff", "--compare", "path", job, backward], exits=1)
         yield beside(f"{work}, `path` (different, and explained)", ours, "GNU diff", theirs)
+
+
+def explain() -> Iterator[Row]:
+    job = inputs.gyroid(WORK, height=10)
+    changes = {
+        "another infill density": "--fill-density 22%",
+        "another wall speed": "--external-perimeter-speed 35",
+    }
+    for number, (change, setting) in enumerate(changes.items()):
+        changed = inputs.gyroid(WORK, height=10, name=f"change-{number}", further=setting)
+        theirs = cost(["diff", job, changed], exits=1)
+        for mode in ("path", "shape")[: 2 - number]:
+            ours = cost([GOLDPATH, "diff", "--compare", mode, job, changed], exits=1)
+            work = f"`diff` of two {megabytes(job):.0f} MB jobs, {change}, `{mode}`"
+            yield beside(work, ours, "GNU diff", theirs)
+    for size in (100, 200, 400):
+        plates = [inputs.made(WORK, inputs.plate, size, angle) for angle in (45, 30)]
+        ours = cost([GOLDPATH, "diff", *plates], exits=1)
+        yield Row(f"`diff` of a {size} mm plate, {megabytes(plates[0]):.1f} MB", str(ours))
+    for moves in (100_000, 1_000_000):
+        layers = [inputs.made(WORK, inputs.raster, moves, bump) for bump in (0, 50)]
+        ours = cost([GOLDPATH, "diff", "--html", WORK / "layer.html", *layers], exits=1)
+        yield Row(f"`diff --html` of one layer of {moves:,} moves", str(ours))
 
 
 def unchanged() -> Iterator[Row]:

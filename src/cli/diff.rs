@@ -189,7 +189,8 @@ fn as_json(comparison: &Comparison, rules: &Rules) -> Value {
             Some(found),
         ),
     };
-    let tables = found.iter().flat_map(|found| &found.difference.tables);
+    let sorts = found.iter().flat_map(|found| &found.difference.sorts);
+    let tables = found.iter().flat_map(|found| found.difference.all_tables());
     json!({
         "format": json::FORMAT,
         "status": status,
@@ -201,6 +202,7 @@ fn as_json(comparison: &Comparison, rules: &Rules) -> Value {
         "at": found.map(|found| &found.at),
         "differences": found.map_or(0, |found| found.count),
         "places": found.map_or(&[][..], |found| &found.places),
+        "sorts": sorts.map(json::sort).collect::<Vec<_>>(),
         "details": found.map_or(&[][..], |found| &found.difference.details),
         "not_verified": not_verified(comparison, rules),
         "tables": tables.map(json::table).collect::<Vec<_>>(),

@@ -176,6 +176,13 @@ pub struct Sort {
 }
 
 impl Difference {
+    /// All that is not a table or a figure, from the headline on.
+    pub fn lines(&self) -> Vec<String> {
+        let sorts = self.sorts.iter().map(Sort::to_string);
+        let lines = [self.headline.clone()].into_iter().chain(sorts);
+        lines.chain(self.details.iter().cloned()).collect()
+    }
+
     /// The totals, then the others.
     pub fn all_tables(&self) -> impl Iterator<Item = &Table> {
         self.totals.iter().chain(&self.tables)

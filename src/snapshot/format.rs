@@ -42,6 +42,11 @@ const REVISIONS: &[Revision] = &[
             "tool_axis",
         ],
     },
+    // 4: two jobs are as far apart as their beads are, and differ only in the layers that do.
+    Revision {
+        detected: &[],
+        checks: &["reference"],
+    },
 ];
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

@@ -1,5 +1,6 @@
 //! One toolpath file, and how to read it.
 
+use std::collections::BTreeMap;
 use std::sync::{Arc, OnceLock};
 
 use super::profile::Profile;
@@ -68,6 +69,10 @@ impl Job {
 
     pub fn lines_around(&self, line: u64, radius: u64) -> Result<Vec<SourceLine>> {
         self.language.lines_around(&self.input, line, radius)
+    }
+
+    pub fn settings(&self) -> Result<BTreeMap<String, String>> {
+        self.language.settings(&self.input)
     }
 
     /// The reader's, each with the job's name, once the file has been read to its end.

@@ -183,11 +183,17 @@ impl LayerProfile {
 
     /// The height at which most of it is laid or, as in a spiral, the highest that it gets.
     pub fn z(&self) -> f64 {
-        let half = self.total().length_mm / 2.0;
-        match self.levels.iter().find(|level| level.length_mm > half) {
-            Some(level) => level.z,
+        match self.level() {
+            Some(z) => z,
             None if self.deposits() => self.bounds.max.z,
             None => 0.0,
         }
+    }
+
+    /// The height at which most of it is laid, if there is one.
+    pub fn level(&self) -> Option<f64> {
+        let half = self.total().length_mm / 2.0;
+        let level = self.levels.iter().find(|level| level.length_mm > half);
+        level.map(|level| level.z)
     }
 }

@@ -2,9 +2,12 @@
 
 use std::f64::consts::{FRAC_PI_2, TAU};
 
-use nalgebra::{Point, Point3, SVector};
+use nalgebra::{Point, Point3, SVector, Vector3};
 
 use super::step::{Arc, Motion, Move};
+
+/// Lines that meet at more than 60° cross.
+const CROSSING_COS: f64 = 0.5;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Segment<const D: usize = 3> {
@@ -41,11 +44,84 @@ impl<const D: usize> Segment<D> {
         }
         ((point - self.from).dot(&self.along()) / square).clamp(0.0, 1.0)
     }
+
+    /// Where `other` runs beside this within `reach`, and does not cross it.
+    pub fn overlap(&self, other: &Self, reach: f64) -> Option<Overlap> {
+        let (along_a, along_b) = (self.along(), other.along());
+        let (squared, dot) = (along_a.norm_squared(), along_a.dot(&along_b));
+        if dot * dot <= CROSSING_COS.powi(2) * squared * along_b.norm_squared() {
+            return None;
+        }
+        // The point at u along `other` is beside `start + slope * u` here, off by `gap + drift * u`.
+        let (start, slope) = (
+            (other.from - self.from).dot(&along_a) / squared,
+            dot / squared,
+        );
+        let (gap, drift) = (other.from - self.at(start), along_b - along_a * slope);
+        let ends = [-start / slope, (1.0 - start) / slope];
+        let (mut low, mut high) = (ends[0].min(ends[1]).max(0.0), ends[0].max(ends[1]).min(1.0));
+        let gap_at = |u: f64| (gap + drift * u).norm();
+        let diverges = low < high && gap_at(low).max(gap_at(high)) > reach;
+        if diverges {
+            let closest = -gap.dot(&drift) / drift.norm_squared();
+            let spare = reach * reach - gap_at(closest).powi(2);
+            if spare.is_nan() || spare <= 0.0 {
+                return None;
+            }
+            let half = spare.sqrt() / drift.norm();
+            (low, high) = (low.max(closest - half), high.min(closest + half));
+        }
+        let here = [low, high].map(|u| (start + slope * u).clamp(0.0, 1.0));
+        (low < high).then(|| Overlap {
+            spans: [here, [low, high]],
+            widest_gap: gap_at(low).max(gap_at(high)),
+            diverges,
+        })
+    }
+}
+
+pub struct Overlap {
+    /// From where to where on each segment, as fractions. The first may run backwards.
+    pub spans: [[f64; 2]; 2],
+    pub widest_gap: f64,
+    /// It ends because they part, and not because one of them does.
+    pub diverges: bool,
 }
 
 impl Segment {
     pub fn distance_to(&self, point: &Point3<f64>) -> f64 {
-        (point - self.from - self.along() * self.foot(*point)).norm()
+        self.squared_distance_to(point).sqrt()
+    }
+
+    #[inline]
+    pub fn squared_distance_to(&self, point: &Point3<f64>) -> f64 {
+        (point - self.from - self.along() * self.foot(*point)).norm_squared()
+    }
+
+    /// Where this line, which at the fraction `t` is within `radius` of `other`, ceases to be.
+    pub fn leaves(&self, other: &Self, radius: f64, t: f64) -> f64 {
+        let (point, way) = (self.at(t), self.along());
+        // Out of a ball or a pipe, from this offset to its middle and at this rate.
+        let exit = |offset: Vector3<f64>, rate: Vector3<f64>| {
+            let (a, b) = (rate.norm_squared(), offset.dot(&rate));
+            let square = b * b - a * (offset.norm_squared() - radius * radius);
+            if a > 0.0 {
+                (square.max(0.0).sqrt() - b) / a
+            } else {
+                f64::INFINITY
+            }
+        };
+        let axis = other.along();
+        let squared = axis.norm_squared().max(f64::MIN_POSITIVE);
+        let offset = point - other.from;
+        let (start, rate) = (offset.dot(&axis) / squared, way.dot(&axis) / squared);
+        let pipe = exit(offset - axis * start, way - axis * rate);
+        let distance = match start + rate * pipe {
+            foot if foot < 0.0 => exit(offset, way),
+            foot if foot > 1.0 => exit(point - other.to, way),
+            _ => pipe,
+        };
+        t + distance.max(0.0)
     }
 }
 

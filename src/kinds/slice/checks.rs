@@ -10,10 +10,11 @@ use super::layers::{floating, layer_count, layer_height, skips_first_layer};
 use super::reference::hold_against;
 use super::repeatable::repeatable;
 use crate::base::problem::Result;
+use crate::base::text::number;
 use crate::findings::figure::Figure;
 use crate::findings::{Draw, Drift, Findings};
 use crate::mesh::Part;
-use crate::toolpath::compare::rules::Rules;
+use crate::toolpath::compare::rules::{Mode, Rules};
 use crate::toolpath::job::Job;
 use crate::toolpath::profile::Profile;
 use crate::toolpath::step::Step;
@@ -52,7 +53,7 @@ pub fn run(keys: &SliceChecks, rules: &Rules, inputs: &Inputs, draw: Draw) -> Re
         }
     })?;
 
-    let mut open = not_verified(keys, rules, &profile);
+    let mut open = not_verified(keys, rules, &profile, inputs.reference.is_some());
     open.extend(notes.not_verified());
     let mut findings = Findings {
         detected: notes.detected,
@@ -101,7 +102,12 @@ pub fn run(keys: &SliceChecks, rules: &Rules, inputs: &Inputs, draw: Draw) -> Re
     Ok(findings)
 }
 
-fn not_verified(keys: &SliceChecks, rules: &Rules, profile: &Profile) -> Vec<String> {
+fn not_verified(
+    keys: &SliceChecks,
+    rules: &Rules,
+    profile: &Profile,
+    has_reference: bool,
+) -> Vec<String> {
     let mut open = Vec::new();
     let heights = keys.layer_height.as_ref().map(|given| given.heights());
     if heights.is_some_and(|heights| skips_first_layer(profile, &heights)) {
@@ -112,6 +118,13 @@ fn not_verified(keys: &SliceChecks, rules: &Rules, profile: &Profile) -> Vec<Str
     }
     if keys.envelope.is_none() {
         open.push("that the tool stays inside the machine (no `envelope`)".to_owned());
+    }
+    let has_reference_feeds = has_reference && rules.mode != Mode::Shape && !rules.ignore.feed;
+    if let Some([_, fastest]) = profile.deposit_feed_mm_min.filter(|_| !has_reference_feeds) {
+        let fastest = number(fastest);
+        open.push(format!(
+            "that the feeds, up to {fastest} mm/min, and the flow suit the machine (no `reference`)"
+        ));
     }
     open.extend(left_out_by(rules.mode));
     let ignored = rules.ignore.words();

@@ -34,9 +34,11 @@ pub fn hold_against(
         }
         Comparison::Different(found) => {
             let difference = found.difference;
-            findings.tables.extend(difference.tables);
+            let message = difference.lines();
+            findings
+                .tables
+                .extend(difference.totals.into_iter().chain(difference.tables));
             findings.figures.extend(difference.figures);
-            let message = [vec![difference.headline], difference.details].concat();
             let value = found.deviation_mm;
             Check { value, ..check }
                 .at(found.at)

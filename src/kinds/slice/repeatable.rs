@@ -28,8 +28,8 @@ pub fn repeatable(runs: &[Job], rules: &Rules) -> Result<Check> {
     let mut differences = Vec::new();
     for run in later {
         if let Some(found) = compare([first, run], rules, Draw::Nothing, None)?.difference() {
-            let headline = format!("{}: {}", run.name, found.difference.headline);
-            differences = [vec![headline], found.difference.details].concat();
+            differences = found.difference.lines();
+            differences[0] = format!("{}: {}", run.name, differences[0]);
             (check.passed, check.at) = (false, Some(format!("{}, {}", run.name, found.at)));
             break;
         }

@@ -49,6 +49,10 @@ impl FlowGauge {
 pub struct Balance(f64);
 
 impl Balance {
+    pub fn is_even(&self) -> bool {
+        self.0 == 0.0
+    }
+
     /// Adds a stretch of both jobs. False if they have now drifted too far apart.
     pub fn add(&mut self, e: [f64; 2], flow: f64, rules: &Rules) -> bool {
         let slack = rules.reach_mm() * (2.0 * flow + E_ROUNDING) + ROUNDING;

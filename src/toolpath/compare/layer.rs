@@ -3,13 +3,8 @@
 use std::iter::Peekable;
 
 use super::piece::{Kind, Piece};
-use super::pieces::pieces;
-use super::rules::Rules;
 use crate::base::problem::Result;
-use crate::toolpath::stream::{Steps, Stream, read_ahead};
-
-/// Larger layers are not measured under `moves` and `path`, whose memory is bounded.
-pub const MAX_PIECES: usize = 250_000;
+use crate::toolpath::stream::Stream;
 
 /// The pieces of one run of moves with the same layer number.
 pub struct Layer {
@@ -17,30 +12,6 @@ pub struct Layer {
     pub pieces: Vec<Piece>,
     /// False if there were more than the limit, and the rest are left out.
     pub is_whole: bool,
-}
-
-/// The runs of a job, taken in rising order.
-pub struct Runs {
-    layers: Stream<Layer>,
-    next: usize,
-}
-
-impl Runs {
-    pub fn new(steps: Steps, rules: &Rules, limit: usize) -> Self {
-        Self {
-            layers: read_ahead(layers(pieces(steps, rules), limit), 1),
-            next: 0,
-        }
-    }
-
-    pub fn get(&mut self, place: usize) -> Result<Option<Layer>> {
-        let mut layer = None;
-        while self.next <= place {
-            layer = self.layers.next().transpose()?;
-            self.next += 1;
-        }
-        Ok(layer)
-    }
 }
 
 pub fn layers(

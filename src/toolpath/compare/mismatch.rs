@@ -20,17 +20,11 @@ pub struct Mismatch {
     pub cause: Cause,
     /// Where it starts in each job.
     pub places: [Place; 2],
-    /// The last line of each job before they agree again.
-    pub last_lines: [u64; 2],
 }
 
 impl Mismatch {
     pub fn at(places: [Place; 2], cause: Cause) -> Self {
-        Self {
-            cause,
-            places,
-            last_lines: places.map(|place| place.line),
-        }
+        Self { cause, places }
     }
 }
 
@@ -67,6 +61,7 @@ pub enum Cause {
         deg: f64,
     },
     Steps([StepKind; 2]),
+    /// The same text twice is a command that has moved.
     Commands([Option<String>; 2]),
     Feed {
         mm_min: [f64; 2],
@@ -113,14 +108,29 @@ pub enum Cause {
         side: usize,
         length_mm: f64,
     },
-    /// Layers that deposit, which the other side lacks.
-    Layers {
+    /// One that deposits, after the other side's last.
+    Layer {
         side: usize,
-        count: usize,
     },
 }
 
 impl Cause {
+    /// How far the tools are apart, if that is the cause.
+    pub fn distance_mm(&self) -> Option<f64> {
+        match *self {
+            Self::Position { mm }
+            | Self::Moves { mm }
+            | Self::Route { mm }
+            | Self::Stray { mm, .. } => Some(mm),
+            Self::Spot {
+                kind: SpotKind::Hole,
+                gap_mm,
+                ..
+            } => gap_mm,
+            _ => None,
+        }
+    }
+
     pub fn state(prints: [u64; 2], is_final: bool) -> Self {
         Self::State {
             prints,

@@ -1,16 +1,16 @@
 //! Whether two jobs are the same. It sees steps and typed state, never a language.
 
-mod flow;
-pub mod layer;
+pub(super) mod flow;
+mod layer;
 pub mod mismatch;
-pub(super) mod ordered;
+mod ordered;
 pub mod piece;
 pub mod pieces;
 pub mod rules;
 pub(super) mod shape;
-mod state;
+pub(super) mod state;
 
-use self::mismatch::Agreement;
+use self::mismatch::{Agreement, Mismatch};
 use self::rules::{Mode, Rules};
 use super::stream::Steps;
 use crate::base::problem::Result;
@@ -19,6 +19,17 @@ use crate::base::problem::Result;
 pub fn agree(jobs: [Steps; 2], rules: &Rules) -> Result<Option<Agreement>> {
     match rules.mode {
         Mode::Moves | Mode::Path => ordered::agree(jobs, rules),
-        Mode::Beads | Mode::Shape => shape::agree(jobs, rules),
+        Mode::Beads | Mode::Shape => Ok(shape::judge(jobs, rules)?.ok()),
+    }
+}
+
+/// `None` if they agree. Where order counts, it reads on to where they agree again.
+pub fn first_mismatch(jobs: [Steps; 2], rules: &Rules) -> Result<Option<Mismatch>> {
+    match rules.mode {
+        Mode::Moves | Mode::Path => {
+            let jobs = jobs.map(|steps| pieces::pieces(steps, rules));
+            ordered::mismatches(jobs, rules).next().transpose()
+        }
+        Mode::Beads | Mode::Shape => Ok(shape::judge(jobs, rules)?.err()),
     }
 }

@@ -71,6 +71,11 @@ impl Piece {
         }
     }
 
+    /// Through the rotary axes too.
+    pub fn course(&self) -> Segment<6> {
+        Segment::new(self.from.into(), self.to.into())
+    }
+
     /// One that goes nowhere, on the same line.
     pub fn standing_at(&self, at: Axes, kind: Kind) -> Self {
         Self {

@@ -133,6 +133,15 @@ impl Rules {
         }
     }
 
+    /// Under which arcs are cut into chords, and each bead knows the state that counts.
+    pub fn for_state(&self) -> Self {
+        self.under(if self.mode == Mode::Shape {
+            Mode::Shape
+        } else {
+            Mode::Beads
+        })
+    }
+
     pub fn within(&self, position_mm: f64) -> Self {
         let mut rules = self.clone();
         rules.tolerance.position_mm = position_mm;
@@ -142,6 +151,14 @@ impl Rules {
     /// How far apart two points may be. Never zero.
     pub fn reach_mm(&self) -> f64 {
         self.tolerance.position_mm + ROUNDING
+    }
+
+    /// Of the feed and of the flow, where they are not ignored.
+    pub fn rate_tolerances(&self) -> [Option<f64>; 2] {
+        [
+            (!self.ignore.feed).then_some(self.tolerance.feed + ROUNDING),
+            (!self.ignore.extrusion).then_some(self.tolerance.extrusion + ROUNDING),
+        ]
     }
 
     /// The length that stands for one degree, so that both tolerances are the same distance.

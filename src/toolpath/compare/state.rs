@@ -51,7 +51,7 @@ pub fn hash_of(value: impl Hash) -> u64 {
 }
 
 /// Whether each use counts, and its place among the others.
-pub fn adds_up(command: &Command) -> bool {
+fn adds_up(command: &Command) -> bool {
     is_lasting(command) && command.sets.is_empty()
 }
 

@@ -15,6 +15,7 @@ pub type LayerPair = [Option<usize>; 2];
 struct Run<'a> {
     place: usize,
     layer: &'a LayerProfile,
+    z: f64,
 }
 
 /// Pairs the runs that deposit, from the bottom up. Where neither job deposits, all runs are paired.
@@ -22,7 +23,11 @@ pub fn align(profiles: [&Profile; 2], reach_mm: f64) -> Vec<LayerPair> {
     let any_deposits = profiles.iter().any(|profile| profile.deposits());
     let runs = profiles.map(|profile| {
         let runs = profile.runs.iter().enumerate();
-        let runs = runs.map(|(place, layer)| Run { place, layer });
+        let runs = runs.map(|(place, layer)| Run {
+            place,
+            layer,
+            z: layer.z(),
+        });
         runs.filter(|run| run.layer.deposits() || !any_deposits)
             .collect::<Vec<_>>()
     });
@@ -47,7 +52,7 @@ pub fn align(profiles: [&Profile; 2], reach_mm: f64) -> Vec<LayerPair> {
 }
 
 /// The side and the places of one block of runs without which both jobs have the same outlines. The
-/// layers above it may have moved up or down.
+/// layers above it may have moved up or down, and it may be empty.
 fn inserted_block(runs: [&[Run]; 2], reach_mm: f64) -> Option<(usize, std::ops::Range<usize>)> {
     let alike = |a: &LayerProfile, b: &LayerProfile| {
         let corners = [a.bounds.min - b.bounds.min, a.bounds.max - b.bounds.max];
@@ -62,7 +67,7 @@ fn inserted_block(runs: [&[Run]; 2], reach_mm: f64) -> Option<(usize, std::ops::
     let above = from_above.take_while(|(a, b)| alike(a.layer, b.layer));
     let (below, counts) = (below.count(), runs.map(<[Run]>::len));
     let extra = counts[0].abs_diff(counts[1]);
-    (extra > 0 && below + above.count() >= counts[0].min(counts[1]))
+    (below + above.count() >= counts[0].min(counts[1]))
         .then(|| (usize::from(counts[1] > counts[0]), below..below + extra))
 }
 
@@ -80,11 +85,19 @@ fn unpartnered(rest: [&[Run]; 2], reach_mm: f64) -> Option<usize> {
         }
     }
     let distance = |side: usize| {
-        let (mut runs, wanted) = (rest[side].iter().take(LOOKAHEAD), next[1 - side].z());
-        runs.position(|run| run.layer.number > 0 && (run.layer.z() - wanted).abs() <= reach_mm)
+        let (mut runs, wanted) = (rest[side].iter().take(LOOKAHEAD), rest[1 - side][0].z);
+        runs.position(|run| run.layer.number > 0 && (run.z - wanted).abs() <= reach_mm)
     };
     match (distance(0), distance(1)) {
-        (Some(0), _) | (None, None) => None,
+        (Some(0), _) => None,
+        // At another layer height, the job with more layers keeps level by passing one over.
+        (None, None) => {
+            let side = usize::from(rest[1].len() > rest[0].len());
+            let off = |run: &Run| (run.z - rest[1 - side][0].z).abs();
+            let is_behind = |following: &Run| off(following) < off(&rest[side][0]);
+            (rest[0].len() != rest[1].len() && rest[side].get(1).is_some_and(is_behind))
+                .then_some(side)
+        }
         (Some(lost), Some(added)) => Some(usize::from(added < lost)),
         (Some(_), None) => Some(0),
         (None, Some(_)) => Some(1),

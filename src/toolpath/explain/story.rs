@@ -1,28 +1,27 @@
-//! The simple stories that can lie behind a difference. Each is a guess that is then put to the test,
-//! by comparing the jobs again with it undone.
+//! A part that has moved as a whole. It is a guess that is then put to the test, by comparing the
+//! jobs again with it undone.
 
-use nalgebra::{Matrix3, Vector3};
+use nalgebra::{Matrix3, Point3, Vector3};
 
+use super::differences::Aspect;
 use super::divergence::Divergence;
 use super::linear_map::{LinearMap, Mirror};
+use super::proof::{has_small_layers, holds};
+use super::trace::{Trace, Tracer, Until};
 use crate::base::problem::Result;
-use crate::toolpath::compare::agree;
-use crate::toolpath::compare::mismatch::Cause;
 use crate::toolpath::compare::rules::{Mode, Rules};
-use crate::toolpath::job::steps_of;
+use crate::toolpath::index::{Curve, Grid, Path};
+use crate::toolpath::job::{for_both, steps_of};
 use crate::toolpath::step::{Motion, Move, Step};
 use crate::toolpath::stream::Steps;
 
+/// So many beads of the first layer try a guess out, before all are asked. One in ten may fall
+/// into the gap at a seam.
+const SAMPLES: usize = 100;
+const MISSES: usize = 10;
+
 #[derive(Debug, Clone, PartialEq)]
 pub enum Story {
-    /// The jobs agree in all else.
-    Only(Aspect),
-    /// They agree under `path`.
-    SamePath,
-    /// They agree under `beads`.
-    SameBeads,
-    /// They agree under `shape`, and not under `beads`.
-    SameShape,
     /// By at least one of the two; the map comes first.
     PartMoved {
         map: Option<LinearMap>,
@@ -30,105 +29,26 @@ pub enum Story {
     },
     /// The start and end code too.
     JobMirrored(Mirror),
-    /// Layers that only one job has, by their numbers in it. There is at least one.
-    Layers {
-        lost: Vec<u32>,
-        added: Vec<u32>,
-        shift: Option<LayerShift>,
-    },
-}
-
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub enum Aspect {
-    Feed,
-    Extrusion,
-    Commands,
-    Rotary,
-}
-
-/// The highest layers have all risen by the same height.
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub struct LayerShift {
-    pub count: usize,
-    pub mm: f64,
-}
-
-pub fn tell(divergence: &Divergence) -> Result<Option<Story>> {
-    for story in [one_aspect, only_cut, moved, layers, only_order] {
-        if let Some(story) = story(divergence)? {
-            return Ok(Some(story));
-        }
-    }
-    Ok(None)
-}
-
-/// Both files have been read to their ends, so what can still go wrong is that `shape` refuses them.
-fn holds(jobs: [Steps; 2], rules: &Rules) -> bool {
-    matches!(agree(jobs, rules), Ok(Some(_)))
-}
-
-fn one_aspect(divergence: &Divergence) -> Result<Option<Story>> {
-    let mut rules = divergence.rules.clone();
-    let (ignored, aspect) = match divergence.chief.cause {
-        Cause::Feed { .. } => (&mut rules.ignore.feed, Aspect::Feed),
-        Cause::Extrusion { .. } => (&mut rules.ignore.extrusion, Aspect::Extrusion),
-        Cause::Commands(_) | Cause::State { .. } => (&mut rules.ignore.commands, Aspect::Commands),
-        Cause::Rotary { .. } => (&mut rules.ignore.rotary, Aspect::Rotary),
-        _ => return Ok(None),
-    };
-    *ignored = true;
-    Ok(holds(steps_of(divergence.jobs)?, &rules).then_some(Story::Only(aspect)))
-}
-
-fn only_cut(divergence: &Divergence) -> Result<Option<Story>> {
-    let is_so = divergence.rules.mode == Mode::Moves
-        && holds(
-            steps_of(divergence.jobs)?,
-            &divergence.rules.under(Mode::Path),
-        );
-    Ok(is_so.then_some(Story::SamePath))
-}
-
-fn only_order(divergence: &Divergence) -> Result<Option<Story>> {
-    for (mode, story) in [
-        (Mode::Beads, Story::SameBeads),
-        (Mode::Shape, Story::SameShape),
-    ] {
-        if divergence.rules.mode < mode
-            && holds(steps_of(divergence.jobs)?, &divergence.rules.under(mode))
-        {
-            return Ok(Some(story));
-        }
-    }
-    Ok(None)
-}
-
-fn layers(divergence: &Divergence) -> Result<Option<Story>> {
-    let runs = || divergence.paired_layers().map(|layers| layers.runs);
-    let [lost, added] = [0, 1].map(|side| {
-        let alone = runs().filter(|runs| runs[1 - side].is_none());
-        let numbers = alone.filter_map(|runs| Some(runs[side]?.number));
-        numbers.filter(|number| *number > 0).collect::<Vec<_>>()
-    });
-    let rises = runs().filter_map(|[before, after]| {
-        let (before, after) = before.zip(after)?;
-        (after.number > 0).then(|| after.z() - before.z())
-    });
-    let reach = divergence.rules.reach_mm();
-    let rises: Vec<f64> = rises.skip_while(|mm| mm.abs() <= reach).collect();
-    let is_shared = |mm: &f64| rises.iter().all(|other| (other - mm).abs() <= reach);
-    let shift = match (lost.is_empty(), added.is_empty()) {
-        (true, true) => return Ok(None),
-        (false, false) => None,
-        _ => rises.first().copied().filter(is_shared),
-    };
-    let count = rises.len();
-    let shift = shift.map(|mm| LayerShift { count, mm });
-    Ok(Some(Story::Layers { lost, added, shift }))
 }
 
 /// The whole part shifted, scaled, mirrored or turned.
-fn moved(divergence: &Divergence) -> Result<Option<Story>> {
+pub fn tell(divergence: &Divergence) -> Result<Option<Story>> {
+    let (counts, heights) = (divergence.heights.counts, &divergence.heights);
+    let moved = divergence
+        .layers(Aspect::Geometry)
+        .len()
+        .max(heights.risen.len());
+    if counts[0] != counts[1] || !has_small_layers(divergence) {
+        return Ok(None);
+    }
+    if 2 * moved <= counts[0] && heights.blocks == 0 {
+        let is_reordered = divergence.whole().order.breaks > 0;
+        return if is_reordered {
+            mirrored_in_place(divergence)
+        } else {
+            Ok(None)
+        };
+    }
     let is_cutting = !divergence.profiles.iter().any(|profile| profile.deposits());
     let [before, after] = divergence
         .profiles
@@ -143,6 +63,7 @@ fn moved(divergence: &Divergence) -> Result<Option<Story>> {
     let reach = divergence.rules.reach_mm();
     let ratio = after.size().xy().norm() / before.size().xy().norm();
     let maps = LinearMap::candidates(ratio).into_iter().map(Some);
+    let first_layers = first_layers(divergence, is_cutting)?;
     for map in [None].into_iter().chain(maps) {
         let linear = map.map_or(Matrix3::identity(), LinearMap::matrix);
         let growth = linear.amax();
@@ -153,7 +74,8 @@ fn moved(divergence: &Divergence) -> Result<Option<Story>> {
         let shift = after.center().coords - linear * before.center().coords;
         let size_fits =
             (linear.abs() * before.size() - after.size()).amax() <= 2.0 * rules.reach_mm();
-        if !size_fits {
+        let place = |point: Point3<f64>| linear * point + shift;
+        if !size_fits || !seem_alike(&first_layers, place, rules.reach_mm()) {
             continue;
         }
         let [before, after] = steps_of(divergence.jobs)?.map(|steps| part(steps, is_cutting));
@@ -166,6 +88,36 @@ fn moved(divergence: &Divergence) -> Result<Option<Story>> {
         }
     }
     Ok(None)
+}
+
+fn first_layers(divergence: &Divergence, is_cutting: bool) -> Result<[Trace; 2]> {
+    for_both(|side| {
+        let mut runs = divergence.profiles[side].runs.iter();
+        let first = runs.position(|run| is_cutting || run.number > 0 && run.deposits());
+        let mut tracer = Tracer::new(divergence.jobs[side].steps()?, divergence.rules, is_cutting);
+        if let Some(previous) = first.and_then(|first| first.checked_sub(1)) {
+            tracer.next(Until::LastBeadOf(previous), 0)?;
+        }
+        Ok(tracer.next(Until::LastBeadOf(first.unwrap_or(0)), 0)?.0)
+    })
+}
+
+fn seem_alike(
+    layers: &[Trace; 2],
+    place: impl Fn(Point3<f64>) -> Point3<f64>,
+    reach_mm: f64,
+) -> bool {
+    let [before, after] = layers.each_ref().map(|it| it.select(0..it.len(), true));
+    let (grid, stride) = (Grid::new(after), before.places() / SAMPLES + 1);
+    let samples = before
+        .segments()
+        .step_by(stride)
+        .map(|(_, bead)| place(bead.at(0.4)));
+    let is_missed = |point: &Point3<f64>| {
+        let near = grid.close_to(point, None, reach_mm);
+        near.is_none_or(|near| near.segment.distance_to(point) > reach_mm)
+    };
+    samples.filter(is_missed).nth(MISSES).is_none()
 }
 
 /// A symmetric part looks the same in a mirror, but its path does not.

@@ -1,5 +1,6 @@
 //! All that the rest of goldpath knows of a language.
 
+use std::collections::BTreeMap;
 use std::fmt::Debug;
 
 use super::reader::Reader;
@@ -13,6 +14,9 @@ pub trait Language: Debug + Send + Sync {
 
     /// The lines within `radius` of `line`, long ones cut short.
     fn lines_around(&self, input: &Input, line: u64, radius: u64) -> Result<Vec<SourceLine>>;
+
+    /// What the file's comments say of the settings that made it.
+    fn settings(&self, input: &Input) -> Result<BTreeMap<String, String>>;
 
     /// One that allows nothing yet.
     fn allow_list(&self) -> Box<dyn AllowList>;

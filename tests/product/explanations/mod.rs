@@ -1,7 +1,9 @@
-//! What is said of a change or a failure in `output`, `fk`, `ik` and `assembly` cases.
+//! What is said of a change or a failure.
 
 mod diagnoses;
 mod fixtures;
+mod planted;
+mod slices;
 mod sorts;
 
 use crate::project::Project;

@@ -1,21 +1,34 @@
-//! Compares two jobs and, where they differ, explains how in a bounded amount of text.
+//! Compares two jobs and, where they differ, explains how: from the whole to the detail.
 
+mod clause;
+mod commands;
+mod excerpt;
+mod figure;
+mod layers;
+mod paths;
+mod rates;
+mod settings;
+mod sorts;
 mod story;
-mod table;
+mod tables;
 mod wording;
 
-use super::drawing::{Sections, Sketch, SketchLayer};
-use super::places::{layer_and_line, layer_name, layer_runs, length, listed, vector};
+use std::collections::BTreeSet;
+
+use self::sorts::Account;
+use super::drawing::Sections;
+use super::places::{layer_and_line, layer_runs, length};
+use crate::base::parallel;
 use crate::base::problem::Result;
-use crate::base::text::{counted, first_of, printable};
-use crate::findings::figure::Figure;
+use crate::base::text::{first_of, printable};
 use crate::findings::{Difference, Draw};
 use crate::toolpath::compare::agree;
-use crate::toolpath::compare::mismatch::Agreement;
+use crate::toolpath::compare::mismatch::{Agreement, Place};
 use crate::toolpath::compare::rules::{Mode, ROUNDING, Rules};
-use crate::toolpath::explain::changes::worst_first;
-use crate::toolpath::explain::divergence::{Divergence, PairedLayers, WorstDeviation};
+use crate::toolpath::explain::divergence::Divergence;
+use crate::toolpath::explain::proof::prove;
 use crate::toolpath::explain::story::tell;
+use crate::toolpath::explain::trace::MAX_STEPS;
 use crate::toolpath::job::{Job, steps_of};
 
 pub enum Comparison {
@@ -54,22 +67,71 @@ pub fn compare(
     if let Some(agreement) = agree(steps_of(jobs)?, rules)? {
         return Ok(Comparison::Same(agreement));
     }
-    let divergence = Divergence::gather(jobs, rules)?;
-    let mut difference = describe(&divergence)?;
-    difference
-        .tables
-        .extend(table::by_layer(&worst_first(&divergence)));
-    if draw == Draw::Figures {
-        difference.figures.push(figure(&divergence, sections)?);
+    let mut divergence = Divergence::gather(jobs, rules)?;
+    let proof = prove(&mut divergence)?;
+    let accounts = sorts::accounts(&divergence);
+    let counted = || accounts.iter().filter(|it| it.counts);
+    let layers = BTreeSet::from_iter(counted().flat_map(|it| divergence.layers(it.aspect)));
+    let chief = counted().next();
+    let places = chief.map_or([Place { line: 1, layer: 0 }; 2], |it| it.places);
+
+    let mut stories = Vec::from_iter(tell(&divergence)?.map(|it| story::words(&it)));
+    stories.extend(story::proved(&proof, rules));
+    let mut difference = Difference {
+        headline: headline(
+            &stories,
+            &accounts,
+            &sorts::which_layers(&divergence, layers.clone()),
+        ),
+        totals: tables::totals(&divergence),
+        gist: story::gist(&proof.edits),
+        ..Difference::default()
+    };
+    let (settings, excerpt) =
+        parallel::both(|| settings::changed(jobs), || excerpt::around(jobs, places));
+    let settings = settings?;
+    difference.details.extend(settings::hint(&settings));
+    difference.details.extend(excerpt?);
+    if divergence.survey.was_cut {
+        let note = format!(
+            "a layer of more than {MAX_STEPS} moves was measured in parts, which may overstate its differences"
+        );
+        difference.details.push(note);
     }
-    let place = divergence.chief.places[1];
+    let tables = [
+        tables::places(&divergence),
+        commands::table(&divergence),
+        settings::table(&settings, jobs),
+    ];
+    difference.tables.extend(tables.into_iter().flatten());
+    if draw == Draw::Figures {
+        difference
+            .figures
+            .push(figure::draw(&divergence, chief, sections)?);
+    }
+    difference.sorts = accounts.into_iter().map(|it| it.sort).collect();
     Ok(Comparison::Different(Box::new(Explained {
         difference,
         deviation_mm: divergence.deviation_mm(),
-        at: layer_and_line(place.layer, place.line),
-        places: layer_runs(divergence.layers.iter().copied()),
-        count: divergence.count,
+        at: layer_and_line(places[1].layer, places[1].line),
+        places: layer_runs(layers),
+        count: divergence.count(),
     })))
+}
+
+/// What is proved, and then the worst of every sort, so that it can stand alone.
+fn headline(stories: &[String], accounts: &[Account], layers: &str) -> String {
+    let briefs = |counts: bool| {
+        let own = accounts.iter().filter(|it| it.counts == counts);
+        own.map(|it| it.brief.as_str()).collect::<Vec<_>>()
+    };
+    let stories = stories.iter().map(String::as_str);
+    let mut text = stories.chain(briefs(true)).collect::<Vec<_>>().join("; ");
+    text += &format!(" ({layers})");
+    if !briefs(false).is_empty() {
+        text += &format!("; not counted: {}", briefs(false).join("; "));
+    }
+    text
 }
 
 pub fn sameness(mode: Mode, within_mm: f64) -> String {
@@ -104,71 +166,4 @@ pub fn passed_over(agreement: &Agreement) -> Option<String> {
         .map(|name| format!("`{}`", printable(name)));
     let names = first_of(names, MAX_NAMES);
     (!names.is_empty()).then(|| format!("commands that differ, which `shape` passes over: {names}"))
-}
-
-fn describe(divergence: &Divergence) -> Result<Difference> {
-    let names = divergence.jobs.map(|job| format!("`{}`", job.name));
-    let names = names.each_ref().map(String::as_str);
-    let mut clauses = Vec::from_iter(tell(divergence)?.map(|it| story::words(&it, names)));
-    clauses.push(wording::sentence(&divergence.chief, names));
-    if let Some(WorstDeviation { layer, deviation }) = divergence.worse_than_chief() {
-        let (mm, at) = (length(deviation.mm), vector(&deviation.at.coords));
-        clauses.push(format!(
-            "up to {mm} mm apart at {at}, {}",
-            layer_name(layer)
-        ));
-    }
-    if divergence.count > 1 || divergence.layers.len() > 1 {
-        let places = listed(&layer_runs(divergence.layers.iter().copied()));
-        clauses.push(format!(
-            "{} ({places})",
-            counted(divergence.count, "difference")
-        ));
-    }
-    let mut details = wording::excerpt(divergence.jobs, &divergence.chief)?;
-    let others = divergence.others.iter();
-    details.extend(others.map(|other| format!("also {}", wording::sentence(other, names))));
-    Ok(Difference {
-        headline: clauses.join("; "),
-        details,
-        ..Difference::default()
-    })
-}
-
-fn figure(divergence: &Divergence, sections: Option<&Sections>) -> Result<Figure> {
-    let layers = divergence.paired_layers().map(|layers| {
-        let PairedLayers {
-            pair,
-            runs,
-            deviations,
-        } = layers;
-        let worst = deviations.worst();
-        let is = |side: usize| {
-            runs[side].is_some_and(|run| run.number == divergence.chief.places[side].layer)
-        };
-        let differs = runs[1].is_none_or(|run| divergence.layers.contains(&run.number));
-        SketchLayer {
-            pair,
-            deviation_mm: deviations
-                .is_measured
-                .then(|| worst.map_or(0.0, |it| it.mm)),
-            worst_at: worst.map(|worst| worst.at),
-            urgency: match is(1) || (runs[1].is_none() && is(0)) {
-                true => f64::INFINITY,
-                false => f64::from(differs) + worst.map_or(0.0, |worst| worst.mm),
-            },
-        }
-    });
-    let sketch = Sketch {
-        jobs: [0, 1].map(|side| Some((divergence.jobs[side], &*divergence.profiles[side]))),
-        layers: layers.collect(),
-        sections,
-        colouring: Default::default(),
-    };
-    let title = format!(
-        "{} against {}",
-        divergence.jobs[1].name, divergence.jobs[0].name
-    );
-    let limit_mm = divergence.rules.tolerance.position_mm;
-    Ok(Figure::Layers(sketch.draw(&title, Some(limit_mm))?))
 }

@@ -1,45 +1,89 @@
-//! The story behind a difference, in words.
+//! What is proved about a difference, in words.
 
-use crate::base::text::{counted, fixed, number};
-use crate::kinds::slice::places::{layer_runs, listed, vector};
+use super::sorts::name;
+use super::wording::{by_how_much, from_to};
+use crate::base::text::{number, printable};
+use crate::kinds::slice::places::vector;
+use crate::toolpath::compare::rules::{Mode, Rules};
+use crate::toolpath::explain::differences::Aspect;
 use crate::toolpath::explain::linear_map::{LinearMap, Mirror};
-use crate::toolpath::explain::story::{Aspect, LayerShift, Story};
+use crate::toolpath::explain::proof::{Edit, Proof};
+use crate::toolpath::explain::story::Story;
+use crate::toolpath::step::Feature;
 
-/// `names` are those of the jobs.
-pub fn words(story: &Story, names: [&str; 2]) -> String {
+pub fn words(story: &Story) -> String {
     match story {
-        Story::Only(Aspect::Feed) => "only feeds differ".into(),
-        Story::Only(Aspect::Extrusion) => "only extrusion differs".into(),
-        Story::Only(Aspect::Commands) => "only commands differ".into(),
-        Story::Only(Aspect::Rotary) => "only rotary axes differ".into(),
-        Story::SamePath => "the same under `path`: one curve, cut into other moves".into(),
-        Story::SameBeads => "the same under `beads`: only order, travel or retraction differs".into(),
-        Story::SameShape => "the same under `shape` but not under `beads`: the same material, with other feeds, commands, or start or end code".into(),
         Story::PartMoved { map, shift } => {
             let shifted = shift.map(|shift| format!("shifted by {} mm", vector(&shift)));
             let parts: Vec<_> = map.map(mapped).into_iter().chain(shifted).collect();
             format!("the whole part is {}", parts.join(" and "))
         }
         Story::JobMirrored(mirror) => format!("the whole job is {}", mirrored(*mirror)),
-        Story::Layers { lost, added, shift } => {
-            let alone = [(added, "added", names[1]), (lost, "lost", names[0])].into_iter();
-            let alone = alone.filter(|(numbers, ..)| !numbers.is_empty());
-            let alone = alone.map(|(numbers, verb, name)| {
-                let places = listed(&layer_runs(numbers.iter().copied()));
-                format!(
-                    "{} {verb} ({places} of {name})",
-                    counted(numbers.len(), "layer")
-                )
+    }
+}
+
+pub fn proved(proof: &Proof, rules: &Rules) -> Option<String> {
+    let text = match (proof.only.as_deref(), proof.same_under) {
+        (Some([Aspect::Flow]), _) => "only extrusion differs".to_owned(),
+        (Some(aspects), _) => {
+            let names = aspects.iter().map(|aspect| match aspect {
+                Aspect::Feed => "feeds",
+                Aspect::Flow => "extrusion",
+                Aspect::Rotary => "rotary axes",
+                aspect => name(*aspect),
             });
-            let moved = shift.map(|LayerShift { count, mm }| {
-                format!(
-                    "{} moved by {} mm in Z",
-                    counted(count, "layer"),
-                    fixed(mm, 4)
-                )
-            });
-            alone.chain(moved).collect::<Vec<_>>().join(" and ")
+            format!("only {} differ", names.collect::<Vec<_>>().join(" and "))
         }
+        (_, Some(Mode::Path)) => {
+            "the same under `path`: one curve, cut into other moves".to_owned()
+        }
+        (_, Some(mode)) => format!("the same under `{}`", mode.name()),
+        (None, None) => return None,
+    };
+    let ignored = rules.ignore.words();
+    Some(match ignored.is_empty() {
+        true => text,
+        false => format!("ignoring {}, {text}", ignored.join(", ")),
+    })
+}
+
+pub fn gist(edits: &[Edit]) -> Option<String> {
+    let words = edits.iter().map(|edit| match edit {
+        Edit::Feed(feature, feeds) => format!(
+            "{} {} mm/min",
+            moves_of(*feature),
+            from_to(feeds.map(number))
+        ),
+        Edit::Flow { factor } => format!(
+            "flow {}",
+            by_how_much([1.0, *factor]).unwrap_or(number(*factor))
+        ),
+        // In full, since cases with one gist are approved together.
+        Edit::Command(said) => from_to(said.each_ref().map(|it| whole(&it.text))),
+        Edit::Code {
+            side, said, is_end, ..
+        } => {
+            let (verb, code) = (
+                ["gone from", "added to"][*side],
+                if *is_end { "end" } else { "start" },
+            );
+            format!("{} {verb} the {code} code", whole(&said.text))
+        }
+    });
+    Some(words.collect::<Vec<_>>().join(", ")).filter(|text| !text.is_empty())
+}
+
+fn whole(text: &str) -> String {
+    format!("`{}`", printable(text))
+}
+
+fn moves_of(feature: Feature) -> String {
+    match feature {
+        Feature::Unknown => "beads".to_owned(),
+        Feature::OuterWall | Feature::InnerWall | Feature::Wall | Feature::Bridge => {
+            format!("{}s", feature.name().replace('_', " "))
+        }
+        _ => feature.name().replace('_', " "),
     }
 }
 

@@ -1,36 +1,69 @@
-//! One mismatch in words, and the source lines around it.
+//! One finding in words.
 
-use similar::{Algorithm, ChangeTag, capture_diff_slices};
-
-use crate::base::problem::Result;
-use crate::base::text::{counted, number, shortened};
+use crate::base::text::{fixed, number, printable, shortened};
 use crate::kinds::slice::places::{layer_and_line, length, listed, vector};
-use crate::toolpath::compare::mismatch::{Cause, Mismatch, SpotKind, StepKind};
-use crate::toolpath::job::{Job, for_both};
-use crate::toolpath::step::AxisSet;
+use crate::toolpath::compare::mismatch::{Cause, Place, SpotKind, StepKind};
+use crate::toolpath::step::{AxisSet, Feature};
 
-/// How many lines are shown on each side of a mismatch.
-const RADIUS: u64 = 2;
-/// How many are compared, so that the edge of what is shown does not look like a change.
-const COMPARED_RADIUS: u64 = 10;
 const COMMAND_WIDTH: usize = 60;
-const LINE_WIDTH: usize = 100;
+/// From this factor on, a change is not told in percent: -98% does not sound like a sixtieth.
+const LARGE_FACTOR: f64 = 2.0;
 
-pub fn sentence(mismatch: &Mismatch, names: [&str; 2]) -> String {
-    let [before, after] = mismatch.places;
+/// `layer 3, line 18 (line 17 of old)`.
+pub fn place([before, after]: [Place; 2], names: [&str; 2]) -> String {
     let was = match before.layer == after.layer {
         true => format!("line {}", before.line),
         false => layer_and_line(before.layer, before.line),
     };
-    let (place, cause) = (
+    format!(
+        "{} ({was} of {})",
         layer_and_line(after.layer, after.line),
-        cause(&mismatch.cause, names),
-    );
-    format!("{place} ({was} of {}): {cause}", names[0])
+        names[0]
+    )
 }
 
-fn cause(cause: &Cause, names: [&str; 2]) -> String {
-    let command = |text: &String| format!("`{}`", shortened(text, COMMAND_WIDTH));
+pub fn command(text: &str) -> String {
+    format!("`{}`", printable(&shortened(text, COMMAND_WIDTH)))
+}
+
+pub fn feature(feature: Feature) -> &'static str {
+    match feature {
+        Feature::Unknown => "beads",
+        feature => feature.name(),
+    }
+}
+
+/// `+10.0%`, or `60 times lower`. `None` if one of them is zero or they differ in sign.
+pub fn by_how_much([before, after]: [f64; 2]) -> Option<String> {
+    let factor = after / before;
+    let times = |factor: f64| fixed(factor, if factor < 10.0 { 2 } else { 1 });
+    (before * after > 0.0).then(|| match factor {
+        LARGE_FACTOR.. => format!("{} times higher", times(factor)),
+        _ if factor <= 1.0 / LARGE_FACTOR => format!("{} times lower", times(1.0 / factor)),
+        _ => format!("{:+.1}%", (factor - 1.0) * 100.0),
+    })
+}
+
+/// `is 110, not 100 (+10.0%)`.
+pub fn changed(values @ [before, after]: [f64; 2], unit: &str) -> String {
+    let text = format!("is {}{unit}, not {}", number(after), number(before));
+    match by_how_much(values) {
+        Some(amount) => format!("{text} ({amount})"),
+        None => text,
+    }
+}
+
+/// `100 → 110`, or one of them if they read the same.
+pub fn from_to([before, after]: [String; 2]) -> String {
+    if before == after {
+        after
+    } else {
+        format!("{before} → {after}")
+    }
+}
+
+pub fn cause(cause: &Cause, names: [&str; 2]) -> String {
+    let command = |text: &String| command(text);
     match cause {
         Cause::Position { mm } => format!("the path is {} mm off", length(*mm)),
         Cause::Moves { mm } => format!("a move is {} mm off", length(*mm)),
@@ -126,9 +159,7 @@ fn cause(cause: &Cause, names: [&str; 2]) -> String {
             let (own, other, mm) = (names[*side], names[1 - side], length(*length_mm));
             format!("{mm} mm of bead is laid more often in {own} than in {other}")
         }
-        Cause::Layers { side, count } => {
-            format!("{} only in {}", counted(*count, "layer"), names[*side])
-        }
+        Cause::Layer { side } => format!("a layer is only in {}", names[*side]),
     }
 }
 
@@ -149,51 +180,4 @@ fn step(kind: StepKind) -> &'static str {
         StepKind::Command => "a command",
         StepKind::End => "the end of the job",
     }
-}
-
-/// `is 110, not 100 (+10%)`.
-fn changed([before, after]: [f64; 2], unit: &str) -> String {
-    let text = format!("is {}{unit}, not {}", number(after), number(before));
-    match (after / before - 1.0) * 100.0 {
-        percent if before * after > 0.0 => format!("{text} ({percent:+.1}%)"),
-        _ => text,
-    }
-}
-
-/// A short text diff of the lines around `mismatch`, each with its number.
-pub fn excerpt(jobs: [&Job; 2], mismatch: &Mismatch) -> Result<Vec<String>> {
-    let around = |side: usize| jobs[side].lines_around(mismatch.places[side].line, COMPARED_RADIUS);
-    let numbered = for_both(around)?;
-    let [before, after] = numbered.each_ref().map(|lines| {
-        let texts = lines.iter().map(|line| line.text.trim_end());
-        texts.collect::<Vec<_>>()
-    });
-    let last_line = numbered.iter().flatten().map(|line| line.number).max();
-    let width = last_line.unwrap_or(0).to_string().len();
-    let operations = capture_diff_slices(Algorithm::Myers, &before, &after);
-    let changes = operations
-        .iter()
-        .flat_map(|it| it.iter_changes(&before, &after));
-    let lines = changes.filter_map(|change| {
-        let line = |side: usize| {
-            let place = [change.old_index(), change.new_index()][side]?;
-            Some(numbered[side][place].number)
-        };
-        let is_near = |side: usize| {
-            line(side).is_some_and(|line| line.abs_diff(mismatch.places[side].line) <= RADIUS)
-        };
-        let (sign, line) = match change.tag() {
-            _ if !is_near(0) && !is_near(1) => return None,
-            ChangeTag::Delete => ('-', line(0)?),
-            ChangeTag::Insert => ('+', line(1)?),
-            ChangeTag::Equal => (' ', line(1)?),
-        };
-        let text = shortened(change.value(), LINE_WIDTH).replace(char::is_control, " ");
-        Some(
-            format!("{sign}{line:>width$} | {text}")
-                .trim_end()
-                .to_owned(),
-        )
-    });
-    Ok(lines.collect())
 }

@@ -41,8 +41,8 @@ fn explain(before: &str, after: &str, mode: Mode) -> Box<Explained> {
 
 #[track_caller]
 fn says(found: &Explained, text: &str) {
-    let headline = &found.difference.headline;
-    assert!(headline.contains(text), "no `{text}` in: {headline}");
+    let lines = found.difference.lines().join("\n");
+    assert!(lines.contains(text), "no `{text}` in: {lines}");
 }
 
 fn figure(found: &Explained) -> &Layers {
@@ -73,8 +73,8 @@ fn a_difference_has_its_layer_both_lines_its_size_and_the_text_around_it() {
             "{details:?}"
         );
         assert!(details.contains(&"+18 | G1 X18.0500 Y3.0000 Z3.0000 E1".to_owned()));
-        let rows = &found.difference.tables[0].rows;
-        assert_eq!((rows.len(), &*rows[0][0], &*rows[0][5]), (1, "3", "0.05"));
+        let totals = &found.difference.totals.as_ref().unwrap().rows[0];
+        assert_eq!((&*totals[0], &*totals[4]), ("beads", "0.05"));
         let layer = &figure(&found).layers[2];
         assert_eq!(layer.worst_at, Some([18.05, 3.0]));
         assert_eq!(
@@ -93,7 +93,7 @@ fn the_worst_comes_first() {
         let found = explain(&plain(), &after, mode);
         assert_eq!((found.count, &*found.at), (2, "layer 4, line 22"));
         let rows = found.difference.tables[0].rows.iter();
-        assert_eq!(rows.map(|row| &row[0]).collect::<Vec<_>>(), ["4", "2"]);
+        assert_eq!(rows.map(|row| &row[1]).collect::<Vec<_>>(), ["4", "2"]);
         assert!((found.deviation_mm.unwrap() - 0.5).abs() < 1e-4);
     }
 }
@@ -105,14 +105,14 @@ fn one_layer_more_or_less_is_one_finding() {
     for mode in Mode::ALL {
         let found = explain(&plain(), &tower(&between, |point| point), mode);
         says(&found, "1 layer added (layer 3 of `new`)");
-        assert_eq!(found.count, 1);
+        assert_eq!(found.difference.sorts[0].value, Some(1.0));
         let found = explain(
             &plain(),
             &tower(&[&LAYERS[..1], &LAYERS[3..]].concat(), |it| it),
             mode,
         );
         says(&found, "2 layers lost (layers 2-3 of `old`)");
-        assert_eq!(found.count, 1);
+        assert_eq!(found.places[0], "layers 2-3");
         says(
             &explain(&plain(), &tower(&LAYERS[..4], |it| it), mode),
             "1 layer lost (layer 5",
@@ -133,7 +133,7 @@ fn a_layer_that_lifts_the_rest_is_told_as_such() {
     let found = explain(&plain(), &tower(&lifted, |point| point), Mode::Path);
     says(
         &found,
-        "1 layer added (layer 3 of `new`) and 3 layers moved by 1 mm in Z",
+        "1 layer added (layer 3 of `new`), 3 layers moved by 1 mm in Z",
     );
 }
 
@@ -172,7 +172,7 @@ fn a_story_that_is_nearly_true_is_not_told() {
     for after in [shifted, faster] {
         let headline = explain(&plain(), &after, Mode::Path).difference.headline;
         assert!(
-            !headline.contains("whole part") && !headline.contains("only"),
+            !headline.contains("whole part") && !headline.contains("only feeds differ"),
             "{headline}"
         );
     }
@@ -190,7 +190,7 @@ fn a_change_of_one_aspect_is_told_as_such() {
         (
             "M106 S9|G1 X10 E.9",
             "only extrusion",
-            "is 0.9, not 1 (-10.0%)",
+            "is 0.09 per mm, not 0.1 (-10.0%)",
         ),
         (
             "M106 S8|G1 X10 E1",
@@ -207,12 +207,12 @@ fn a_change_of_one_aspect_is_told_as_such() {
         (
             "M106 S9|G1 X5 E.5|G1 X10 E.5",
             "the same under `path`",
-            "5 mm",
+            "1 move cut otherwise",
         ),
         (
             "M106 S9|G1 X10|G1 X0 E1",
             "the same under `beads`",
-            "only `old` deposits",
+            "10 mm of beads run the other way",
         ),
     ] {
         let found = explain(&layer(line), &layer(after), Mode::Moves);
@@ -236,7 +236,10 @@ fn text_and_figures_stay_bounded_when_everything_differs() {
         text
     };
     let found = explain(&job(0.0), &job(0.1), Mode::Path);
-    assert!(found.difference.details.len() < 20 && found.difference.tables[0].rows.len() <= 10);
+    assert!(
+        found.difference.details.len() < 20
+            && found.difference.all_tables().all(|it| it.rows.len() <= 10)
+    );
     assert_eq!(found.places, ["layers 1-80"]);
     let figure = figure(&found);
     let drawn = figure
@@ -261,6 +264,70 @@ fn a_gap_that_only_one_job_leaves_is_in_the_table_as_in_the_headline() {
     let square = |last: &str| layer(&format!("G1 X10 E1|G1 Y10 E1|G1 X0 E1|{last}"));
     let found = explain(&square("G1 Y.9 E.91"), &square("G1 Y0 E1"), Mode::Shape);
     says(&found, "is 0.45 mm from any bead");
-    let row = &found.difference.tables[0].rows[0];
+    let row = &found.difference.totals.as_ref().unwrap().rows[0];
     assert_eq!(row.last().unwrap(), "0.45");
+}
+
+#[test]
+fn a_rate_is_told_where_the_path_has_changed_too() {
+    // No bead of one zigzag lies along any of the other, and their counts differ.
+    let before = layer("G1 X10 Y10 E1|G1 X20 Y0 E1");
+    for (after, cause) in [
+        (
+            "G1 X5 Y-5 E.5 F60|G1 X10 Y0 E.5|G1 X15 Y-5 E.5",
+            "is 60 mm/min, not 600",
+        ),
+        (
+            "G1 X5 Y-5 E.5|G1 X10 Y0 E.5 F6000|G1 X15 Y-5 E.5 F600",
+            "is 6000 mm/min, not 600",
+        ),
+        (
+            "G1 X5 Y-5 E.5|G1 X10 Y0 E1.5|G1 X15 Y-5 E.5",
+            "(3 times higher)",
+        ),
+    ] {
+        says(&explain(&before, &layer(after), Mode::Path), cause);
+    }
+}
+
+#[test]
+fn a_gist_is_given_only_where_nothing_else_differs() {
+    let job = |start: &str, feeds: [u32; 2], e: f64| {
+        let [outer, inner] = feeds;
+        let moves = format!(
+            ";TYPE:WALL-OUTER|G1 X10 E{e} F{outer}|G1 Y10 E{e}|;TYPE:WALL-INNER|G1 X0 E{e} F{inner}"
+        );
+        format!("{start}\n{}", layer(&moves))
+    };
+    let before = job("M104 S200", [1500; 2], 1.0);
+    let faster = job("M104 S200", [1800, 1500], 1.0);
+    for (after, gist) in [
+        (faster.clone(), Some("outer walls 1500 → 1800 mm/min")),
+        (job("M104 S200", [1500; 2], 1.05), Some("flow +5.0%")),
+        (
+            job("M104 S210", [1500; 2], 1.0),
+            Some("`M104 S200` → `M104 S210`"),
+        ),
+        (
+            job("M104 S200\nM106 S9", [1500; 2], 1.0),
+            Some("`M106 S9` added to the start code"),
+        ),
+        (faster.replace("Y10 E1", "Y10 E1 F1500"), None),
+        (faster.replace("Y10 E1", "Y10 E2"), None),
+        (faster.replace("Y10 E1", "Y10.02 E1"), None),
+        (faster.replace("G1 Y10", "M106 S9\nG1 Y10"), None),
+    ] {
+        let found = explain(&before, &after, Mode::Path).difference;
+        assert_eq!(found.gist.as_deref(), gist, "{after}");
+    }
+}
+
+#[test]
+fn a_moved_seam_is_no_change_of_geometry() {
+    let before = layer("G1 X10 E1|G1 Y10 E1|G1 X0 E1|G1 Y.1 E.99");
+    let after = layer("G1 X10|G1 Y10 E1|G1 X0 E1|G1 Y0 E1|G1 X9.9 E.99");
+    let found = explain(&before, &after, Mode::Path);
+    let sorts = found.difference.sorts.iter().map(|sort| sort.name);
+    assert_eq!(sorts.collect::<Vec<_>>(), ["travel", "order"]);
+    says(&found, "the same under `beads`");
 }

@@ -10,7 +10,7 @@ use self::track::Track;
 use self::walk::{Outcome, Stuck, Walk};
 use super::mismatch::Agreement;
 use super::mismatch::{Cause, Mismatch};
-use super::piece::Piece;
+use super::piece::{Kind, Piece};
 use super::pieces::pieces;
 use super::rules::{Mode, Rules};
 use crate::base::problem::Result;
@@ -25,21 +25,22 @@ pub fn agree(jobs: [Steps; 2], rules: &Rules) -> Result<Option<Agreement>> {
     })
 }
 
-/// Calls `report` once for each stretch in which the jobs disagree.
-pub fn mismatches(
-    jobs: [impl Iterator<Item = Result<Piece>> + Send + 'static; 2],
+/// One for each stretch in which the jobs disagree.
+pub fn mismatches<I: Iterator<Item = Result<Piece>> + Send + 'static>(
+    jobs: [I; 2],
     rules: &Rules,
-    mut report: impl FnMut(Mismatch),
-) -> Result<()> {
-    let mut walk = start(jobs, rules);
-    let mut from = [0, 0];
-    while let Outcome::Stuck(stuck) = walk.run(from)? {
+) -> impl Iterator<Item = Result<Mismatch>> + use<I> {
+    let (mut walk, mut from) = (start(jobs, rules), [0, 0]);
+    let mut next = move || {
+        let Outcome::Stuck(stuck) = walk.run(from)? else {
+            return Ok(None);
+        };
         let mismatch;
         (mismatch, from) = get_past(&mut walk, stuck)?;
-        report(mismatch);
         walk.forget_before(from);
-    }
-    Ok(())
+        Ok(Some(mismatch))
+    };
+    std::iter::from_fn(move || next().transpose())
 }
 
 fn start(jobs: [impl Iterator<Item = Result<Piece>> + Send + 'static; 2], rules: &Rules) -> Walk {
@@ -60,7 +61,6 @@ fn get_past(walk: &mut Walk, stuck: Stuck) -> Result<(Mismatch, [usize; 2])> {
         }
         walk.forget_before(from);
     };
-    let last = [0, 1].map(|side| end[side].saturating_sub(1).max(from[side]));
     match &mut cause {
         &mut Cause::Position { mm } if walk.rules.mode == Mode::Moves => {
             cause = Cause::Moves { mm }
@@ -69,6 +69,16 @@ fn get_past(walk: &mut Walk, stuck: Stuck) -> Result<(Mismatch, [usize; 2])> {
             cause = match widest_gap(walk, from, end) {
                 Some(mm) => Cause::Position { mm },
                 None => Cause::Route { mm },
+            };
+        }
+        // One job has got to a command, and the other is still on its way there.
+        Cause::Commands(commands @ ([Some(_), None] | [None, Some(_)]))
+            if from == stuck.pieces && have_same_commands(walk, from, end) =>
+        {
+            let text = commands[0].take().or(commands[1].take());
+            cause = match widest_gap(walk, from, end) {
+                Some(mm) => Cause::Position { mm },
+                None => Cause::Commands([text.clone(), text]),
             };
         }
         // A command that is put in or left out pushes the next one against it.
@@ -81,12 +91,17 @@ fn get_past(walk: &mut Walk, stuck: Stuck) -> Result<(Mismatch, [usize; 2])> {
         }
         _ => {}
     }
-    let mismatch = Mismatch {
-        cause,
-        places: stuck.places,
-        last_lines: walk.pair(last).map(|piece| piece.line),
-    };
-    Ok((mismatch, end))
+    Ok((Mismatch::at(stuck.places, cause), end))
+}
+
+fn have_same_commands(walk: &Walk, from: [usize; 2], end: [usize; 2]) -> bool {
+    let [before, after] = [0, 1].map(|side| {
+        (from[side]..end[side]).filter_map(move |number| match &walk.tracks[side][number].kind {
+            Kind::Command(command) => Some(command.text()),
+            _ => None,
+        })
+    });
+    before.eq(after)
 }
 
 /// How far the two stretches are from each other, unless they cover the same ground.

@@ -15,7 +15,7 @@ use crate::toolpath::segment::Segment;
 const SLIVER: f64 = 2.0;
 
 pub struct Coverage {
-    /// The worst way in which the layers differ.
+    /// The first way in which the layers are found to differ.
     pub mismatch: Option<Mismatch>,
     /// No point of either layer is farther than this from the other.
     pub widest_mm: f64,
@@ -36,7 +36,7 @@ pub fn coverage(
             (a - b).norm_squared()
         })
     });
-    let (mut worst, mut widest_mm) = (None, gaps.fold(0.0, f64::max).sqrt());
+    let (mut mismatch, mut widest_mm) = (None, gaps.fold(0.0, f64::max).sqrt());
     for side in 0..2 {
         let mut shares: Vec<&Share> = shares.iter().collect();
         shares.sort_by(|a, b| {
@@ -52,14 +52,14 @@ pub fn coverage(
             rules,
             extrusion: Balance::default(),
             unpaired_mm: 0.0,
-            worst,
+            mismatch,
             widest_mm,
         };
         follower.follow(&shares);
-        (worst, widest_mm) = (follower.worst, follower.widest_mm);
+        (mismatch, widest_mm) = (follower.mismatch, follower.widest_mm);
     }
     Coverage {
-        mismatch: worst,
+        mismatch,
         widest_mm,
     }
 }
@@ -76,7 +76,7 @@ struct Follower<'a> {
     extrusion: Balance,
     /// How much bead has lacked a partner of late.
     unpaired_mm: f64,
-    worst: Option<Mismatch>,
+    mismatch: Option<Mismatch>,
     widest_mm: f64,
 }
 
@@ -85,6 +85,9 @@ impl Follower<'_> {
         let (side, own) = (self.side, self.own);
         let mut shares = shares.iter().peekable();
         for (number, bead) in own.iter().enumerate() {
+            if self.mismatch.is_some() {
+                return;
+            }
             if number > 0 && own[number - 1].to != bead.from {
                 (self.extrusion, self.unpaired_mm) = (Balance::default(), 0.0);
             }
@@ -119,7 +122,7 @@ impl Follower<'_> {
     }
 
     fn unpaired(&mut self, number: usize, start: f64, end: f64) {
-        if end - start <= MIN_FRACTION {
+        if end - start <= MIN_FRACTION || self.mismatch.is_some() {
             return;
         }
         let (side, others, reach) = (self.side, self.others, self.rules.reach_mm());
@@ -176,10 +179,8 @@ impl Follower<'_> {
     }
 
     fn report(&mut self, cause: Cause, pair: [&Piece; 2]) {
-        let is_worse = |worst: &Mismatch| gravity(&cause) > gravity(&worst.cause);
-        if self.worst.as_ref().is_none_or(is_worse) {
-            self.worst = Some(Mismatch::at(pair.map(Place::of), cause));
-        }
+        self.mismatch
+            .get_or_insert(Mismatch::at(pair.map(Place::of), cause));
     }
 }
 
@@ -191,16 +192,5 @@ fn unlikeness(pair: [&Piece; 2]) -> Cause {
         _ => Cause::Feed {
             mm_min: pair.map(|bead| bead.feed_mm_min),
         },
-    }
-}
-
-/// By kind, then by size.
-fn gravity(cause: &Cause) -> (u8, f64) {
-    match cause {
-        Cause::Stray { mm, .. } => (3, *mm),
-        Cause::Surplus { length_mm, .. } => (2, *length_mm),
-        Cause::Extrusion { e } => (0, (e[0] - e[1]).abs()),
-        Cause::Feed { mm_min: [a, b] } => (1, (a - b).abs() / a.max(*b)),
-        _ => (1, f64::INFINITY),
     }
 }

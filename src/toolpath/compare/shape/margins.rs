@@ -173,10 +173,9 @@ fn goes_with_a_bead(setting: &Setting) -> bool {
 
 /// Each list closes with an end, or is empty.
 fn compare(jobs: [Vec<Piece>; 2], rules: &Rules) -> Result<Vec<Mismatch>> {
-    let mut found = Vec::new();
-    if jobs.iter().all(|pieces| !pieces.is_empty()) {
-        let jobs = jobs.map(|pieces| pieces.into_iter().map(Ok));
-        ordered::mismatches(jobs, &rules.under(Mode::Path), |it| found.push(it))?;
+    if jobs.iter().any(Vec::is_empty) {
+        return Ok(Vec::new());
     }
-    Ok(found)
+    let jobs = jobs.map(|pieces| pieces.into_iter().map(Ok));
+    ordered::mismatches(jobs, &rules.under(Mode::Path)).collect()
 }

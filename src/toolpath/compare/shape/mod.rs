@@ -1,7 +1,6 @@
 //! The comparisons `shape` and `beads`: the same material in each layer, whatever the order,
 //! direction, seam and travel. Every stretch of bead needs a partner of its own in the other job.
 
-pub mod commands;
 mod coverage;
 mod ledger;
 mod margins;
@@ -12,11 +11,11 @@ mod spots;
 use std::sync::mpsc::{Receiver, sync_channel};
 
 use self::coverage::{Coverage, coverage};
-use self::ledger::Ledger;
+pub use self::ledger::Ledger;
 use self::seams::Seams;
-pub use self::seams::seam_gaps;
+pub use self::seams::is_seam;
 use super::layer::{Layer, layers};
-use super::mismatch::{Agreement, Mismatch};
+use super::mismatch::{Agreement, Cause, Mismatch, Place};
 use super::piece::{Kind, Piece};
 use super::pieces::pieces;
 use super::rules::{Mode, Rules};
@@ -24,50 +23,47 @@ use crate::base::problem::{Problem, Result};
 use crate::toolpath::stream::{Steps, Stream, read_ahead};
 
 /// The most straight pieces in one layer, all of which are in memory together.
-pub const MAX_BEADS: usize = 2_000_000;
+const MAX_BEADS: usize = 2_000_000;
 
-pub fn agree(jobs: [Steps; 2], rules: &Rules) -> Result<Option<Agreement>> {
+/// How closely the jobs agree, or the first way in which they do not.
+pub fn judge(jobs: [Steps; 2], rules: &Rules) -> Result<Result<Agreement, Mismatch>> {
     let [(mut before, first), (mut after, second)] = jobs.map(|steps| sorted(steps, rules));
     let mut within_mm = None;
     loop {
         match (before.next().transpose()?, after.next().transpose()?) {
             (Some(before), Some(after)) => {
                 let found = compare_layers([&before, &after], rules)?;
-                if found.mismatch.is_some() {
-                    return Ok(None);
+                if let Some(mismatch) = found.mismatch {
+                    return Ok(Err(mismatch));
                 }
                 within_mm = Some(found.widest_mm.max(within_mm.unwrap_or(0.0)));
             }
+            (Some(layer), None) => return Ok(Err(alone(&layer, 0))),
+            (None, Some(layer)) => return Ok(Err(alone(&layer, 1))),
             (None, None) => break,
-            _ => return Ok(None),
         }
     }
     let ledgers = [&received(&first)?, &received(&second)?];
-    let mut differs = false;
-    Ledger::mismatches(ledgers, rules, |_| differs = true)?;
-    if !differs && within_mm.is_none() && !ledgers[0].has_holes() {
+    let mut mismatch = None;
+    Ledger::mismatches(ledgers, rules, |it| {
+        mismatch.get_or_insert(it);
+    })?;
+    if let Some(mismatch) = mismatch {
+        return Ok(Err(mismatch));
+    }
+    if within_mm.is_none() && !ledgers[0].has_holes() {
         let mode = rules.mode.name();
         let message = format!("neither job deposits anything, so `{mode}` has nothing to compare");
         return Err(Problem::new(message).help("compare them as `path` or `moves`"));
     }
-    Ok((!differs).then(|| Agreement {
+    Ok(Ok(Agreement {
         within_mm: within_mm.unwrap_or(0.0),
         passed_over: Ledger::passed_over(ledgers),
     }))
 }
 
-/// Reports each way in which the jobs differ off their beads.
-pub fn other_mismatches(
-    jobs: [Steps; 2],
-    rules: &Rules,
-    report: impl FnMut(Mismatch),
-) -> Result<()> {
-    let [before, after] = jobs.map(|steps| {
-        let mut ledger = Ledger::default();
-        pieces(steps, rules).try_for_each(|piece| ledger.observe(&piece?, rules))?;
-        Ok(ledger.close(rules))
-    });
-    Ledger::mismatches([&before?, &after?], rules, report)
+fn alone(layer: &Layer, side: usize) -> Mismatch {
+    Mismatch::at([Place::of(&layer.pieces[0]); 2], Cause::Layer { side })
 }
 
 /// The beads of each layer and, once those are all read, the rest.
@@ -108,12 +104,12 @@ fn no_place_for(piece: &Piece, mode: Mode) -> Problem {
     Problem::new(message).help("compare the jobs as `path`")
 }
 
-pub fn is_bead(piece: &Piece) -> bool {
+fn is_bead(piece: &Piece) -> bool {
     piece.deposit && piece.from != piece.to
 }
 
 /// Compares two layers that hold beads and nothing else.
-pub fn compare_layers(layers: [&Layer; 2], rules: &Rules) -> Result<Coverage> {
+fn compare_layers(layers: [&Layer; 2], rules: &Rules) -> Result<Coverage> {
     let beads = layers.map(|layer| layer.pieces.as_slice());
     let number = beads[1].first().map_or(0, |bead| bead.layer);
     if layers.iter().any(|layer| !layer.is_whole) {

@@ -8,8 +8,6 @@ use crate::toolpath::compare::rules::{Mode, Rules};
 use crate::toolpath::index::SpatialIndex;
 use crate::toolpath::segment::Segment;
 
-/// Beads that meet at more than 60° cross.
-const CROSSING_COS: f64 = 0.5;
 /// A smaller part of a bead is what rounding left between two others.
 pub const MIN_FRACTION: f64 = 1e-9;
 /// Keeps two beads without flow from dividing by zero.
@@ -148,7 +146,8 @@ fn overlaps(
     for (a, bead) in left[0].iter().map(|a| &beads[0][*a]).enumerate() {
         index.near(&bead.segment(), reach, |_, &b| {
             let other = &beads[1][left[1][b]];
-            if let Some((gap, spans)) = overlap(bead, other, reach) {
+            if let Some(overlap) = bead.course().overlap(&other.course(), reach) {
+                let (gap, spans) = (overlap.widest_gap, overlap.spans);
                 let flows =
                     (bead.flow - other.flow).abs() / bead.flow.max(other.flow).max(MIN_FLOW);
                 let unlike = f64::from(!are_laid_alike(bead, other, rules));
@@ -169,32 +168,6 @@ fn overlaps(
         }
     }
     Ok(overlaps)
-}
-
-/// Where `b` runs beside `a` within `reach`, and the widest gap there.
-fn overlap(a: &Piece, b: &Piece, reach: f64) -> Option<(f64, [[f64; 2]; 2])> {
-    let (along_a, along_b) = (a.to - a.from, b.to - b.from);
-    let (squared, dot) = (along_a.norm_squared(), along_a.dot(&along_b));
-    if dot * dot <= CROSSING_COS.powi(2) * squared * along_b.norm_squared() {
-        return None;
-    }
-    // The point at u along `b` is beside `start + slope * u` along `a`, off by `gap + drift * u`.
-    let (start, slope) = ((b.from - a.from).dot(&along_a) / squared, dot / squared);
-    let (gap, drift) = (b.from - a.at(start), along_b - along_a * slope);
-    let ends = [-start / slope, (1.0 - start) / slope];
-    let (mut low, mut high) = (ends[0].min(ends[1]).max(0.0), ends[0].max(ends[1]).min(1.0));
-    let gap_at = |u: f64| (gap + drift * u).norm();
-    if low < high && gap_at(low).max(gap_at(high)) > reach {
-        let closest = -gap.dot(&drift) / drift.norm_squared();
-        let spare = reach * reach - gap_at(closest).powi(2);
-        if spare.is_nan() || spare <= 0.0 {
-            return None;
-        }
-        let half = spare.sqrt() / drift.norm();
-        (low, high) = (low.max(closest - half), high.min(closest + half));
-    }
-    let on_a = [low, high].map(|u| (start + slope * u).clamp(0.0, 1.0));
-    (low < high).then(|| (gap_at(low).max(gap_at(high)), [on_a, [low, high]]))
 }
 
 /// The parts of `overlap`, as fractions of it, that are not yet taken on either side.

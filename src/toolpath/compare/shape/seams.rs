@@ -124,9 +124,9 @@ impl Seams {
     }
 }
 
-/// The gaps that the loops among `beads` leave open.
-pub fn seam_gaps(beads: &[Piece]) -> impl Iterator<Item = Segment> {
-    open_loops(beads).into_iter().map(|open| open.gap)
+/// Whether a chain of beads of `length_mm` is a loop, but for this `gap` from its end to its start.
+pub fn is_seam(gap: &Segment, length_mm: f64) -> bool {
+    gap.from != gap.to && gap.length_mm() <= MAX_GAP_MM.min(MAX_GAP_SHARE * length_mm)
 }
 
 fn open_loops(beads: &[Piece]) -> Vec<OpenLoop> {
@@ -137,7 +137,7 @@ fn open_loops(beads: &[Piece]) -> Vec<OpenLoop> {
             to: chain[0].segment().from,
         };
         let length_mm: f64 = chain.iter().map(Piece::length).sum();
-        if gap.from != gap.to && gap.length_mm() <= MAX_GAP_MM.min(MAX_GAP_SHARE * length_mm) {
+        if is_seam(&gap, length_mm) {
             loops.push(OpenLoop {
                 beads: start..start + chain.len(),
                 gap,

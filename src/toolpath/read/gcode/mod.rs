@@ -9,11 +9,14 @@ mod foreign;
 mod listing;
 mod machine;
 mod program;
+mod settings;
 mod source;
 mod syntax;
 #[cfg(test)]
 mod tests;
 mod unmodelled;
+
+use std::collections::BTreeMap;
 
 use self::allow_list::AllowedCodes;
 #[cfg(test)]
@@ -42,6 +45,10 @@ impl Language for Options {
         let lines = source::lines_around(input, line, radius)?.into_iter();
         let numbered = lines.map(|(number, text)| SourceLine { number, text });
         Ok(numbered.collect())
+    }
+
+    fn settings(&self, input: &Input) -> Result<BTreeMap<String, String>> {
+        settings::listed_in(input)
     }
 
     fn allow_list(&self) -> Box<dyn AllowList> {

@@ -1,0 +1,106 @@
+//! Commands that are changed, added, gone or moved, in words.
+
+use super::clause::Clause;
+use super::wording::command;
+use crate::base::text::{first_of, printable};
+use crate::findings::Table;
+use crate::kinds::slice::places::{layer_and_line, layer_name, vector};
+use crate::toolpath::explain::commands::{CommandChange, Fate};
+use crate::toolpath::explain::differences::Differences;
+use crate::toolpath::explain::divergence::Divergence;
+
+/// So many are told in full. The rest are named, and listed in a table.
+const MAX_TOLD: usize = 3;
+const MAX_NAMED: usize = 12;
+
+pub fn clauses(whole: &Differences) -> Vec<Clause> {
+    let all = whole.commands.gravest();
+    let (told, rest) = all.split_at(all.len().min(MAX_TOLD));
+    let told = told.iter().map(|&(fate, count, change)| {
+        let text = match count {
+            1 => words(change),
+            _ => format!("{} (the worst of {count} {})", words(change), verb(fate)),
+        };
+        Clause::new(words(change), text, change.places)
+    });
+    let mut clauses: Vec<_> = told.collect();
+    if !rest.is_empty() {
+        let names = rest
+            .iter()
+            .map(|(fate, _, change)| format!("`{}` {}", name(change), verb(*fate)));
+        let text = format!("also {}", first_of(names, MAX_NAMED));
+        clauses.push(Clause {
+            brief: text.clone(),
+            ..Clause::saying(text)
+        });
+    }
+    clauses
+}
+
+pub fn table(divergence: &Divergence) -> Option<Table> {
+    let all = divergence.whole().commands.gravest();
+    let rows = all.iter().map(|(fate, count, change)| {
+        let place = layer_and_line(change.places[1].layer, change.places[1].line);
+        vec![
+            name(change),
+            verb(*fate).to_owned(),
+            count.to_string(),
+            words(change),
+            place,
+        ]
+    });
+    (all.len() > MAX_TOLD).then(|| Table {
+        title: "Commands, gravest first".to_owned(),
+        columns: ["command", "is", "times", "the worst", "at"]
+            .map(String::from)
+            .into(),
+        rows: rows.collect(),
+        ..Table::default()
+    })
+}
+
+fn name(change: &CommandChange) -> String {
+    change
+        .subject()
+        .map_or(String::new(), |it| printable(&it.command.name))
+}
+
+fn verb(fate: Fate) -> &'static str {
+    match fate {
+        Fate::Changed => "changed",
+        Fate::Gone => "gone",
+        Fate::Added => "added",
+        Fate::Moved => "moved",
+    }
+}
+
+fn words(change: &CommandChange) -> String {
+    let [from, to] = change.places;
+    match &change.said {
+        [Some(before), Some(after)] if before.text != after.text => {
+            format!(
+                "{} instead of {}",
+                command(&after.text),
+                command(&before.text)
+            )
+        }
+        [Some(_), Some(said)] if from.layer != to.layer => {
+            format!(
+                "{} has moved from {} to {}",
+                command(&said.text),
+                layer_name(from.layer),
+                layer_name(to.layer)
+            )
+        }
+        [Some(_), Some(said)] if change.at[0] != change.at[1] => {
+            let [from, to] = change.at.map(|at| vector(&at.coords));
+            format!("{} has moved from {from} to {to}", command(&said.text))
+        }
+        [Some(_), Some(said)] => format!("{} has moved", command(&said.text)),
+        [Some(said), None] => format!("{} is gone", command(&said.text)),
+        [None, said] => format!(
+            "{} is added",
+            said.as_ref().map_or(String::new(), |it| command(&it.text))
+        ),
+    }
+}

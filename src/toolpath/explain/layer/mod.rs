@@ -1,0 +1,57 @@
+//! Measures every aspect of one pair of layers. Each move looks for its partner (`partners`), so
+//! that a difference of one sort cannot be taken for another, or stand in its way.
+
+mod commands;
+mod order;
+mod pair;
+mod partners;
+mod rates;
+mod strays;
+mod sums;
+
+use self::order::Runs;
+use self::pair::Pair;
+use self::partners::{Partners, Share};
+use self::rates::Rates;
+use super::differences::Differences;
+use super::trace::{Position, Trace};
+use crate::toolpath::compare::rules::{Mode, Rules};
+
+pub fn compare(traces: [&Trace; 2], position: Position, rules: &Rules) -> Differences {
+    let (pair, mut found) = (Pair::new(traces, rules), Differences::default());
+    let mut touched = traces.map(|trace| vec![false; trace.len()]);
+    let (mut rates, mut runs) = (Rates::new(&pair), Runs::default());
+    let mut last_recut = 0;
+    let mut partners = Partners::find(&pair, |share| {
+        let is_recut = rules.mode == Mode::Moves && !share.is_whole;
+        if is_recut && std::mem::replace(&mut last_recut, share.moves[0]) != share.moves[0] {
+            let length_mm = traces[0].segment(share.moves[0]).length_mm();
+            found.recut.0 += 1;
+            found.recut.1.offer(length_mm, || pair.site(share.moves));
+        }
+        runs.add(&pair, share);
+        if rates.compare(share, false, &mut found) || is_recut {
+            (0..2).for_each(|side| touched[side][share.moves[side]] = true);
+        }
+    });
+    let gaps = partners.gaps(&pair);
+    for gap in gaps.iter().filter(|gap| gap.is_move_for_move) {
+        for (a, b) in gap.moves[0].clone().zip(gap.moves[1].clone()) {
+            touched[0][a] |=
+                rates.compare(&Share::whole([a, b], false), gap.is_small(), &mut found);
+            partners.adopt([a, b]);
+        }
+    }
+    found.order = runs.order(&pair);
+    sums::add_up(&pair, &partners, position.is_lone, &mut found);
+    if !position.is_lone {
+        strays::measure(&pair, &partners, &gaps, &mut found, &mut touched);
+    }
+    commands::compare(&pair, &partners, position, &mut found);
+    let runs = |flags: &Vec<bool>| flags.chunk_by(|a, b| a == b).filter(|run| run[0]).count();
+    found.stretches = touched
+        .iter()
+        .map(runs)
+        .fold(found.order.breaks.min(1), usize::max);
+    found
+}
