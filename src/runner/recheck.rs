@@ -12,7 +12,7 @@ use crate::kinds::Case;
 use crate::snapshot::hash::Hash;
 use crate::snapshot::store::Caveats;
 use crate::sources::Sources;
-use crate::sources::review::Lack;
+use crate::sources::lack::Lack;
 
 const UNKNOWN: &str = "perhaps more, which `goldpath run --verbose` lists";
 

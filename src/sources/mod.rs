@@ -3,8 +3,9 @@
 mod child;
 mod command;
 pub mod folder;
+pub mod lack;
 pub mod programs;
-pub mod review;
+mod review;
 pub mod robot;
 mod xacro;
 
@@ -16,8 +17,8 @@ use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
 
 use self::folder::Listing;
+use self::lack::{Lack, Review};
 use self::programs::Programs;
-use self::review::{Lack, Review};
 use self::xacro::SettingsUsed;
 use crate::base::input::Input;
 use crate::base::platform::cleanup::Temporary;

@@ -1,29 +1,11 @@
 //! Sources at a review, where no command runs. A kind leaves out the checks that would need one.
 
-use std::fmt;
 use std::path::Path;
 
 use super::Sources;
+use super::lack::{Lack, Review};
 use crate::base::input::Input;
-use crate::base::problem::KeyPath;
 use crate::case::source::Source;
-
-/// What a check needs, and a review does not have.
-#[derive(Debug, Clone, PartialEq)]
-pub enum Lack {
-    /// The result of the command at this key.
-    Command(KeyPath),
-    FurtherRuns,
-    /// The case keeps no golden.
-    Output,
-}
-
-#[derive(Default)]
-pub(super) struct Review {
-    forgone: Vec<(&'static str, Lack)>,
-    /// What was asked for all the same, and refused.
-    refused: Option<Lack>,
-}
 
 impl<'a> Sources<'a> {
     /// Outputs are the files here, unless [`Self::replaying`] puts a golden in their place.
@@ -69,16 +51,6 @@ impl<'a> Sources<'a> {
     pub(super) fn refuse(&mut self, lack: Lack) {
         if let Some(review) = &mut self.review {
             review.refused = Some(lack);
-        }
-    }
-}
-
-impl fmt::Display for Lack {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Command(key) => write!(f, "a command makes `{key}`"),
-            Self::FurtherRuns => f.write_str("it runs the command again"),
-            Self::Output => f.write_str("`golden: false` keeps no output"),
         }
     }
 }

@@ -130,8 +130,7 @@ impl Kind for Fk {
             && keys.random.range.is_none()
             && let Some(difference) = difference.as_mut().filter(|it| it.gist.is_none())
         {
-            let note =
-                "  (the joints are drawn within their limits, so other limits give other poses)";
+            let note = "  (if a joint's limit has changed, so have the random joints that give these poses)";
             difference.details.push(note.to_owned());
         }
         Ok(difference)

@@ -28,7 +28,7 @@ use super::kind::{Examination, Kind, those_set};
 use crate::base::input::Input;
 use crate::base::problem::{KeyPath, Result};
 use crate::findings::{Difference, Draw};
-use crate::sources::review::Lack;
+use crate::sources::lack::Lack;
 use crate::sources::{Placeholders, Sources};
 use crate::toolpath::job::Job;
 

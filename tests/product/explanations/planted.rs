@@ -98,7 +98,7 @@ fn gcode(layers: &[Layer], cuts: u32) -> String {
                 let (over, [x, y]) = (z + hop, from);
                 writeln!(
                     text,
-                    "G1 E-1 F1800\nG0 Z{over} F6000\nG0 X{x:.4} Y{y:.4}\nG0 Z{z}\nG1 E1 F1800"
+                    "G1 E-1 F1800\nG0 Z{over} F6000\nG0 X{x:.6} Y{y:.6}\nG0 Z{z}\nG1 E1 F1800"
                 )
                 .unwrap();
             }
@@ -110,7 +110,7 @@ fn gcode(layers: &[Layer], cuts: u32) -> String {
                 let [x, y] = [0, 1].map(|axis| {
                     from[axis] + (to[axis] - from[axis]) * f64::from(cut) / f64::from(cuts)
                 });
-                writeln!(text, "G1 X{x:.4} Y{y:.4} E{e:.6} F{feed}").unwrap();
+                writeln!(text, "G1 X{x:.6} Y{y:.6} E{e:.6} F{feed}").unwrap();
             }
             at = *to;
         }

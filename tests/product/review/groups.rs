@@ -82,6 +82,50 @@ fn a_case_with_a_further_difference_is_asked_about_alone() {
 }
 
 #[test]
+fn jobs_whose_walls_are_faster_form_a_group_unless_anything_else_differs() {
+    let job = |size: usize, feed: u32| {
+        let layer = |z| {
+            format!(
+                ";LAYER:{z}\nG0 X0 Y0 Z{z} F6000\n;TYPE:WALL-OUTER\nG1 X{size} E1 F{feed}\n\
+                 G1 Y{size} E1\nG1 X0 Y0 E1.4\n;TYPE:FILL\nG1 X5 Y2 E0.5 F3000\n"
+            )
+        };
+        format!("G21\nG90\nM83\nM104 S200\n{}{}", layer(1), layer(2))
+    };
+    let further = [
+        ("X5 Y2", "X5 Y2.05"),
+        ("E1\nG1 X0", "E1 F1790\nG1 X0"),
+        ("F3000", "F3100"),
+        ("F6000", "F5000"),
+        ("E0.5", "E0.55"),
+        ("S200", "S201"),
+        (";TYPE:FILL", "G0 Z9 F6000\nG0 Z1\n;TYPE:FILL"),
+    ];
+    let (project, count) = (Project::new(), 3 + further.len());
+    for n in 0..count {
+        project
+            .write(
+                &format!("cases/p{n}.yaml"),
+                format!("slice: {{gcode: {n}.gcode}}"),
+            )
+            .write(&format!("{n}.gcode"), job(10 + n, 1500));
+    }
+    project.approve();
+    for n in 0..count {
+        let (old, new) = further.get(n.wrapping_sub(3)).unwrap_or(&("", ""));
+        project.write(
+            &format!("{n}.gcode"),
+            job(10 + n, 1800).replacen(old, new, 1),
+        );
+    }
+    assert_eq!(groups(&project), json!([["p0", "p1", "p2"]]));
+    review(&project, &["--groups"], "a\nq\n")
+        .says("outer walls 1500 → 1800 mm/min, nothing else")
+        .matches_transcript();
+    assert_eq!(pending(&project).len(), further.len());
+}
+
+#[test]
 fn outputs_that_changed_alike_are_one_entry_in_every_report() {
     let project = Project::new();
     project.write(

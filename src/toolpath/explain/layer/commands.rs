@@ -8,7 +8,7 @@ use super::partners::Partners;
 use crate::toolpath::compare::mismatch::{Cause, Mismatch};
 use crate::toolpath::explain::commands::Use;
 use crate::toolpath::explain::differences::Differences;
-use crate::toolpath::explain::trace::{Event, Position, Said};
+use crate::toolpath::explain::trace::{Position, Said};
 use crate::toolpath::step::AxisSet;
 
 /// Those before and after a command, by their numbers in the second layer. With each, whether no
@@ -162,20 +162,18 @@ fn anchors(pair: &Pair, partners: &Partners, side: usize) -> Vec<Anchors> {
 
 /// A move to a stated position from an unknown one may go anywhere, though it seems to go nowhere.
 fn compare_arrivals(pair: &Pair, found: &mut Differences) {
-    let named = pair.traces.map(|trace| {
-        let axes = trace
-            .arrivals
-            .iter()
-            .flat_map(|it| (0..8).filter(|axis| it.what.has(*axis)));
-        axes.collect::<AxisSet>()
-    });
-    for side in 0..2 {
-        let is_alone = |it: &&Event<AxisSet>| it.what.without(named[1 - side]) != AxisSet::NONE;
-        if let Some(arrival) = pair.traces[side].arrivals.iter().find(is_alone) {
-            let other = pair.traces[1 - side];
-            let mut places = [other.place(arrival.after.min(other.len() - 1)); 2];
-            places[side] = arrival.place;
-            found.add(Mismatch::at(places, Cause::Arrival(named)));
-        }
-    }
+    let lists = pair.traces.map(|trace| &trace.arrivals);
+    let named = |n: usize| lists.map(|list| list.get(n).map_or(AxisSet::NONE, |it| it.what));
+    let mut all = 0..lists[0].len().max(lists[1].len());
+    let Some(first) = all.find(|n| named(*n)[0] != named(*n)[1]) else {
+        return;
+    };
+    let mut alone = [0, 1].map(|side| named(first)[side].without(named(first)[1 - side]));
+    let axes = |side: usize| (0..8).filter(|axis| alone[side].has(*axis)).count();
+    let side = usize::from(axes(1) > axes(0));
+    alone[1 - side] = AxisSet::NONE;
+    let (arrival, other) = (&lists[side][first], pair.traces[1 - side]);
+    let mut places = [other.place(arrival.after.min(other.len() - 1)); 2];
+    places[side] = arrival.place;
+    found.add(Mismatch::at(places, Cause::Arrival(alone)));
 }

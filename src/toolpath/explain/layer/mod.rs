@@ -21,19 +21,26 @@ pub fn compare(traces: [&Trace; 2], position: Position, rules: &Rules) -> Differ
     let (pair, mut found) = (Pair::new(traces, rules), Differences::default());
     let mut touched = traces.map(|trace| vec![false; trace.len()]);
     let (mut rates, mut runs) = (Rates::new(&pair), Runs::default());
-    let mut last_recut = 0;
+    let mut in_parts = Vec::new();
     let mut partners = Partners::find(&pair, |share| {
-        let is_recut = rules.mode == Mode::Moves && !share.is_whole;
-        if is_recut && std::mem::replace(&mut last_recut, share.moves[0]) != share.moves[0] {
-            let length_mm = traces[0].segment(share.moves[0]).length_mm();
-            found.recut.0 += 1;
-            found.recut.1.offer(length_mm, || pair.site(share.moves));
+        if rules.mode == Mode::Moves && !share.is_whole {
+            in_parts.push(share.moves);
         }
         runs.add(&pair, share);
-        if rates.compare(share, false, &mut found) || is_recut {
+        if rates.compare(share, false, &mut found) {
             (0..2).for_each(|side| touched[side][share.moves[side]] = true);
         }
     });
+    // A move that has slid along itself is off, and is not cut otherwise.
+    in_parts.retain(|moves| (0..2).all(|side| partners.bare_mm(&pair, side, moves[side]) == 0.0));
+    for shares in in_parts.chunk_by(|a, b| a[0] == b[0]) {
+        let length_mm = traces[0].segment(shares[0][0]).length_mm();
+        found.recut.0 += 1;
+        found.recut.1.offer(length_mm, || pair.site(shares[0]));
+        for moves in shares {
+            (0..2).for_each(|side| touched[side][moves[side]] = true);
+        }
+    }
     let gaps = partners.gaps(&pair);
     for gap in gaps.iter().filter(|gap| gap.is_move_for_move) {
         for (a, b) in gap.moves[0].clone().zip(gap.moves[1].clone()) {
