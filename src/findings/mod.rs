@@ -158,6 +158,8 @@ pub struct Difference {
     /// The whole change, in words that name no place. Only where it is proved that nothing else
     /// differs, since cases with one gist are approved together.
     pub gist: Option<String>,
+    /// Beside the gist, something differs that the case lets pass.
+    pub drifts: bool,
 }
 
 /// One sort of difference, such as the feed's, over the whole output.

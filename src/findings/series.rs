@@ -70,6 +70,14 @@ impl WorstRow {
         format!("{} of {}", self.failing, counted(self.measured, noun))
     }
 
+    /// `; this fails at 3 of 5 waypoints`, if it fails at all.
+    pub fn where_it_fails(&self, noun: &str) -> String {
+        match self.failing {
+            0 => String::new(),
+            _ => format!("; this fails at {}", self.share(noun)),
+        }
+    }
+
     /// `waypoint 3`, `waypoints 7-9`.
     pub fn places(&self, noun: &str) -> Vec<String> {
         let runs = self.failing_runs.iter();

@@ -227,8 +227,8 @@ impl WaypointChecks<'_> {
     }
 
     fn located(&self, what: &str, worst: &WorstRow) -> String {
-        let (place, share) = (self.place(worst.row), worst.share(ROW));
-        format!("{what} at {place}; this fails at {share}.")
+        let (place, share) = (self.place(worst.row), worst.where_it_fails(ROW));
+        format!("{what} at {place}{share}.")
     }
 
     pub fn place(&self, row: usize) -> String {

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::cover::{Cover, made};
 use super::terminal::Page;
-use super::wording::cautions;
+use super::wording::{cautions, known_failures};
 use super::{group, json};
 use crate::base::text::counted;
 use crate::runner::branch::Branch;
@@ -34,7 +34,7 @@ pub fn cover(branch: &Branch) -> Cover {
     }
 }
 
-/// `Since main: 1 removed, 2 changed; 9 approvals are as they were`.
+/// `Since main: 1 removed, 2 changed; 9 approvals unchanged`.
 fn tally(branch: &Branch) -> String {
     let labels = branch.run.labels().into_iter();
     let parts = Vec::from_iter(labels.map(|(label, count)| match label {
@@ -47,7 +47,14 @@ fn tally(branch: &Branch) -> String {
         parts.join(", ")
     };
     let unchanged = counted(branch.unchanged, "approval");
-    format!("Since {}: {parts}; {unchanged} unchanged", branch.base)
+    let known = match known_failures(&branch.run).len() {
+        0 => String::new(),
+        count => format!(", with {}", counted(count, "known failure")),
+    };
+    format!(
+        "Since {}: {parts}{known}; {unchanged} unchanged",
+        branch.base
+    )
 }
 
 fn warnings(branch: &Branch) -> Vec<String> {

@@ -65,7 +65,15 @@ pub fn known_failures(run: &Run) -> Vec<String> {
         let line = format!("{}: {} {}", outcome.name, check.name, measurement(check));
         line.trim_end().to_owned()
     };
-    run.known_failures().map(line).collect()
+    let mut lines = Vec::from_iter(run.known_failures().map(line));
+    // What a branch has approved stands, though its check could not be worked out here.
+    for outcome in run.outcomes.iter().filter(|it| it.fate.is_some()) {
+        let recorded = outcome.body.iter().flat_map(|it| &it.known_failures);
+        let checks = &outcome.findings.checks;
+        let unseen = recorded.filter(|it| checks.iter().all(|check| check.name != it.check));
+        lines.extend(unseen.map(|it| format!("{}: {it}", outcome.name)));
+    }
+    lines
 }
 
 pub const NOTHING_VERIFIED: &str = "nothing was verified";

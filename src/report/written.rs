@@ -16,7 +16,7 @@ pub struct Written(String);
 impl Written {
     pub fn new(text: &str) -> Self {
         let text = shortened(text.trim_end(), MAX_CHARACTERS).replace('\t', "    ");
-        Self(Vec::from_iter(text.lines().map(printable)).join("\n"))
+        Self(as_meant(text.lines().map(printable).collect()).join("\n"))
     }
 
     pub fn is_empty(&self) -> bool {
@@ -82,6 +82,26 @@ impl Written {
         };
         TextMergeStream::new(Parser::new_ext(&self.0, options).flat_map(harmless))
     }
+}
+
+/// Markdown would end a formula at a line that starts with `+`, and swallow `[1]: text` as an address.
+fn as_meant(mut lines: Vec<String>) -> Vec<String> {
+    let (mut is_code, mut place) = (false, 0);
+    while let Some(line) = lines.get(place) {
+        let words = line.trim_start_matches(|c: char| c.is_ascii_digit() || " >-+*.)".contains(c));
+        let end = || (place + 1..lines.len()).find(|it| lines[*it].trim() == "$$");
+        if words.starts_with("```") || words.starts_with("~~~") {
+            is_code = !is_code;
+        } else if !is_code && let Some(end) = (line.trim() == "$$").then(end).flatten() {
+            lines[place] = line.replace("$$", "```math");
+            lines[end] = lines[end].replace("$$", "```");
+            place = end;
+        } else if !is_code && words.starts_with('[') {
+            lines[place] = line.replacen("]:", "]\\:", 1);
+        }
+        place += 1;
+    }
+    lines
 }
 
 #[derive(Default)]
@@ -281,6 +301,8 @@ x^2
             ("$<b>[a](c)$", "$< b>[a] (c)$"),
             ("&#64;team \u{1b}&#27;", r"@<!-- -->team \\u{1b}\\u{1b}"),
             ("```\n## open", "```text\n## open\n```"),
+            ("$$\na % first\n+ b\n$$", "```math\na % first\n+ b\n```"),
+            ("- [1]: unvalidated", r"- \[1\]: unvalidated"),
         ] {
             assert_eq!(Written::new(text).markdown().trim_end(), expected);
         }

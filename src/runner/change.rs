@@ -44,6 +44,10 @@ impl Change {
 
     pub fn add_output(&mut self, difference: Difference) {
         self.headlines.push(difference.headline.clone());
+        if difference.drifts {
+            let note = "more differs, which the case lets pass, and goes into the new golden too";
+            self.lines.push(format!("  ({note})"));
+        }
         self.output = Some(difference);
     }
 
@@ -55,6 +59,17 @@ impl Change {
             first_of(lines.iter().map(ToString::to_string), MAX_NAMED)
         ));
         self.add_summary_lines(signed, now);
+    }
+
+    /// The same bytes can mean something else under other settings, as in other units.
+    pub fn add_rereading(&mut self, approved: &[String], now: &[String]) {
+        self.reads_otherwise = approved != now;
+        if self.reads_otherwise {
+            let headline =
+                "the approved golden now reads otherwise, and is compared as it reads now";
+            self.headlines.push(headline.to_owned());
+            self.add_summary_lines(approved, now);
+        }
     }
 
     pub fn add_summary_lines(&mut self, old: &[String], new: &[String]) {

@@ -192,6 +192,11 @@ impl Comparer<'_> {
         let (Some(golden), Some(output)) = (&baseline.golden, &offer.golden) else {
             return Ok(());
         };
+        if approved.may_read_otherwise_in(&offer.body)
+            && let Ok(now) = offer.summary_of(approved, Some(golden), self.examiner)
+        {
+            change.add_rereading(&approved.summary, &now);
+        }
         if offer.body.golden == approved.golden {
             return Ok(());
         }

@@ -41,11 +41,13 @@ impl Likeness {
             has_moved,
             passed_over,
             gains_golden,
+            reads_otherwise,
         } = outcome.change.as_ref()?;
         let is_plain = outcome.status == Status::Changed
             && outcome.surprises().next().is_none()
             && outcome.upgrade.is_empty()
-            && !gains_golden;
+            && !gains_golden
+            && !reads_otherwise;
         let mut headlines = is_plain.then(|| headlines.clone())?;
         let mut gist = None;
         if let Some(output) = output {
@@ -57,7 +59,7 @@ impl Likeness {
             gist,
             lines: lines.clone(),
             alters_comparison: *alters_comparison,
-            has_moved: *has_moved,
+            has_moved: *has_moved || output.as_ref().is_some_and(|it| it.drifts),
             passed_over: passed_over.clone(),
             has_golden: outcome.body.as_ref()?.golden.is_some(),
             known_failures: outcome.expected_failures.clone(),
@@ -80,6 +82,9 @@ impl fmt::Display for Likeness {
             (false, ..) => "; the output is not compared",
             (true, true, true) => "; the output differs, within the new tolerance",
             (true, true, false) => "; the output is compared otherwise",
+            (true, false, true) if self.gist.is_some() => {
+                "; more differs, which the cases let pass"
+            }
             (true, false, true) => "; the output differs, within the tolerance",
             (true, false, false) => ", nothing else",
         };

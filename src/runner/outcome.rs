@@ -243,6 +243,8 @@ pub struct Change {
     pub passed_over: Vec<String>,
     /// There is an output, and none to compare it with.
     pub gains_golden: bool,
+    /// The approved golden has another meaning now, of which only a summary is compared.
+    pub reads_otherwise: bool,
 }
 
 impl Change {

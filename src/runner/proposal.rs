@@ -133,21 +133,23 @@ impl<'a> Proposal<'a> {
         let mut change = Change::between(old, &self.body, |_| 0.0, &self.project.accounts);
         change.has_moved = self.has_moved();
         change.passed_over.clone_from(&self.caveats.passed_over);
-        let Some((before, after)) = old.golden.zip(self.body.golden).filter(|(a, b)| a != b) else {
+        let Some((before, after)) = old.golden.zip(self.body.golden) else {
             return change;
         };
         let goldens = &self.project.store.goldens;
+        let approved = goldens.input(before, APPROVED);
         let sources = Sources::new(&self.project.root, Some(self.programs));
-        let compared = goldens.verify(before).and_then(|()| {
-            let (before, after) = (
-                goldens.input(before, APPROVED),
-                self.golden(after, "new output"),
-            );
-            self.case
-                .keys
-                .examiner(sources)
-                .compare(&before, &after, draw)
-        });
+        let examiner = &mut *self.case.keys.examiner(sources);
+        if old.may_read_otherwise_in(&self.body)
+            && let Ok(now) = summary(Some(&approved), examiner)
+        {
+            change.add_rereading(&old.summary, &now);
+        }
+        if before == after {
+            return change;
+        }
+        let compared = (goldens.verify(before))
+            .and_then(|()| examiner.compare(&approved, &self.golden(after, "new output"), draw));
         match compared {
             Ok(Some(difference)) => change.add_output(difference),
             Ok(None) => {

@@ -38,7 +38,11 @@ fn commit(project: &Project, outcomes: &[Outcome], reports: &[&Path]) -> Option<
         let snapshot = project.store.shown(&outcome.name, State::Approved);
         let fixtures = outcome.body.iter().flat_map(|body| body.fixtures.keys());
         let mut files = fixtures.chain([&outcome.file, &snapshot]);
-        files.any(|file| untracked.contains(file.as_str()))
+        files.any(|file| {
+            let folder = format!("{file}/");
+            let next = untracked.range(folder.as_str()..).next();
+            untracked.contains(file.as_str()) || next.is_some_and(|it| it.starts_with(&folder))
+        })
     };
     let is_exact =
         changed.split_terminator('\0').all(is_report) && !outcomes.iter().any(rests_on_untracked);

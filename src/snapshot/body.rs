@@ -146,6 +146,12 @@ impl Body {
         (&self.settings, &self.fixtures) == (&other.settings, &other.fixtures)
     }
 
+    /// Whether its golden is worth summing up again under the inputs of `later`.
+    pub fn may_read_otherwise_in(&self, later: &Self) -> bool {
+        self.settings != later.settings
+            || self.golden == later.golden && self.fixtures != later.fixtures
+    }
+
     fn sections(&self) -> [(&'static str, Vec<String>); 6] {
         let fixture = |(path, hash)| format!("{path} {hash}");
         [

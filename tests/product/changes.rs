@@ -200,6 +200,27 @@ fn no_command_of_a_case_runs_and_alike_cases_form_a_group() {
 }
 
 #[test]
+fn a_known_failure_is_counted_though_its_check_needs_a_command() {
+    let Some(team) = branch_of(numbers(&["a"])) else {
+        return;
+    };
+    let case = "units: {length: mm, angle: deg}
+expect_failure: position
+fk:
+  robot: {dh: {convention: standard, joints: [{a: 100}]}}
+  joints: [[0]]
+  against: {poses: {run: [git, show, 'HEAD:poses.csv']}}
+  checks: {position: 1}
+golden: false
+";
+    team.write("cases/arm.yaml", case)
+        .write("poses.csv", "x,y,z\n150,0,0\n");
+    approve(team.commit());
+    changes(&team, &["--markdown", "r.md"]).says("1 new, with 1 known failure");
+    assert!(team.read("r.md").contains("- arm: position: 50 mm"));
+}
+
+#[test]
 fn a_base_that_cannot_be_read_says_why() {
     let Some(team) = branch_of(numbers(&["a"])) else {
         return;

@@ -133,6 +133,10 @@ fn a_record_stands_as_a_verification_report() {
     team.commit()
         .write("cases/more.yaml", "output: {of: o.txt}\n");
     assert_eq!(commit(), "HEAD, with changes that are not committed");
+    let case = "output: {of: {run: [git, --version], inputs: {it: parts}}}";
+    team.write("cases/more.yaml", case).write("parts/a", "1");
+    team.commit().write("parts/b", "2");
+    assert_eq!(commit(), "HEAD, with changes that are not committed");
 }
 
 #[test]

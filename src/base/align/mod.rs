@@ -22,7 +22,9 @@ const NONE: u32 = u32::MAX;
 const INDEX_BITS: u32 = 24;
 /// Just less than a changed item, so that two items that swap places have moved.
 const MOVED: f64 = MIN_DISTANCE - 0.01;
-/// What it takes to believe that a tuple's values slid along it.
+/// So many numbers are a pose, a matrix or a robot's joints, and each keeps its place.
+const MAX_TUPLE: usize = 16;
+/// What it takes to believe that a longer tuple's values slid along it.
 const SLID: f64 = 2.0;
 /// An added item is held against this many lost ones.
 const MAX_CANDIDATES: usize = 64;
@@ -165,7 +167,7 @@ impl<L: Lists> Middle<'_, L> {
         let is_tuple = is_even && self.lists.may_be_tuples();
         if self.old.min(self.new) == 0 {
             return self.unpaired();
-        } else if is_even && self.old as f64 <= if is_tuple { SLID + 1.0 } else { 1.0 } {
+        } else if is_even && self.old == 1 || is_tuple && self.lists.len(Side::Old) <= MAX_TUPLE {
             return self.in_place();
         }
         let twins = self.twins();

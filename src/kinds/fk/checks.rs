@@ -222,11 +222,9 @@ impl RouteErrors<'_> {
         let (key, value, share) = (
             self.route.key,
             number(self.worst.value),
-            self.worst.share(ROW),
+            self.worst.where_it_fails(ROW),
         );
-        format!(
-            "`against.{key}` is up to {value} {unit} from the robot's FK; this fails at {share}."
-        )
+        format!("`against.{key}` is up to {value} {unit} from the robot's FK{share}.")
     }
 
     fn places(&self) -> impl Iterator<Item = String> {

@@ -5,7 +5,7 @@ use super::explanation::{Explanation, of_another_format};
 use super::json::compare::Trees;
 use super::keys::{NumberTolerance, OutputFormat};
 use super::rows::Rows;
-use super::text;
+use super::{json, text};
 use crate::base::problem::Result;
 use crate::findings::Difference;
 
@@ -14,6 +14,15 @@ pub fn compare(
     new: &Content,
     tolerance: NumberTolerance,
 ) -> Option<Difference> {
+    let mut difference = told(approved, new, tolerance)?;
+    if difference.gist.is_some() && !tolerance.is_exact() {
+        let exactly = told(approved, new, NumberTolerance::default());
+        difference.drifts = exactly.is_none_or(|it| it.gist != difference.gist);
+    }
+    Some(difference)
+}
+
+fn told(approved: &Content, new: &Content, tolerance: NumberTolerance) -> Option<Difference> {
     let sides = [approved, new];
     let (tally, gist) = match (&approved.entries, &new.entries) {
         (Entries::Json(old), Entries::Json(new)) => {
@@ -38,14 +47,25 @@ pub fn compare(
     Some(Difference { gist, ..difference })
 }
 
-/// Any two texts, line by line and exactly.
+/// Any two texts, exactly: as JSON where both are that and differ as such, or else line by line.
 pub fn compare_texts(texts: [&str; 2]) -> Result<Option<Difference>> {
-    let [old, new] = texts.map(|it| -> Result<_> {
-        Ok(Content {
-            format: OutputFormat::Text,
-            entries: Entries::Lines(text::read(it, &[], &mut [])?),
-            ignored: Vec::new(),
-        })
-    });
-    Ok(compare(&old?, &new?, NumberTolerance::default()))
+    let exactly = |format, [old, new]: [Entries; 2]| {
+        let ignored = Vec::new;
+        let [old, new] = [old, new].map(|entries| Content {
+            format,
+            entries,
+            ignored: ignored(),
+        });
+        compare(&old, &new, NumberTolerance::default())
+    };
+    let tree = |text: &str| {
+        let read = || json::read(text.to_owned(), &[], &mut [], false).ok();
+        json::looks_like(text).then(read)?.map(Entries::Json)
+    };
+    let trees = tree(texts[0]).zip(tree(texts[1]));
+    if let Some(difference) = trees.and_then(|it| exactly(OutputFormat::Json, it.into())) {
+        return Ok(Some(difference));
+    }
+    let [old, new] = texts.map(|it| text::read(it, &[], &mut []).map(Entries::Lines));
+    Ok(exactly(OutputFormat::Text, [old?, new?]))
 }

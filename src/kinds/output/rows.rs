@@ -126,13 +126,21 @@ impl<'a> Rows<'a> {
             false => old.iter().zip(&new).take_while(is_alike).count(),
         };
         let ends = old[start..].iter().rev().zip(new[start..].iter().rev());
-        let mut is_reworded = old.len() != new.len() || !is_indented_alike(texts[0], texts[1]);
-        for (a, b) in old
+        let end = ends.take_while(is_alike).count();
+        // Between the ends that are alike, numbers pair off in turn if there are as many.
+        let [these, those] = [&old, &new].map(|all| {
+            let parts = all[start..all.len() - end]
+                .iter()
+                .flat_map(|it| it.split(','));
+            Vec::from_iter(parts.filter(|it| amount(it).is_some()))
+        });
+        let between = these
             .iter()
-            .zip(&new)
-            .take(start)
-            .chain(ends.take_while(is_alike))
-        {
+            .zip(&those)
+            .filter(|_| these.len() == those.len());
+        let mut is_reworded = old.len() != new.len() || !is_indented_alike(texts[0], texts[1]);
+        let ends = old[old.len() - end..].iter().zip(&new[new.len() - end..]);
+        for (a, b) in old.iter().zip(&new).take(start).chain(between).chain(ends) {
             match (a != b).then(|| Pair::of_words(a, b, false)) {
                 Some(Some(pair)) => {
                     tally.number(pair, self.tolerance, at, at.1.map(|it| it as u64));

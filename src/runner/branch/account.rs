@@ -89,12 +89,17 @@ impl Account<'_> {
             // A branch that loosens a tolerance must not thereby hide what it then approves.
             let needs_old_case = case.is_none() || before.settings != after.settings;
             let old_case = needs_old_case.then(|| self.earlier.case(from, before));
-            is_explained = self.add_output(
-                change,
-                [&self.earlier.golden(hash)?, golden],
-                old_case,
-                case,
-            );
+            let approved = self.earlier.golden(hash)?;
+            if let Some(case) = case.filter(|_| before.may_read_otherwise_in(&after)) {
+                let sources = Sources::new(&self.project.root, None);
+                let now = summary(Some(&approved), &mut *case.keys.examiner(sources));
+                now.iter()
+                    .for_each(|now| change.add_rereading(&before.summary, now));
+            }
+            is_explained = self.add_output(change, [&approved, golden], old_case, case);
+        } else if before.golden == after.golden && before.may_read_otherwise_in(&after) {
+            change.add_rereading(&before.summary, &after.summary);
+            is_explained = true;
         }
         outcome
             .findings

@@ -148,6 +148,21 @@ impl Rules {
         rules
     }
 
+    /// In the same mode, with nothing ignored, and no tolerance above its default.
+    pub fn no_looser_than_usual(&self) -> Self {
+        let (own, usual) = (self.tolerance, Tolerance::default());
+        Self {
+            mode: self.mode,
+            tolerance: Tolerance {
+                position_mm: own.position_mm.min(usual.position_mm),
+                feed: own.feed.min(usual.feed),
+                extrusion: own.extrusion.min(usual.extrusion),
+                rotary_deg: own.rotary_deg.min(usual.rotary_deg),
+            },
+            ignore: Ignore::default(),
+        }
+    }
+
     /// How far apart two points may be. Never zero.
     pub fn reach_mm(&self) -> f64 {
         self.tolerance.position_mm + ROUNDING

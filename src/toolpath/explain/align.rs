@@ -60,15 +60,35 @@ fn inserted_block(runs: [&[Run]; 2], reach_mm: f64) -> Option<(usize, std::ops::
         corners.iter().all(|gap| gap.xy().norm() <= reach_mm)
             && (lengths[0] - lengths[1]).abs() <= SAME_LENGTH * lengths[0]
     };
-    let from_below = runs[0].iter().zip(runs[1]);
-    let level = |a: &LayerProfile, b: &LayerProfile| (a.z() - b.z()).abs() <= reach_mm;
-    let below = from_below.take_while(|(a, b)| alike(a.layer, b.layer) && level(a.layer, b.layer));
+    let rise_mm = |(a, b): (&Run, &Run)| b.z - a.z;
+    let stays =
+        |pair: (&Run, &Run)| alike(pair.0.layer, pair.1.layer) && rise_mm(pair).abs() <= reach_mm;
+    let from_below = || runs[0].iter().zip(runs[1]);
     let from_above = runs[0].iter().rev().zip(runs[1].iter().rev());
-    let above = from_above.take_while(|(a, b)| alike(a.layer, b.layer));
-    let (below, counts) = (below.count(), runs.map(<[Run]>::len));
-    let extra = counts[0].abs_diff(counts[1]);
-    (below + above.count() >= counts[0].min(counts[1]))
-        .then(|| (usize::from(counts[1] > counts[0]), below..below + extra))
+    let above = Vec::from_iter(
+        from_above
+            .take_while(|(a, b)| alike(a.layer, b.layer))
+            .map(rise_mm),
+    );
+    let (mut start, counts) = (
+        from_below().take_while(|it| stays(*it)).count(),
+        runs.map(<[Run]>::len),
+    );
+    let (both, extra) = (counts[0].min(counts[1]), counts[0].abs_diff(counts[1]));
+    if start + above.len() < both {
+        // On a raft the first layers are laid otherwise, but most of the part has only risen.
+        let lift_mm = *above
+            .first()
+            .filter(|mm| extra > 0 && mm.abs() > reach_mm)?;
+        let lifted = above
+            .iter()
+            .take_while(|mm| (*mm - lift_mm).abs() <= reach_mm);
+        if 2 * lifted.count() < both {
+            return None;
+        }
+        start = from_below().rposition(stays).map_or(0, |last| last + 1);
+    }
+    Some((usize::from(counts[1] > counts[0]), start..start + extra))
 }
 
 /// The side whose next run has no partner at its height.

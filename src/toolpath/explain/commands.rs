@@ -45,9 +45,19 @@ pub struct CommandChange {
 
 /// All that befell the commands of one name in one way.
 #[derive(Default)]
-pub struct Group {
+struct Group {
+    count: usize,
+    /// By each of the two `sizes`.
+    worsts: [Worst<(CommandChange, [f64; 2])>; 2],
+}
+
+/// What befell the commands of one name.
+pub struct Told<'a> {
+    pub fate: Fate,
     pub count: usize,
-    pub worst: Worst<CommandChange>,
+    pub worst: &'a CommandChange,
+    /// One that is far worse by the other measure, as `S0` is beside `S300`.
+    pub other: Option<&'a CommandChange>,
 }
 
 #[derive(Default)]
@@ -61,31 +71,25 @@ pub struct CommandChanges {
 impl CommandChanges {
     /// One use in each job, or in only one.
     pub fn add(&mut self, uses: [Option<&Use>; 2]) {
-        let (fate, size, [a, b]) = match uses {
-            [Some(a), Some(b)] if a.said.text == b.said.text => {
-                (Fate::Moved, (a.at - b.at).norm(), [a, b])
-            }
-            [Some(a), Some(b)] => (Fate::Changed, unlikeness(&a.said, &b.said), [a, b]),
-            [Some(a), None] => (Fate::Gone, 0.0, [a, a]),
-            [None, Some(b)] => (Fate::Added, 0.0, [b, b]),
+        let (fate, [a, b]) = match uses {
+            [Some(a), Some(b)] if a.said.text == b.said.text => (Fate::Moved, [a, b]),
+            [Some(a), Some(b)] => (Fate::Changed, [a, b]),
+            [Some(a), None] => (Fate::Gone, [a, a]),
+            [None, Some(b)] => (Fate::Added, [b, b]),
             [None, None] => return,
         };
-        let places = [a.places[0], b.places[1]];
-        // Another layer is farther than any place in the same one.
-        let size = match fate {
-            Fate::Moved => {
-                size.atan() + a.position.pairs_before.abs_diff(b.position.pairs_before) as f64 * 2.0
-            }
-            _ => size,
-        };
+        let (places, sizes) = ([a.places[0], b.places[1]], sizes(fate, [a, b]));
         self.layers.insert(places[1].layer);
         let group = self.group((b.said.command.name.clone(), fate));
         group.count += 1;
-        group.worst.offer(size, || CommandChange {
+        let change = || CommandChange {
             said: uses.map(|it| it.map(|it| it.said.clone())),
             places,
             at: [a.at, b.at],
-        });
+        };
+        for (worst, size) in group.worsts.iter_mut().zip(sizes) {
+            worst.offer(size, || (change(), sizes));
+        }
     }
 
     /// One that the other job lacks in this layer, and may have in another.
@@ -104,7 +108,9 @@ impl CommandChanges {
         for (key, other) in later.groups {
             let group = self.group(key);
             group.count += other.count;
-            group.worst.merge(other.worst);
+            for (own, other) in group.worsts.iter_mut().zip(other.worsts) {
+                own.merge(other);
+            }
         }
         self.layers.extend(later.layers);
         for (own, others) in self.waiting.iter_mut().zip(later.waiting) {
@@ -160,21 +166,26 @@ impl CommandChanges {
         !self.groups.is_empty() && (mode.keeps_order() || self.groups.len() <= 2)
     }
 
-    /// The worst of each group, with its fate and how many there are. The gravest come first.
-    pub fn gravest(&self) -> Vec<(Fate, usize, &CommandChange)> {
-        let groups = self.groups.iter();
-        let groups = groups
-            .filter_map(|((_, fate), group)| Some((*fate, group.count, group.worst.sized()?)));
-        let mut all: Vec<_> = groups.collect();
-        all.sort_by(|a, b| {
-            let rank = |it: &(Fate, usize, (f64, &CommandChange))| {
-                (it.2.1.harmlessness(), it.0 == Fate::Moved, it.0)
-            };
-            rank(a).cmp(&rank(b)).then(b.2.0.total_cmp(&a.2.0))
+    /// The gravest come first.
+    pub fn gravest(&self) -> Vec<Told<'_>> {
+        let told = self.groups.iter().filter_map(|(&(_, fate), group)| {
+            let [(worst, sizes), other] = [group.worsts[0].get()?, group.worsts[1].get()?];
+            let other = (other.1[1] > 2.0 * sizes[1]).then_some(&other.0);
+            let count = group.count;
+            Some((
+                Told {
+                    fate,
+                    count,
+                    worst,
+                    other,
+                },
+                sizes[1],
+            ))
         });
-        all.into_iter()
-            .map(|(fate, count, (_, change))| (fate, count, change))
-            .collect()
+        let mut all = Vec::from_iter(told);
+        let rank = |it: &Told| (it.worst.harmlessness(), it.fate);
+        all.sort_by(|a, b| rank(&a.0).cmp(&rank(&b.0)).then(b.1.total_cmp(&a.1)));
+        all.into_iter().map(|it| it.0).collect()
     }
 }
 
@@ -205,18 +216,36 @@ impl CommandChange {
     }
 }
 
-/// The largest change of an argument, as a part of its larger value. Other than a number, it is 1.
-fn unlikeness(a: &Said, b: &Said) -> f64 {
-    let [a, b] = [a, b].map(|it| it.command.arguments.split_whitespace().collect::<Vec<_>>());
-    let pairs = a.iter().zip(&b).filter(|(a, b)| a != b).map(|(a, b)| {
-        let value = |word: &str| {
-            word.trim_start_matches(|c: char| c.is_alphabetic() || "_=".contains(c))
-                .parse::<f64>()
-        };
-        match (value(a), value(b)) {
-            (Ok(a), Ok(b)) if a != b => (a - b).abs() / a.abs().max(b.abs()),
-            _ => 1.0,
+/// Two measures, since neither alone finds the worst. For a changed command they are the largest
+/// change of an argument, and that as a part of its larger value. For one that is added or gone,
+/// how large its arguments are, and how small.
+fn sizes(fate: Fate, [a, b]: [&Use; 2]) -> [f64; 2] {
+    /// More than any part can be.
+    const NO_NUMBER: f64 = 3.0;
+    let value = |word: &str| {
+        let digits = word.trim_start_matches(|c: char| c.is_alphabetic() || "_=".contains(c));
+        digits.parse::<f64>().ok()
+    };
+    let [before, after] = [a, b].map(|it| it.said.command.arguments.split_whitespace());
+    match fate {
+        // Another layer is farther than any place in the same one.
+        Fate::Moved => {
+            let layers = a.position.pairs_before.abs_diff(b.position.pairs_before);
+            [(a.at - b.at).norm().atan() + 2.0 * layers as f64; 2]
         }
-    });
-    pairs.fold(f64::from(a.len() != b.len()), f64::max)
+        Fate::Added | Fate::Gone => {
+            let most = before.filter_map(value).map(f64::abs).fold(0.0, f64::max);
+            [most, 1.0 / (1.0 + most)]
+        }
+        Fate::Changed => {
+            let is_uneven = before.clone().count() != after.clone().count();
+            let pairs = before.zip(after).filter(|(a, b)| a != b);
+            let sizes = pairs.map(|(a, b)| match value(a).zip(value(b)) {
+                Some((a, b)) if a != b => [(a - b).abs(), (a - b).abs() / a.abs().max(b.abs())],
+                _ => [0.0, NO_NUMBER],
+            });
+            let least = [0.0, NO_NUMBER * f64::from(is_uneven)];
+            sizes.fold(least, |a, b| [a[0].max(b[0]), a[1].max(b[1])])
+        }
+    }
 }

@@ -4,11 +4,13 @@ use std::collections::BTreeMap;
 use std::mem::discriminant;
 
 use super::commands::CommandChanges;
+use super::extremes::{Extreme, Extremes, Reach};
 use super::spread::{Spread, Spreads};
 use super::totals::Totals;
 use super::worst::{Change, Changes, Site, Worst};
+use crate::toolpath::compare::flow::Balance;
 use crate::toolpath::compare::mismatch::{Cause, Mismatch, SpotKind, StepKind};
-use crate::toolpath::compare::rules::Mode;
+use crate::toolpath::compare::rules::{Mode, Rules};
 use crate::toolpath::step::Feature;
 
 /// More feeds than this are no longer one change of a setting.
@@ -79,7 +81,7 @@ pub struct Differences {
     pub travel_feed: Rate,
     /// Extrusion per mm.
     pub flow: Rate,
-    /// What is extruded, all told, between one bead and the next.
+    /// What is extruded off the beads, beyond what was retracted: at one place, or in all of a layer.
     pub blob: Worst<Change>,
     /// The extrusion of a move that lays no bead.
     pub retraction: Worst<Change>,
@@ -99,6 +101,7 @@ pub struct Differences {
     pub known: BTreeMap<Feature, Spreads>,
     /// Of beads of the second job whose feature the first job lacks in their layer.
     pub novel: BTreeMap<Feature, Spreads>,
+    pub extremes: Extremes,
     pub totals: Totals,
     /// Runs of moves that differ.
     pub stretches: usize,
@@ -188,6 +191,7 @@ impl Differences {
                 own.entry(feature).or_default().merge(&spreads);
             }
         }
+        self.extremes.merge(later.extremes);
         self.totals.merge(&later.totals);
         self.stretches += later.stretches;
     }
@@ -242,6 +246,50 @@ impl Differences {
                 }
             }
         }
+    }
+
+    /// Each way in which what is alone goes farther than all of the other job.
+    pub fn beyond_the_other_job(&self, rules: &Rules) -> Vec<Self> {
+        let beyond = |(
+            &Extreme {
+                side, reach, value, ..
+            },
+            site,
+            most,
+        ): (_, Site, Option<f64>)| {
+            let mut found = Self::default();
+            let mut values = [most.unwrap_or(0.0); 2];
+            values[side] = value;
+            let excess = value - values[1 - side];
+            match reach {
+                Reach::Beads(_) | Reach::Travel(_)
+                    if most.is_some() && excess > rules.reach_mm() =>
+                {
+                    let strays = match reach {
+                        Reach::Beads(_) => &mut found.beads,
+                        _ => &mut found.travel,
+                    };
+                    let has_counterpart = false;
+                    strays.worst.offer(excess, || Stray {
+                        side,
+                        site,
+                        has_counterpart,
+                    });
+                    found.totals.of(site.feature).deviation_mm = excess;
+                }
+                _ if excess <= 0.0 || Balance::default().add(values, 0.0, rules) => return None,
+                Reach::Blob if rules.mode.keeps_order() => {
+                    found.blob.offer(excess, || Change { values, site })
+                }
+                Reach::Retraction => {
+                    let values = values.map(|e| -e);
+                    found.retraction.offer(excess, || Change { values, site });
+                }
+                _ => return None,
+            }
+            Some(found)
+        };
+        self.extremes.alone().filter_map(beyond).collect()
     }
 
     /// All but those of commands, which are known only once the job is over.

@@ -8,6 +8,7 @@ pub mod align;
 pub mod commands;
 pub mod differences;
 pub mod divergence;
+mod extremes;
 pub mod heights;
 mod layer;
 pub mod linear_map;

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::commands::Fate;
+use super::commands::{Fate, Told};
 use super::differences::Aspect;
 use super::divergence::Divergence;
 use super::trace::Said;
@@ -31,6 +31,8 @@ pub struct Proof {
     pub same_under: Option<Mode>,
     /// If there are any, they make the second job of the first.
     pub edits: Vec<Edit>,
+    /// But only since the rules are looser than the usual ones.
+    pub drifts: bool,
 }
 
 #[derive(Debug, Clone)]
@@ -47,7 +49,17 @@ pub enum Edit {
         said: Arc<Said>,
         line: u64,
         is_end: bool,
+        neighbour: Neighbour,
     },
+}
+
+/// What comes before a command of the start code, or after one of the end code. The same command
+/// can be harmless on one side of another, and ruin the job on the other.
+#[derive(Debug, Clone, Default)]
+pub struct Neighbour {
+    /// `None` at the start or the end of the job.
+    pub command: Option<String>,
+    pub moves_between: usize,
 }
 
 /// What stands in the way of a proof is a difference that was not yet known, and is added.
@@ -61,14 +73,15 @@ pub fn prove(divergence: &mut Divergence) -> Result<Proof> {
             .iter()
             .all(|it| matches!(it, Aspect::Feed | Aspect::Flow | Aspect::Commands))
     }) {
-        let [before, after] = steps_of(divergence.jobs)?;
-        if holds(
-            [
-                edited(before, 0, edits.clone()),
-                edited(after, 1, edits.clone()),
-            ],
-            divergence.rules,
-        ) {
+        let holds_under = |rules| -> Result<_> {
+            let [before, after] = steps_of(divergence.jobs)?;
+            let [before, after] =
+                [(before, 0), (after, 1)].map(|(steps, side)| edited(steps, side, edits.clone()));
+            Ok(holds([before, after], rules))
+        };
+        let (rules, strict) = (divergence.rules, divergence.rules.no_looser_than_usual());
+        if holds_under(rules)? {
+            proof.drifts = strict != *rules && !holds_under(&strict)?;
             (proof.only, proof.edits) = (Some(counted), edits);
             return Ok(proof);
         }
@@ -163,7 +176,13 @@ fn edits(divergence: &Divergence) -> Option<Vec<Edit>> {
             factor: (after / before / FLOW_STEP).round() * FLOW_STEP,
         });
     }
-    for (fate, count, change) in whole.commands.gravest() {
+    for Told {
+        fate,
+        count,
+        worst: change,
+        ..
+    } in whole.commands.gravest()
+    {
         let side = usize::from(fate == Fate::Added);
         let (place, first_layer) = (
             change.places[side],
@@ -178,12 +197,32 @@ fn edits(divergence: &Divergence) -> Option<Vec<Edit>> {
                     said,
                     line: place.line,
                     is_end,
+                    neighbour: neighbour(divergence.jobs[side], place.line, is_end).ok()?,
                 }
             }
             _ => return None,
         });
     }
     Some(edits).filter(|edits| (1..=MAX_EDITS).contains(&edits.len()) && whole.has_few_feed_edits())
+}
+
+fn neighbour(job: &Job, line: u64, is_end: bool) -> Result<Neighbour> {
+    let mut found = Neighbour::default();
+    for step in job.steps()? {
+        let (own_line, command) = match step? {
+            Step::Move(step) => (step.line, None),
+            Step::Command(command) if command.acts() => (command.line, Some(command.text())),
+            Step::Command(_) => continue,
+        };
+        match command {
+            _ if is_end && own_line <= line => {}
+            _ if !is_end && own_line >= line => break,
+            None => found.moves_between += 1,
+            Some(_) if is_end => return Ok(Neighbour { command, ..found }),
+            Some(_) => (found.command, found.moves_between) = (command, 0),
+        }
+    }
+    Ok(found)
 }
 
 fn edited(steps: Steps, side: usize, edits: Vec<Edit>) -> Steps {

@@ -16,7 +16,7 @@ use crate::toolpath::job::{Job, steps_of};
 use crate::toolpath::profile::Profile;
 
 /// About so many moves of each job are read before they are compared.
-const BATCH: usize = 60_000;
+const BATCH: usize = 200_000;
 /// What an empty trace counts for in that.
 const OVERHEAD: usize = 50;
 
@@ -87,12 +87,11 @@ impl Survey {
                 ))
             });
             for ((stage, _), found) in batch.iter().zip(found.into_iter().flatten()) {
-                let marks = found.marks(rules.mode).into_iter();
-                survey
-                    .marks
-                    .extend(marks.map(|mark| (stages[*stage].place, mark)));
-                survey.whole.merge(found);
+                survey.add(stages[*stage].place, found, rules);
             }
+        }
+        for found in survey.whole.beyond_the_other_job(rules) {
+            survey.add(None, found, rules);
         }
         survey.was_cut = before.was_cut || after.was_cut;
         survey.whole.commands.settle();
@@ -113,6 +112,12 @@ impl Survey {
             })?;
         }
         Ok(survey)
+    }
+
+    fn add(&mut self, place: Option<usize>, found: Differences, rules: &Rules) {
+        let marks = found.marks(rules.mode).into_iter();
+        self.marks.extend(marks.map(|mark| (place, mark)));
+        self.whole.merge(found);
     }
 }
 
@@ -141,7 +146,9 @@ fn stages(profiles: [&Profile; 2], pairs: &[LayerPair], rules: &Rules) -> Vec<St
         .chain([code(Until::End)])
         .collect();
     let (mut pairs_before, mut was_alone, mut last_mm) = (0, false, 0.0);
+    let has_lone_layers = stages.iter().any(|stage| stage.position.is_lone);
     for stage in &mut stages {
+        stage.position.has_lone_layers = has_lone_layers;
         let is_alone = stage.until.contains(&None);
         if stage.place.is_some() && !is_alone {
             stage.rises_mm[0] = std::mem::replace(&mut last_mm, stage.rises_mm[1]);

@@ -89,6 +89,7 @@ pub struct Trace {
     pub commands: Vec<Event<Arc<Said>>>,
     /// Moves to a stated position from an unknown one.
     pub arrivals: Vec<Event<AxisSet>>,
+    pub is_lifted: bool,
 }
 
 impl Trace {
@@ -110,6 +111,11 @@ impl Trace {
     #[inline]
     pub fn role(&self, number: usize) -> Role {
         self.manner(number).role
+    }
+
+    /// As a layer does, and start and end code does not.
+    pub fn ends_with_bead(&self) -> bool {
+        self.role(self.len() - 1) == Role::Bead
     }
 
     /// Those from `first` on that have its manner.
@@ -157,6 +163,7 @@ impl Trace {
 
     /// Lifts what is still on the last layer's level by the first height, and the rest by the second.
     pub fn lift(&mut self, [last_mm, own_mm]: [f64; 2]) {
+        self.is_lifted = true;
         let level = self.vertices[0].to.z;
         // The first layer may be reached in the start code already.
         let last_mm = if self.vertices.last().is_some_and(|it| it.to.z == level) {
@@ -276,6 +283,8 @@ pub struct Position {
     pub is_lone: bool,
     /// Only one job has this run, or the one before.
     pub is_by_lone_run: bool,
+    /// Somewhere in the jobs.
+    pub has_lone_layers: bool,
 }
 
 /// Where a trace ends.

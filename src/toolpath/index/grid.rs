@@ -115,6 +115,22 @@ impl<P: Path> Best<'_, P> {
             }
         }
     }
+
+    /// Offers a few of a crowd, and then those around the nearest of them. Gives the best so far.
+    fn sample(&mut self, entries: &[u32]) -> f64 {
+        let (stride, mut nearest) = (entries.len().isqrt(), 0..0);
+        for place in (0..entries.len()).step_by(stride) {
+            let before = self.squared;
+            self.offer(entries[place] as usize);
+            if self.squared < before {
+                nearest = place.saturating_sub(stride)..entries.len().min(place + stride);
+            }
+        }
+        entries[nearest]
+            .iter()
+            .for_each(|it| self.offer(*it as usize));
+        self.squared
+    }
 }
 
 impl<P: Path> Curve for Grid<P> {
@@ -139,6 +155,10 @@ impl<P: Path> Curve for Grid<P> {
             for row in frame.span(1, y, best.squared.sqrt().min(radius)) {
                 let spare = best.squared.min(radius * radius) - frame.gap_to_row(y, row).powi(2);
                 let entries = cells.entries(row, frame.span(0, x, spare.max(0.0).sqrt()));
+                // A poor one would do too, but would soon have to be replaced.
+                if entries.len() > MAX_TRIED && best.sample(entries) <= enough / 16.0 {
+                    return best.near;
+                }
                 entries.iter().for_each(|it| best.offer(*it as usize));
                 if best.squared <= enough {
                     return best.near;

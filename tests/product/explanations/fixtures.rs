@@ -219,3 +219,45 @@ fn the_command_that_is_offered_shows_the_change() {
         [50; 2]
     );
 }
+
+#[test]
+fn a_json_fixture_is_aligned_like_an_output() {
+    let old = r#"{"points": [[1, 2], [3, 4], [5, 6]], "speed": 100}"#;
+    let Some(team) = pinning("job.json", old) else {
+        return;
+    };
+    team.write(
+        "job.json",
+        old.replace("[[", "[[0, 9], [").replace("100", "9000"),
+    );
+    let message = message(&team);
+    let says = [
+        "1 item with 2 values added at points[0]",
+        "1 number changed by 8900",
+    ];
+    assert!(says.iter().all(|it| message.contains(it)), "{message}");
+}
+
+#[test]
+fn no_file_of_a_folder_is_left_out() {
+    let keys = "of: {run: [git, config, user.name], inputs: {it: parts}}";
+    let Some(team) = Team::around(arm("output", keys)) else {
+        return;
+    };
+    team.git(&["config", "user.name", "test"]);
+    let write = |size: &dyn Fn(u32) -> u32| {
+        for n in 10..35 {
+            team.write(&format!("parts/{n}.txt"), format!("size {}\n", size(n)));
+        }
+    };
+    write(&|_| 100);
+    team.approve();
+    team.commit();
+    write(&|n| if n == 34 { 2800 } else { 101 });
+    assert_eq!(message(&team), "fixture parts changed: 25 of its files");
+    let lines = team.expect("changed")["change"]["lines"].to_string();
+    assert!(
+        lines.contains("34.txt (1 number changed by 2700"),
+        "{lines}"
+    );
+}

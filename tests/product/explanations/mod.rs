@@ -2,6 +2,7 @@
 
 mod diagnoses;
 mod fixtures;
+mod headlines;
 mod planted;
 mod slices;
 mod sorts;

@@ -170,6 +170,90 @@ fn outputs_that_changed_alike_are_one_entry_in_every_report() {
 }
 
 #[test]
+fn what_a_case_lets_pass_is_a_further_difference() {
+    let project = parts(4);
+    for name in ["p002", "p003"] {
+        project.edit(
+            &format!("cases/{name}.yaml"),
+            "  checks",
+            "  tolerance: 1 mm\n  checks",
+        );
+    }
+    let case = "matrix: {n: [a, b, c]}\noutput: {of: '{n}.json', tolerance: {relative: 10%}}";
+    project.write("cases/job.yaml", case);
+    let write = |name: &str, version: &str, reach: u32| {
+        let text = json!({"version": version, "reach": reach}).to_string();
+        project.write(&format!("{name}.json"), text);
+    };
+    ["a", "b", "c"]
+        .into_iter()
+        .for_each(|name| write(name, "1", 1000));
+    project.approve();
+    for (name, reach) in [("a", 1000), ("b", 1000), ("c", 1099)] {
+        write(name, "2", reach);
+    }
+    for file in (0..4).map(|n| format!("build/p00{n}.gcode")) {
+        project.write(&file, project.read(&file).replace("F3000", "F3300"));
+    }
+    project.edit("build/p003.gcode", "X10.0000 Y-7", "X10.4000 Y-7");
+    assert_eq!(
+        groups(&project),
+        json!([["p000", "p001", "p002"], ["job/a", "job/b"]])
+    );
+    for name in ["p003", "job/c"] {
+        project
+            .goldpath(&["run", name])
+            .says("more differs, which the case lets pass");
+    }
+}
+
+#[test]
+fn a_command_in_another_place_of_the_start_code_is_another_change() {
+    let project = parts(3);
+    let edit = |n: u32, old, new| project.edit(&format!("build/p00{n}.gcode"), old, new);
+    for n in 0..3 {
+        edit(n, "M83\n", "M83\nM104 S200\n");
+    }
+    project.approve();
+    edit(0, "M104", "M104 S0\nM104");
+    edit(1, "M104", "M104 S0\nM104");
+    edit(2, "S200", "S200\nM104 S0");
+    assert_eq!(groups(&project), json!([["p000", "p001"]]));
+}
+
+#[test]
+fn the_same_bytes_that_mean_something_else_are_a_change_of_their_own() {
+    let Some(team) = Team::around(Project::new()) else {
+        return;
+    };
+    // Both reach (√3, 0, 0), with the elbow on either side.
+    let case = "units: {length: m, angle: deg}
+matrix: {n: [a, b]}
+ik:
+  robot: {dh: {convention: standard, joints: [{a: 1}, {a: 1}]}}
+  targets: targets.csv
+  joints: {file: joints.json, at: up}
+  checks: {position: 1 mm}
+description: '{n}'
+";
+    team.write("cases/arm.yaml", case)
+        .write("targets.csv", "x,y,z\n1.73205,0,0\n")
+        .write("joints.json", r#"{"up": [[30, -60]], "down": [[-30, 60]]}"#)
+        .approve();
+    team.commit().git(&["checkout", "-qb", "work"]);
+    team.edit("cases/arm.yaml", "at: up", "at: down");
+    assert_eq!(groups(&team), json!([]));
+    let is_told = |ran: Ran| {
+        ran.says("the approved golden now reads otherwise")
+            .says("60.000 to 60.000 deg");
+    };
+    is_told(team.goldpath(&["run"]));
+    is_told(review(&team, &[], "q\n"));
+    team.approve();
+    is_told(team.commit().goldpath(&["changes", "--base", "main"]));
+}
+
+#[test]
 fn a_group_can_be_opened_and_its_rest_answered_at_once() {
     let project = parts(4);
     project.approve();

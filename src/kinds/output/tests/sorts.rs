@@ -249,3 +249,19 @@ fn a_gist_is_the_whole_change_or_nothing() {
         assert_eq!(difference("", old, new).gist.as_deref(), gist, "{new}");
     }
 }
+
+#[test]
+fn a_number_is_measured_whatever_became_of_its_neighbours() {
+    for (old, new, by) in [
+        (
+            "move speed 100 to A",
+            "fast move speed 9000 to A now",
+            8900.0,
+        ),
+        ("target (1,2,3)", "target (1,900,3)", 898.0),
+        ("[0, 0, 90, 0, 45, 0]", "[0, 90, 0, 45, 0, 0]", 90.0),
+    ] {
+        let sorts = difference("", old, new).sorts;
+        assert_eq!((sorts[0].name, sorts[0].value), ("numbers", Some(by)));
+    }
+}

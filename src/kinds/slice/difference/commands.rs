@@ -16,18 +16,27 @@ const MAX_NAMED: usize = 12;
 pub fn clauses(whole: &Differences) -> Vec<Clause> {
     let all = whole.commands.gravest();
     let (told, rest) = all.split_at(all.len().min(MAX_TOLD));
-    let told = told.iter().map(|&(fate, count, change)| {
-        let text = match count {
-            1 => words(change),
-            _ => format!("{} (the worst of {count} {})", words(change), verb(fate)),
+    let told = told.iter().flat_map(|it| {
+        let text = match it.count {
+            1 => words(it.worst),
+            count => format!(
+                "{} (the largest of {count} {})",
+                words(it.worst),
+                verb(it.fate)
+            ),
         };
-        Clause::new(words(change), text, change.places)
+        let other = it
+            .other
+            .map(|it| Clause::new(words(it), words(it), it.places));
+        [Clause::new(words(it.worst), text, it.worst.places)]
+            .into_iter()
+            .chain(other)
     });
     let mut clauses: Vec<_> = told.collect();
     if !rest.is_empty() {
         let names = rest
             .iter()
-            .map(|(fate, _, change)| format!("`{}` {}", name(change), verb(*fate)));
+            .map(|it| format!("`{}` {}", name(it.worst), verb(it.fate)));
         let text = format!("also {}", first_of(names, MAX_NAMED));
         clauses.push(Clause {
             brief: text.clone(),
@@ -39,11 +48,12 @@ pub fn clauses(whole: &Differences) -> Vec<Clause> {
 
 pub fn table(divergence: &Divergence) -> Option<Table> {
     let all = divergence.whole().commands.gravest();
-    let rows = all.iter().map(|(fate, count, change)| {
+    let rows = all.iter().map(|it| {
+        let (fate, count, change) = (it.fate, it.count, it.worst);
         let place = layer_and_line(change.places[1].layer, change.places[1].line);
         vec![
             name(change),
-            verb(*fate).to_owned(),
+            verb(fate).to_owned(),
             count.to_string(),
             words(change),
             place,
@@ -51,7 +61,7 @@ pub fn table(divergence: &Divergence) -> Option<Table> {
     });
     (all.len() > MAX_TOLD).then(|| Table {
         title: "Commands, gravest first".to_owned(),
-        columns: ["command", "is", "times", "the worst", "at"]
+        columns: ["command", "is", "times", "the largest", "at"]
             .map(String::from)
             .into(),
         rows: rows.collect(),

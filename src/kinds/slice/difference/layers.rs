@@ -70,7 +70,14 @@ pub fn clauses(divergence: &Divergence, names: [&str; 2]) -> Vec<Clause> {
             fixed(before, 4)
         )
     };
-    clauses.extend(heights.top_mm.map(top).map(Clause::saying));
+    clauses.extend(heights.top_mm.map(|tops| {
+        let (rise_mm, moved_mm) = ((tops[1] - tops[0]).abs(), heights.worst.size());
+        // Layers that are alike can be paired in more than one way, but the top is a fact.
+        match moved_mm.is_some_and(|mm| rise_mm > mm + divergence.rules.reach_mm()) {
+            true => told(top(tops)),
+            false => Clause::saying(top(tops)),
+        }
+    }));
     // The worst is how far a layer is from where it was, or else how many there are more or less.
     let value = heights.worst.size().map(|mm| (mm, "mm"));
     let alone = (heights.alone[0].len() + heights.alone[1].len()) as f64;

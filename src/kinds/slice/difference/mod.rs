@@ -85,6 +85,7 @@ pub fn compare(
         ),
         totals: tables::totals(&divergence),
         gist: story::gist(&proof.edits),
+        drifts: proof.drifts,
         ..Difference::default()
     };
     let (settings, excerpt) =

@@ -29,7 +29,16 @@ pub fn beads(whole: &Differences, names: [&str; 2]) -> Vec<Clause> {
     let weight = |[a, b]: [f64; 2]| (a - b).powi(2) / a.max(b);
     let most = notable.max_by(|a, b| weight(a.1).total_cmp(&weight(b.1)));
     let most = most.map(|(own, lengths)| {
-        let (own, [before, after]) = (feature(own), lengths.map(|mm| fixed(mm, 1)));
+        let has_labels = whole
+            .totals
+            .features
+            .keys()
+            .any(|it| ![Feature::Unknown, Feature::Travel].contains(it));
+        let own = match own {
+            Feature::Unknown if has_labels => "unlabelled beads",
+            own => feature(own),
+        };
+        let [before, after] = lengths.map(|mm| fixed(mm, 1));
         let (brief, amount) = match by_how_much(lengths).filter(|_| before != "0" && after != "0") {
             Some(amount) => (format!("length of {own} {amount}"), format!(" ({amount})")),
             None if before == "0" => (format!("{after} mm of {own} added"), String::new()),
@@ -103,6 +112,24 @@ pub fn alone(strays: &Strays, names: [&str; 2]) -> Option<String> {
 
 pub fn travel(whole: &Differences, names: [&str; 2]) -> Vec<Clause> {
     let mut clauses = Vec::from_iter(stray(&whole.travel, "travel", names));
+    let [before, after] = whole.totals.retractions;
+    if let Some((e, change)) = whole
+        .retraction
+        .sized()
+        .filter(|_| (before == 0) != (after == 0))
+    {
+        let some = format!(
+            "{} of up to {}",
+            counted(before + after, "retraction"),
+            number(e)
+        );
+        let text = match after {
+            0 => format!("no retraction, where there were {some}"),
+            _ => format!("{some}, where there was none"),
+        };
+        clauses.push(Clause::new(text.clone(), text, change.site.places));
+        return clauses;
+    }
     clauses.extend(whole.retraction.get().map(|change| match change.values {
         [before, after] if before <= 0.0 && after <= 0.0 => Clause::of_amount(
             "a retraction",
@@ -113,7 +140,6 @@ pub fn travel(whole: &Differences, names: [&str; 2]) -> Vec<Clause> {
         ),
         _ => Clause::of_amount("the extrusion off the beads", change),
     }));
-    let [before, after] = whole.totals.retractions;
     let count = format!("{}, not {before}", counted(after, "retraction"));
     match whole.lone_retraction.sized() {
         Some((e, site)) if clauses.is_empty() => {
@@ -129,7 +155,17 @@ pub fn travel(whole: &Differences, names: [&str; 2]) -> Vec<Clause> {
             clauses.push(Clause::new(brief, text, site.places));
             clauses.extend((before != after).then(|| Clause::saying(count)));
         }
-        _ if before != after && !clauses.is_empty() => clauses.push(Clause::saying(count)),
+        _ if before != after && !clauses.is_empty() => {
+            let is_notable = 2 * before.abs_diff(after) >= before;
+            clauses.push(Clause {
+                brief: if is_notable {
+                    count.clone()
+                } else {
+                    String::new()
+                },
+                ..Clause::saying(count)
+            });
+        }
         _ => {}
     }
     clauses

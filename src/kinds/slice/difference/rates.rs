@@ -36,7 +36,7 @@ pub fn flow(whole: &Differences) -> Vec<Clause> {
     };
     let mut clauses = worst_first(changes(&whole.flow, "flow", subject, " per mm"));
     let blob = whole.blob.get();
-    clauses.extend(blob.map(|it| Clause::of_amount("the extrusion between two beads", it)));
+    clauses.extend(blob.map(|it| Clause::of_amount("the extrusion on the spot", it)));
     clauses
 }
 
@@ -69,6 +69,8 @@ fn changes(rate: &Rate, what: &str, in_brief: &str, unit: &str) -> Vec<Clause> {
                 .push(Clause::new(brief, text, site.places).sized(values[1] / values[0], "times"));
         }
     }
+    // A change of sign is a rise and a fall.
+    clauses.dedup_by(|a, b| a.text == b.text);
     clauses
 }
 

@@ -8,7 +8,7 @@ use super::{commands, layers, paths, rates};
 use crate::base::text::{counted, number};
 use crate::findings::Sort;
 use crate::kinds::slice::places::{layer_and_line, layer_name, layer_runs, length};
-use crate::toolpath::compare::mismatch::{Cause, Mismatch, Place, SpotKind};
+use crate::toolpath::compare::mismatch::{Cause, Mismatch, Place, SpotKind, StepKind};
 use crate::toolpath::explain::differences::Aspect;
 use crate::toolpath::explain::divergence::Divergence;
 use crate::toolpath::explain::worst::Site;
@@ -137,7 +137,11 @@ pub fn which_layers(divergence: &Divergence, layers: BTreeSet<u32>) -> String {
 fn is_echo(mismatch: &Mismatch, divergence: &Divergence) -> bool {
     let whole = divergence.whole();
     match mismatch.cause {
-        Cause::Commands(_) | Cause::State { .. } => whole.commands.tells_all(divergence.rules.mode),
+        Cause::Commands(_)
+        | Cause::State { .. }
+        | Cause::Steps([StepKind::Home, _] | [_, StepKind::Home]) => {
+            whole.commands.tells_all(divergence.rules.mode)
+        }
         Cause::Spot {
             kind: SpotKind::Hole,
             gap_mm,

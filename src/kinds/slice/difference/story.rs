@@ -2,7 +2,7 @@
 
 use super::sorts::name;
 use super::wording::{by_how_much, from_to};
-use crate::base::text::{number, printable};
+use crate::base::text::{counted, number, printable};
 use crate::kinds::slice::places::vector;
 use crate::toolpath::compare::rules::{Mode, Rules};
 use crate::toolpath::explain::differences::Aspect;
@@ -61,13 +61,23 @@ pub fn gist(edits: &[Edit]) -> Option<String> {
         // In full, since cases with one gist are approved together.
         Edit::Command(said) => from_to(said.each_ref().map(|it| whole(&it.text))),
         Edit::Code {
-            side, said, is_end, ..
+            side,
+            said,
+            is_end,
+            neighbour,
+            ..
         } => {
-            let (verb, code) = (
-                ["gone from", "added to"][*side],
-                if *is_end { "end" } else { "start" },
-            );
-            format!("{} {verb} the {code} code", whole(&said.text))
+            let (code, relation, edge) = match is_end {
+                true => ("end", "before", "the end"),
+                false => ("start", "after", "the start"),
+            };
+            let (verb, said) = (["gone from", "added to"][*side], whole(&said.text));
+            let next = neighbour.command.as_deref().map_or(edge.to_owned(), whole);
+            let way = match neighbour.moves_between {
+                0 => "right".to_owned(),
+                moves => counted(moves, "move"),
+            };
+            format!("{said} {verb} the {code} code, {way} {relation} {next}")
         }
     });
     Some(words.collect::<Vec<_>>().join(", ")).filter(|text| !text.is_empty())

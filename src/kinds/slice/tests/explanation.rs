@@ -310,7 +310,7 @@ fn a_gist_is_given_only_where_nothing_else_differs() {
         ),
         (
             job("M104 S200\nM106 S9", [1500; 2], 1.0),
-            Some("`M106 S9` added to the start code"),
+            Some("`M106 S9` added to the start code, right after `M104 S200`"),
         ),
         (faster.replace("Y10 E1", "Y10 E1 F1500"), None),
         (faster.replace("Y10 E1", "Y10 E2"), None),

@@ -66,6 +66,8 @@ pub enum Measure {
     Degrees,
     /// The larger of two amounts over the smaller, less 1.
     Ratio,
+    /// In the file's own unit, where there is no ratio: to or from zero, or across it.
+    Amount,
 }
 
 /// From the outermost element below `<robot>` to `node`.
@@ -150,12 +152,11 @@ pub fn measure(nodes: [Node; 2], name: &str, values: [Option<&str>; 2]) -> Optio
                 _ => None,
             }
         }
-        _ => pairs().try_fold(
-            (Measure::Ratio, 0.0),
-            |(measure, most): (_, f64), (a, b)| {
-                (a / b > 0.0).then(|| (measure, most.max((a / b).max(b / a) - 1.0)))
-            },
-        ),
+        _ if pairs().any(|(a, b)| a * b <= 0.0) => Some((Measure::Amount, most)),
+        _ => {
+            let ratios = pairs().map(|(a, b)| (a / b).max(b / a) - 1.0);
+            Some((Measure::Ratio, ratios.fold(0.0, f64::max)))
+        }
     };
     measured.filter(|it| it.1 > 0.0 && it.1.is_finite())
 }

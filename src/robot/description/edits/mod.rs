@@ -143,6 +143,16 @@ impl Walk<'_> {
         let whole = shortened(&on_one_line(source(node)), MAX_ELEMENT_CHARACTERS);
         let text = format!("{}: {verb}: {whole}", self.at(side, node));
         self.add(subject(node), fate, 0.0, text);
+        // With no origin, a frame lies on its parent's.
+        for name in ["xyz", "rpy"] {
+            let mut values = [None; 2];
+            values[side] = node.attribute(name);
+            if let Some((measure, size)) = measure([node; 2], name, values).filter(|it| it.1 > 0.0)
+            {
+                let text = format!("{}: {name} is {verb}", self.at(side, node));
+                self.add(subject(node), Fate::ChangedBy(measure), size, text);
+            }
+        }
     }
 
     /// All that is outside the elements: comments, declarations and a document type.

@@ -36,7 +36,7 @@ fn each_edit_has_its_subject_and_its_size() {
         ),
         (r#""0.5""#, r#""0.7""#, "limit", ChangedBy(Mm), 200.0),
         (r#""3""#, r#""0.03""#, "limit", ChangedBy(Ratio), 99.0),
-        (r#""3""#, r#""0""#, "limit", Changed, 0.0),
+        (r#""3""#, r#""0""#, "limit", ChangedBy(Amount), 3.0),
         (r#""3""#, r#""3.0""#, "limit", Respelled, 0.0),
         ("0 0 0.4", "0.003 0 0.404", "origin", ChangedBy(Mm), 5.0),
         (
@@ -118,4 +118,14 @@ fn layout_is_no_edit_and_other_xml_is_no_robot() {
     let laid_out = laid_out.replace("version='1.0'", r#"version="1.0""#);
     assert!(between(ARM, &laid_out).unwrap().is_empty());
     assert!(between(ARM, "<launch/>").is_none());
+}
+
+#[test]
+fn a_lost_origin_moves_its_frame_to_the_parents() {
+    let edits = between(ARM, &ARM.replace(r#"<origin xyz="0 0 0.4"/>"#, "")).unwrap();
+    let told = Vec::from_iter(edits.iter().map(|it| (it.fate, it.size)));
+    assert_eq!(
+        told,
+        [(Fate::Lost, 0.0), (Fate::ChangedBy(Measure::Mm), 400.0)]
+    );
 }

@@ -168,6 +168,11 @@ fn compare_arrivals(pair: &Pair, found: &mut Differences) {
     let Some(first) = all.find(|n| named(*n)[0] != named(*n)[1]) else {
         return;
     };
+    // The same axes that arrive by another way are told as that travel.
+    let times = |side: usize, axis| lists[side].iter().filter(|it| it.what.has(axis)).count();
+    if found.travel.worst.get().is_some() && (0..8).all(|axis| times(0, axis) == times(1, axis)) {
+        return;
+    }
     let mut alone = [0, 1].map(|side| named(first)[side].without(named(first)[1 - side]));
     let axes = |side: usize| (0..8).filter(|axis| alone[side].has(*axis)).count();
     let side = usize::from(axes(1) > axes(0));

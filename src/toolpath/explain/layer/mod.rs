@@ -8,6 +8,7 @@ mod partners;
 mod rates;
 mod strays;
 mod sums;
+mod ways;
 
 use self::order::Runs;
 use self::pair::Pair;
@@ -42,6 +43,14 @@ pub fn compare(traces: [&Trace; 2], position: Position, rules: &Rules) -> Differ
         }
     }
     let gaps = partners.gaps(&pair);
+    for gap in gaps
+        .iter()
+        .filter(|gap| gap.moves[0].len() == gap.moves[1].len())
+    {
+        for (a, b) in gap.moves[0].clone().zip(gap.moves[1].clone()) {
+            rates.compare_roles([a, b], &mut found);
+        }
+    }
     for gap in gaps.iter().filter(|gap| gap.is_move_for_move) {
         for (a, b) in gap.moves[0].clone().zip(gap.moves[1].clone()) {
             touched[0][a] |=
@@ -50,9 +59,14 @@ pub fn compare(traces: [&Trace; 2], position: Position, rules: &Rules) -> Differ
         }
     }
     found.order = runs.order(&pair);
-    sums::add_up(&pair, &partners, position.is_lone, &mut found);
+    sums::add_up(&pair, &partners, position, &mut found);
+    ways::compare(&pair, position.is_lone, &mut found);
     if !position.is_lone {
         strays::measure(&pair, &partners, &gaps, &mut found, &mut touched);
+    }
+    if !found.beads.is_empty() && found.order.breaks > 0 {
+        runs.drop_chance_ones(&pair, &partners);
+        found.order = runs.order(&pair);
     }
     commands::compare(&pair, &partners, position, &mut found);
     let runs = |flags: &Vec<bool>| flags.chunk_by(|a, b| a == b).filter(|run| run[0]).count();

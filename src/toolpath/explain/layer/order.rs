@@ -1,7 +1,7 @@
 //! Whether the beads that both layers have are laid in the same order and direction.
 
 use super::pair::Pair;
-use super::partners::Share;
+use super::partners::{Partners, Share};
 use crate::toolpath::explain::differences::Order;
 use crate::toolpath::explain::trace::Role;
 
@@ -66,8 +66,17 @@ impl Runs {
         });
     }
 
-    pub fn order(self, pair: &Pair) -> Order {
-        let (runs, mut order) = (self.0, Order::default());
+    /// Where beads have moved, some lie along part of another, which says nothing of their order.
+    pub fn drop_chance_ones(&mut self, pair: &Pair, partners: &Partners) {
+        self.0.retain(|run| {
+            let [from, to] = run.ends.map(|it| it.0 as usize);
+            let is_whole = |side, number| partners.bare_mm(pair, side, number) == 0.0;
+            from.abs_diff(to) > 1 || is_whole(0, run.first as usize) && is_whole(1, from)
+        });
+    }
+
+    pub fn order(&self, pair: &Pair) -> Order {
+        let (runs, mut order) = (&self.0, Order::default());
         let mut in_second: Vec<usize> = (0..runs.len()).collect();
         in_second.sort_by(|a, b| {
             let (a, b) = (runs[*a].entry(), runs[*b].entry());

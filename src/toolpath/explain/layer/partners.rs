@@ -226,7 +226,7 @@ impl Partners {
                     f64::from(self.covered[side][share.moves[side]]) + share.part(side) / 2.0 <= 1.0
                 };
                 let is_free = has_room(0) && has_room(1);
-                if is_free && !is_sliver(pair, &share) {
+                if is_free && !is_sliver(pair, &share) && !is_chance(pair, &share) {
                     (0..2).for_each(|side| {
                         self.covered[side][share.moves[side]] += share.part(side) as f32
                     });
@@ -346,4 +346,13 @@ fn share(pair: &Pair, moves: [usize; 2]) -> Option<Share> {
 fn is_sliver(pair: &Pair, share: &Share) -> bool {
     let length_mm = pair.traces[0].segment(share.moves[0]).length_mm() * share.part(0);
     length_mm <= pair.reach_mm && share.part(0).max(share.part(1)) < 0.5
+}
+
+/// Travel along a row of holes that has shifted lies on a little of the next travel too.
+fn is_chance(pair: &Pair, own: &Share) -> bool {
+    let [a, b] = own.moves;
+    let goes_on = |b: usize| b < pair.traces[1].len() && share(pair, [a, b]).is_some();
+    pair.traces[0].role(a) == Role::Travel
+        && own.part(0).max(own.part(1)) < 0.5
+        && ![b - 1, b + 1].into_iter().any(goes_on)
 }

@@ -36,7 +36,11 @@ impl<'a> Rates<'a> {
         let ([before, after], [a, b]) = (self.pair.traces, share.moves);
         let manners = [before.manner(a), after.manner(b)];
         let mut differs = false;
-        if manners[0].role == Role::Jump {
+        // Lifting stretches the ways up and down, and so lays one along another.
+        let is_chance = before.is_lifted
+            && !share.is_whole
+            && before.segment(a).along().xy().norm() <= self.pair.reach_mm;
+        if manners[0].role == Role::Jump || is_chance && manners[0].role == Role::Travel {
             return false;
         }
         if !manners[0].is_like(manners[1]) {
@@ -50,6 +54,24 @@ impl<'a> Rates<'a> {
             differs |= self.rotary(share, found);
         }
         differs
+    }
+
+    /// The same move may shape the part in one job and not in the other, as a cut that is now a rapid.
+    pub fn compare_roles(&self, moves: [usize; 2], found: &mut Differences) {
+        let pair = self.pair;
+        let [a, b] = [0, 1].map(|side| pair.traces[side].manner(moves[side]));
+        let [p, q] = [0, 1].map(|side| pair.traces[side].segment(moves[side]));
+        let is_same = (p.from - q.from).norm().max((p.to - q.to).norm()) <= pair.reach_mm;
+        let side = match [a.role, b.role] {
+            [Role::Bead, Role::Travel] if is_same => 0,
+            [Role::Travel, Role::Bead] if is_same => 1,
+            _ => return,
+        };
+        let cause = match a.is_rapid == b.is_rapid {
+            true => Cause::Deposit { side },
+            false => Cause::Steps([a, b].map(step_kind)),
+        };
+        found.add(Mismatch::at(pair.site(moves).places, cause));
     }
 
     #[inline]
@@ -83,15 +105,8 @@ impl<'a> Rates<'a> {
             false
         } else if a.is_rapid != b.is_rapid {
             let counts = rules.mode.keeps_order() || is_bead && rules.mode == Mode::Beads;
-            let kinds = [a, b].map(|it| {
-                if it.is_rapid {
-                    StepKind::Rapid
-                } else {
-                    StepKind::Linear
-                }
-            });
             if counts {
-                found.add(mismatch(Cause::Steps(kinds)));
+                found.add(mismatch(Cause::Steps([a, b].map(step_kind))));
             }
             counts
         } else if (feeds[0] - feeds[1]).abs() > allowed {
@@ -182,5 +197,12 @@ impl<'a> Rates<'a> {
             found.rotary.offer(deg, || self.pair.site(share.moves));
         }
         differs
+    }
+}
+
+fn step_kind(manner: &Manner) -> StepKind {
+    match manner.is_rapid {
+        true => StepKind::Rapid,
+        false => StepKind::Linear,
     }
 }

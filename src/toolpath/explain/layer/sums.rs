@@ -6,13 +6,14 @@ use nalgebra::Vector3;
 
 use super::pair::Pair;
 use super::partners::Partners;
-use crate::toolpath::compare::flow::{Balance, E_ROUNDING};
+use crate::toolpath::compare::flow::E_ROUNDING;
 use crate::toolpath::compare::rules::ROUNDING;
 use crate::toolpath::explain::differences::Differences;
+use crate::toolpath::explain::extremes::{Extreme, Reach, WAYS};
 use crate::toolpath::explain::spread::{Reading, Spread, Spreads};
 use crate::toolpath::explain::totals::Sum;
-use crate::toolpath::explain::trace::{Role, Trace};
-use crate::toolpath::explain::worst::{Change, Worst};
+use crate::toolpath::explain::trace::{Position, Role};
+use crate::toolpath::explain::worst::Site;
 use crate::toolpath::step::Feature;
 
 #[derive(Default, Clone, Copy)]
@@ -21,16 +22,7 @@ struct Rates {
     unmatched: Option<Spreads>,
 }
 
-/// Of the ways from one bead to the next. Each is sized by an extrusion, and holds a move.
-#[derive(Default)]
-struct Ways {
-    retractions: usize,
-    deepest: Worst<usize>,
-    /// More put back than was taken, and less.
-    uneven: [Worst<usize>; 2],
-}
-
-pub fn add_up(pair: &Pair, partners: &Partners, is_lone: bool, found: &mut Differences) {
+pub fn add_up(pair: &Pair, partners: &Partners, position: Position, found: &mut Differences) {
     let [before, after] = [0, 1].map(|side| by_feature(pair, partners, side, found));
     found
         .known
@@ -66,13 +58,11 @@ pub fn add_up(pair: &Pair, partners: &Partners, is_lone: bool, found: &mut Diffe
             }
         }
     }
-    let ways = pair
-        .traces
-        .map(|trace| ways(trace, pair.reach_mm * E_ROUNDING));
-    found.totals.retractions = ways.each_ref().map(|it| it.retractions);
-    if !is_lone {
-        compare_ways(pair, &ways, found);
+    if !position.is_lone {
         compare_turns(pair, found);
+    }
+    if position.has_lone_layers {
+        (0..2).for_each(|side| add_extents(pair, side, position.is_lone, found));
     }
 }
 
@@ -127,60 +117,47 @@ fn by_feature(
     all
 }
 
-fn ways(trace: &Trace, rounding: f64) -> Ways {
-    let (mut ways, mut net, mut depth, mut last) = (Ways::default(), 0.0, (0.0, 0), None);
-    for number in 1..=trace.len() {
-        if number < trace.len() && trace.role(number) != Role::Bead {
-            if trace.e(number) != 0.0 {
-                (net, last) = (net + trace.e(number), Some(number));
-            }
-            if -net > depth.0 {
-                depth = (-net, number);
-            }
-        } else if let Some(last) = last.take() {
-            if depth.0 > rounding {
-                ways.retractions += 1;
-                ways.deepest.offer(depth.0, || depth.1);
-            }
-            ways.uneven[usize::from(net < 0.0)].offer(f64::abs(net), || last);
-            (net, depth) = (0.0, (0.0, 0));
-        }
+fn add_extents(pair: &Pair, side: usize, is_lone: bool, found: &mut Differences) {
+    let trace = pair.traces[side];
+    if !trace.ends_with_bead() {
+        return;
     }
-    ways
-}
-
-fn compare_ways(pair: &Pair, ways: &[Ways; 2], found: &mut Differences) {
-    let offer = |worst: &mut Worst<Change>, sides: [&Worst<usize>; 2], sign: f64| {
-        let values = sides.map(|it| sign * it.size().unwrap_or(0.0));
-        if !Balance::default().add(values, 0.0, pair.rules) {
-            let side = usize::from(values[1].abs() > values[0].abs());
-            let [own, other] = [side, 1 - side].map(|side| sides[side].get().copied());
-            let own = own.unwrap_or(0);
-            let site = pair.site_of(
-                side,
-                own,
-                other.unwrap_or(own.min(pair.traces[1 - side].len() - 1)),
-            );
-            worst.offer((values[0] - values[1]).abs(), || Change { values, site });
-        }
-    };
-    if ways.iter().all(|it| it.retractions > 0) {
-        offer(
-            &mut found.retraction,
-            ways.each_ref().map(|it| &it.deepest),
-            -1.0,
+    let level = Vector3::z() * trace.segment(trace.len() - 1).to.z;
+    // Of the beads, and of the travel, which may go wherever they do.
+    let mut farthest = [[(f64::MIN, 0); WAYS.len()]; 2];
+    for number in (1..trace.len()).filter(|it| trace.manner(*it).layer > 0) {
+        let (to, is_bead) = (
+            trace.segment(number).to.coords,
+            trace.role(number) == Role::Bead,
         );
-    }
-    // The other modes keep a ledger of these. Start and end code is uneven by as much as it retracts.
-    let is_layer = |trace: &&Trace| trace.role(trace.len() - 1) == Role::Bead;
-    if pair.rules.mode.keeps_order() && pair.traces.iter().all(is_layer) {
-        for (which, sign) in [1.0, -1.0].into_iter().enumerate() {
-            offer(
-                &mut found.blob,
-                ways.each_ref().map(|it| &it.uneven[which]),
-                sign,
-            );
+        let points = [
+            is_bead.then_some(to),
+            (!(is_bead && is_lone)).then(|| to - level),
+        ];
+        for (all, point) in farthest.iter_mut().zip(points) {
+            for (most, mm) in all
+                .iter_mut()
+                .zip(point.iter().flat_map(|it| WAYS.map(|way| it.dot(&way))))
+            {
+                if mm > most.0 {
+                    *most = (mm, number);
+                }
+            }
         }
+    }
+    let beads = (0..WAYS.len() - 1).map(|way| (Reach::Beads(way), farthest[0][way]));
+    let travel = (0..WAYS.len()).map(|way| (Reach::Travel(way), farthest[1][way]));
+    for (reach, (value, number)) in beads.chain(travel).filter(|it| it.1.1 > 0) {
+        let alone_at = is_lone.then(|| Site {
+            at: trace.segment(number).to,
+            ..pair.site_of(side, number, 0)
+        });
+        found.extremes.add(Extreme {
+            side,
+            reach,
+            value,
+            alone_at,
+        });
     }
 }
 
