@@ -198,3 +198,23 @@ fn a_newer_snapshot_asks_for_an_upgrade_and_is_never_replaced() {
     team.edit("cases/output-json.yaml", "tolerance", "a_later_key");
     asks_for_upgrade();
 }
+
+#[test]
+fn a_known_reference_failure_of_format_3_needs_no_new_approval() {
+    let project = Project::new();
+    for (job, name) in [("three-perimeters", "a"), ("thinner-layers", "b")] {
+        let file = format!("tests/product/explanations/jobs/{job}.gcode");
+        project.copy(bundled(&file), name);
+    }
+    let case = "slice: {gcode: b, reference: a}\nexpect_failure: reference\n";
+    project.write("cases/a.yaml", case).approve();
+    let snapshot = project.read("snapshots/a.snap");
+    let known = snapshot.lines().find(|it| it.starts_with("  reference: "));
+    // As a build of format 3 stored it.
+    let earlier = "  reference: 3.123852 mm; in outside the layers, layers 2-26";
+    project.edit("snapshots/a.snap", known.unwrap(), earlier);
+    project.goldpath(&["run", "--ci"]).exits(1);
+    let title = format!("format {}", current_format());
+    project.edit("snapshots/a.snap", &title, "format 3");
+    project.goldpath(&["run", "--ci"]).exits(0);
+}
