@@ -44,7 +44,7 @@ pub fn compare(pair: &Pair, partners: &Partners, position: Position, found: &mut
             || (at(0, a) - at(1, b)).norm() <= pair.reach_mm
             || partners.is_adopted(events[0][a].after + end)
     };
-    for end in 0..2 {
+    for end in [0, 1] {
         matching.pass(
             |side, index, said| (&said.text, anchors[side][index][end].0),
             |both| is_in_place(both, end),
@@ -67,7 +67,7 @@ pub fn compare(pair: &Pair, partners: &Partners, position: Position, found: &mut
             false => previous = Some([a, b]),
         }
     }
-    for end in 0..2 {
+    for end in [0, 1] {
         matching.pass(
             |side, index, said| (&said.command.name, anchors[side][index][end].0),
             |both| is_in_place(both, end),

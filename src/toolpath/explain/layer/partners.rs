@@ -84,7 +84,7 @@ impl Partners {
         seeds.sort_unstable();
         seeds.dedup();
         let (mut seeds, mut shares, mut last) = (seeds.as_slice(), Vec::new(), 0);
-        for a in 1..counts[0] {
+        for (a, is_backwards) in is_backwards.into_iter().enumerate().skip(1) {
             let own = seeds
                 .iter()
                 .take_while(|seed| seed[0] as usize <= a)
@@ -93,7 +93,7 @@ impl Partners {
             seeds = rest;
             if partners.ends[a][0] != NONE {
                 last = partners.ends[a][0] as usize;
-                visit(&Share::whole([a, last], is_backwards[a]));
+                visit(&Share::whole([a, last], is_backwards));
                 continue;
             }
             if own.is_empty() && partners.covered[0][a - 1] == 0.0 {
@@ -125,7 +125,7 @@ impl Partners {
         let mut is_backwards = vec![false; before.len()];
         self.join([0, 0]);
         let mut last = 0;
-        for a in 1..before.len() {
+        for (a, is_backwards) in is_backwards.iter_mut().enumerate().skip(1) {
             let (own, role) = (before.segment(a), before.role(a));
             let limit = match role {
                 Role::Bead | Role::Travel => {
@@ -160,7 +160,7 @@ impl Partners {
                 });
             }
             if let Some((b, backwards)) = twin {
-                (last, is_backwards[a]) = (b, backwards);
+                (last, *is_backwards) = (b, backwards);
                 self.join([a, b]);
             }
         }

@@ -151,9 +151,11 @@ impl<'a> Rates<'a> {
         let may_keep = may_stretch || (lengths[0] - lengths[1]).abs() <= 2.0 * pair.reach_mm;
         let keeps = may_keep && (e[0] - e[1]).abs() <= (in_proportion - e[1]).abs();
         let is_stretched = (lengths[0] - lengths[1]).abs() > 2.0 * pair.reach_mm;
-        if is_stretched && !(keeps && Balance::default().add(e, flow, rules))
-            || !is_stretched && !keeps && !share.is_whole
-        {
+        let stands = match is_stretched {
+            true => keeps && Balance::default().add(e, flow, rules),
+            false => keeps || share.is_whole,
+        };
+        if !stands {
             e[0] = in_proportion;
         }
         if self.balance.is_even() {
