@@ -28,7 +28,7 @@ use crate::toolpath::compare::rules::{Mode, ROUNDING, Rules};
 use crate::toolpath::explain::divergence::Divergence;
 use crate::toolpath::explain::proof::prove;
 use crate::toolpath::explain::story::tell;
-use crate::toolpath::explain::trace::MAX_STEPS;
+use crate::toolpath::explain::trace::tracer::MAX_STEPS;
 use crate::toolpath::job::{Job, steps_of};
 
 pub enum Comparison {

@@ -217,9 +217,13 @@ impl Gauge<'_> {
             last = Some((feature, farthest.distance_mm));
             self.by_feature.insert(feature, farthest.distance_mm);
             self.strays.worst.offer(farthest.distance_mm, || {
-                let mut site =
-                    self.pair
-                        .site_of(side, number, start.unwrap_or(0) + farthest.nearest);
+                let other = match start {
+                    Some(start) if stretch.gap.is_some_and(|gap| gap.is_move_for_move) => {
+                        start + number - moves.start
+                    }
+                    _ => start.unwrap_or(0) + farthest.nearest,
+                };
+                let mut site = self.pair.site_of(side, number, other);
                 site.at = farthest.point;
                 Stray {
                     side,
