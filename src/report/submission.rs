@@ -13,7 +13,7 @@ use crate::runner::approval::submission::Submission;
 use crate::runner::group::{Group, Likeness};
 use crate::runner::outcome::Outcome;
 use crate::runner::proposal::Proposal;
-use crate::snapshot::body::{Body, KnownFailure};
+use crate::snapshot::body::Body;
 use crate::snapshot::signing::signers::FILE;
 use crate::snapshot::store::State;
 
@@ -74,7 +74,7 @@ pub fn of_group(
     let gaps = proposals()
         .zip(&group.members)
         .flat_map(|(proposal, briefing)| {
-            let recorded = unseen_failures(proposal, briefing);
+            let recorded = briefing.unseen_failures(&proposal.body);
             let recorded = recorded.map(|it| format!("{RECORDED}: {}", it.check));
             let gaps = proposal.recheck.gaps.iter();
             gaps.map(ToString::to_string).chain(recorded)
@@ -153,7 +153,7 @@ fn checks(proposal: &Proposal, briefing: &Outcome, screen: &mut Screen) {
         for gap in &proposal.recheck.gaps {
             page.notice(&gap.to_string());
         }
-        for known in unseen_failures(proposal, briefing) {
+        for known in briefing.unseen_failures(&proposal.body) {
             page.notice(&format!("{RECORDED}: {known}"));
         }
     });
@@ -163,16 +163,6 @@ fn checks(proposal: &Proposal, briefing: &Outcome, screen: &mut Screen) {
             page.aside(&format!("not verified: {what}"));
         }
     });
-}
-
-/// The known failures whose checks were not worked out.
-fn unseen_failures<'a>(
-    proposal: &'a Proposal,
-    briefing: &'a Outcome,
-) -> impl Iterator<Item = &'a KnownFailure> {
-    let is_seen = |name: &str| briefing.findings.checks.iter().any(|it| it.name == name);
-    let known = proposal.body.known_failures.iter();
-    known.filter(move |it| !is_seen(&it.check))
 }
 
 fn details(difference: &Difference, screen: &mut Screen) {

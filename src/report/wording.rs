@@ -68,9 +68,10 @@ pub fn known_failures(run: &Run) -> Vec<String> {
     let mut lines = Vec::from_iter(run.known_failures().map(line));
     // What a branch has approved stands, though its check could not be worked out here.
     for outcome in run.outcomes.iter().filter(|it| it.fate.is_some()) {
-        let recorded = outcome.body.iter().flat_map(|it| &it.known_failures);
-        let checks = &outcome.findings.checks;
-        let unseen = recorded.filter(|it| checks.iter().all(|check| check.name != it.check));
+        let unseen = outcome
+            .body
+            .iter()
+            .flat_map(|it| outcome.unseen_failures(it));
         lines.extend(unseen.map(|it| format!("{}: {it}", outcome.name)));
     }
     lines

@@ -6,7 +6,7 @@ use crate::base::problem::Problem;
 use crate::case::own_units::OwnUnits;
 use crate::findings::{Check, Difference, Findings};
 use crate::kinds::Case;
-use crate::snapshot::body::Body;
+use crate::snapshot::body::{Body, KnownFailure};
 use crate::snapshot::format::Format;
 
 /// From best to worst.
@@ -138,6 +138,13 @@ impl Outcome {
     pub fn known_failures(&self) -> impl Iterator<Item = &Check> {
         let checks = self.findings.checks.iter();
         checks.filter(|check| !check.passed && self.expects_to_fail(check))
+    }
+
+    /// The known failures of `body` whose checks were not worked out here.
+    pub fn unseen_failures<'a>(&'a self, body: &'a Body) -> impl Iterator<Item = &'a KnownFailure> {
+        let is_seen = |name: &str| self.findings.checks.iter().any(|it| it.name == name);
+        let known = body.known_failures.iter();
+        known.filter(move |it| !is_seen(&it.check))
     }
 }
 

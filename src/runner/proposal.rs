@@ -136,17 +136,19 @@ impl<'a> Proposal<'a> {
         let Some((before, after)) = old.golden.zip(self.body.golden) else {
             return change;
         };
+        let may_read_otherwise = old.may_read_otherwise_in(&self.body);
+        if before == after {
+            if may_read_otherwise {
+                change.add_rereading(&old.summary, &self.body.summary);
+            }
+            return change;
+        }
         let goldens = &self.project.store.goldens;
         let approved = goldens.input(before, APPROVED);
         let sources = Sources::new(&self.project.root, Some(self.programs));
         let examiner = &mut *self.case.keys.examiner(sources);
-        if old.may_read_otherwise_in(&self.body)
-            && let Ok(now) = summary(Some(&approved), examiner)
-        {
+        if may_read_otherwise && let Ok(now) = summary(Some(&approved), examiner) {
             change.add_rereading(&old.summary, &now);
-        }
-        if before == after {
-            return change;
         }
         let compared = (goldens.verify(before))
             .and_then(|()| examiner.compare(&approved, &self.golden(after, "new output"), draw));

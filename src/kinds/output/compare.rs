@@ -50,11 +50,10 @@ fn told(approved: &Content, new: &Content, tolerance: NumberTolerance) -> Option
 /// Any two texts, exactly: as JSON where both are that and differ as such, or else line by line.
 pub fn compare_texts(texts: [&str; 2]) -> Result<Option<Difference>> {
     let exactly = |format, [old, new]: [Entries; 2]| {
-        let ignored = Vec::new;
         let [old, new] = [old, new].map(|entries| Content {
             format,
             entries,
-            ignored: ignored(),
+            ignored: Vec::new(),
         });
         compare(&old, &new, NumberTolerance::default())
     };

@@ -250,46 +250,39 @@ impl Differences {
 
     /// Each way in which what is alone goes farther than all of the other job.
     pub fn beyond_the_other_job(&self, rules: &Rules) -> Vec<Self> {
-        let beyond = |(
-            &Extreme {
-                side, reach, value, ..
-            },
+        let alone = self.extremes.alone();
+        let beyond = alone.filter_map(|(own, site, most)| Self::beyond(own, site, most, rules));
+        beyond.collect()
+    }
+
+    /// `most` is the other job's, if it has any.
+    fn beyond(own: &Extreme, site: Site, most: Option<f64>, rules: &Rules) -> Option<Self> {
+        let (mut found, mut values) = (Self::default(), [most.unwrap_or(0.0); 2]);
+        values[own.side] = own.value;
+        let excess = own.value - values[1 - own.side];
+        let is_far = most.is_some() && excess > rules.reach_mm();
+        let is_more = excess > 0.0 && !Balance::default().add(values, 0.0, rules);
+        let stray = || Stray {
+            side: own.side,
             site,
-            most,
-        ): (_, Site, Option<f64>)| {
-            let mut found = Self::default();
-            let mut values = [most.unwrap_or(0.0); 2];
-            values[side] = value;
-            let excess = value - values[1 - side];
-            match reach {
-                Reach::Beads(_) | Reach::Travel(_)
-                    if most.is_some() && excess > rules.reach_mm() =>
-                {
-                    let strays = match reach {
-                        Reach::Beads(_) => &mut found.beads,
-                        _ => &mut found.travel,
-                    };
-                    let has_counterpart = false;
-                    strays.worst.offer(excess, || Stray {
-                        side,
-                        site,
-                        has_counterpart,
-                    });
-                    found.totals.of(site.feature).deviation_mm = excess;
-                }
-                _ if excess <= 0.0 || Balance::default().add(values, 0.0, rules) => return None,
-                Reach::Blob if rules.mode.keeps_order() => {
-                    found.blob.offer(excess, || Change { values, site })
-                }
-                Reach::Retraction => {
-                    let values = values.map(|e| -e);
-                    found.retraction.offer(excess, || Change { values, site });
-                }
-                _ => return None,
-            }
-            Some(found)
+            has_counterpart: false,
         };
-        self.extremes.alone().filter_map(beyond).collect()
+        match own.reach {
+            Reach::Beads(_) if is_far => found.beads.worst.offer(excess, stray),
+            Reach::Travel(_) if is_far => found.travel.worst.offer(excess, stray),
+            Reach::Blob if is_more && rules.mode.keeps_order() => {
+                found.blob.offer(excess, || Change { values, site });
+            }
+            Reach::Retraction if is_more => {
+                let values = values.map(|e| -e);
+                found.retraction.offer(excess, || Change { values, site });
+            }
+            _ => return None,
+        }
+        if matches!(own.reach, Reach::Beads(_) | Reach::Travel(_)) {
+            found.totals.of(site.feature).deviation_mm = excess;
+        }
+        Some(found)
     }
 
     /// All but those of commands, which are known only once the job is over.

@@ -67,12 +67,11 @@ pub fn prove(divergence: &mut Divergence) -> Result<Proof> {
     let mut proof = Proof::default();
     let aspects = divergence.aspects();
     let counted = Vec::from_iter(aspects.iter().filter(|it| it.1).map(|it| it.0));
-    let edits = edits(divergence).filter(|_| counted.len() == aspects.len());
-    if let Some(edits) = edits.filter(|_| {
-        counted
-            .iter()
-            .all(|it| matches!(it, Aspect::Feed | Aspect::Flow | Aspect::Commands))
-    }) {
+    let is_editable = |it: &Aspect| matches!(it, Aspect::Feed | Aspect::Flow | Aspect::Commands);
+    if counted.len() == aspects.len()
+        && counted.iter().all(is_editable)
+        && let Some(edits) = edits(divergence)
+    {
         let holds_under = |rules| -> Result<_> {
             let [before, after] = steps_of(divergence.jobs)?;
             let [before, after] =
@@ -176,12 +175,17 @@ fn edits(divergence: &Divergence) -> Option<Vec<Edit>> {
             factor: (after / before / FLOW_STEP).round() * FLOW_STEP,
         });
     }
+    let commands = whole.commands.gravest();
+    // Before the loop, which may read a job for each command.
+    if !(1..=MAX_EDITS).contains(&(edits.len() + commands.len())) || !whole.has_few_feed_edits() {
+        return None;
+    }
     for Told {
         fate,
         count,
         worst: change,
         ..
-    } in whole.commands.gravest()
+    } in commands
     {
         let side = usize::from(fate == Fate::Added);
         let (place, first_layer) = (
@@ -203,7 +207,7 @@ fn edits(divergence: &Divergence) -> Option<Vec<Edit>> {
             _ => return None,
         });
     }
-    Some(edits).filter(|edits| (1..=MAX_EDITS).contains(&edits.len()) && whole.has_few_feed_edits())
+    Some(edits)
 }
 
 fn neighbour(job: &Job, line: u64, is_end: bool) -> Result<Neighbour> {

@@ -174,8 +174,7 @@ fn compare_arrivals(pair: &Pair, found: &mut Differences) {
         return;
     }
     let mut alone = [0, 1].map(|side| named(first)[side].without(named(first)[1 - side]));
-    let axes = |side: usize| (0..8).filter(|axis| alone[side].has(*axis)).count();
-    let side = usize::from(axes(1) > axes(0));
+    let side = usize::from(alone[1].names().count() > alone[0].names().count());
     alone[1 - side] = AxisSet::NONE;
     let (arrival, other) = (&lists[side][first], pair.traces[1 - side]);
     let mut places = [other.place(arrival.after.min(other.len() - 1)); 2];
