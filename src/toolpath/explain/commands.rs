@@ -179,7 +179,8 @@ impl CommandChanges {
                     worst,
                     other,
                 },
-                sizes[1],
+                // Changes of different commands compare only in proportion.
+                sizes[usize::from(fate == Fate::Changed)],
             ))
         });
         let mut all = Vec::from_iter(told);

@@ -67,6 +67,14 @@ fn the_largest_command_is_named_and_so_is_one_that_turns_something_off() {
 }
 
 #[test]
+fn of_many_added_commands_the_largest_comes_first_and_none_loses_its_value() {
+    let added = "M140 S60\nM141 S40\nM104 S300\nM220 S101\nM109 S0";
+    let new = edited(&squares(), &[(";in 2", added)]);
+    let says = ["differ; `M104 S300` is added", "`M109 S0` is added"];
+    is_told([&squares(), &new], &says, &["commands"]);
+}
+
+#[test]
 fn an_added_layer_is_held_against_all_of_the_other_job() {
     let layer = ";LAYER:6\nG1 E-2 F1800\nG0 X5 Y5 Z6 F6000\nG0 X0 Y0\nG1 E2 F1800\n\
                  G1 X20 E1\nG1 Y20 E1\nG1 X0 E1\nG1 Y0 E1\n";

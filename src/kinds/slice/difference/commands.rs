@@ -9,7 +9,7 @@ use crate::toolpath::explain::commands::{CommandChange, Fate};
 use crate::toolpath::explain::differences::Differences;
 use crate::toolpath::explain::divergence::Divergence;
 
-/// So many are told in full. The rest are named, and listed in a table.
+/// So many are told with their places. The rest are told without, and listed in a table.
 const MAX_TOLD: usize = 3;
 const MAX_NAMED: usize = 12;
 
@@ -34,9 +34,10 @@ pub fn clauses(whole: &Differences) -> Vec<Clause> {
     });
     let mut clauses: Vec<_> = told.collect();
     if !rest.is_empty() {
-        let names = rest
-            .iter()
-            .map(|it| format!("`{}` {}", name(it.worst), verb(it.fate)));
+        let names = rest.iter().map(|it| match it.fate {
+            Fate::Moved => format!("`{}` moved", name(it.worst)),
+            _ => words(it.worst),
+        });
         let text = format!("also {}", first_of(names, MAX_NAMED));
         clauses.push(Clause {
             brief: text.clone(),
