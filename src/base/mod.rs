@@ -1,6 +1,7 @@
 //! What any layer may use. Nothing here knows of toolpaths, robots or cases.
 
 pub mod align;
+pub mod archive;
 pub mod bisect;
 pub mod decimal;
 pub mod encoding;

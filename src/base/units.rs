@@ -22,6 +22,8 @@ pub enum Dimension {
     Speed,
     /// rad/s.
     AngularSpeed,
+    /// mm³/s.
+    Flow,
 }
 
 impl Dimension {
@@ -33,6 +35,7 @@ impl Dimension {
             Self::Ratio => "a percentage",
             Self::Speed => "a speed",
             Self::AngularSpeed => "an angular speed",
+            Self::Flow => "a flow",
         }
     }
 
@@ -101,6 +104,8 @@ const UNITS: &[Definition] = &[
     define(&["deg/s", "°/s"], Dimension::AngularSpeed, DEGREE),
     define(&["rad/s"], Dimension::AngularSpeed, 1.0),
     define(&["rpm"], Dimension::AngularSpeed, PI / 30.0),
+    define(&["mm3/s", "mm³/s", "mm^3/s"], Dimension::Flow, 1.0),
+    define(&["cm3/s", "cm³/s", "cm^3/s"], Dimension::Flow, 1000.0),
 ];
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -148,7 +153,7 @@ impl Units {
             Dimension::Length => self.length,
             Dimension::Angle => self.angle,
             Dimension::Time => self.time,
-            Dimension::Ratio | Dimension::Speed | Dimension::AngularSpeed => None,
+            Dimension::Ratio | Dimension::Speed | Dimension::AngularSpeed | Dimension::Flow => None,
         }
     }
 }

@@ -43,11 +43,16 @@ pub struct Command {
     pub env: BTreeMap<String, String>,
     pub timeout: Duration,
     pub isolate_home: bool,
+    pub cores: Option<usize>,
 }
 
 impl<Options> Source<Options> {
     pub fn is_command(&self) -> bool {
         matches!(self.origin, Origin::Command(_))
+    }
+
+    pub fn is_on_one_core(&self) -> bool {
+        matches!(&self.origin, Origin::Command(command) if command.cores == Some(1))
     }
 
     /// Whether `{placeholder}` appears in it.
@@ -93,6 +98,8 @@ struct Keys<Options> {
     timeout: Option<Time>,
     /// Gives the command its own empty HOME and XDG folders.
     isolate_home: Option<bool>,
+    /// On Linux, pins the command to this many cores. With 1, most slicers repeat themselves.
+    cores: Option<usize>,
     #[serde(rename = "$rest")]
     #[schemars(flatten)]
     options: Options,
@@ -106,6 +113,7 @@ impl<Options> Keys<Options> {
             ("env", self.env.is_some()),
             ("timeout", self.timeout.is_some()),
             ("isolate_home", self.isolate_home.is_some()),
+            ("cores", self.cores.is_some()),
         ];
         let argv = match (self.file, self.run, for_commands.iter().find(|key| key.1)) {
             (Some(path), None, None) => return Ok((Origin::File(path), self.options)),
@@ -127,6 +135,9 @@ impl<Options> Keys<Options> {
                 .filter(|timeout| !timeout.is_zero())
                 .ok_or_else(|| Problem::new("`timeout` must be a time above zero"))?,
         };
+        if self.cores == Some(0) {
+            return Err(Problem::new("`cores` must be at least 1"));
+        }
         let env = self.env.unwrap_or_default().into_iter();
         let command = Command {
             argv: argv.into_iter().map(|text| text.0).collect(),
@@ -135,6 +146,7 @@ impl<Options> Keys<Options> {
             env: env.map(|(name, value)| (name, value.0)).collect(),
             timeout,
             isolate_home: self.isolate_home.unwrap_or(false),
+            cores: self.cores,
         };
         Ok((Origin::Command(command), self.options))
     }

@@ -11,7 +11,7 @@ use crate::base::units::{Dimension, Quantity, Unit, Units};
 use crate::base::yaml::Document;
 use crate::kinds::output::compare::compare;
 use crate::kinds::output::read::read as read_output;
-use crate::mesh::{Part, Placement, stl};
+use crate::mesh::{self, Part, Placement};
 use crate::robot::description::urdf;
 use crate::robot::description::xacro;
 use crate::robot::description::xml::Xml;
@@ -187,7 +187,7 @@ fn cases(input: &Input) -> Result<()> {
 }
 
 fn mesh(input: &Input) -> Result<()> {
-    let part = Part::new(stl::read(input, 1.0)?, Placement::default());
+    let part = Part::new(mesh::read(input, None)?, Placement::default());
     black_box(part.section(part.bounds()[1].z / 2.0));
     Ok(())
 }

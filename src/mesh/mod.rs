@@ -1,11 +1,11 @@
-//! Triangle meshes: STL files, where a part stands, and its sections. Lengths are in mm.
+//! Triangle meshes: their files, where a part stands, and its sections. Lengths are in mm.
 
 mod loops;
 mod placement;
+mod read;
 mod section;
 #[cfg(test)]
 pub mod shapes;
-pub mod stl;
 mod union;
 mod winding;
 
@@ -14,6 +14,7 @@ use std::collections::HashMap;
 use nalgebra::Point3;
 
 pub use self::placement::Placement;
+pub use self::read::read;
 pub use self::section::{Part, Section};
 
 /// 10 km. Far beyond it, floats are too coarse to measure a wall with.
@@ -26,6 +27,8 @@ pub type Triangle = [Point3<f64>; 3];
 pub struct Mesh {
     vertices: Vec<Point3<f64>>,
     triangles: Vec<[u32; 3]>,
+    /// A slicer gives each of these its own walls, even where they touch.
+    objects: usize,
 }
 
 impl Mesh {
@@ -52,7 +55,31 @@ impl Mesh {
         (!triangles.is_empty()).then_some(Self {
             vertices,
             triangles,
+            objects: 1,
         })
+    }
+
+    /// `None` if there are none.
+    pub fn together(meshes: impl IntoIterator<Item = Self>) -> Option<Self> {
+        meshes.into_iter().reduce(|mut all, mesh| {
+            let first = all.vertices.len() as u32;
+            let triangles = mesh.triangles.iter().map(|it| it.map(|index| index + first));
+            all.triangles.extend(triangles);
+            all.vertices.extend(mesh.vertices);
+            all.objects += mesh.objects;
+            all
+        })
+    }
+
+    pub fn triangle_count(&self) -> usize {
+        self.triangles.len()
+    }
+
+    /// In the plate's frame.
+    pub fn placed(mut self, placement: Placement) -> Self {
+        let plate_from_mesh = placement.plate_from_mesh(&self.vertices);
+        (self.vertices.iter_mut()).for_each(|point| *point = plate_from_mesh * *point);
+        self
     }
 
     fn corners(&self, triangle: [u32; 3]) -> Triangle {
@@ -61,8 +88,6 @@ impl Mesh {
 
     /// The lowest and the highest corner of the box around it.
     fn bounds(&self) -> [Point3<f64>; 2] {
-        let first = self.vertices[0];
-        let grow = |[min, max]: [Point3<f64>; 2], point| [min.inf(point), max.sup(point)];
-        self.vertices.iter().fold([first, first], grow)
+        placement::bounds(self.vertices.iter().copied())
     }
 }

@@ -18,7 +18,8 @@ const MIN_GAP_MM: f64 = 1e-3;
 #[derive(Debug)]
 pub struct Part {
     mesh: Mesh,
-    plate_from_mesh: Isometry3<f64>,
+    /// `None` for a plate of several.
+    plate_from_mesh: Option<Isometry3<f64>>,
     bounds: [Point3<f64>; 2],
     shelves: Vec<Shelf>,
     spans: Vec<[f64; 2]>,
@@ -41,11 +42,16 @@ pub struct Section {
 }
 
 impl Part {
-    pub fn new(mut mesh: Mesh, placement: Placement) -> Self {
-        let plate_from_mesh = placement.plate_from_mesh(mesh.bounds());
-        mesh.vertices
-            .iter_mut()
-            .for_each(|point| *point = plate_from_mesh * *point);
+    pub fn new(mesh: Mesh, placement: Placement) -> Self {
+        let plate_from_mesh = Some(placement.plate_from_mesh(&mesh.vertices));
+        Self {
+            plate_from_mesh,
+            ..Self::plate(mesh.placed(placement))
+        }
+    }
+
+    /// Of meshes that were each placed before they were put together.
+    pub fn plate(mut mesh: Mesh) -> Self {
         let mut shelves: BTreeMap<i32, Shelf> = BTreeMap::new();
         let mut spans = Vec::with_capacity(mesh.triangles.len());
         for triangle in std::mem::take(&mut mesh.triangles) {
@@ -75,7 +81,7 @@ impl Part {
         Self {
             bounds: mesh.bounds(),
             mesh,
-            plate_from_mesh,
+            plate_from_mesh: None,
             shelves: shelves.into_values().collect(),
             spans,
         }
@@ -86,11 +92,17 @@ impl Part {
         self.bounds
     }
 
-    /// How far the part would move under another placement. `None` if this one turns it.
+    /// How far the part would move under another placement. `None` if this one turns it, or
+    /// there are several.
     pub fn shift_to(&self, other: Placement) -> Option<Vector3<f64>> {
-        let offset = self.plate_from_mesh.translation.vector;
-        let other = other.plate_from_mesh(self.bounds.map(|corner| corner - offset));
-        (self.plate_from_mesh.rotation.angle() == 0.0).then(|| other.translation.vector - offset)
+        let own = self.plate_from_mesh?;
+        let offset = own.translation.vector;
+        let other = other.plate_from_mesh(&self.bounds.map(|corner| corner - offset));
+        (own.rotation.angle() == 0.0).then(|| other.translation.vector - offset)
+    }
+
+    pub fn has_several_objects(&self) -> bool {
+        self.mesh.objects > 1
     }
 
     /// The ranges of Z that hold material, from the bottom up.
@@ -100,17 +112,43 @@ impl Part {
 
     /// A vertex exactly at `z` counts as above it, so this is the section just below.
     pub fn section(&self, z: f64) -> Section {
+        let (closed, open) = loops::join(self.cuts(z));
+        Section {
+            contours: union::outline(closed),
+            open,
+        }
+    }
+
+    /// Through every face, also those between bodies.
+    pub fn cuts(&self, z: f64) -> Vec<Cut> {
         let mut cuts = Vec::new();
         for Shelf { tallest, triangles } in &self.shelves {
             let first = triangles.partition_point(|&(low, _)| low < z - tallest * WITH_ROUNDING);
             let reaching = triangles[first..].iter().take_while(|&&(low, _)| low < z);
             cuts.extend(reaching.filter_map(|&(_, corners)| cut(self.mesh.corners(corners), z)));
         }
-        let (closed, open) = loops::join(cuts);
-        Section {
-            contours: union::outline(closed),
-            open,
-        }
+        cuts
+    }
+}
+
+impl Section {
+    /// With every edge moved outwards by `mm`, or inwards if that is negative. Corners stay sharp.
+    pub fn grown(mut self, mm: f64) -> Self {
+        self.contours = union::offset(self.contours, mm);
+        self
+    }
+
+    /// Without the gaps that a disc of this radius cannot enter.
+    pub fn closed(mut self, radius_mm: f64) -> Self {
+        let swollen = union::offset(self.contours, radius_mm);
+        self.contours = union::offset(swollen, -radius_mm);
+        self
+    }
+
+    /// Slit along `cuts`, so that the material on each side has an outline of its own.
+    pub fn parted(mut self, cuts: &[Cut]) -> Self {
+        self.contours = union::slit(&self.contours, cuts);
+        self
     }
 }
 
@@ -248,6 +286,8 @@ mod tests {
             (Placement::OnBed, [1.0, 2.0, 0.0]),
             (Placement::AsIs, [1.0, 2.0, 3.0]),
             (Placement::Centered, [-1.0, -2.0, -3.0]),
+            (Placement::Over([10.0, 20.0].into(), quarter_turn.rotation), [8.0, 19.0, 0.0]),
+            (Placement::Over([10.0, 20.0].into(), quarter_turn.rotation), [8.0, 19.0, 0.0]),
             (Placement::Pose(quarter_turn), [-6.0, 1.0, 4.0]),
         ] {
             let mesh = Mesh::new(cuboid([1.0, 2.0, 3.0], [3.0, 6.0, 9.0])).unwrap();

@@ -1,10 +1,14 @@
-//! Merges the loops of bodies that touch or overlap into the outline of their material.
+//! The outline of material: loops merged, moved and slit.
 
 use i_overlay::core::fill_rule::FillRule;
+use i_overlay::core::overlay_rule::OverlayRule;
 use i_overlay::float::simplify::SimplifyShape;
+use i_overlay::float::single::SingleFloatOverlay;
+use i_overlay::mesh::float::outline::offset::OutlineOffset;
+use i_overlay::mesh::float::style::{LineJoin, OutlineStyle};
 use nalgebra::{Point2, Vector2};
 
-use super::loops::Chain;
+use super::loops::{Chain, Cut};
 
 /// Faces this near each other touch. STL keeps about seven digits, so they seldom meet exactly.
 const TOUCHING_MM: f64 = 0.002;
@@ -12,6 +16,8 @@ const TOUCHING_MM: f64 = 0.002;
 const MAX_MITRE: f64 = 10.0;
 /// A point this near the line through its neighbours only marks a face's diagonal.
 const STRAIGHT_MM: f64 = 1e-5;
+/// An offset squares off a corner sharper than this, whose mitre would be over three times as long.
+const SHARPEST_MITRE_RAD: f64 = 0.68;
 
 /// Outlines run counter-clockwise and holes clockwise; none crosses another.
 pub fn outline(loops: Vec<Chain>) -> Vec<Chain> {
@@ -27,13 +33,37 @@ pub fn outline(loops: Vec<Chain>) -> Vec<Chain> {
     merge(&moved_outwards(&swollen, -TOUCHING_MM / 2.0))
 }
 
+pub fn offset(contours: Vec<Chain>, mm: f64) -> Vec<Chain> {
+    if mm == 0.0 || contours.is_empty() {
+        return contours;
+    }
+    let style = OutlineStyle::new(mm).line_join(LineJoin::Miter(SHARPEST_MITRE_RAD));
+    chains(plain(&contours).outline_as::<i64>(&style))
+}
+
+pub fn slit(contours: &[Chain], cuts: &[Cut]) -> Vec<Chain> {
+    let strip = |&[from, to]: &Cut| {
+        let along = (to - from).try_normalize(0.0)? * TOUCHING_MM;
+        let (from, to, left) = (from - along, to + along, Vector2::new(-along.y, along.x));
+        Some(vec![from - left, to - left, to + left, from + left])
+    };
+    let strips = plain(&Vec::from_iter(cuts.iter().filter_map(strip)));
+    chains(plain(contours).overlay_as::<i64>(&strips, OverlayRule::Difference, FillRule::NonZero))
+}
+
 fn merge(loops: &[Chain]) -> Vec<Chain> {
     if loops.is_empty() {
         return Vec::new();
     }
+    chains(plain(loops).simplify_shape_as::<i64>(FillRule::NonZero))
+}
+
+fn plain(loops: &[Chain]) -> Vec<Vec<[f64; 2]>> {
     let plain = |chain: &Chain| chain.iter().map(|point| [point.x, point.y]).collect();
-    let loops: Vec<Vec<[f64; 2]>> = loops.iter().map(plain).collect();
-    let shapes = loops.simplify_shape_as::<i64>(FillRule::NonZero);
+    loops.iter().map(plain).collect()
+}
+
+fn chains(shapes: Vec<Vec<Vec<[f64; 2]>>>) -> Vec<Chain> {
     let contours = shapes.into_iter().flatten();
     contours
         .filter_map(|contour| straightened(&contour.into_iter().map(Point2::from).collect()))

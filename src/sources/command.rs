@@ -10,6 +10,7 @@ use super::child::{self, Failure};
 use super::programs::Programs;
 use super::{Placeholders, Resolved, Sources, file_input, fill, no_scratch};
 use crate::base::platform;
+use crate::base::platform::cores::Pinned;
 use crate::base::problem::{Problem, Result};
 use crate::base::text::{shell_words, slashed};
 use crate::case::placeholder::mentions;
@@ -78,6 +79,8 @@ impl Sources<'_> {
             self.commands.push(command.argv.clone());
         }
         let failure = |what: &str| explain(&argv, what, &folder);
+        let _pinned = (command.cores.map(Pinned::to).transpose())
+            .map_err(|error| failure(&format!("could not be held to its `cores`: {error}")))?;
         child::run(&mut process, &folder, command.timeout).map_err(|cause| {
             let problem = failure(&cause.to_string());
             match cause {

@@ -60,6 +60,11 @@ impl Job {
         Ok((self.profile.get_or_init(|| profile.into()).clone(), notes))
     }
 
+    /// Shows every step to `observe`, of a job that has been read before.
+    pub fn observe(&self, observe: &mut dyn FnMut(&Step)) -> Result<()> {
+        self.language.open(&self.input)?.observe_all(observe)
+    }
+
     pub fn profile(&self) -> Result<Arc<Profile>> {
         match self.profile.get() {
             Some(profile) => Ok(profile.clone()),

@@ -48,6 +48,9 @@ pub struct LayerProfile {
     /// How many points it takes to draw, with chords of [`DRAWING_ERROR_MM`].
     pub points: usize,
     was_depositing: Option<bool>,
+    /// The length of the beads that rise, and whether any falls.
+    rising_mm: f64,
+    falls: bool,
     /// The first few heights at which it deposits on the level.
     levels: Vec<Level>,
 }
@@ -166,6 +169,10 @@ impl LayerProfile {
                     length_mm,
                 });
             }
+        } else if step.to.z > step.from.z {
+            self.rising_mm += length_mm;
+        } else {
+            self.falls = true;
         }
     }
 
@@ -188,6 +195,22 @@ impl LayerProfile {
             None if self.deposits() => self.bounds.max.z,
             None => 0.0,
         }
+    }
+
+    /// Whether it never falls, and rises for much of its length.
+    pub fn is_spiral(&self) -> bool {
+        !self.falls && self.rising_mm > self.total().length_mm / 4.0
+    }
+
+    /// Its [`Self::z`], or both heights of a level loop that a turn of a spiral then rises from.
+    pub fn heights(&self) -> impl Iterator<Item = f64> + use<> {
+        let is_loop = |it: &&Level| {
+            let is_lowest = it.z <= self.bounds.min.z + LEVEL_MM && it.z < self.bounds.max.z - LEVEL_MM;
+            self.is_spiral() && is_lowest && it.length_mm > self.rising_mm * 0.75
+        };
+        let start = self.levels.iter().find(is_loop).map(|it| it.z);
+        let top = start.map_or(self.z(), |_| self.bounds.max.z);
+        start.into_iter().chain([top])
     }
 
     /// The height at which most of it is laid, if there is one.

@@ -81,6 +81,11 @@ impl AxisSet {
     }
 
     #[inline]
+    pub fn and(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+
+    #[inline]
     pub fn within(self, other: Self) -> Self {
         Self(self.0 & other.0)
     }
@@ -135,7 +140,7 @@ pub struct Arc {
 }
 
 impl Arc {
-    fn radius_at(&self, point: Point3<f64>) -> f64 {
+    pub fn radius_at(&self, point: Point3<f64>) -> f64 {
         let [u, v, _] = self.plane.axes();
         (point[u] - self.center[u]).hypot(point[v] - self.center[v])
     }
@@ -341,6 +346,19 @@ impl Move {
         // A chord over a small angle stands off its arc by radius × angle² / 8.
         let angle = (8.0 * error_mm / radius).sqrt().min(1.0);
         (arc.sweep_rad.abs() / angle).ceil().clamp(1.0, MAX_CHORDS) as u32
+    }
+
+    /// The ends of each of those chords.
+    #[inline]
+    pub fn chords(&self, error_mm: f64) -> impl Iterator<Item = [Point3<f64>; 2]> {
+        let (count, mut from) = (self.chord_count(error_mm), self.from);
+        (1..=count).map(move |chord| {
+            let to = match chord == count {
+                true => self.to,
+                false => self.point_at(f64::from(chord) / f64::from(count)),
+            };
+            [std::mem::replace(&mut from, to), to]
+        })
     }
 
     fn length_around_mm(&self, arc: &Arc) -> f64 {

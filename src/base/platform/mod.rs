@@ -3,6 +3,7 @@
 
 pub mod browser;
 pub mod cleanup;
+pub mod cores;
 #[cfg(unix)]
 mod unix;
 #[cfg(windows)]

@@ -266,6 +266,10 @@ quantities! {
     Time: Time, "10 min";
     /// A fraction: `1%` is 0.01.
     Ratio: Ratio, "1%";
+    /// In mm/s.
+    Speed: Speed, "60 mm/s";
+    /// In mm³/s.
+    Flow: Flow, "15 mm3/s";
 }
 
 /// A tolerance, a radius or another number that cannot be below zero.

@@ -3,21 +3,22 @@
 use super::allowed_commands::AllowedCommands;
 use super::difference::left_out_by;
 use super::drawing::{Sketch, sections};
-use super::envelope::Excursions;
-use super::follows_mesh::Oracle;
-use super::keys::SliceChecks;
+use super::keys::Slice;
 use super::layers::{floating, layer_count, layer_height, skips_first_layer};
+use super::machine::Machine;
+use super::material::Material;
+use super::part::Filament;
+use super::printed::survey::Survey;
 use super::reference::hold_against;
 use super::repeatable::repeatable;
 use crate::base::problem::Result;
-use crate::base::text::number;
 use crate::findings::figure::Figure;
 use crate::findings::{Draw, Drift, Findings};
 use crate::mesh::Part;
-use crate::toolpath::compare::rules::{Mode, Rules};
+use crate::toolpath::compare::rules::Rules;
 use crate::toolpath::job::Job;
 use crate::toolpath::profile::Profile;
-use crate::toolpath::step::Step;
+use crate::toolpath::step::Feature;
 
 /// What a case's sources gave.
 pub struct Inputs<'a> {
@@ -29,15 +30,13 @@ pub struct Inputs<'a> {
     pub runs: Vec<Job>,
 }
 
-/// One pass over the output serves every check that needs no second job, and the summary.
-pub fn run(keys: &SliceChecks, rules: &Rules, inputs: &Inputs, draw: Draw) -> Result<Findings> {
-    let (output, tolerance_mm) = (&inputs.output, rules.tolerance.position_mm);
-    let mut envelope = keys
-        .envelope
-        .as_ref()
-        .map(|it| Excursions::new(it.bounds()));
-    let follows_mesh = inputs.part.zip(keys.follows_mesh.as_deref());
-    let mut oracle = follows_mesh.map(|(part, keys)| Oracle::new(part, *keys));
+/// One pass over the output serves the summary and most checks. Those against the mesh take a second.
+pub fn run(slice: &Slice, rules: &Rules, inputs: &Inputs, draw: Draw) -> Result<Findings> {
+    let (keys, output, tolerance_mm) = (&slice.checks, &inputs.output, rules.tolerance.position_mm);
+    let mm3_per_e = slice.filament.map(Filament::mm3_per_e);
+    let mut machine = Machine::new(&keys.machine, output.language(), mm3_per_e, tolerance_mm);
+    let part = inputs.part.filter(|_| !keys.of_material().is_empty());
+    let mut survey = part.map(|_| Survey::default());
     let allowed = keys.allowed_commands.as_ref();
     let allowed = allowed.map(|list| AllowedCommands::new(list, output.language()));
     let mut allowed = allowed.transpose()?;
@@ -45,15 +44,13 @@ pub fn run(keys: &SliceChecks, rules: &Rules, inputs: &Inputs, draw: Draw) -> Re
         if let Some(allowed) = &mut allowed {
             allowed.observe(step);
         }
-        if let (Step::Move(step), Some(envelope)) = (step, &mut envelope) {
-            envelope.observe(step);
-        }
-        if let (Step::Move(step), Some(oracle)) = (step, &mut oracle) {
-            oracle.observe(step);
+        machine.observe(step);
+        if let Some(survey) = &mut survey {
+            survey.observe(step);
         }
     })?;
 
-    let mut open = not_verified(keys, rules, &profile, inputs.reference.is_some());
+    let mut open = not_verified(slice, rules, &profile);
     open.extend(notes.not_verified());
     let mut findings = Findings {
         detected: notes.detected,
@@ -81,19 +78,22 @@ pub fn run(keys: &SliceChecks, rules: &Rules, inputs: &Inputs, draw: Draw) -> Re
             .warnings
             .extend(floating(&profile, &expected.heights()));
     }
-    if let Some(envelope) = envelope {
-        findings.not_verified.extend(envelope.not_verified());
-        findings.checks.push(envelope.check(tolerance_mm)?);
-    }
-    if let Some(oracle) = oracle {
-        let deviations = oracle.finish(&mut findings)?;
-        if draw == Draw::Figures {
+    machine.finish(&mut findings)?;
+    if let Some((part, survey)) = part.zip(survey) {
+        let material = Material {
+            part,
+            follows: keys.follows_mesh.as_deref().copied(),
+            fills: keys.fills_mesh.as_deref().copied(),
+            mm3_per_e,
+        };
+        let deviations = material.judge(survey, &|observe| output.observe(observe), &mut findings)?;
+        if let Some(deviations) = deviations.filter(|_| draw == Draw::Figures) {
             findings.figures.push(deviations.draw(output, &profile)?);
         }
     }
     findings.checks.extend(allowed.map(AllowedCommands::check));
     if !inputs.runs.is_empty() {
-        findings.checks.push(repeatable(&inputs.runs, rules)?);
+        findings.checks.push(repeatable(&inputs.runs, rules, slice.gcode.is_on_one_core())?);
     }
     if draw == Draw::Figures && findings.figures.is_empty() {
         let layers = Sketch::of(output, &profile, sections).draw("Toolpath", None)?;
@@ -102,29 +102,32 @@ pub fn run(keys: &SliceChecks, rules: &Rules, inputs: &Inputs, draw: Draw) -> Re
     Ok(findings)
 }
 
-fn not_verified(
-    keys: &SliceChecks,
-    rules: &Rules,
-    profile: &Profile,
-    has_reference: bool,
-) -> Vec<String> {
-    let mut open = Vec::new();
+/// The checks that would suit this job, and that the case does not ask for.
+fn unasked(slice: &Slice, profile: &Profile) -> Vec<&'static str> {
+    let keys = &slice.checks;
+    let extrudes = profile.layers().any(|layer| layer.total().extrusion > 0.0);
+    let is_print = extrudes || profile.layers().any(|layer| layer.features.iter().any(|it| it.0 != Feature::Unknown)) || !slice.parts().is_empty();
+    let suits = |name: &str| match name {
+        "follows_mesh" | "fills_mesh" | "bed" | "clear_travel" => is_print,
+        "flow" | "retraction" | "temperature" => extrudes,
+        "spindle" | "rapids_above" => !is_print,
+        "arcs" => profile.arcs > 0,
+        _ => true,
+    };
+    let of_material = [("follows_mesh", keys.follows_mesh.is_some()), ("fills_mesh", keys.fills_mesh.is_some())];
+    let checks = of_material.into_iter().chain(keys.machine.asked());
+    checks.filter(|(name, is_asked)| !is_asked && suits(name)).map(|it| it.0).collect()
+}
+
+fn not_verified(slice: &Slice, rules: &Rules, profile: &Profile) -> Vec<String> {
+    let (keys, mut open) = (&slice.checks, Vec::new());
     let heights = keys.layer_height.as_ref().map(|given| given.heights());
     if heights.is_some_and(|heights| skips_first_layer(profile, &heights)) {
         open.push("the height of the first layer (`layer_height` has no `first`)".to_owned());
     }
-    if keys.follows_mesh.is_none() {
-        open.push("that the toolpath has the shape of the part (no `follows_mesh`)".to_owned());
-    }
-    if keys.envelope.is_none() {
-        open.push("that the tool stays inside the machine (no `envelope`)".to_owned());
-    }
-    let has_reference_feeds = has_reference && rules.mode != Mode::Shape && !rules.ignore.feed;
-    if let Some([_, fastest]) = profile.deposit_feed_mm_min.filter(|_| !has_reference_feeds) {
-        let fastest = number(fastest);
-        open.push(format!(
-            "that the feeds, up to {fastest} mm/min, and the flow suit the machine (no `reference`)"
-        ));
+    let unasked = unasked(slice, profile);
+    if !unasked.is_empty() {
+        open.push(format!("what these checks would find: {}", unasked.join(", ")));
     }
     open.extend(left_out_by(rules.mode));
     let ignored = rules.ignore.words();

@@ -1,6 +1,6 @@
 //! The checks `layer_count` and `layer_height`. Both see only layers that deposit.
 
-use super::keys::Heights;
+use super::keys::{Heights, LayerCount};
 use super::places::{layer_and_line, layer_runs, listed};
 use crate::base::problem::{Problem, Result};
 use crate::base::text::{counted, fixed};
@@ -17,12 +17,19 @@ const HIGH_FIRST: f64 = 1.75;
 /// The highest that slicers start with by default, however thin the other layers are.
 const USUAL_FIRST_MM: f64 = 0.35;
 
-pub fn layer_count(profile: &Profile, expected: u32) -> Check {
-    let count = profile.layers().count();
+pub fn layer_count(profile: &Profile, keys: LayerCount) -> Check {
+    let (count, what) = match keys {
+        LayerCount::Scalar(_) => (profile.layers().count(), "material"),
+        LayerCount::Map(_) => (part_layers(profile).count(), "the part"),
+    };
+    let expected = keys.expected();
     let passed = count == expected as usize;
-    let mut message = format!("material is laid in {}", counted(count, "layer"));
+    let mut message = format!("{what} is laid in {}", counted(count, "layer"));
     if !passed {
         message += &format!(", not {expected}");
+        if part_layers(profile).count() == expected as usize {
+            message += &format!("\nthe others hold only support or the like; to leave them out, write `layer_count: {{part: {expected}}}`");
+        }
     }
     Check::expecting(
         "layer_count",
@@ -41,7 +48,13 @@ struct Rise<'a> {
     expected_mm: f64,
 }
 
-impl Rise<'_> {
+impl<'a> Rise<'a> {
+    /// The height expected is the nearest from `least` to `most`.
+    fn new(layer: &'a LayerProfile, height_mm: f64, [least, most]: [f64; 2]) -> Self {
+        let expected_mm = height_mm.max(least).min(most);
+        Self { layer, height_mm, expected_mm }
+    }
+
     fn error_mm(&self) -> f64 {
         (self.height_mm - self.expected_mm).abs()
     }
@@ -91,20 +104,18 @@ pub fn skips_first_layer(profile: &Profile, keys: &Heights) -> bool {
 
 /// A warning if the part does not start on the bed, and [`layer_height`] does not measure that.
 pub fn floating(profile: &Profile, keys: &Heights) -> Option<String> {
-    use Feature::{Brim, Purge, Skirt};
-    let bears = |layer: &LayerProfile| has_more_than(layer, &[Brim, Skirt, Purge]);
     let (index, layer) = profile.layers().enumerate().find(|it| bears(it.1))?;
     let is_measured = index == 0 && !skips_first_layer(profile, keys);
     let highest = keys
         .first
-        .map_or((keys.height.0 * HIGH_FIRST).max(USUAL_FIRST_MM), f64::from);
+        .map_or((keys.range()[1] * HIGH_FIRST).max(USUAL_FIRST_MM), f64::from);
     let fault = match layer.z() {
         _ if is_measured => return None,
         z if z > highest + ROUNDING => "floats, or lacks its first layer",
         z if z <= 0.0 => "is sunk into the bed",
         _ => return None,
     };
-    let (z, height) = (fixed(layer.z(), 4), fixed(keys.height.0, 4));
+    let (z, height) = (fixed(layer.z(), 4), fixed(keys.range()[1], 4));
     let check = if index == 0 { "first" } else { "follows_mesh" };
     Some(format!(
         "the part {fault}: it starts at Z = {z} mm, with layers of {height} mm; \
@@ -117,29 +128,37 @@ fn rises<'a>(profile: &'a Profile, keys: &Heights, within_mm: f64) -> Vec<Rise<'
     let (Some(first), Some(lowest)) = (layers.first(), profile.layers().next()) else {
         return Vec::new();
     };
-    let mut rises = Vec::new();
+    let (mut rises, [least, most]) = (Vec::new(), keys.range());
     if !skips_first_layer(profile, keys) {
-        rises.push(Rise {
-            layer: lowest,
-            height_mm: lowest.z(),
-            expected_mm: keys.first.unwrap_or(keys.height).0,
-        });
+        rises.push(Rise::new(lowest, lowest.z(), keys.first.map_or([least, most], |it| [it.0; 2])));
     }
-    for (place, pair) in layers.windows(2).enumerate() {
-        let height_mm = pair[1].z() - pair[0].z();
+    let raft = profile.layers().take_while(|it| it.number < first.number).last();
+    let raft = raft.filter(|it| bears(it));
+    let levels = Vec::from_iter(layers.iter().flat_map(|layer| layer.heights().map(move |z| (*layer, z))));
+    for (place, pair) in levels.windows(2).enumerate() {
+        let [(below, from), (layer, z)] = [pair[0], pair[1]];
+        let next = levels.get(place + 2);
         // Objects that are printed one after another each start again from the bed.
-        let starts_again = height_mm < -within_mm
-            && (pair[1].z() - first.z()).abs() <= within_mm
-            && place + 2 < layers.len();
-        if !starts_again {
-            rises.push(Rise {
-                layer: pair[1],
-                height_mm,
-                expected_mm: keys.height.0,
-            });
+        let starts_again = |from: f64, z: f64| z - from < -within_mm && (z - first.z()).abs() <= within_mm;
+        if starts_again(from, z) && next.is_some() {
+            continue;
         }
+        let is_last = next.is_none_or(|next| starts_again(z, next.1));
+        let least = match raft.filter(|_| (from - first.z()).abs() <= within_mm) {
+            // The first layer drops into the gap over a raft, so the second may come down after it.
+            Some(raft) => least.min(raft.z() + 2.0 * least - from),
+            // A spiral closes with a turn that rises less.
+            None if is_last && below.is_spiral() && layer.is_spiral() => 0.0,
+            None => least,
+        };
+        rises.push(Rise::new(layer, z - from, [least, most]));
     }
     rises
+}
+
+/// Whether the part can stand on it.
+fn bears(layer: &LayerProfile) -> bool {
+    has_more_than(layer, &[Feature::Brim, Feature::Skirt, Feature::Purge])
 }
 
 /// Support and rafts may have layers of their own, between and below those of the part.

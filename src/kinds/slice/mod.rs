@@ -4,12 +4,15 @@ mod allowed_commands;
 mod checks;
 pub mod difference;
 mod drawing;
-mod envelope;
+mod fills_mesh;
 mod follows_mesh;
 pub mod keys;
 mod layers;
+mod machine;
+mod material;
 mod part;
 mod places;
+mod printed;
 mod reference;
 mod repeatable;
 mod setup;
@@ -18,12 +21,13 @@ mod summary;
 mod tests;
 mod tracing;
 mod validation;
+mod worst;
 
 use self::checks::Inputs;
 use self::difference::Comparison;
 use self::drawing::sections;
 use self::keys::Slice;
-use self::setup::{Setup, stl_file};
+use self::setup::{Setup, placeholders};
 use super::kind::{Examination, Kind, those_set};
 use crate::base::input::Input;
 use crate::base::problem::{KeyPath, Result};
@@ -44,15 +48,18 @@ impl Kind for Slice {
 
     fn check_names(&self) -> Vec<&'static str> {
         let keys = &self.checks;
-        those_set([
+        let mut names = those_set([
             ("reference", self.reference.is_some()),
             ("layer_count", keys.layer_count.is_some()),
             ("layer_height", keys.layer_height.is_some()),
-            ("envelope", keys.envelope.is_some()),
-            ("follows_mesh", keys.follows_mesh.is_some()),
+        ]);
+        names.extend(those_set(keys.machine.asked()));
+        names.extend(keys.of_material());
+        names.extend(those_set([
             ("allowed_commands", keys.allowed_commands.is_some()),
             ("repeatable", keys.repeatable.is_some()),
-        ])
+        ]));
+        names
     }
 
     fn set_up(&self, _: &mut Sources) -> Result<Setup> {
@@ -65,16 +72,12 @@ impl Kind for Slice {
         sources: &mut Sources,
         draw: Draw,
     ) -> Result<Examination<Job>> {
-        let mut with = Placeholders::new();
-        let stl = self.stl.as_ref();
-        let stl = stl.filter(|stl| !sources.forgoes(stl, &["follows_mesh"]));
-        if let Some(stl) = stl {
-            with.insert("stl".to_owned(), stl_file(stl, sources)?.path);
-        }
-        let part = match self.checks.follows_mesh {
-            _ if stl.is_none() => None,
-            Some(_) => setup.part(self, sources)?,
-            None => setup.part_to_draw(self, sources, draw),
+        let of_material = self.checks.of_material();
+        let lacks_mesh = (self.parts().iter()).any(|(stl, _)| sources.forgoes(stl, &of_material));
+        let (with, part) = match of_material.is_empty() {
+            _ if lacks_mesh => (Placeholders::new(), None),
+            true => (placeholders(self, sources)?, setup.part_to_draw(self, sources, draw)),
+            false => (placeholders(self, sources)?, setup.part(self, sources)?),
         };
         let golden = sources.output(&self.gcode, EXTENSION, &with)?.input;
         let mut inputs = Inputs {
@@ -98,7 +101,7 @@ impl Kind for Slice {
                 inputs.runs.push(setup.job(&format!("run {run}"), &input));
             }
         }
-        let mut findings = checks::run(&self.checks, &setup.rules, &inputs, draw)?;
+        let mut findings = checks::run(self, &setup.rules, &inputs, draw)?;
         findings.lines_of = Some(golden.name().to_owned());
         Ok(Examination {
             findings,

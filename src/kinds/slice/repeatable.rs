@@ -12,7 +12,7 @@ use crate::toolpath::job::{Job, steps_of};
 const MAX_TOLERANCE_MM: f64 = 1.0;
 
 /// Holds each run against the first. Its value is the least tolerance that they need.
-pub fn repeatable(runs: &[Job], rules: &Rules) -> Result<Check> {
+pub fn repeatable(runs: &[Job], rules: &Rules, is_on_one_core: bool) -> Result<Check> {
     let Some((first, later)) = runs.split_first().filter(|(_, later)| !later.is_empty()) else {
         return Err(Problem::new("`repeatable` needs at least two runs"));
     };
@@ -55,7 +55,9 @@ pub fn repeatable(runs: &[Job], rules: &Rules) -> Result<Check> {
         true => format!("{count} runs agree {agreement}"),
         false => format!("{count} runs differ; they agree {agreement}"),
     };
-    Ok(check.saying([vec![outcome], differences].concat().join("\n")))
+    let hint = "threads often make a slicer's runs differ; `cores: 1` beside `run` holds it to one core";
+    let hint = Vec::from_iter((!check.passed && !is_on_one_core).then(|| hint.to_owned()));
+    Ok(check.saying([vec![outcome], hint, differences].concat().join("\n")))
 }
 
 /// To two significant digits, rounded up.

@@ -2,7 +2,7 @@
 
 use super::allowed_commands::AllowedCommands;
 use super::keys::Slice;
-use super::part::Placement;
+use super::part::{Over, Placement};
 use crate::base::problem::{Problem, Result};
 use crate::case::pose::Pose;
 use crate::mesh::MAX_COORDINATE_MM;
@@ -15,25 +15,59 @@ pub fn validate(keys: &Slice) -> Result<()> {
         source.options.resolve()?;
     }
     part(keys)?;
+    filament(keys)?;
     reference(keys)?;
     checks(keys)
 }
 
 fn part(keys: &Slice) -> Result<()> {
-    let (check, placement) = (keys.checks.follows_mesh.as_ref(), keys.placement.as_ref());
-    let user = check.map(|it| ("follows_mesh", &it.key));
-    let user = user.or(placement.map(|it| ("placement", &it.key)));
-    if let (None, Some((name, key))) = (&keys.stl, user) {
+    let (follows, fills) = (keys.checks.follows_mesh.as_ref(), keys.checks.fills_mesh.as_ref());
+    if let Some(parts) = &keys.parts {
+        if keys.stl.is_some() || keys.placement.is_some() {
+            let problem = parts.problem("with `parts`, each part has its own `stl` and `placement`");
+            return Err(problem.help("move them into the list"));
+        } else if parts.is_empty() {
+            return Err(parts.problem("the list is empty"));
+        }
+    }
+    let users = [
+        follows.map(|it| ("follows_mesh", &it.key)),
+        fills.map(|it| ("fills_mesh", &it.key)),
+        keys.placement.as_ref().map(|it| ("placement", &it.key)),
+    ];
+    if let Some((name, key)) = users.into_iter().flatten().find(|_| keys.parts().is_empty()) {
         let problem = Problem::new(format!("`{name}` needs the part's mesh"));
         return Err(problem.help("add `stl: PATH` beside `gcode`").at_key(key));
     }
-    if let Some(placement) = placement
-        && let Placement::Map(Pose(pose)) = placement.value
-        && pose.translation.vector.amax() > MAX_COORDINATE_MM
-    {
-        return Err(placement.problem("`placement` is beyond 10 km, the limit for a mesh"));
+    for placement in keys.parts().into_iter().filter_map(|it| it.1) {
+        let farthest = match placement.value {
+            Placement::Map(Pose(pose)) => pose.translation.vector.amax(),
+            Placement::Over(Over { center: [x, y], .. }) => x.0.abs().max(y.0.abs()),
+            Placement::Scalar(_) => 0.0,
+        };
+        if farthest > MAX_COORDINATE_MM {
+            return Err(placement.problem("`placement` is beyond 10 km, the limit for a mesh"));
+        }
     }
-    check.map_or(Ok(()), |check| check.validate(&check.key))
+    follows.map_or(Ok(()), |check| check.validate(&check.key))?;
+    fills.map_or(Ok(()), |check| check.validate(&check.key))
+}
+
+fn filament(keys: &Slice) -> Result<()> {
+    let checks = &keys.checks;
+    let has_width = checks.follows_mesh.as_ref().is_some_and(|it| it.bead_width.is_some());
+    let or_width = ", or `bead_width` in `follows_mesh`";
+    let users = [
+        checks.machine.flow.as_ref().map(|it| ("flow", &it.key, "")),
+        checks.follows_mesh.as_ref().filter(|_| !has_width).map(|it| ("follows_mesh", &it.key, or_width)),
+        checks.fills_mesh.as_ref().filter(|_| !has_width).map(|it| ("fills_mesh", &it.key, or_width)),
+    ];
+    match users.into_iter().flatten().find(|_| keys.filament.is_none()) {
+        Some((name, key, or)) => Err(Problem::new(format!("`{name}` needs the size of the beads"))
+            .help(format!("add `filament: 1.75 mm` beside `gcode`{or}"))
+            .at_key(key)),
+        None => Ok(()),
+    }
 }
 
 fn reference(keys: &Slice) -> Result<()> {
@@ -55,22 +89,19 @@ fn checks(keys: &Slice) -> Result<()> {
     if let Some(list) = &checks.allowed_commands {
         AllowedCommands::new(list, &*keys.gcode.options.resolve()?)?;
     }
-    if let Some(count) = checks.layer_count.as_ref().filter(|count| count.value == 0) {
+    if let Some(count) = checks.layer_count.as_ref().filter(|count| count.expected() == 0) {
         return Err(count.problem("`layer_count` must be at least 1"));
     }
-    if let Some(given) = checks
-        .layer_height
-        .as_ref()
-        .filter(|it| it.heights().height.0 <= 0.0)
-    {
-        return Err(given.problem("`layer_height` must be above zero"));
+    if let Some(given) = &checks.layer_height {
+        match given.heights().range() {
+            [..=0.0, _] => return Err(given.problem("`layer_height` must be above zero")),
+            [least, most] if least > most => {
+                return Err(given.problem("`layer_height` starts above its end").help("write the least first"));
+            }
+            _ => {}
+        }
     }
-    if let Some(envelope) = &checks.envelope
-        && let Some(axis) = (0..3).find(|axis| envelope.min[*axis] > envelope.max[*axis])
-    {
-        let name = ["X", "Y", "Z"][axis];
-        return Err(envelope.problem(format!("`min` is above `max` in {name}")));
-    }
+    checks.machine.validate()?;
     match &checks.repeatable {
         Some(runs) if !keys.gcode.is_command() => Err(runs
             .problem("`repeatable` needs a command, and `gcode` is a file")

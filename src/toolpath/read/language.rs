@@ -6,7 +6,8 @@ use std::fmt::Debug;
 use super::reader::Reader;
 use crate::base::input::Input;
 use crate::base::problem::Result;
-use crate::toolpath::step::Step;
+use crate::toolpath::order::Order;
+use crate::toolpath::step::{Command, Step};
 
 /// Implemented by what a case can say about how to read the language, such as its dialect.
 pub trait Language: Debug + Send + Sync {
@@ -20,6 +21,12 @@ pub trait Language: Debug + Send + Sync {
 
     /// One that allows nothing yet.
     fn allow_list(&self) -> Box<dyn AllowList>;
+
+    /// What a command asks of the machine, as far as a check needs to know.
+    fn orders(&self, command: &Command) -> Vec<Order>;
+
+    /// The number that a command gives as its argument `name`.
+    fn argument(&self, command: &Command, name: &str) -> Option<f64>;
 }
 
 pub struct SourceLine {

@@ -1,6 +1,7 @@
 //! The ways in which a job can differ from its mesh.
 
 use crate::base::text::fixed;
+use crate::kinds::slice::printed::layer::Bead;
 use crate::toolpath::planar::Point;
 use crate::toolpath::step::Feature;
 
@@ -9,14 +10,15 @@ pub struct Fault {
     pub kind: Kind,
     pub mm: f64,
     pub at: Option<Point>,
-    /// In the G-code.
-    pub line: Option<u64>,
+    /// The layer and line of the bead at fault.
+    pub bead: Option<(u32, u64)>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Kind {
-    /// A wall beside its line; `depth` is how far inside the material it is.
-    OffLine { depth: f64 },
+    /// A wall beside its line; `depth` is how far inside the material it is, and `width` what its
+    /// extrusion makes it.
+    OffLine { depth: f64, width: Option<f64> },
     /// Any other bead that is not deep enough inside.
     SticksOut { depth: f64, feature: Feature },
     /// A bead at a height where the mesh has nothing.
@@ -32,6 +34,14 @@ pub enum Kind {
 }
 
 impl Fault {
+    pub fn new(kind: Kind, mm: f64) -> Self {
+        Self { kind, mm, at: None, bead: None }
+    }
+
+    pub fn of(bead: &Bead, at: Point, kind: Kind, mm: f64) -> Self {
+        Self { kind, mm, at: Some(at), bead: Some((bead.layer, bead.line)) }
+    }
+
     /// A layer that is missing, or has no part under it, is wrong however thin it is.
     pub fn exceeds(&self, within: f64) -> bool {
         matches!(self.kind, Kind::Unfilled { .. } | Kind::InThinAir)
@@ -44,7 +54,11 @@ impl Fault {
         let side = |depth: f64| if depth < 0.0 { "outside" } else { "inside" };
         let size = mm(self.mm);
         match self.kind {
-            Kind::OffLine { depth } => {
+            Kind::OffLine { depth, width: Some(width) } => format!(
+                "the edge of the outer wall is {size} off: it is {} wide, and its middle is {} {} the part",
+                mm(width), mm(depth), side(depth)
+            ),
+            Kind::OffLine { depth, width: None } => {
                 format!(
                     "the outer wall is {size} off its line, {} {} the part",
                     mm(depth),

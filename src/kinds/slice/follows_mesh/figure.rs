@@ -1,17 +1,19 @@
 //! The layers over their sections, with how far apart the two are, and the sections that have no layer.
 
 use std::cmp::Reverse;
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
 use nalgebra::Point3;
 
 use super::fault::{Fault, Kind, keep_worst};
 use super::verdict::Record;
 use crate::base::problem::Result;
-use crate::findings::figure::{Figure, Layer, LayerDrawing, POINT_BUDGET, Polyline};
+use crate::findings::figure::{Figure, Layer, LayerDrawing, POINT_BUDGET};
 use crate::kinds::slice::drawing::{Sketch, sections};
 use crate::mesh::Part;
+use crate::toolpath::index::PlanarIndex;
 use crate::toolpath::job::Job;
+use crate::toolpath::planar::Segment;
 use crate::toolpath::profile::Profile;
 
 /// For the sections of the slabs that no layer fills.
@@ -143,7 +145,10 @@ impl Deviations<'_> {
 }
 
 fn mark_bare(drawing: &mut LayerDrawing, record: &Record) {
-    let contours = record.measured.bare.iter();
-    let contours = contours.filter_map(|(contour, _)| drawing.section.get(*contour));
-    drawing.bare = contours.cloned().collect::<Vec<Polyline>>();
+    let contours = drawing.section.iter().enumerate();
+    let sides = contours.flat_map(|(index, it)| it.windows(2).map(move |it| (Segment::new(it[0].into(), it[1].into()), index)));
+    let sides = PlanarIndex::new(sides.collect());
+    let nearest = |fault: &Fault| Some(sides.nearest_item(&fault.at?)?.1);
+    let bare = BTreeSet::from_iter(record.measured.bare.iter().filter_map(nearest));
+    drawing.bare = bare.into_iter().map(|it| drawing.section[it].clone()).collect();
 }

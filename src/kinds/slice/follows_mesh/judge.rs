@@ -1,22 +1,39 @@
 //! One layer against the mesh: where to cut it, and which beads are the part's.
 
+use std::cell::LazyCell;
+
 use super::fault::{Fault, Kind, keep_worst};
-use super::heights::Slab;
 use super::keys::FollowsMesh;
 use super::measure::{Gauge, Measured};
 use super::outline::Outline;
-use super::printed::{Bead, Level, Printed, SAME_Z_MM, length};
+use super::partings::parted;
+use super::widths::Widths;
+use crate::base::yaml::NonNegative;
+use crate::kinds::slice::printed::beads::{Beads, ROUND_SIDES};
+use crate::kinds::slice::printed::layer::{Bead, Level, Printed, SAME_Z_MM, length, median};
+use crate::kinds::slice::printed::stack::Slab;
 use crate::mesh::{Part, Section};
-use crate::toolpath::planar::{Bounds, sides};
+use crate::toolpath::planar::{Bounds, Segment};
+use crate::toolpath::region::{Region, area};
 use crate::toolpath::step::Feature;
 
+/// A nozzle that is no longer fed gives about a cube of its width, in cubes of a bead's.
+const COASTED_CUBES: f64 = 1.25;
+/// The longest stretch of wall that coasting, or the way into a spiral, may stand for.
+const MAX_GLIDE_MM: f64 = 2.0;
+/// How many beads of a layer are asked which sides they have.
+const SAMPLES: usize = 32;
+
+#[derive(Clone, Copy)]
 pub struct Judge<'a> {
     pub part: &'a Part,
     pub keys: FollowsMesh,
-    /// In this layer.
-    pub bead_width: f64,
+    pub beads: Beads,
+    /// Once a layer has shown it.
+    pub has_round_sides: Option<bool>,
     pub slab: Slab,
     pub level: Level,
+    pub starts_spiral: bool,
     /// It is the first layer, or the one below had a skirt with no name.
     pub may_have_skirt: bool,
 }
@@ -24,50 +41,54 @@ pub struct Judge<'a> {
 pub struct Judged {
     pub cut_z: f64,
     pub outline: Outline,
+    pub widths: Widths,
+    pub shows_round_sides: Option<bool>,
     pub measured: Measured,
     /// The length of the strokes with no name that were taken for aids.
     pub aids_mm: f64,
     pub is_all_aids: bool,
 }
 
+/// One way in which a slicer may have meant a layer.
+#[derive(Clone, Copy)]
+struct Reading {
+    cut_z: f64,
+    /// The cut that a smoothed spiral passes from.
+    below: Option<f64>,
+    thickness: f64,
+}
+
 impl Judge<'_> {
-    /// Cuts at mid-height. Only if the layer fails there does it try the other heights that a
-    /// slicer may rightly have meant.
+    /// Only if the layer fails at its own cut does it try the others that a slicer may rightly have meant.
     pub fn judge(&self, layer: &Printed) -> Judged {
-        let Slab {
-            top,
-            usual_thickness,
-            is_unsure,
-            ..
-        } = self.slab;
+        let Slab { top, usual_thickness, is_unsure, .. } = self.slab;
         let rise = self.level.rises_from.map(|low| self.level.top - low);
-        let thickness = rise.unwrap_or(self.slab.thickness());
-        let middle = top - thickness / 2.0;
-        let mut best = self.at(layer, middle, self.part.section(middle), None);
-        // A flat face at mid-height may count as above or below.
-        let mut others = vec![(middle - SAME_Z_MM, None), (middle + SAME_Z_MM, None)];
-        if let Some(rise) = rise {
-            // A smoothed spiral passes from one section to the next, and Cura's does so a turn late.
-            let step = usual_thickness.map_or(rise, |usual| usual.max(rise));
-            let below = top - rise - step / 2.0;
-            others.extend([
-                (middle, Some(below)),
-                (below, Some(below - step)),
-                (below, None),
-            ]);
-        } else if is_unsure {
-            others.extend(usual_thickness.map(|usual| (top - usual / 2.0, None)));
+        let under_top = 1.0 - self.keys.cut_at.share();
+        let cut_z = top - rise.unwrap_or(self.slab.thickness()) * under_top;
+        let step = rise.map(|rise| usual_thickness.map_or(rise, |usual| usual.max(rise)));
+        let thickness = rise.filter(|_| !self.is_end_of_spiral()).or(step).unwrap_or(self.slab.bead_thickness());
+        let at = |cut_z, below| Reading { cut_z, below, thickness };
+        let mut best = self.read(layer, at(cut_z, None), self.keys.section(self.part, cut_z));
+        // A flat face at the cut may count as above or below.
+        let mut others = vec![at(cut_z - SAME_Z_MM, None), at(cut_z + SAME_Z_MM, None)];
+        if let Some((rise, step)) = rise.zip(step) {
+            // A smoothed spiral passes from one section to the next, and may do so a turn late.
+            let below = top - rise - step * under_top;
+            others.extend([at(cut_z, Some(below)), at(below, Some(below - step)), at(below, None)]);
+        } else if let Some(usual) = usual_thickness.filter(|_| is_unsure) {
+            let thickness = self.slab.thickness().max(SAME_Z_MM);
+            others.push(Reading { thickness: usual, ..at(top - usual * under_top, None) });
+            others.push(Reading { thickness, ..at(cut_z, None) });
         }
-        for (z, below) in others {
+        for (index, reading) in others.into_iter().enumerate() {
             if !self.fails(&best) {
                 break;
             }
-            let section = self.part.section(z);
-            let is_new = below.is_some() || (z - middle).abs() > 2.0 * SAME_Z_MM;
-            if section.contours.is_empty() || !is_new && self.is_alike(&section, &best.outline) {
+            let section = self.keys.section(self.part, reading.cut_z);
+            if section.contours.is_empty() || index < 2 && self.is_alike(&section, &best.outline) {
                 continue;
             }
-            let other = self.at(layer, z, section, below);
+            let other = self.read(layer, reading, section);
             if !self.fails(&other) || other.measured.mm() < best.measured.mm() / 2.0 {
                 best = other;
             }
@@ -77,30 +98,25 @@ impl Judge<'_> {
     }
 
     pub fn fails(&self, judged: &Judged) -> bool {
-        judged
-            .measured
-            .worst_of_all()
-            .is_some_and(|fault| fault.exceeds(self.keys.within_mm()))
+        let worst = judged.measured.worst_of_all();
+        worst.is_some_and(|fault| fault.exceeds(self.keys.within_mm()))
     }
 
     fn is_alike(&self, section: &Section, outline: &Outline) -> bool {
-        let area = |contours: &[Vec<_>]| {
-            let all = contours.iter().flat_map(|contour| sides(contour));
-            all.map(|side| side.from.coords.perp(&side.to.coords) / 2.0)
-                .sum::<f64>()
-        };
-        let change = (area(&section.contours) - area(&outline.contours)).abs();
-        section.contours.len() == outline.contours.len()
-            && change <= self.keys.within_mm() * self.bead_width
+        let both = [&section.contours, &outline.region.contours];
+        let [one, other] = both.map(|contours| contours.iter().map(|it| area(it)).sum::<f64>());
+        both[0].len() == both[1].len() && (one - other).abs() <= self.keys.within_mm() * self.beads.width
     }
 
-    pub fn at(&self, layer: &Printed, cut_z: f64, section: Section, below: Option<f64>) -> Judged {
-        let outline = Outline::new(section, self.bead_width);
+    fn read(&self, layer: &Printed, reading: Reading, section: Section) -> Judged {
+        let Reading { cut_z, below, thickness } = reading;
+        let section = parted(section, self.part, cut_z, layer, self.beads.width);
+        let region = Region::new(section.contours);
+        let (widths, shows_round_sides) = self.widths(layer, &region, thickness);
+        let line_bead = 2.0 * (widths.half + widths.inset);
+        let outline = Outline::new(region, &section.open, line_bead);
         let (mut strokes, mut aids_mm) = (Vec::new(), 0.0);
-        let is_unnamed = layer
-            .beads
-            .iter()
-            .all(|bead| bead.feature == Feature::Unknown);
+        let is_unnamed = layer.beads.iter().all(|bead| bead.feature == Feature::Unknown);
         for stroke in layer.strokes() {
             match is_unnamed && self.is_unnamed_aid(stroke, &outline, strokes.is_empty()) {
                 true => aids_mm += length(stroke),
@@ -108,40 +124,74 @@ impl Judge<'_> {
             }
         }
         let mut measured = match strokes.first() {
-            Some(stroke) if outline.is_empty() => {
-                let (at, line) = (Some(stroke[0].path.from), Some(stroke[0].line));
-                let fault = Fault {
-                    kind: Kind::InThinAir,
-                    mm: self.slab.thickness(),
-                    at,
-                    line,
-                };
-                Measured {
-                    worst: Some(fault),
-                    bare: Vec::new(),
-                }
-            }
+            Some([bead, ..]) if outline.is_empty() => Measured {
+                worst: Some(Fault::of(bead, bead.path.from, Kind::InThinAir, self.slab.thickness())),
+                bare: Vec::new(),
+            },
             _ => {
-                let below = below.map(|z| Outline::new(self.part.section(z), self.bead_width));
-                let below = below.as_ref().filter(|below| !below.contours.is_empty());
+                let below = below.map(|z| self.keys.section(self.part, z));
+                let below = below.filter(|it| !it.contours.is_empty());
+                let below = below.map(|it| Outline::new(Region::new(it.contours), &it.open, line_bead));
+                let under = LazyCell::new(|| Region::new(self.keys.section(self.part, cut_z - thickness).contours));
+                let is_on_bed = self.slab.is_first && self.level.top <= thickness + SAME_Z_MM;
+                let gap = self.keys.seam_gap.map(NonNegative::get);
+                let width = 2.0 * widths.half;
+                let coast = MAX_GLIDE_MM.min(COASTED_CUBES * width * width / thickness);
+                let usual_gap = self.keys.bead_width.map_or(width, f64::from) / 2.0;
+                let mut seams = layer.seams(gap.unwrap_or(usual_gap), gap.unwrap_or(coast));
+                let lead_in = strokes.first().and_then(|stroke| self.lead_in(stroke));
+                seams.extend(lead_in.map(|(_, gap)| (gap, gap.length_mm() + self.keys.within_mm())));
                 let gauge = Gauge {
                     outline: &outline,
-                    below,
-                    keys: &self.keys,
+                    below: below.as_ref(),
+                    widths,
+                    within: self.keys.within_mm(),
+                    is_in_air: &|point| !is_on_bed && under.depth(point) < 0.0,
+                    lead_in: lead_in.map(|(line, _)| line),
                 };
-                gauge.measure(&strokes, &layer.seams(self.keys.seam_gap_mm()))
+                gauge.measure(&strokes, seams)
             }
         };
         if self.is_end_of_spiral() {
             measured.bare.clear();
         }
-        Judged {
-            cut_z,
-            outline,
-            measured,
-            aids_mm,
-            is_all_aids: strokes.is_empty(),
-        }
+        Judged { cut_z, outline, widths, shows_round_sides, measured, aids_mm, is_all_aids: strokes.is_empty() }
+    }
+
+    /// Also whether the walls plainly have round sides, or flat ones.
+    fn widths(&self, layer: &Printed, region: &Region, thickness: f64) -> (Widths, Option<bool>) {
+        let (beads, keys, is_first) = (self.beads, &self.keys, self.slab.is_first);
+        let inset = keys.elephant_foot.filter(|_| is_first).map_or(0.0, NonNegative::get);
+        let round = ROUND_SIDES * thickness;
+        let spare = |bead: &Bead| 2.0 * (region.depth(bead.path.at(0.5)) - inset) - beads.flat_width(bead, thickness);
+        // What the place of the walls, or their stated width, leaves for round sides.
+        let spare = match (keys.bead_width, self.has_round_sides) {
+            _ if !beads.are_measured => 0.0,
+            (_, Some(has_round_sides)) => round * f64::from(has_round_sides),
+            (Some(stated), _) => stated.0 - beads.flat_width,
+            (None, _) => {
+                let walls = layer.beads.iter().filter(|bead| bead.may_be_outer_wall());
+                let walls = walls.clone().step_by(walls.count() / SAMPLES + 1);
+                let spares = walls.map(|bead| (spare(bead), bead.path.length_mm()));
+                median(spares.filter(|it| it.0 < beads.width)).unwrap_or(round)
+            }
+        };
+        let sides = if spare > round / 2.0 { round } else { 0.0 };
+        let own_first = (is_first && beads.are_measured).then(|| layer.flow() * beads.mm3_per_e / thickness + sides);
+        let first = keys.first_layer_bead_width.filter(|_| is_first).map(f64::from);
+        let width = first.or(own_first).or(keys.bead_width.map(f64::from));
+        let half = width.unwrap_or(beads.flat_width + sides).max(SAME_Z_MM) / 2.0;
+        let is_plain = !is_first && (spare - sides).abs() < round / 4.0;
+        let widths = Widths { beads, half, sides, thickness, top: self.level.top, inset };
+        (widths, is_plain.then_some(sides > 0.0))
+    }
+
+    /// A spiral has no travel, so its first bead starts where the layer below ended. Gives that
+    /// bead's line, and the stretch of wall that it stands for.
+    fn lead_in(&self, stroke: &[Bead]) -> Option<(u64, Segment)> {
+        let (first, last) = (stroke.first()?, stroke.last()?);
+        let gap = Segment::new(last.path.to, first.path.to);
+        (self.starts_spiral && gap.length_mm() <= MAX_GLIDE_MM).then_some((first.line, gap))
     }
 
     /// With no layer comments, a spiral's last few beads may count as a layer of their own.
@@ -156,40 +206,30 @@ impl Judge<'_> {
     /// line is an open stroke before all else.
     fn is_unnamed_aid(&self, stroke: &[Bead], outline: &Outline, comes_first: bool) -> bool {
         let is_outside = |bead: &Bead| {
-            outline.depth(bead.path.from) < 0.0 && outline.edges.clearance(&bead.path, 1e-6) > 0.0
+            outline.depth(bead.path.from) < 0.0 && outline.region.edges.clearance(&bead.path, 1e-6) > 0.0
         };
         if self.keys.unnamed_support {
             return stroke.iter().all(is_outside);
         }
-        if !self.may_have_skirt || outline.contours.is_empty() || !stroke.iter().all(is_outside) {
+        if !self.may_have_skirt || outline.region.contours.is_empty() || !stroke.iter().all(is_outside) {
             return false;
         }
         let gap = (stroke[0].path.from - stroke[stroke.len() - 1].path.to).norm();
-        if gap > self.bead_width || stroke.len() < 3 {
+        if gap > self.beads.width || stroke.len() < 3 {
             return comes_first && self.slab.is_first;
         }
         let bounds = Bounds::around(stroke.iter().map(|bead| bead.path));
-        outline
-            .contours
+        outline.region.contours
             .iter()
             .any(|contour| bounds.holds(&Bounds::of(contour.iter().copied())))
     }
 
     /// A stroke may rise to its layer's height, as a spiral or a scarf seam does, but not beyond
     /// it, and it may not fall.
-    pub fn check_level(&self, layer: &Printed, worst: &mut Option<Fault>) {
+    fn check_level(&self, layer: &Printed, worst: &mut Option<Fault>) {
         let mut note = |mm: f64, bead: &Bead| {
             if mm > SAME_Z_MM {
-                let (at, line) = (Some(bead.path.to), Some(bead.line));
-                keep_worst(
-                    worst,
-                    Fault {
-                        kind: Kind::OffLevel,
-                        mm,
-                        at,
-                        line,
-                    },
-                );
+                keep_worst(worst, Fault::of(bead, bead.path.to, Kind::OffLevel, mm));
             }
         };
         let bottom = self.level.top - self.slab.thickness();

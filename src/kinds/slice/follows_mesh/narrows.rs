@@ -114,7 +114,7 @@ pub struct Room {
 }
 
 impl Room {
-    fn is_thin(&self) -> bool {
+    pub fn is_thin(&self) -> bool {
         self.least < self.bead * THIN_BEADS
     }
 
@@ -127,21 +127,19 @@ impl Room {
         !self.fits_two_beads() && self.most - self.least > self.bead * 0.05
     }
 
-    /// How far a wall `depth` inside the material is from the places that slicers choose: two
-    /// equal beads, or one down the middle. One whose width varies passes between these.
-    pub fn misplacement(&self, depth: f64, width_varies: bool) -> f64 {
-        let off = |[low, high]: [f64; 2]| (low - depth).max(depth - high).max(0.0);
-        if self.is_thin() {
-            return off([0.0, self.bead]);
-        }
+    /// The deepest that a wall lies if it fills the room: as one of two equal beads, or else alone.
+    pub fn deepest(&self) -> f64 {
+        self.most / if self.fits_two_beads() { 4.0 } else { 2.0 }
+    }
+
+    /// The ranges of depth for such a wall, when its width is not known. One whose width `varies`
+    /// passes between them.
+    pub fn depths(&self, varies: bool) -> [[f64; 2]; 2] {
         let two = [self.least / 4.0, self.most / 4.0];
-        let one = match self.fits_two_beads() {
-            true => two,
-            false => [self.least / 2.0, self.most / 2.0],
-        };
-        match width_varies || self.is_wedge() {
-            true => off([two[0].min(self.bead / 2.0), one[1].max(self.bead / 2.0)]),
-            false => off(two).min(off(one)),
+        let one = [self.deepest() * self.least / self.most, self.deepest()];
+        match varies || self.is_wedge() {
+            true => [[two[0].min(self.bead / 2.0), one[1].max(self.bead / 2.0)]; 2],
+            false => [two, one],
         }
     }
 
@@ -150,7 +148,6 @@ impl Room {
         if self.is_thin() || self.is_wedge() {
             return self.bead;
         }
-        let deepest = self.most / if self.fits_two_beads() { 4.0 } else { 2.0 };
-        1.5 * (deepest - self.bead / 2.0).max(self.bead / 2.0 - self.least / 4.0)
+        1.5 * (self.deepest() - self.bead / 2.0).max(self.bead / 2.0 - self.least / 4.0)
     }
 }

@@ -2,17 +2,16 @@
 
 use super::narrows::Narrows;
 use super::wall_line::{self, Notch, notches_near};
-use crate::mesh::Section;
 use crate::toolpath::index::PlanarIndex;
-use crate::toolpath::planar::{Bounds, Point, Segment, sides};
+use crate::toolpath::planar::{Bounds, Point};
+use crate::toolpath::region::Region;
 
 /// Past this many, open chains are not paired up; one box holds them all.
 const MAX_CHAINS: usize = 200;
 
 #[derive(Debug)]
 pub struct Outline {
-    pub contours: Vec<Vec<Point>>,
-    pub edges: PlanarIndex,
+    pub region: Region,
     /// Where the outer wall belongs. Each piece carries the index of its contour.
     pub wall_line: PlanarIndex<usize>,
     pub narrows: Narrows,
@@ -23,24 +22,22 @@ pub struct Outline {
 }
 
 impl Outline {
-    pub fn new(section: Section, bead: f64) -> Self {
-        let Section { contours, open } = section;
-        let edges = contours.iter().flat_map(|contour| sides(contour));
-        let edges = PlanarIndex::new(edges.map(|edge| (edge, ())).collect());
-        let (wall_line, notches) = wall_line::trace(&contours, &edges, bead / 2.0);
+    /// `open` are the chains of the section that do not close.
+    pub fn new(region: Region, open: &[Vec<Point>], bead: f64) -> Self {
+        let Region { contours, edges } = &region;
+        let (wall_line, notches) = wall_line::trace(contours, edges, bead / 2.0);
         let mut walled = vec![false; contours.len()];
         wall_line
             .items()
             .iter()
             .for_each(|&(_, contour)| walled[contour] = true);
         Self {
-            narrows: Narrows::new(&contours, &walled, &edges, bead),
-            contours,
-            edges,
+            narrows: Narrows::new(contours, &walled, edges, bead),
+            region,
             wall_line,
             half_bead: bead / 2.0,
             notches,
-            open: open_bodies(&open),
+            open: open_bodies(open),
         }
     }
 
@@ -49,7 +46,7 @@ impl Outline {
     }
 
     pub fn is_empty(&self) -> bool {
-        self.contours.is_empty() && !self.is_open()
+        self.region.contours.is_empty() && !self.is_open()
     }
 
     /// Whether `point` is near a body of which nothing can be said.
@@ -66,49 +63,32 @@ impl Outline {
 
     /// The distance to the edge of the material: positive inside, negative outside.
     pub fn depth(&self, point: Point) -> f64 {
-        let Some((distance, edge)) = self.edges.nearest(point) else {
-            let to_open = self
-                .open
-                .iter()
-                .map(|body| body.distance_squared(point).sqrt());
-            return -to_open.fold(f64::INFINITY, f64::min);
-        };
-        let is_inside = match edge.foot(point) {
-            0.0 | 1.0 => self.encloses(point),
-            _ => edge.along().perp(&(point - edge.from)) > 0.0,
-        };
-        if is_inside { distance } else { -distance }
-    }
-
-    fn encloses(&self, point: Point) -> bool {
-        let ray = Segment::new(point, Point::new(self.edges.bounds().max.x + 1.0, point.y));
-        let mut is_inside = false;
-        self.edges.near(&ray, 1e-9, |edge, ()| {
-            let rises = edge.to.y > point.y;
-            let is_ahead = (edge.along().perp(&(point - edge.from)) > 0.0) == rises;
-            is_inside ^= (edge.from.y > point.y) != rises && is_ahead;
-        });
-        is_inside
-    }
-
-    /// How far a wall at `point` is from every place where a wall may be, other than the line.
-    pub fn misplacement(&self, point: Point, width_varies: bool) -> f64 {
-        let depth = self.depth(point);
-        let mut least = (depth - self.half_bead).abs();
-        if depth > self.half_bead {
-            notches_near(&self.notches, point, self.half_bead, |notch| {
-                least = least.min(notch.beyond_mitre(point, self.half_bead));
-            });
+        if !self.region.contours.is_empty() {
+            return self.region.depth(point);
         }
-        let room = self.narrows.at(point);
-        room.map_or(least, |room| {
-            least.min(room.misplacement(depth, width_varies))
-        })
+        let to_open = self.open.iter().map(|body| body.distance_squared(point).sqrt());
+        -to_open.fold(f64::INFINITY, f64::min)
     }
 
-    /// How far from `point`, which is on the line, a right wall may pass.
-    pub fn leeway(&self, point: Point) -> f64 {
-        let mut most = self.narrows.at(point).map_or(0.0, |room| room.leeway());
+    /// How far `point` is from lying at one of `depths`. Only a wall can be too deep.
+    pub fn misplacement(&self, point: Point, depths: [[f64; 2]; 3], is_wall: bool) -> f64 {
+        let depth = self.depth(point);
+        let off = |[least, most]: [f64; 2]| {
+            let mut too_deep = if is_wall { depth - most } else { 0.0 };
+            if too_deep > 0.0 {
+                notches_near(&self.notches, point, most, |notch| {
+                    too_deep = too_deep.min(notch.beyond_mitre(point, most));
+                });
+            }
+            too_deep.max(least - depth).max(0.0)
+        };
+        let different = depths.chunk_by(|a, b| a == b);
+        different.map(|same| off(same[0])).fold(f64::INFINITY, f64::min)
+    }
+
+    /// How far beyond `point`, which is on the line, a wall passes if it mitres the corner there.
+    pub fn mitre_beyond(&self, point: Point) -> f64 {
+        let mut most = 0.0_f64;
         notches_near(&self.notches, point, self.half_bead, |notch| {
             if notch.beyond_mitre(point, self.half_bead) < 1e-3 {
                 most = most.max(notch.mitre(self.half_bead) - self.half_bead);

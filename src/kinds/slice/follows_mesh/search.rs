@@ -10,8 +10,8 @@ pub const PRECISION_MM: f64 = 0.0005;
 pub struct Probe {
     /// Changes no faster than the point moves, except where an allowance begins or ends.
     pub error: f64,
-    /// A segment whose distance is never less than the error, at any point.
-    pub witness: Option<Segment>,
+    /// A segment whose distance, plus this length, is never less than the error, at any point.
+    pub witness: Option<(Segment, f64)>,
     /// An allowance made the error less than the plain distance.
     pub excused: bool,
 }
@@ -77,17 +77,15 @@ impl Search {
         let witnesses = || [first.witness, last.witness].into_iter().flatten();
         // The distance to a segment is convex, so along another it is greatest at an end.
         let bound = witnesses()
-            .map(|witness| {
-                witness
-                    .distance(segment.from)
-                    .max(witness.distance(segment.to))
+            .map(|(witness, more)| {
+                more + (witness.distance(segment.from)).max(witness.distance(segment.to))
             })
             .fold((first.error + last.error + length) / 2.0, f64::min);
         if bound <= self.worst + PRECISION_MM || length <= step.max(self.worst / 50.0) {
             return;
         }
         // Where a witness ends, another takes over. Short ones would make the recursion deep.
-        let long = witnesses().filter(|witness| witness.length_mm() > length / 8.0);
+        let long = witnesses().map(|it| it.0).filter(|witness| witness.length_mm() > length / 8.0);
         let mut ends = long
             .flat_map(|witness| [witness.from, witness.to])
             .map(|end| segment.foot(end));

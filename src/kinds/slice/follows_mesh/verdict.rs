@@ -34,12 +34,12 @@ pub struct Entry {
 
 impl Entry {
     fn place(&self) -> String {
-        let name = match (self.fault.kind, self.layer, self.fault.line) {
+        let name = match (self.fault.kind, self.layer, self.fault.bead) {
             (Kind::Unfilled { .. }, Some(layer), _) => format!("the slab below layer {layer}"),
             (Kind::Unfilled { from, .. }, None, _) => {
                 format!("the slab above Z = {} mm", fixed(from, 3))
             }
-            (_, layer, Some(line)) => layer_and_line(layer.unwrap_or(0), line),
+            (_, _, Some((layer, line))) => layer_and_line(layer, line),
             (_, layer, None) => layer_name(layer.unwrap_or(0)),
         };
         match self.fault.at.zip(self.z) {
@@ -63,25 +63,13 @@ impl Record {
             fault,
         })
     }
-
-    /// `later` is at the same height, as when objects are printed one after the other. A contour
-    /// is bare only if it is so in both.
-    pub fn share_contours(&mut self, later: &mut Measured) {
-        let others = std::mem::take(&mut later.bare);
-        self.measured.bare.retain_mut(|(contour, fault)| {
-            let other = others.binary_search_by_key(contour, |other| other.0);
-            other
-                .map(|index| fault.mm = fault.mm.min(others[index].1.mm))
-                .is_ok()
-        });
-    }
 }
 
 /// The check, and a table of the worst faults if there are several.
 pub fn sum_up(
     mut entries: Vec<Entry>,
     layers: usize,
-    story: Option<String>,
+    hints: Vec<String>,
     keys: &FollowsMesh,
 ) -> (Check, Option<Table>) {
     let mut largest = None;
@@ -121,7 +109,7 @@ pub fn sum_up(
     let mut unfilled: Vec<&Entry> = faults.iter().filter(is_unfilled).collect();
     unfilled.sort_by_key(|entry| (entry.layer.unwrap_or(u32::MAX), entry.place()));
     places.extend(unfilled.iter().map(|entry| entry.place()));
-    let mut lines: Vec<String> = story.into_iter().chain([worst.fault.describe()]).collect();
+    let mut lines: Vec<String> = hints.into_iter().chain([worst.fault.describe()]).collect();
     if faults.len() > 1 {
         lines.push(format!("it fails at: {}", listed(&places)));
     }

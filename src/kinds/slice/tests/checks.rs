@@ -2,19 +2,14 @@
 
 use std::fmt::Write;
 
-use nalgebra::Point3;
-
 use super::*;
 use crate::base::yaml::Length;
 use crate::findings::Check;
 use crate::kinds::slice::drawing::Sketch;
-use crate::kinds::slice::envelope::Excursions;
-use crate::kinds::slice::keys::{Heights, LayerHeight};
+use crate::kinds::slice::keys::{Height, Heights, LayerCount, LayerHeight};
 use crate::kinds::slice::layers::{layer_count, layer_height};
 use crate::kinds::slice::repeatable::repeatable;
 use crate::kinds::slice::summary::summarize;
-use crate::toolpath::segment::Bounds;
-use crate::toolpath::step::Step;
 
 /// A bead at each height, with a hop after it. A last layer only travels.
 fn stack(heights: &[f64]) -> String {
@@ -32,7 +27,7 @@ fn stack(heights: &[f64]) -> String {
 
 fn height(heights: &[f64], first_mm: Option<f64>) -> Check {
     let expected = Heights {
-        height: Length(2.0),
+        height: Height::Scalar(Length(2.0)),
         first: first_mm.map(Length),
         within: None,
     };
@@ -43,9 +38,9 @@ fn height(heights: &[f64], first_mm: Option<f64>) -> Check {
 #[test]
 fn only_layers_that_deposit_are_counted() {
     let profile = named("a", &stack(&[2.0, 4.0, 6.0])).profile().unwrap();
-    let passes = [2, 3, 4].map(|expected| layer_count(&profile, expected).passed);
+    let passes = [2, 3, 4].map(|expected| layer_count(&profile, LayerCount::Scalar(expected)).passed);
     assert_eq!(passes, [false, true, false]);
-    assert_eq!(layer_count(&profile, 5).value, Some(3.0));
+    assert_eq!(layer_count(&profile, LayerCount::Scalar(5)).value, Some(3.0));
 }
 
 #[test]
@@ -84,15 +79,8 @@ fn a_job_that_deposits_nothing_has_no_layer_height() {
 }
 
 fn envelope(text: &str, min: [f64; 3], max: [f64; 3]) -> Check {
-    let (min, max) = (Point3::from(min), Point3::from(max));
-    let mut envelope = Excursions::new(Bounds { min, max });
-    let observe = |step: &Step| {
-        if let Step::Move(step) = step {
-            envelope.observe(step);
-        }
-    };
-    named("a", text).read(observe).unwrap();
-    envelope.check(0.01).unwrap()
+    let [min, max] = [min, max].map(|corner| format!("{corner:?}"));
+    examined(text, &format!("envelope: {{min: {min}, max: {max}}}")).unwrap().checks.remove(0)
 }
 
 #[test]
@@ -140,7 +128,7 @@ fn where_the_machine_homes_is_not_held_against_the_envelope() {
 fn repeatable_names_the_least_tolerance_of_each_mode() {
     let check = |later: &str| {
         let runs = ["G1 X10 E1", "G1 X10 E1", later].map(|moves| named("run", &layer(moves)));
-        repeatable(&runs, &Rules::default()).unwrap()
+        repeatable(&runs, &Rules::default(), false).unwrap()
     };
     let same = check("G1 X10 E1");
     assert_eq!((same.passed, same.value), (true, Some(0.0)));

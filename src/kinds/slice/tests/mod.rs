@@ -4,6 +4,7 @@ mod arcs;
 mod checks;
 mod edges;
 mod explanation;
+mod machine;
 mod modes;
 mod mutants;
 mod mutation;
@@ -13,7 +14,11 @@ mod unknowns;
 use std::path::Path;
 use std::sync::Arc;
 
+use super::keys::Slice;
 use crate::base::input::Input;
+use crate::base::problem::Result;
+use crate::base::yaml::Document;
+use crate::findings::{Draw, Findings};
 use crate::toolpath::compare::agree;
 use crate::toolpath::compare::rules::{Mode, Rules};
 use crate::toolpath::job::{Job, steps_of};
@@ -35,6 +40,21 @@ fn named(name: &str, text: &str) -> Job {
         &Input::from_bytes(name, text),
         Arc::new(Options::default()),
     )
+}
+
+/// Runs `checks` on a job whose filament has a cross-section of 2 mm².
+pub fn examined(job: &str, checks: &str) -> Result<Findings> {
+    let diameter = (8.0 / std::f64::consts::PI).sqrt();
+    let case = format!("{{units: {{length: mm}}, gcode: a, filament: {diameter}, checks: {{{checks}}}}}");
+    let keys: Slice = Document::new("a.yaml", &case).read()?;
+    super::validation::validate(&keys)?;
+    let inputs = super::checks::Inputs {
+        output: named("a", &job.replace('|', "\n")),
+        part: None,
+        reference: None,
+        runs: Vec::new(),
+    };
+    super::checks::run(&keys, &Rules::default(), &inputs, Draw::Nothing)
 }
 
 /// One layer with relative extrusion. `|` ends a line.

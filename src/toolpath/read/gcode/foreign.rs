@@ -6,7 +6,7 @@ use crate::base::problem::Problem;
 const MAX_NORMAL_PART: f32 = 1.01;
 const SLICE_IT: &str = "slice the model, and give the G-code that comes out";
 const EXPORT_GCODE: &str = "have the program write G-code";
-const UNPACK_IT: &str = "unpack the G-code from it; gzip and .bgcode are read as they are";
+const UNPACK_IT: &str = "unpack the G-code from it; gzip, .bgcode and .gcode.3mf are read as they are";
 
 fn not_gcode(what: &str, help: &str) -> Problem {
     Problem::new(format!("is {what}, not G-code")).help(help)
@@ -28,7 +28,6 @@ pub fn binary_format(start: &[u8]) -> Option<Problem> {
             })
     };
     Some(match start {
-        [b'P', b'K', 3, 4, ..] => not_gcode("a ZIP archive (such as a 3MF or UFP)", UNPACK_IT),
         [0x28, 0xB5, 0x2F, 0xFD, ..] => not_gcode("a Zstandard archive", UNPACK_IT),
         [0xFD, b'7', b'z', b'X', b'Z', ..] => not_gcode("an xz archive", UNPACK_IT),
         [b'B', b'Z', b'h', b'1'..=b'9', ..] => not_gcode("a bzip2 archive", UNPACK_IT),

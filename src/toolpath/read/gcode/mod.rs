@@ -8,6 +8,7 @@ mod dialect;
 mod foreign;
 mod listing;
 mod machine;
+mod orders;
 mod program;
 mod settings;
 mod source;
@@ -27,6 +28,8 @@ pub use self::unmodelled::Waiver;
 use super::{AllowList, Language, Layered, Reader, SourceLine};
 use crate::base::input::Input;
 use crate::base::problem::Result;
+use crate::toolpath::order::Order;
+use crate::toolpath::step::Command;
 
 /// How to read a file, where the case says so.
 #[derive(Debug, Clone, Default)]
@@ -53,6 +56,14 @@ impl Language for Options {
 
     fn allow_list(&self) -> Box<dyn AllowList> {
         Box::<AllowedCodes>::default()
+    }
+
+    fn orders(&self, command: &Command) -> Vec<Order> {
+        orders::of(command)
+    }
+
+    fn argument(&self, command: &Command, name: &str) -> Option<f64> {
+        orders::number(&syntax::Arguments::of(&command.arguments), name)
     }
 }
 

@@ -7,16 +7,23 @@ mod walls;
 
 use nalgebra::Point3;
 
-use super::{FollowsMesh, Oracle};
+use super::FollowsMesh;
+use super::keys::CutAt;
 use crate::base::problem::Result;
 use crate::base::yaml::{Length, NonNegative};
 use crate::findings::{Check, Findings};
-use crate::mesh::Triangle;
+use crate::kinds::slice::material::Material;
+use crate::kinds::slice::printed::survey::Survey;
+use crate::mesh::{Part, Triangle};
 use crate::mesh::shapes::{Ring, cuboid, part, rectangle};
-use crate::toolpath::step::{Feature, Motion, Move};
+use crate::toolpath::step::{Feature, Motion, Move, Step};
 
 const KEYS: FollowsMesh = FollowsMesh {
-    bead_width: Length(6.0),
+    bead_width: Some(Length(6.0)),
+    closing_radius: None,
+    elephant_foot: None,
+    xy_compensation: None,
+    cut_at: CutAt::Middle,
     within: Some(NonNegative(Length(0.05))),
     seam_gap: Some(NonNegative(Length(3.0))),
     first_layer_bead_width: None,
@@ -90,11 +97,7 @@ impl Job {
     }
 
     fn examine(&self, mesh: &[Triangle], keys: FollowsMesh) -> Result<Findings> {
-        let part = part(mesh.to_vec());
-        let (mut oracle, mut findings) = (Oracle::new(&part, keys), Findings::default());
-        self.moves.iter().for_each(|step| oracle.observe(step));
-        oracle.finish(&mut findings)?;
-        Ok(findings)
+        examine(&self.moves, &part(mesh.to_vec()), keys, None)
     }
 
     fn check(&self, mesh: &[Triangle], keys: FollowsMesh) -> Check {
@@ -117,6 +120,18 @@ impl Job {
         );
         check.value.unwrap()
     }
+}
+
+fn examine(moves: &[Move], part: &Part, keys: FollowsMesh, mm3_per_e: Option<f64>) -> Result<Findings> {
+    let replay = |observe: &mut dyn FnMut(&Step)| {
+        moves.iter().for_each(|step| observe(&Step::Move(*step)));
+        Ok(())
+    };
+    let (mut survey, mut findings) = (Survey::default(), Findings::default());
+    replay(&mut |step| survey.observe(step))?;
+    let material = Material { part, follows: Some(keys), fills: None, mm3_per_e };
+    material.judge(survey, &replay, &mut findings)?;
+    Ok(findings)
 }
 
 fn square(half: f64) -> Ring {

@@ -185,9 +185,7 @@ fn every_fault_is_found_and_no_harmless_change_is() {
                         .for_each(|step| step.feature = Feature::Unknown);
                 }
                 mutate(&mut moves, &mut random);
-                let (mut oracle, mut findings) = (Oracle::new(&part, KEYS), Findings::default());
-                moves.iter().for_each(|step| oracle.observe(step));
-                oracle.finish(&mut findings).unwrap();
+                let findings = examine(&moves, &part, KEYS, None).unwrap();
                 let check = &findings.checks[0];
                 assert_eq!(
                     check.passed, is_right,

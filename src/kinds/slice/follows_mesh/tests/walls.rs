@@ -293,7 +293,7 @@ fn nothing_to_measure_is_an_error() {
     let only_skirt = Job::layers(&FIVE_LAYERS, |job| job.ring(Skirt, &square(27.0)));
     assert!(only_skirt.examine(&block(), KEYS).is_err());
     let too_wide = FollowsMesh {
-        bead_width: Length(100.0),
+        bead_width: Some(Length(100.0)),
         ..KEYS
     };
     let problem = Job::walls(&[square(27.0)])

@@ -290,7 +290,7 @@ impl Machine {
                         }
                         self.travel(mode, plan.origin.as_ref())?;
                         if plan.in_machine_coordinates {
-                            self.lose_position();
+                            self.lose_position_by("G53");
                         }
                     }
                 }

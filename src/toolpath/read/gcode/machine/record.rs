@@ -93,9 +93,13 @@ impl Machine {
 
     /// After a move to a place that the file gives only in the machine's own frame, or not at all.
     pub(super) fn lose_position(&mut self) {
+        self.lose_position_by("");
+    }
+
+    pub(super) fn lose_position_by(&mut self, code: &str) {
         self.push_command(
             "(unknown place)".into(),
-            String::new(),
+            code.into(),
             Notation,
             Vec::new(),
             Loss::Position,

@@ -5,11 +5,13 @@ mod damage;
 mod gzip;
 mod lines;
 mod meatpack;
+mod sliced_3mf;
 
 use std::io::{Cursor, Read};
 
 pub use self::lines::Lines;
 use super::foreign;
+use crate::base::archive;
 use crate::base::encoding::{Utf16, decode_line};
 use crate::base::input::Input;
 use crate::base::problem::{Problem, Result};
@@ -36,6 +38,8 @@ pub fn open(input: &Input) -> Result<Lines> {
             Box::new(gzip::Decoder::new(reader))
         } else if start.starts_with(bgcode::MAGIC) {
             Box::new(bgcode::Decoder::new(reader))
+        } else if start.starts_with(archive::MAGIC) {
+            Box::new(Cursor::new(sliced_3mf::unpack(input, reader).map_err(refuse)?))
         } else if let Some(utf16) = Utf16::detect(&start) {
             Box::new(utf16.to_utf8(reader))
         } else if let Some(problem) = foreign::binary_format(&start) {

@@ -2,10 +2,11 @@
 
 use std::collections::BTreeSet;
 
-use super::places::{layer_and_line, layer_runs, listed};
+use super::watch::{State, Watch};
 use crate::base::problem::{Problem, Result};
 use crate::base::text::fixed;
 use crate::findings::Check;
+use crate::kinds::slice::places::{layer_and_line, layer_runs, listed};
 use crate::toolpath::segment::Bounds;
 use crate::toolpath::step::{Motion, Move};
 
@@ -15,6 +16,7 @@ const ROUNDING_MM: f64 = 1e-6;
 /// Watches the moves of one job.
 pub struct Excursions {
     limits: Bounds,
+    noise_mm: f64,
     worst: Option<Excursion>,
     layers_outside: BTreeSet<u32>,
     /// The first line that turns a rotary axis.
@@ -33,16 +35,19 @@ struct Excursion {
 }
 
 impl Excursions {
-    pub fn new(limits: Bounds) -> Self {
+    pub fn new(limits: Bounds, noise_mm: f64) -> Self {
         Self {
             limits,
+            noise_mm,
             worst: None,
             layers_outside: BTreeSet::new(),
             turns_at: None,
         }
     }
+}
 
-    pub fn observe(&mut self, step: &Move) {
+impl Watch for Excursions {
+    fn observe(&mut self, step: &Move, _: &State) {
         if step.motion == Motion::Home {
             return;
         }
@@ -80,14 +85,11 @@ impl Excursions {
         }
     }
 
-    pub fn not_verified(&self) -> Option<String> {
-        self.turns_at.map(|line| {
-            format!("where the rotary axes take the tool, from line {line} (`envelope` judges X, Y and Z)")
-        })
-    }
-
     /// Its value is how far the tool gets outside.
-    pub fn check(self, noise_mm: f64) -> Result<Check> {
+    fn finish(self: Box<Self>, not_verified: &mut Vec<String>) -> Result<Check> {
+        not_verified.extend(self.turns_at.map(|line| {
+            format!("where the rotary axes take the tool, from line {line} (`envelope` judges X, Y and Z)")
+        }));
         let Some(worst) = self.worst else {
             let message = "`envelope` has nothing to measure: the tool never moves";
             return Err(Problem::new(message));
@@ -111,6 +113,6 @@ impl Excursions {
         Ok(Check::at_most("envelope", outside_mm, 0.0, "mm")
             .at(layer_and_line(worst.layer, worst.line))
             .saying(message)
-            .failing_in(places, noise_mm))
+            .failing_in(places, self.noise_mm))
     }
 }

@@ -2,15 +2,16 @@
 
 use std::ops::Range;
 
-use nalgebra::{Point3, Vector2};
+use nalgebra::Vector2;
 
 use crate::toolpath::planar::{Point, Segment};
-use crate::toolpath::step::{Feature, Motion, Move};
+use crate::toolpath::step::{Feature, Move};
 
 /// Heights this near are the same: half a step of the coarsest G-code, 0.0001 in.
 pub const SAME_Z_MM: f64 = 0.0015;
 const ARC_ERROR_MM: f64 = 0.0002;
-const MAX_ARC_PIECES: f64 = 20_000.0;
+/// Rounding swamps the flow of a shorter bead, so it shares one with its neighbours.
+const SHORTEST_MM: f64 = 0.1;
 /// A loop that travels interrupt may close on the start of any of this many earlier strokes.
 const STROKES_IN_A_LOOP: usize = 64;
 
@@ -19,7 +20,9 @@ const STROKES_IN_A_LOOP: usize = 64;
 pub struct Bead {
     pub path: Segment,
     pub z: [f64; 2],
+    pub layer: u32,
     pub line: u64,
+    pub tool: u16,
     pub feature: Feature,
     /// Extrusion for each mm; 0 if the file gives none.
     pub flow: f64,
@@ -28,6 +31,10 @@ pub struct Bead {
 impl Bead {
     fn is_upright(&self) -> bool {
         self.path.from == self.path.to
+    }
+
+    fn length_mm(&self) -> f64 {
+        self.path.along().push(self.z[1] - self.z[0]).norm()
     }
 
     pub fn may_be_outer_wall(&self) -> bool {
@@ -44,20 +51,8 @@ pub fn is_aid(feature: Feature) -> bool {
     matches!(feature, Skirt | Brim | Raft | Support | Purge)
 }
 
-/// The corners of a move after its start; an arc has many.
-fn corners(step: &Move) -> impl Iterator<Item = Point3<f64>> {
-    let pieces = match step.motion {
-        Motion::Arc(arc) => {
-            let radius = (step.from - arc.center).norm();
-            let pieces = arc.sweep_rad.abs() * (radius / (8.0 * ARC_ERROR_MM)).sqrt();
-            pieces.ceil().clamp(1.0, MAX_ARC_PIECES)
-        }
-        _ => 1.0,
-    };
-    (1..pieces as usize)
-        .map(move |piece| step.point_at(piece as f64 / pieces))
-        .chain([step.to])
-}
+/// From the end of a loop to its start, and the longest way between them that is still in the gap.
+pub type Seam = (Segment, f64);
 
 /// The beads of the part in one layer, without the aids.
 #[derive(Debug, Clone, Default)]
@@ -66,6 +61,9 @@ pub struct Printed {
     pub beads: Vec<Bead>,
     /// Runs of beads with no break, either all of which may be outer wall, or none.
     strokes: Vec<Range<usize>>,
+    /// The points that the nozzle coasts through after a wall: the stroke, the point, how far it is.
+    coasts: Vec<(usize, Point, f64)>,
+    is_coasting: bool,
 }
 
 /// The heights of the nozzle in a layer.
@@ -86,15 +84,16 @@ impl Printed {
         }
     }
 
-    pub fn push(&mut self, step: &Move) {
+    pub fn push(&mut self, step: &Move, tool: u16) {
         let flow = step.e.max(0.0) / step.length_mm();
-        let mut from = step.from;
-        for to in corners(step) {
+        for [from, to] in step.chords(ARC_ERROR_MM) {
             let path = Segment::new(from.xy(), to.xy());
             let bead = Bead {
                 path,
                 z: [from.z, to.z],
+                layer: self.number,
                 line: step.line,
+                tool,
                 feature: step.feature,
                 flow,
             };
@@ -106,8 +105,52 @@ impl Printed {
                 None => self.strokes.push(self.beads.len()..self.beads.len() + 1),
             }
             self.beads.push(bead);
-            from = to;
+            self.is_coasting = bead.may_be_outer_wall();
         }
+    }
+
+    /// Takes each move that deposits nothing.
+    pub fn pause(&mut self, step: &Move) {
+        self.is_coasting &= step.e == 0.0 && (step.to.z - step.from.z).abs() <= SAME_Z_MM;
+        if self.is_coasting {
+            let stroke = self.strokes.len() - 1;
+            let so_far = self.coasts.last().filter(|it| it.0 == stroke).map_or(0.0, |it| it.2);
+            self.coasts.push((stroke, step.to.xy(), so_far + step.length_mm()));
+        }
+    }
+
+    /// Evens out the flow of beads that are too short to have their own.
+    pub fn smooth(&mut self) {
+        for stroke in &self.strokes {
+            let mut rest = &mut self.beads[stroke.clone()];
+            while !rest.is_empty() {
+                let (mut count, mut length, mut e) = (0, 0.0, 0.0);
+                // What is left at the end of the stroke joins in, if it is too short by itself.
+                let is_scrap = |beads: &[Bead]| {
+                    let mut length = 0.0;
+                    beads.iter().all(|bead| {
+                        length += bead.length_mm();
+                        length < SHORTEST_MM
+                    })
+                };
+                while count < rest.len() && (length < SHORTEST_MM || is_scrap(&rest[count..])) {
+                    length += rest[count].length_mm();
+                    e += rest[count].length_mm() * rest[count].flow;
+                    count += 1;
+                }
+                let (together, later) = rest.split_at_mut(count);
+                together.iter_mut().for_each(|it| it.flow = e / length.max(SHORTEST_MM));
+                rest = later;
+            }
+        }
+    }
+
+    /// Adds another layer at the same height.
+    pub fn append(&mut self, other: Self) {
+        let (beads, strokes) = (self.beads.len(), self.strokes.len());
+        self.beads.extend(other.beads);
+        (self.strokes).extend(other.strokes.iter().map(|it| it.start + beads..it.end + beads));
+        (self.coasts).extend(other.coasts.iter().map(|it| (it.0 + strokes, it.1, it.2)));
     }
 
     /// None is empty.
@@ -169,20 +212,26 @@ impl Printed {
         median(walls.map(|bead| (bead.flow, bead.path.length_mm()))).unwrap_or(0.0)
     }
 
-    /// From the end of each loop to its start, where they are no more than `longest` apart.
-    pub fn seams(&self, longest: f64) -> Vec<Segment> {
+    /// The gap of each loop that ends no more than `gap` short of its start, or that coasts there
+    /// within `coast`.
+    pub fn seams(&self, gap: f64, coast: f64) -> Vec<Seam> {
         let (mut starts, mut seams): (Vec<Point>, _) = (Vec::new(), Vec::new());
-        for stroke in self
-            .strokes()
-            .filter(|stroke| stroke[0].may_be_outer_wall())
-        {
+        let strokes = self.strokes().enumerate();
+        for (index, stroke) in strokes.filter(|it| it.1[0].may_be_outer_wall()) {
             let end = stroke[stroke.len() - 1].path.to;
             starts.push(stroke[0].path.from);
+            let coasts = &self.coasts[self.coasts.partition_point(|it| it.0 < index)..];
+            let longest_to = |start: Point| {
+                let mut near = coasts.iter().take_while(|it| it.0 == index && it.2 <= coast);
+                let coasted = near.find(|it| (it.1 - start).norm() <= gap);
+                let direct = ((start - end).norm() <= gap).then_some(gap);
+                direct.or(coasted.map(|it| it.2 + (it.1 - start).norm() + SAME_Z_MM))
+            };
             // A stroke shorter than a seam is no loop by itself.
-            let last = starts.len() - usize::from(length(stroke) <= longest);
-            let mut recent = starts.len().saturating_sub(STROKES_IN_A_LOOP)..last;
-            if let Some(first) = recent.rfind(|&index| (starts[index] - end).norm() <= longest) {
-                seams.push(Segment::new(end, starts[first]));
+            let last = starts.len() - usize::from(length(stroke) <= gap);
+            let recent = starts.len().saturating_sub(STROKES_IN_A_LOOP)..last;
+            if let Some((first, longest)) = recent.rev().find_map(|it| Some((it, longest_to(starts[it])?))) {
+                seams.push((Segment::new(end, starts[first]), longest));
                 starts.truncate(first);
             }
         }

@@ -2,10 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::fault::{Fault, Kind};
-use super::keys::FollowsMesh;
-use super::outline::Outline;
-use super::printed::{Level, SAME_Z_MM, median};
+use super::layer::{Level, SAME_Z_MM, median};
 use crate::mesh::{Part, Section};
 
 /// A layer this many times as thick as its fellows may be hiding a lost one.
@@ -34,6 +31,23 @@ impl Slab {
     pub fn thickness(&self) -> f64 {
         self.top - self.bottom
     }
+
+    /// What the slicer most likely reckoned its flow with.
+    pub fn bead_thickness(&self) -> f64 {
+        let usual = self.usual_thickness.filter(|_| self.is_unsure && !self.is_first);
+        usual.unwrap_or(self.thickness()).max(SAME_Z_MM)
+    }
+}
+
+/// What the case says of the layers.
+#[derive(Debug, Clone, Copy)]
+pub struct Stated {
+    pub bead_width: f64,
+    /// How far up a layer the slicer cuts the mesh, from 0 to 1.
+    pub cut_share: f64,
+    pub first_layer_height: Option<f64>,
+    pub max_layer_height: Option<f64>,
+    pub has_first_layer_width: bool,
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -54,23 +68,13 @@ struct Gap {
 
 impl Gap {
     /// Where those layers would have been cut.
-    fn heights(&self) -> impl Iterator<Item = f64> {
+    fn heights(&self, cut_share: f64) -> impl Iterator<Item = f64> {
         let [from, to] = self.range;
-        let first = from + self.step / 2.0 + SAME_Z_MM;
+        let first = from + self.step * cut_share + SAME_Z_MM;
         let step = self.step.max((to - from) / MAX_SAMPLES);
         (0..=MAX_SAMPLES as usize)
             .map(move |i| first + step * i as f64)
             .take_while(move |&z| z < to)
-    }
-
-    fn fault(&self) -> Fault {
-        let [from, to] = self.range;
-        Fault {
-            kind: Kind::Unfilled { from, to },
-            mm: to - from,
-            at: None,
-            line: None,
-        }
     }
 }
 
@@ -83,25 +87,36 @@ pub struct Base {
 
 pub struct Stack<'a> {
     part: &'a Part,
-    keys: FollowsMesh,
-    /// By their top in µm. Objects printed one after the other come to the same heights again.
+    keys: Stated,
+    /// Whether a wall fits into the section at a height.
+    needs_wall: &'a dyn Fn(f64) -> bool,
+    /// By the [`key`] of their top.
     tiers: BTreeMap<i64, Tier>,
     /// From the first layer to the second.
     first_step: Option<f64>,
-    /// On a raft: the first layer's Z and its thickness.
-    on_raft: Option<(f64, f64)>,
+    on_raft: Option<FirstOnRaft>,
     pub lift: f64,
 }
 
-fn key(z: f64) -> i64 {
+#[derive(Debug, Clone, Copy)]
+struct FirstOnRaft {
+    z: f64,
+    thickness: f64,
+    /// Its number, if the second layer is sunk to the same Z.
+    only: Option<u32>,
+}
+
+/// Heights are told apart to a micrometre.
+pub fn key(z: f64) -> i64 {
     (z * 1000.0).round() as i64
 }
 
 impl<'a> Stack<'a> {
-    pub fn new(part: &'a Part, keys: FollowsMesh) -> Self {
+    pub fn new(part: &'a Part, keys: Stated, needs_wall: &'a dyn Fn(f64) -> bool) -> Self {
         Self {
             part,
             keys,
+            needs_wall,
             tiers: BTreeMap::new(),
             first_step: None,
             on_raft: None,
@@ -109,47 +124,53 @@ impl<'a> Stack<'a> {
         }
     }
 
-    /// Takes the Z of the first few layers. Support where the part should be is a raft under it.
-    pub fn start(&mut self, tops: &[f64], bases: &[Base]) {
-        let steps = tops.windows(2).map(|pair| pair[1] - pair[0]);
-        let steps: Vec<f64> = steps.take_while(|&step| step > SAME_Z_MM).collect();
-        // Cura sinks all layers above the first into the gap over a raft.
+    /// Takes the number and Z of the first few layers. Support where the part should be is a raft under it.
+    pub fn start(&mut self, layers: &[(u32, f64)], bases: &[Base]) {
+        let tops = Vec::from_iter(layers.iter().map(|it| it.1));
+        // Support in the first layer stands beside the part, not under it.
+        let is_below = |base: &Base| tops.first().is_some_and(|top| base.top < top - SAME_Z_MM);
+        let bases = &bases[..bases.partition_point(is_below)];
+        let steps = Vec::from_iter(tops.windows(2).map(|pair| pair[1] - pair[0]));
+        self.first_step = steps.first().copied().filter(|&step| step > SAME_Z_MM);
+        // The layers above the first may be sunk into the gap over a raft.
         let step = match steps[..] {
-            [first, second, third, ..] if (second - third).abs() < SAME_Z_MM => {
+            [first, second, third, ..] if (second - third).abs() < SAME_Z_MM && second > SAME_Z_MM => {
                 Some(first.max(second))
             }
-            _ => steps.first().copied(),
+            _ => self.first_step,
         };
-        self.first_step = steps.first().copied();
         let bottom = self.part.bounds()[0].z;
-        let thickness = self.keys.first_layer_height.map(f64::from).or(step);
+        let thickness = self.keys.first_layer_height.or(step);
         let (Some(base), Some(thickness)) = (bases.last(), thickness) else {
             return;
         };
         let within_base = base.top - thickness.min(base.top - bottom) / 2.0;
         let is_raft =
-            || base.is_named_raft || bases.len() <= MAX_RAFT_LAYERS && self.needs_wall(within_base);
+            || base.is_named_raft || bases.len() <= MAX_RAFT_LAYERS && (self.needs_wall)(within_base);
         let first_top = step.map_or(tops[0], |step| tops[1] - step);
         let rests_on_it =
             first_top - thickness - base.top <= WIDEST_AIR_GAP_MM.max(thickness / 2.0);
         if base.top > bottom + SAME_Z_MM && rests_on_it && is_raft() {
             self.lift = first_top - thickness - bottom;
-            self.on_raft = Some((tops[0], thickness));
+            let is_level = steps.first().is_some_and(|step| step.abs() < SAME_Z_MM);
+            let (z, only) = (tops[0], is_level.then_some(layers[0].0));
+            (self.on_raft, self.first_step) = (Some(FirstOnRaft { z, thickness, only }), step);
         }
     }
 
-    fn needs_wall(&self, z: f64) -> bool {
-        Outline::new(self.part.section(z), self.keys.bead_width.0).needs_wall()
+    pub fn is_empty(&self) -> bool {
+        self.tiers.is_empty()
     }
 
-    /// The slab of a layer whose nozzle is at `z`.
-    pub fn slab(&self, z: f64) -> Slab {
-        let top = match self.on_raft {
-            Some((first, thickness)) if (z - first).abs() < SAME_Z_MM => {
-                self.part.bounds()[0].z + thickness
-            }
-            _ => z - self.lift,
-        };
+    /// How high in the part the top of a layer is, whose nozzle is at `z`.
+    pub fn top(&self, number: u32, z: f64) -> f64 {
+        let is_it = |first: &FirstOnRaft| (z - first.z).abs() < SAME_Z_MM && first.only.is_none_or(|it| it == number);
+        let first = self.on_raft.filter(is_it);
+        first.map_or(z - self.lift, |first| self.part.bounds()[0].z + first.thickness)
+    }
+
+    pub fn slab(&self, number: u32, z: f64) -> Slab {
+        let top = self.top(number, z);
         let below = self
             .tiers
             .range(..key(top - SAME_Z_MM))
@@ -176,20 +197,12 @@ impl<'a> Stack<'a> {
         }
     }
 
-    /// Gives the number of the first layer at this height.
-    pub fn add(&mut self, number: u32, level: Level, flow: f64) -> u32 {
-        let mut add = |z| {
-            let slab = self.slab(z);
-            self.tiers
-                .entry(key(slab.top))
-                .or_insert(Tier { number, slab, flow })
-                .number
-        };
-        level
-            .rises_from
-            .filter(|_| level.has_level_start)
-            .map(&mut add);
-        add(level.top)
+    pub fn add(&mut self, number: u32, level: Level, flow: f64) {
+        let level_start = level.rises_from.filter(|_| level.has_level_start);
+        for z in level_start.into_iter().chain([level.top]) {
+            let slab = self.slab(number, z);
+            (self.tiers.entry(key(slab.top))).or_insert(Tier { number, slab, flow });
+        }
     }
 
     /// From the bottom of the first layer, were it as thick as the second, to the top of the last.
@@ -201,7 +214,6 @@ impl<'a> Stack<'a> {
         let thickness = self
             .keys
             .first_layer_height
-            .map(f64::from)
             .or(self.first_step)?;
         Some([first.slab.top - thickness, last.slab.top])
     }
@@ -212,29 +224,19 @@ impl<'a> Stack<'a> {
         (depth > SAME_Z_MM).then_some(depth)
     }
 
-    /// The slabs with no layer, each with the number of the layer above it if there is one, and a
-    /// first layer at the wrong height.
-    pub fn faults(&self) -> Vec<(Option<u32>, Fault)> {
-        let is_lost = |gap: &Gap| gap.heights().any(|z| self.needs_wall(z));
+    /// The slabs with no layer, each with the number of the layer above it if there is one.
+    pub fn lost(&self) -> Vec<(Option<u32>, [f64; 2])> {
+        let is_lost = |gap: &Gap| gap.heights(self.keys.cut_share).any(self.needs_wall);
         let lost = self.gaps().into_iter().filter(is_lost);
-        let mut found: Vec<_> = lost.map(|gap| (gap.under, gap.fault())).collect();
-        if let Some(first) = self.tiers.values().next()
-            && found.iter().all(|(layer, _)| *layer != Some(first.number))
-        {
-            found.extend(
-                self.first_layer_off()
-                    .map(|fault| (Some(first.number), fault)),
-            );
-        }
-        found
+        lost.map(|gap| (gap.under, gap.range)).collect()
     }
 
     /// The heights that have some of the part and no layer, where no wall can be asked for.
     pub fn unjudged_gaps(&self) -> Vec<[f64; 2]> {
         let is_unjudged = |gap: &Gap| {
-            gap.heights().all(|z| !self.needs_wall(z))
+            gap.heights(self.keys.cut_share).all(|z| !(self.needs_wall)(z))
                 && gap
-                    .heights()
+                    .heights(self.keys.cut_share)
                     .any(|z| self.part.section(z) != Section::default())
         };
         let gaps = self.gaps().into_iter().filter(is_unjudged);
@@ -287,34 +289,29 @@ impl<'a> Stack<'a> {
     }
 
     /// On upright walls, a small shift in Z shows only here. The first layer is as thick as the
-    /// case says, or as the second if it has the same flow.
-    fn first_layer_off(&self) -> Option<Fault> {
+    /// case says, or as the second if it has the same flow. Gives its number, its Z, and the Z expected.
+    pub fn first_layer_off(&self) -> Option<(u32, [f64; 2])> {
         let (first, second) = self.first_and_second()?;
         let has_same_flow = |second: &Tier| {
             (first.flow - second.flow).abs() < first.flow * SAME_FLOW
-                && self.keys.first_layer_bead_width.is_none()
+                && !self.keys.has_first_layer_width
         };
         let by_flow = second
             .filter(has_same_flow)
             .map(|tier| tier.slab.thickness());
         let (z, expected) = (
             first.slab.top,
-            self.keys.first_layer_height.map(f64::from).or(by_flow)?,
+            self.keys.first_layer_height.or(by_flow)?,
         );
         let off = z - expected;
         // Under a part that starts in a point, a slicer may leave a layer empty.
-        (off.abs() > 2.0 * SAME_Z_MM && self.needs_wall(off.abs() / 2.0)).then_some(Fault {
-            kind: Kind::FirstLayerOff { z, expected },
-            mm: off.abs(),
-            at: None,
-            line: None,
-        })
+        (off.abs() > 2.0 * SAME_Z_MM && (self.needs_wall)(off.abs() / 2.0)).then_some((first.number, [z, expected]))
     }
 
     /// The Z of a first layer that is unlike the next, when nothing says how thick it is meant to be.
-    pub fn unexplained_first_z(&self) -> Option<f64> {
+    pub fn unexplained_first_z(&self, within_mm: f64) -> Option<f64> {
         let (first, second) = self.first_and_second()?;
-        let is_unlike = (first.slab.top - second?.slab.thickness()).abs() > self.keys.within_mm();
+        let is_unlike = (first.slab.top - second?.slab.thickness()).abs() > within_mm;
         (is_unlike && first.flow == 0.0 && self.keys.first_layer_height.is_none())
             .then_some(first.slab.top)
     }
@@ -326,9 +323,8 @@ impl<'a> Stack<'a> {
         let first = self
             .keys
             .first_layer_height
-            .map(f64::from)
             .filter(|_| index == 0);
-        if let Some(stated) = first.or(self.keys.max_layer_height.map(f64::from)) {
+        if let Some(stated) = first.or(self.keys.max_layer_height) {
             return (slab.thickness() > stated + 2.0 * SAME_Z_MM && !self.starts_body(slab))
                 .then_some(stated);
         }
@@ -337,8 +333,8 @@ impl<'a> Stack<'a> {
             .filter_map(|i| tiers.get(i));
         let neighbours = neighbours.map(|tier| [tier.slab.thickness(), tier.flow]);
         let Some(thicker) = neighbours.max_by(|a, b| a[0].total_cmp(&b[0])) else {
-            return (slab.thickness() > self.keys.bead_width.0)
-                .then_some(self.keys.bead_width.0 / 2.0);
+            return (slab.thickness() > self.keys.bead_width)
+                .then_some(self.keys.bead_width / 2.0);
         };
         let is_starved = |&[other_thickness, other_flow]: &[f64; 2]| {
             let ratio = slab.thickness() / other_thickness;

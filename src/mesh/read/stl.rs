@@ -3,44 +3,16 @@
 
 use nalgebra::Point3;
 
-use super::{MAX_COORDINATE_MM, Mesh, Triangle};
-use crate::base::input::Input;
+use super::vertex::point;
 use crate::base::problem::{Problem, Result};
-use crate::base::{encoding, text};
+use crate::base::text;
+use crate::mesh::Triangle;
 
-const MAX_FILE_MIB: u64 = 1024;
 const HEADER_BYTES: usize = 84;
 const TRIANGLE_BYTES: usize = 50;
 
-pub fn read(input: &Input, mm_per_unit: f64) -> Result<Mesh> {
-    let bytes = input.read_bytes("an STL file", MAX_FILE_MIB)?;
-    parse(bytes, mm_per_unit).map_err(|problem| problem.in_file(input.name()))
-}
-
-fn parse(bytes: Vec<u8>, mm_per_unit: f64) -> Result<Mesh> {
-    let triangles = match binary_records(&bytes) {
-        Ok(records) => {
-            let triangles = binary(records, mm_per_unit)?;
-            drop(bytes);
-            triangles
-        }
-        Err(_) if bytes.starts_with(b"PK\x03\x04") => return Err(other_format("a 3MF or ZIP")),
-        Err(_) if bytes.starts_with(b"\x1f\x8b") => return Err(other_format("a gzip")),
-        Err(not_binary) => ascii(
-            &encoding::decode(bytes).map_err(|_| not_binary)?,
-            mm_per_unit,
-        )?,
-    };
-    Mesh::new(triangles).ok_or_else(|| Problem::new("the mesh has no triangles"))
-}
-
-fn other_format(name: &str) -> Problem {
-    Problem::new(format!("is {name} file, not STL"))
-        .help("export it as STL, or give `stl` a command that converts it")
-}
-
 /// A binary header may begin with `solid` too, so only the length tells the two forms apart.
-fn binary_records(bytes: &[u8]) -> Result<&[[u8; TRIANGLE_BYTES]]> {
+pub fn binary_records(bytes: &[u8]) -> Result<&[[u8; TRIANGLE_BYTES]]> {
     let Some((&[.., a, b, c, d], body)) = bytes.split_first_chunk::<HEADER_BYTES>() else {
         let size = text::counted(bytes.len(), "byte");
         return Err(Problem::new(format!(
@@ -62,7 +34,7 @@ fn binary_records(bytes: &[u8]) -> Result<&[[u8; TRIANGLE_BYTES]]> {
     Err(Problem::new(message).help("export or copy it again, as a binary file"))
 }
 
-fn binary(records: &[[u8; TRIANGLE_BYTES]], mm_per_unit: f64) -> Result<Vec<Triangle>> {
+pub fn binary(records: &[[u8; TRIANGLE_BYTES]], mm_per_unit: f64) -> Result<Vec<Triangle>> {
     let mut triangles = Vec::with_capacity(records.len());
     for (index, record) in records.iter().enumerate() {
         let (numbers, _) = record.as_chunks();
@@ -75,22 +47,7 @@ fn binary(records: &[[u8; TRIANGLE_BYTES]], mm_per_unit: f64) -> Result<Vec<Tria
     Ok(triangles)
 }
 
-fn point(xyz: [f64; 3], mm_per_unit: f64) -> Result<Point3<f64>> {
-    let xyz = xyz.map(|value| value * mm_per_unit);
-    match xyz
-        .iter()
-        .find(|value| value.is_nan() || value.abs() > MAX_COORDINATE_MM)
-    {
-        None => Ok(xyz.into()),
-        Some(value) if value.is_nan() => Err(Problem::new("a coordinate is NaN")),
-        Some(&value) => Err(Problem::new(format!(
-            "a coordinate of {} mm is beyond 10 km, the limit for a mesh",
-            text::number(value)
-        ))),
-    }
-}
-
-fn ascii(text: &str, mm_per_unit: f64) -> Result<Vec<Triangle>> {
+pub fn ascii(text: &str, mm_per_unit: f64) -> Result<Vec<Triangle>> {
     let start = text.trim_start();
     if start.is_empty() {
         return Err(Problem::new("the STL file is empty"));
@@ -132,7 +89,7 @@ impl<'a, I: Iterator<Item = (&'a str, u64)>> Words<'a, I> {
         let mut triangles = Vec::new();
         if !self.take("solid") {
             let problem = self.unexpected("solid");
-            return Err(problem.context("not an STL file"));
+            return Err(problem.context("not an STL, OBJ or 3MF file"));
         }
         let (mut open, mut name_line) = (true, self.line);
         while let Some((word, line)) = self.rest.next() {
@@ -226,6 +183,7 @@ fn cut_short(keyword: &str) -> Problem {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::mesh::read::parse;
     use crate::mesh::shapes::{ascii_stl, binary_stl, cuboid};
 
     fn cube() -> Vec<Triangle> {
@@ -233,7 +191,7 @@ mod tests {
     }
 
     fn refusal(bytes: impl Into<Vec<u8>>) -> String {
-        parse(bytes.into(), 1.0).unwrap_err().to_string()
+        parse(bytes.into(), None).unwrap_err().to_string()
     }
 
     #[test]
@@ -258,7 +216,7 @@ mod tests {
             text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
         ];
         for (index, bytes) in forms.into_iter().enumerate() {
-            let mesh = parse(bytes, 1.0).unwrap_or_else(|problem| panic!("{index}: {problem}"));
+            let mesh = parse(bytes, None).unwrap_or_else(|problem| panic!("{index}: {problem}"));
             let read: Vec<_> = mesh.triangles.iter().map(|&t| mesh.corners(t)).collect();
             assert_eq!(read, cube(), "form {index}");
         }
@@ -266,7 +224,7 @@ mod tests {
 
     #[test]
     fn units_scale_the_mesh() {
-        let mesh = parse(binary_stl(&cube()), 25.4).unwrap();
+        let mesh = parse(binary_stl(&cube()), Some(25.4)).unwrap();
         assert_eq!(mesh.bounds()[1].z, 101.6);
     }
 
@@ -276,7 +234,7 @@ mod tests {
         let text = text.trim_end().trim_end_matches(" part");
         for whole in [binary_stl(&cube()), text.into()] {
             for length in 0..whole.len() {
-                assert!(parse(whole[..length].to_vec(), 1.0).is_err(), "{length}");
+                assert!(parse(whole[..length].to_vec(), None).is_err(), "{length}");
             }
         }
     }
@@ -310,7 +268,7 @@ mod tests {
                 "line 7: expected `endloop`",
             ),
             (refusal("ISO-10303-21;\nHEADER;"), "STEP"),
-            (refusal("v 0 0 0\nv 1 0 0\n"), "not an STL file"),
+            (refusal("ply\nformat ascii 1.0\n"), "not an STL, OBJ or 3MF file"),
             (refusal(""), "empty"),
         ] {
             assert!(message.contains(cause), "{message}");

@@ -1,0 +1,137 @@
+//! What one layer must hold. A cell is a bead wide, and a share of 1 is solid.
+
+use super::raster::Window;
+use crate::toolpath::planar::Point;
+
+/// Cells from this depth on are clear of the edge of the section; from the next on, of the outer wall.
+const CLEAR_OF_EDGE: u8 = 2;
+const CLEAR_OF_WALL: u8 = 3;
+/// Slicers leave out slivers of skin, so none is asked for this near to what is covered.
+const SKIN_MARGIN: u8 = 3;
+/// Three by three cells that hold less have a hole of about two beads in them.
+const HOLE: f64 = 0.35;
+/// Bridges are laid at down to three quarters of the flow. Ironing and overlap add a fifth.
+pub const SOLID: [f64; 2] = [0.7, 1.5];
+/// The fewest cells that give a share of solid layers, and of infill, whose lines are far apart.
+const MIN_SKIN_CELLS: usize = 16;
+const MIN_INFILL_CELLS: usize = 150;
+/// From this share on, infill cannot be told from walls and skins, and need not be.
+const DENSE: f64 = 0.5;
+/// Walls, and the solid layers that slicers add around a skin, reach no deeper.
+const SOLID_REACH: u8 = 10;
+/// The widest hole of any pattern is under this many times a bead's width over its share.
+const WIDEST_HOLE: f64 = 3.0;
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Zone {
+    Top,
+    Bottom,
+    Infill,
+    Wall,
+}
+
+/// The share of material at a place, and the bound that it is held against.
+#[derive(Debug, Clone, Copy)]
+pub struct Share {
+    pub zone: Zone,
+    pub at: Point,
+    pub value: f64,
+    pub limit: f64,
+    /// By how much of the limit it is past it, less what cells cannot resolve; negative if it holds.
+    pub excess: f64,
+}
+
+pub struct Sheet {
+    pub window: Window,
+    /// In the section.
+    pub depths: Vec<u8>,
+    pub shares: Vec<f64>,
+    pub blurred: Vec<f64>,
+}
+
+impl Sheet {
+    fn at_least(&self, zone: Zone, cell: usize, value: f64, limit: f64) -> Share {
+        let excess = if limit > 0.0 { 1.0 - value / limit } else { -1.0 };
+        Share { zone, at: self.window.middle(cell), value, limit, excess }
+    }
+
+    fn at_most(&self, zone: Zone, cell: usize, value: f64, limit: f64) -> Share {
+        let excess = (value - limit) / limit.max(0.01);
+        Share { zone, at: self.window.middle(cell), value, limit, excess }
+    }
+
+    /// What is not `covered` must be solid. A bead may sag into what lies under it unless that
+    /// `is_firm`, so only there can a layer hold too much.
+    pub fn skin(&self, zone: Zone, covered: &[bool], is_firm: &dyn Fn(Point) -> bool, found: &mut Vec<Share>) {
+        let is_exposed = |cell: usize| self.depths[cell] >= CLEAR_OF_EDGE && !covered[cell];
+        if !(0..covered.len()).any(is_exposed) {
+            return;
+        }
+        let from_covered = self.window.depths(|cell| !covered[cell]);
+        let skin = (0..covered.len()).map(|cell| is_exposed(cell) && from_covered[cell] > SKIN_MARGIN);
+        for mut patch in self.window.patches(skin.collect()) {
+            let emptiest = patch.iter().min_by(|a, b| self.blurred[**a].total_cmp(&self.blurred[**b]));
+            let emptiest = emptiest.copied().unwrap_or_default();
+            found.push(self.at_least(zone, emptiest, self.blurred[emptiest], HOLE));
+            patch.retain(|cell| self.depths[*cell] >= CLEAR_OF_WALL);
+            if patch.len() >= MIN_SKIN_CELLS {
+                found.push(self.at_least(zone, emptiest, mean(&self.blurred, &patch), SOLID[0]));
+            }
+            patch.retain(|cell| is_firm(self.window.middle(*cell)));
+            if patch.len() >= MIN_SKIN_CELLS {
+                found.push(self.at_most(zone, patch[patch.len() / 2], mean(&self.blurred, &patch), SOLID[1]));
+            }
+        }
+    }
+
+    /// What is `covered` and not solid must hold a share from `least` to `most`. False if there is a
+    /// patch too small to tell.
+    pub fn infill(&self, covered: &[bool], [least, most]: [f64; 2], found: &mut Vec<Share>) -> bool {
+        let (window, cells) = (&self.window, 0..covered.len());
+        let is_solid = |cell: usize| self.depths[cell] < CLEAR_OF_EDGE || least < DENSE && self.blurred[cell] >= SOLID[0];
+        // Lines of infill are solid where they cross, but nowhere three cells wide.
+        let in_solid = window.depths(is_solid);
+        let from_solid = window.depths(|cell| in_solid[cell] < 2);
+        let is_sparse = |cell: usize| covered[cell] && self.depths[cell] >= CLEAR_OF_WALL && from_solid[cell] > 2;
+        let in_sparse = window.depths(is_sparse);
+        let in_hole = window.depths(|cell| in_sparse[cell] > 0 && self.shares[cell] == 0.0);
+        let mut is_all_judged = true;
+        for patch in window.patches(cells.map(|cell| in_sparse[cell] > 0).collect()) {
+            let inner = Vec::from_iter(patch.iter().copied().filter(|cell| in_sparse[*cell] > 1));
+            if inner.len() < MIN_INFILL_CELLS {
+                is_all_judged &= inner.len() < MIN_SKIN_CELLS;
+                continue;
+            }
+            let emptiest = patch.iter().copied().max_by_key(|cell| in_hole[*cell]).unwrap_or_default();
+            let value = mean(&self.shares, &patch);
+            // Whether a line at the rim of the patch is in it is chance.
+            let rim = patch.len() as f64 / inner.len() as f64;
+            found.push(Share { value, ..self.at_least(Zone::Infill, emptiest, value * rim, least) });
+            if least < DENSE {
+                let fewest = mean(&self.shares, &inner) / rim;
+                found.push(Share { value, ..self.at_most(Zone::Infill, inner[inner.len() / 2], fewest, most) });
+            }
+            if f64::from(in_hole[emptiest]) * 2.0 * least > WIDEST_HOLE {
+                found.push(self.at_least(Zone::Infill, emptiest, 0.0, least));
+            }
+        }
+        is_all_judged
+    }
+
+    /// Far from every surface, solid layers count as infill too. `deep` is far from those above and below.
+    pub fn core(&self, deep: &[bool], most: f64, found: &mut Vec<Share>) {
+        let depths = self.window.depths(|cell| deep[cell] && self.depths[cell] > 0);
+        for patch in self.window.patches(depths.iter().map(|it| *it > SOLID_REACH).collect()) {
+            let inner = patch.iter().filter(|cell| depths[**cell] > SOLID_REACH + 1).count();
+            if inner >= MIN_INFILL_CELLS {
+                let value = mean(&self.shares, &patch);
+                let fewest = value * (inner as f64 / patch.len() as f64).powi(2);
+                found.push(Share { value, ..self.at_most(Zone::Infill, patch[patch.len() / 2], fewest, most) });
+            }
+        }
+    }
+}
+
+fn mean(values: &[f64], cells: &[usize]) -> f64 {
+    cells.iter().map(|cell| values[*cell]).sum::<f64>() / cells.len() as f64
+}

@@ -1,0 +1,47 @@
+//! Wavefront OBJ: its faces, as one object. Materials, textures and normals are not read.
+
+use std::io::Cursor;
+
+use tobj::{LoadError, LoadOptions};
+
+use super::vertex::point;
+use crate::base::problem::{Problem, Result};
+use crate::mesh::Triangle;
+
+pub fn is_obj(text: &str) -> bool {
+    let words = text.split(['\n', '\r']).filter_map(|it| it.split_whitespace().next());
+    let mut telling = words.filter(|word| *word == "v" || word.eq_ignore_ascii_case("solid"));
+    telling.next() == Some("v")
+}
+
+pub fn triangles(text: &str, mm_per_unit: f64) -> Result<Vec<Triangle>> {
+    // The library takes a comment at the end of a line for more numbers.
+    let lines = text.lines().flat_map(|it| it.split('\r'));
+    let lines = lines.flat_map(|it| [it.split('#').next().unwrap_or(it), "\n"]);
+    let mut reader = Cursor::new(String::from_iter(lines));
+    let options = LoadOptions {
+        triangulate: true,
+        ignore_points: true,
+        ignore_lines: true,
+        ..LoadOptions::default()
+    };
+    let loaded = tobj::load_obj_buf(&mut reader, &options, |_| Err(LoadError::OpenFileFailed));
+    let (models, _) = loaded.map_err(|error| {
+        let line = reader.get_ref()[..reader.position() as usize].lines().count();
+        let problem = Problem::new(format!("the OBJ file cannot be read: {error}"));
+        let problem = problem.help("export it again; numbers take a decimal point");
+        match error {
+            LoadError::FaceVertexOutOfBounds => problem,
+            _ => problem.on_line(line as u64),
+        }
+    })?;
+    let mut triangles = Vec::new();
+    for mesh in models.into_iter().map(|model| model.mesh) {
+        let positions = mesh.positions.as_chunks().0;
+        for corners in mesh.indices.as_chunks::<3>().0 {
+            let [a, b, c] = corners.map(|index| point(positions[index as usize], mm_per_unit));
+            triangles.push([a?, b?, c?]);
+        }
+    }
+    Ok(triangles)
+}
