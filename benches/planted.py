@@ -16,6 +16,8 @@ SKIN = ("Top solid infill", "Solid infill", "Bridge infill", "SKIN")
 INFILL = ("Internal infill", "FILL")
 # A fault is planted where there is at least this much to move or lose, in mm of bead.
 LEAST_WALL, LEAST_FILL = 3, 20
+# Skin or infill that is nowhere this far from the middle of a wall only fills a sliver.
+SKIN_ROOM, INFILL_ROOM = 0.8, 3
 
 
 @dataclass(frozen=True)
@@ -86,6 +88,18 @@ def without(layers: Layers, where: range, labels: tuple[str, ...]) -> Layers:
     ]
 
 
+def has_room(layer: list[Stroke], labels: tuple[str, ...], mm: float) -> bool:
+    def spots(labels: tuple[str, ...], step: float) -> Iterator[Point]:
+        for stroke in (it for it in layer if it.label in labels):
+            for a, b in zip(stroke.points, stroke.points[1:]):
+                count = math.ceil(math.dist(a, b) / step)
+                for share in (index / count for index in range(count)):
+                    yield (a[0] + (b[0] - a[0]) * share, a[1] + (b[1] - a[1]) * share)
+
+    walls = list(spots(OUTER + INNER + (SKIN if labels == INFILL else ()), mm / 4))
+    return any(all(math.dist(it, wall) >= mm for wall in walls) for it in spots(labels, mm / 2))
+
+
 def moved_wall(layers: Layers, random: Random) -> Layers | None:
     """One stroke of one layer, by 0.2 mm, square to its longest bead."""
     index = random.randrange(len(layers))
@@ -121,16 +135,18 @@ def lost_top(layers: Layers, random: Random) -> Layers | None:
     """The last one to three layers keep their walls and lose their skin, or are gone whole."""
     last = range(max(len(layers) - random.randint(1, 3), 1), len(layers))
     if random.random() < 0.7:
-        has_skin = any(amount(layers[index], SKIN) >= LEAST_FILL for index in last)
+        has_skin = any(has_room(layers[index], SKIN, SKIN_ROOM) for index in last)
         return without(layers, last, SKIN) if has_skin else None
-    has_wall = any(amount(layers[index], OUTER) >= LEAST_WALL for index in last)
+    # The very last may be cut right at the top of the part, and so be there or not.
+    last = range(last.start - 1, last.stop)
+    has_wall = last.start > 0 and amount(layers[last.start], OUTER) >= LEAST_WALL
     return layers[: last.start] if has_wall else None
 
 
 def lost_infill(layers: Layers, random: Random) -> Layers | None:
     """In one to five layers."""
     first = random.randrange(len(layers))
-    if amount(layers[first], INFILL) < LEAST_FILL:
+    if amount(layers[first], INFILL) < LEAST_FILL or not has_room(layers[first], INFILL, INFILL_ROOM):
         return None
     return without(layers, range(first, first + random.randint(1, 5)), INFILL)
 

@@ -63,7 +63,10 @@ impl Mesh {
     pub fn together(meshes: impl IntoIterator<Item = Self>) -> Option<Self> {
         meshes.into_iter().reduce(|mut all, mesh| {
             let first = all.vertices.len() as u32;
-            let triangles = mesh.triangles.iter().map(|it| it.map(|index| index + first));
+            let triangles = mesh
+                .triangles
+                .iter()
+                .map(|it| it.map(|index| index + first));
             all.triangles.extend(triangles);
             all.vertices.extend(mesh.vertices);
             all.objects += mesh.objects;

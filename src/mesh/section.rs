@@ -140,8 +140,7 @@ impl Section {
 
     /// Without the gaps that a disc of this radius cannot enter.
     pub fn closed(mut self, radius_mm: f64) -> Self {
-        let swollen = union::offset(self.contours, radius_mm);
-        self.contours = union::offset(swollen, -radius_mm);
+        self.contours = union::closed(self.contours, radius_mm);
         self
     }
 
@@ -286,8 +285,14 @@ mod tests {
             (Placement::OnBed, [1.0, 2.0, 0.0]),
             (Placement::AsIs, [1.0, 2.0, 3.0]),
             (Placement::Centered, [-1.0, -2.0, -3.0]),
-            (Placement::Over([10.0, 20.0].into(), quarter_turn.rotation), [8.0, 19.0, 0.0]),
-            (Placement::Over([10.0, 20.0].into(), quarter_turn.rotation), [8.0, 19.0, 0.0]),
+            (
+                Placement::Over([10.0, 20.0].into(), quarter_turn.rotation),
+                [8.0, 19.0, 0.0],
+            ),
+            (
+                Placement::Over([10.0, 20.0].into(), quarter_turn.rotation),
+                [8.0, 19.0, 0.0],
+            ),
             (Placement::Pose(quarter_turn), [-6.0, 1.0, 4.0]),
         ] {
             let mesh = Mesh::new(cuboid([1.0, 2.0, 3.0], [3.0, 6.0, 9.0])).unwrap();

@@ -1,4 +1,6 @@
-//! The outline of material: loops merged, moved and slit.
+//! The outline of material: loops merged, moved, closed and slit.
+
+use std::f64::consts::PI;
 
 use i_overlay::core::fill_rule::FillRule;
 use i_overlay::core::overlay_rule::OverlayRule;
@@ -18,6 +20,7 @@ const MAX_MITRE: f64 = 10.0;
 const STRAIGHT_MM: f64 = 1e-5;
 /// An offset squares off a corner sharper than this, whose mitre would be over three times as long.
 const SHARPEST_MITRE_RAD: f64 = 0.68;
+const ROUND_STEP_RAD: f64 = 0.4;
 
 /// Outlines run counter-clockwise and holes clockwise; none crosses another.
 pub fn outline(loops: Vec<Chain>) -> Vec<Chain> {
@@ -39,6 +42,28 @@ pub fn offset(contours: Vec<Chain>, mm: f64) -> Vec<Chain> {
     }
     let style = OutlineStyle::new(mm).line_join(LineJoin::Miter(SHARPEST_MITRE_RAD));
     chains(plain(&contours).outline_as::<i64>(&style))
+}
+
+/// Fills what a disc of this radius cannot reach, but for the fillets of corners that keep their mitre.
+pub fn closed(contours: Vec<Chain>, radius_mm: f64) -> Vec<Chain> {
+    if radius_mm == 0.0 || contours.is_empty() {
+        return contours;
+    }
+    let swollen = plain(&offset(contours.clone(), radius_mm));
+    let round = OutlineStyle::new(-radius_mm).line_join(LineJoin::Round(ROUND_STEP_RAD));
+    let closed = swollen.outline_as::<i64>(&round);
+    let widest_fillet = radius_mm.powi(2) * (1.0 / (SHARPEST_MITRE_RAD / 2.0).tan() - (PI - SHARPEST_MITRE_RAD) / 2.0);
+    let mut fills = closed.overlay_as::<i64>(&plain(&contours), OverlayRule::Difference, FillRule::NonZero);
+    fills.retain(|fill| fill.iter().map(|it| area(it)).sum::<f64>() > widest_fillet);
+    match fills.is_empty() {
+        true => contours,
+        false => outline([contours, offset(chains(fills), TOUCHING_MM / 2.0)].concat()),
+    }
+}
+
+fn area(contour: &[[f64; 2]]) -> f64 {
+    let sides = contour.iter().zip(contour.iter().cycle().skip(1));
+    sides.map(|(a, b)| (a[0] * b[1] - a[1] * b[0]) / 2.0).sum()
 }
 
 pub fn slit(contours: &[Chain], cuts: &[Cut]) -> Vec<Chain> {

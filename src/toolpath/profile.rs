@@ -205,7 +205,8 @@ impl LayerProfile {
     /// Its [`Self::z`], or both heights of a level loop that a turn of a spiral then rises from.
     pub fn heights(&self) -> impl Iterator<Item = f64> + use<> {
         let is_loop = |it: &&Level| {
-            let is_lowest = it.z <= self.bounds.min.z + LEVEL_MM && it.z < self.bounds.max.z - LEVEL_MM;
+            let is_lowest =
+                it.z <= self.bounds.min.z + LEVEL_MM && it.z < self.bounds.max.z - LEVEL_MM;
             self.is_spiral() && is_lowest && it.length_mm > self.rising_mm * 0.75
         };
         let start = self.levels.iter().find(is_loop).map(|it| it.z);

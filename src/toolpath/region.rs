@@ -51,5 +51,7 @@ impl Region {
 
 /// Negative if it runs clockwise.
 pub fn area(contour: &[Point]) -> f64 {
-    sides(contour).map(|side| side.from.coords.perp(&side.to.coords) / 2.0).sum()
+    sides(contour)
+        .map(|side| side.from.coords.perp(&side.to.coords) / 2.0)
+        .sum()
 }

@@ -86,14 +86,19 @@ pub fn run(slice: &Slice, rules: &Rules, inputs: &Inputs, draw: Draw) -> Result<
             fills: keys.fills_mesh.as_deref().copied(),
             mm3_per_e,
         };
-        let deviations = material.judge(survey, &|observe| output.observe(observe), &mut findings)?;
+        let deviations =
+            material.judge(survey, &|observe| output.observe(observe), &mut findings)?;
         if let Some(deviations) = deviations.filter(|_| draw == Draw::Figures) {
             findings.figures.push(deviations.draw(output, &profile)?);
         }
     }
     findings.checks.extend(allowed.map(AllowedCommands::check));
     if !inputs.runs.is_empty() {
-        findings.checks.push(repeatable(&inputs.runs, rules, slice.gcode.is_on_one_core())?);
+        findings.checks.push(repeatable(
+            &inputs.runs,
+            rules,
+            slice.gcode.is_on_one_core(),
+        )?);
     }
     if draw == Draw::Figures && findings.figures.is_empty() {
         let layers = Sketch::of(output, &profile, sections).draw("Toolpath", None)?;
@@ -106,7 +111,11 @@ pub fn run(slice: &Slice, rules: &Rules, inputs: &Inputs, draw: Draw) -> Result<
 fn unasked(slice: &Slice, profile: &Profile) -> Vec<&'static str> {
     let keys = &slice.checks;
     let extrudes = profile.layers().any(|layer| layer.total().extrusion > 0.0);
-    let is_print = extrudes || profile.layers().any(|layer| layer.features.iter().any(|it| it.0 != Feature::Unknown)) || !slice.parts().is_empty();
+    let is_print = extrudes
+        || profile
+            .layers()
+            .any(|layer| layer.features.iter().any(|it| it.0 != Feature::Unknown))
+        || !slice.parts().is_empty();
     let suits = |name: &str| match name {
         "follows_mesh" | "fills_mesh" | "bed" | "clear_travel" => is_print,
         "flow" | "retraction" | "temperature" => extrudes,
@@ -114,9 +123,15 @@ fn unasked(slice: &Slice, profile: &Profile) -> Vec<&'static str> {
         "arcs" => profile.arcs > 0,
         _ => true,
     };
-    let of_material = [("follows_mesh", keys.follows_mesh.is_some()), ("fills_mesh", keys.fills_mesh.is_some())];
+    let of_material = [
+        ("follows_mesh", keys.follows_mesh.is_some()),
+        ("fills_mesh", keys.fills_mesh.is_some()),
+    ];
     let checks = of_material.into_iter().chain(keys.machine.asked());
-    checks.filter(|(name, is_asked)| !is_asked && suits(name)).map(|it| it.0).collect()
+    checks
+        .filter(|(name, is_asked)| !is_asked && suits(name))
+        .map(|it| it.0)
+        .collect()
 }
 
 fn not_verified(slice: &Slice, rules: &Rules, profile: &Profile) -> Vec<String> {
@@ -127,7 +142,10 @@ fn not_verified(slice: &Slice, rules: &Rules, profile: &Profile) -> Vec<String> 
     }
     let unasked = unasked(slice, profile);
     if !unasked.is_empty() {
-        open.push(format!("what these checks would find: {}", unasked.join(", ")));
+        open.push(format!(
+            "what these checks would find: {}",
+            unasked.join(", ")
+        ));
     }
     open.extend(left_out_by(rules.mode));
     let ignored = rules.ignore.words();

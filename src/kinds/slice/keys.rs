@@ -122,7 +122,9 @@ impl Slice {
     pub fn parts(&self) -> Vec<(&Stl, Option<&At<Placement>>)> {
         let listed = self.parts.iter().flat_map(|parts| parts.iter());
         let listed = listed.map(|it| (&it.stl, it.placement.as_ref()));
-        (self.stl.iter().map(|stl| (stl, self.placement.as_ref()))).chain(listed).collect()
+        (self.stl.iter().map(|stl| (stl, self.placement.as_ref())))
+            .chain(listed)
+            .collect()
     }
 
     pub fn rules(&self) -> Result<Rules> {
@@ -163,7 +165,10 @@ impl Slice {
 impl SliceChecks {
     /// Those of them that read the mesh.
     pub fn of_material(&self) -> Vec<&'static str> {
-        those_set([("follows_mesh", self.follows_mesh.is_some()), ("fills_mesh", self.fills_mesh.is_some())])
+        those_set([
+            ("follows_mesh", self.follows_mesh.is_some()),
+            ("fills_mesh", self.fills_mesh.is_some()),
+        ])
     }
 }
 
@@ -181,7 +186,11 @@ impl LayerHeight {
             Self::Scalar(height) => Height::Scalar(height),
             Self::List(range) => Height::List(range),
         };
-        Heights { height, first: None, within: None }
+        Heights {
+            height,
+            first: None,
+            within: None,
+        }
     }
 }
 

@@ -28,7 +28,9 @@ pub fn layer_count(profile: &Profile, keys: LayerCount) -> Check {
     if !passed {
         message += &format!(", not {expected}");
         if part_layers(profile).count() == expected as usize {
-            message += &format!("\nthe others hold only support or the like; to leave them out, write `layer_count: {{part: {expected}}}`");
+            message += &format!(
+                "\nthe others hold only support or the like; to leave them out, write `layer_count: {{part: {expected}}}`"
+            );
         }
     }
     Check::expecting(
@@ -52,7 +54,11 @@ impl<'a> Rise<'a> {
     /// The height expected is the nearest from `least` to `most`.
     fn new(layer: &'a LayerProfile, height_mm: f64, [least, most]: [f64; 2]) -> Self {
         let expected_mm = height_mm.max(least).min(most);
-        Self { layer, height_mm, expected_mm }
+        Self {
+            layer,
+            height_mm,
+            expected_mm,
+        }
     }
 
     fn error_mm(&self) -> f64 {
@@ -106,9 +112,10 @@ pub fn skips_first_layer(profile: &Profile, keys: &Heights) -> bool {
 pub fn floating(profile: &Profile, keys: &Heights) -> Option<String> {
     let (index, layer) = profile.layers().enumerate().find(|it| bears(it.1))?;
     let is_measured = index == 0 && !skips_first_layer(profile, keys);
-    let highest = keys
-        .first
-        .map_or((keys.range()[1] * HIGH_FIRST).max(USUAL_FIRST_MM), f64::from);
+    let highest = keys.first.map_or(
+        (keys.range()[1] * HIGH_FIRST).max(USUAL_FIRST_MM),
+        f64::from,
+    );
     let fault = match layer.z() {
         _ if is_measured => return None,
         z if z > highest + ROUNDING => "floats, or lacks its first layer",
@@ -130,28 +137,42 @@ fn rises<'a>(profile: &'a Profile, keys: &Heights, within_mm: f64) -> Vec<Rise<'
     };
     let (mut rises, [least, most]) = (Vec::new(), keys.range());
     if !skips_first_layer(profile, keys) {
-        rises.push(Rise::new(lowest, lowest.z(), keys.first.map_or([least, most], |it| [it.0; 2])));
+        rises.push(Rise::new(
+            lowest,
+            lowest.z(),
+            keys.first.map_or([least, most], |it| [it.0; 2]),
+        ));
     }
-    let raft = profile.layers().take_while(|it| it.number < first.number).last();
+    let raft = profile
+        .layers()
+        .take_while(|it| it.number < first.number)
+        .last();
     let raft = raft.filter(|it| bears(it));
-    let levels = Vec::from_iter(layers.iter().flat_map(|layer| layer.heights().map(move |z| (*layer, z))));
+    let levels = Vec::from_iter(
+        layers
+            .iter()
+            .flat_map(|layer| layer.heights().map(move |z| (*layer, z))),
+    );
     for (place, pair) in levels.windows(2).enumerate() {
         let [(below, from), (layer, z)] = [pair[0], pair[1]];
         let next = levels.get(place + 2);
         // Objects that are printed one after another each start again from the bed.
-        let starts_again = |from: f64, z: f64| z - from < -within_mm && (z - first.z()).abs() <= within_mm;
+        let starts_again =
+            |from: f64, z: f64| z - from < -within_mm && (z - first.z()).abs() <= within_mm;
         if starts_again(from, z) && next.is_some() {
             continue;
         }
         let is_last = next.is_none_or(|next| starts_again(z, next.1));
-        let least = match raft.filter(|_| (from - first.z()).abs() <= within_mm) {
+        let lowest = match raft.filter(|_| (from - first.z()).abs() <= within_mm) {
             // The first layer drops into the gap over a raft, so the second may come down after it.
             Some(raft) => least.min(raft.z() + 2.0 * least - from),
             // A spiral closes with a turn that rises less.
             None if is_last && below.is_spiral() && layer.is_spiral() => 0.0,
             None => least,
         };
-        rises.push(Rise::new(layer, z - from, [least, most]));
+        if !(lowest..least - within_mm).contains(&(z - from + ROUNDING)) {
+            rises.push(Rise::new(layer, z - from, [least, most]));
+        }
     }
     rises
 }

@@ -19,19 +19,32 @@ pub struct Material<'a> {
 
 impl<'a> Material<'a> {
     /// `survey` has seen the job once. Gives what there is to draw.
-    pub fn judge(&self, mut survey: Survey, replay: &Replay, findings: &mut Findings) -> Result<Option<Deviations<'a>>> {
-        let name = if self.follows.is_some() { "follows_mesh" } else { "fills_mesh" };
+    pub fn judge(
+        &self,
+        mut survey: Survey,
+        replay: &Replay,
+        findings: &mut Findings,
+    ) -> Result<Option<Deviations<'a>>> {
+        let name = if self.follows.is_some() {
+            "follows_mesh"
+        } else {
+            "fills_mesh"
+        };
         let no_layer = || {
-            Problem::new(format!("`{name}` found no layer that deposits any of the part"))
-                .help("`goldpath moves FILE` shows which moves deposit, and their features")
+            Problem::new(format!(
+                "`{name}` found no layer that deposits any of the part"
+            ))
+            .help("`goldpath moves FILE` shows which moves deposit, and their features")
         };
         let usual = survey.finish().ok_or_else(no_layer)?;
         let keys = self.follows.unwrap_or_default();
         let beads = keys.beads(usual, self.mm3_per_e).ok_or_else(|| {
-            Problem::new(format!("`{name}` cannot tell the width of the beads: they have no extrusion values"))
-                .help("give `bead_width` in `follows_mesh`")
+            Problem::new(format!(
+                "`{name}` cannot tell the width of the beads: they have no extrusion values"
+            ))
+            .help("give `bead_width` in `follows_mesh`")
         })?;
-        let needs_wall = |z| keys.needs_wall(self.part, z, beads.width);
+        let needs_wall = |z| keys.needs_wall(self.part, z, beads);
         let stated = Stated {
             bead_width: beads.width,
             cut_share: keys.cut_at.share(),
@@ -40,14 +53,20 @@ impl<'a> Material<'a> {
             has_first_layer_width: keys.first_layer_bead_width.is_some(),
         };
         let mut stack = Stack::new(self.part, stated, &needs_wall);
-        let tops = survey.start(&mut stack);
+        let tops = survey.start(&mut stack, beads);
         let mut oracle = self.follows.map(|keys| Oracle::new(self.part, keys, beads));
-        let mut filling = self.fills.map(|it| Filling::new(self.part, it, beads, stated.cut_share, tops));
+        let mut filling = self
+            .fills
+            .map(|it| Filling::new(self.part, it, beads, stated.cut_share, tops));
         survey.by_height(replay, &mut stack, |stack, layer, level| {
             let slab = stack.slab(layer.number, level.top);
             let is_of_part = match (&mut oracle, &mut filling) {
                 (Some(oracle), Some(filling)) => {
-                    parallel::both(|| filling.judge(layer, slab), || oracle.judge(layer, level, slab)).1
+                    parallel::both(
+                        || filling.judge(layer, slab),
+                        || oracle.judge(layer, level, slab),
+                    )
+                    .1
                 }
                 (Some(oracle), None) => oracle.judge(layer, level, slab),
                 (None, filling) => filling.as_mut().is_some_and(|it| it.judge(layer, slab)),
@@ -59,10 +78,21 @@ impl<'a> Material<'a> {
         if stack.is_empty() {
             return Err(no_layer());
         }
+        let earlier = findings.checks.len();
         let deviations = oracle.map(|it| it.finish(&stack, survey.sorter.purge_mm, findings));
         let deviations = deviations.transpose()?;
         if let Some(filling) = filling {
             filling.finish(&stack, findings)?;
+        }
+        let has_failed = findings.checks[earlier..].iter().any(|check| !check.passed);
+        if stack.lift != 0.0
+            && !beads.are_measured
+            && keys.first_layer_height.is_none()
+            && has_failed
+        {
+            findings.warnings.push(
+                "on a raft, the first layer is taken to be as high as the others; if it is not, give `first_layer_height` in `follows_mesh`".to_owned(),
+            );
         }
         if let Some(line) = survey.sorter.turns_at {
             findings.not_verified.push(format!(

@@ -76,7 +76,10 @@ impl Kind for Slice {
         let lacks_mesh = (self.parts().iter()).any(|(stl, _)| sources.forgoes(stl, &of_material));
         let (with, part) = match of_material.is_empty() {
             _ if lacks_mesh => (Placeholders::new(), None),
-            true => (placeholders(self, sources)?, setup.part_to_draw(self, sources, draw)),
+            true => (
+                placeholders(self, sources)?,
+                setup.part_to_draw(self, sources, draw),
+            ),
             false => (placeholders(self, sources)?, setup.part(self, sources)?),
         };
         let golden = sources.output(&self.gcode, EXTENSION, &with)?.input;

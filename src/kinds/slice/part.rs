@@ -81,7 +81,10 @@ impl From<Placement> for mesh::Placement {
             Placement::Scalar(NamedPlacement::Centered) => Self::Centered,
             Placement::Over(Over { center, rpy }) => {
                 let [roll, pitch, yaw] = rpy.unwrap_or_default().map(f64::from);
-                Self::Over(center.map(f64::from).into(), UnitQuaternion::from_euler_angles(roll, pitch, yaw))
+                Self::Over(
+                    center.map(f64::from).into(),
+                    UnitQuaternion::from_euler_angles(roll, pitch, yaw),
+                )
             }
             Placement::Map(Pose(pose)) => Self::Pose(pose),
         }
@@ -114,10 +117,13 @@ impl TryFrom<At<Text>> for Filament {
         if text.0 == "volumetric" {
             return Ok(Self::Volumetric);
         }
-        let quantity = Quantity::parse(&text).map_err(|it| it.help("write a diameter, such as `1.75 mm`, or `volumetric`"))?;
+        let quantity = Quantity::parse(&text)
+            .map_err(|it| it.help("write a diameter, such as `1.75 mm`, or `volumetric`"))?;
         match quantity.resolve(Dimension::Length, text.units)? {
             mm @ 0.01..=1000.0 => Ok(Self::Diameter(mm)),
-            _ => Err(Problem::new("`filament` must be from 0.01 mm to 1 m across")),
+            _ => Err(Problem::new(
+                "`filament` must be from 0.01 mm to 1 m across",
+            )),
         }
     }
 }

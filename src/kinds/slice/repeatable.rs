@@ -55,7 +55,8 @@ pub fn repeatable(runs: &[Job], rules: &Rules, is_on_one_core: bool) -> Result<C
         true => format!("{count} runs agree {agreement}"),
         false => format!("{count} runs differ; they agree {agreement}"),
     };
-    let hint = "threads often make a slicer's runs differ; `cores: 1` beside `run` holds it to one core";
+    let hint =
+        "threads often make a slicer's runs differ; `cores: 1` beside `run` holds it to one core";
     let hint = Vec::from_iter((!check.passed && !is_on_one_core).then(|| hint.to_owned()));
     Ok(check.saying([vec![outcome], hint, differences].concat().join("\n")))
 }

@@ -56,14 +56,20 @@ impl Setup {
 fn plate(keys: &Slice, sources: &mut Sources) -> Result<Option<Part>> {
     let (mut meshes, mut triangles) = (Vec::new(), 0);
     for (source, placement) in keys.parts() {
-        let mesh = mesh::read(&stl_file(source, sources)?.input, source.options.mm_per_unit()?)?;
-        let placement = placement.map(|given| given.value.into()).unwrap_or_default();
+        let mesh = mesh::read(
+            &stl_file(source, sources)?.input,
+            source.options.mm_per_unit()?,
+        )?;
+        let placement = placement
+            .map(|given| given.value.into())
+            .unwrap_or_default();
         if keys.parts.is_none() {
             return Ok(Some(Part::new(mesh, placement)));
         }
         triangles += mesh.triangle_count();
         if triangles > MAX_TRIANGLES {
-            let message = format!("the parts have more than {MAX_TRIANGLES} triangles, which is the limit");
+            let message =
+                format!("the parts have more than {MAX_TRIANGLES} triangles, which is the limit");
             return Err(Problem::new(message).at_key(&source.key));
         }
         meshes.push(mesh.placed(placement));
@@ -73,9 +79,14 @@ fn plate(keys: &Slice, sources: &mut Sources) -> Result<Option<Part>> {
 
 /// The paths of the meshes, for commands. Copies of one file are `{stl}` too.
 pub fn placeholders(keys: &Slice, sources: &mut Sources) -> Result<Placeholders> {
-    let paths = keys.parts().into_iter().map(|(source, _)| Ok(stl_file(source, sources)?.path));
+    let paths = keys
+        .parts()
+        .into_iter()
+        .map(|(source, _)| Ok(stl_file(source, sources)?.path));
     let paths: Vec<String> = paths.collect::<Result<_>>()?;
-    let only = paths.first().filter(|first| paths.iter().all(|it| it == *first));
+    let only = paths
+        .first()
+        .filter(|first| paths.iter().all(|it| it == *first));
     let mut with = Placeholders::from_iter(only.map(|path| ("stl".to_owned(), path.clone())));
     if keys.parts.is_some() {
         with.extend((1..).map(|number| format!("stl{number}")).zip(paths));

@@ -21,10 +21,14 @@ pub fn validate(keys: &Slice) -> Result<()> {
 }
 
 fn part(keys: &Slice) -> Result<()> {
-    let (follows, fills) = (keys.checks.follows_mesh.as_ref(), keys.checks.fills_mesh.as_ref());
+    let (follows, fills) = (
+        keys.checks.follows_mesh.as_ref(),
+        keys.checks.fills_mesh.as_ref(),
+    );
     if let Some(parts) = &keys.parts {
         if keys.stl.is_some() || keys.placement.is_some() {
-            let problem = parts.problem("with `parts`, each part has its own `stl` and `placement`");
+            let problem =
+                parts.problem("with `parts`, each part has its own `stl` and `placement`");
             return Err(problem.help("move them into the list"));
         } else if parts.is_empty() {
             return Err(parts.problem("the list is empty"));
@@ -35,7 +39,11 @@ fn part(keys: &Slice) -> Result<()> {
         fills.map(|it| ("fills_mesh", &it.key)),
         keys.placement.as_ref().map(|it| ("placement", &it.key)),
     ];
-    if let Some((name, key)) = users.into_iter().flatten().find(|_| keys.parts().is_empty()) {
+    if let Some((name, key)) = users
+        .into_iter()
+        .flatten()
+        .find(|_| keys.parts().is_empty())
+    {
         let problem = Problem::new(format!("`{name}` needs the part's mesh"));
         return Err(problem.help("add `stl: PATH` beside `gcode`").at_key(key));
     }
@@ -55,17 +63,34 @@ fn part(keys: &Slice) -> Result<()> {
 
 fn filament(keys: &Slice) -> Result<()> {
     let checks = &keys.checks;
-    let has_width = checks.follows_mesh.as_ref().is_some_and(|it| it.bead_width.is_some());
+    let has_width = checks
+        .follows_mesh
+        .as_ref()
+        .is_some_and(|it| it.bead_width.is_some());
     let or_width = ", or `bead_width` in `follows_mesh`";
     let users = [
         checks.machine.flow.as_ref().map(|it| ("flow", &it.key, "")),
-        checks.follows_mesh.as_ref().filter(|_| !has_width).map(|it| ("follows_mesh", &it.key, or_width)),
-        checks.fills_mesh.as_ref().filter(|_| !has_width).map(|it| ("fills_mesh", &it.key, or_width)),
+        checks
+            .follows_mesh
+            .as_ref()
+            .filter(|_| !has_width)
+            .map(|it| ("follows_mesh", &it.key, or_width)),
+        checks
+            .fills_mesh
+            .as_ref()
+            .filter(|_| !has_width)
+            .map(|it| ("fills_mesh", &it.key, or_width)),
     ];
-    match users.into_iter().flatten().find(|_| keys.filament.is_none()) {
-        Some((name, key, or)) => Err(Problem::new(format!("`{name}` needs the size of the beads"))
-            .help(format!("add `filament: 1.75 mm` beside `gcode`{or}"))
-            .at_key(key)),
+    match users
+        .into_iter()
+        .flatten()
+        .find(|_| keys.filament.is_none())
+    {
+        Some((name, key, or)) => Err(
+            Problem::new(format!("`{name}` needs the size of the beads"))
+                .help(format!("add `filament: 1.75 mm` beside `gcode`{or}"))
+                .at_key(key),
+        ),
         None => Ok(()),
     }
 }
@@ -89,14 +114,20 @@ fn checks(keys: &Slice) -> Result<()> {
     if let Some(list) = &checks.allowed_commands {
         AllowedCommands::new(list, &*keys.gcode.options.resolve()?)?;
     }
-    if let Some(count) = checks.layer_count.as_ref().filter(|count| count.expected() == 0) {
+    if let Some(count) = checks
+        .layer_count
+        .as_ref()
+        .filter(|count| count.expected() == 0)
+    {
         return Err(count.problem("`layer_count` must be at least 1"));
     }
     if let Some(given) = &checks.layer_height {
         match given.heights().range() {
             [..=0.0, _] => return Err(given.problem("`layer_height` must be above zero")),
             [least, most] if least > most => {
-                return Err(given.problem("`layer_height` starts above its end").help("write the least first"));
+                return Err(given
+                    .problem("`layer_height` starts above its end")
+                    .help("write the least first"));
             }
             _ => {}
         }

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use crate::findings::Check;
 use super::places::{layer_and_line, layer_name, layer_runs, listed};
+use crate::findings::Check;
 
 /// Excesses this near are the same, so the first is named whatever the rounding.
 const ROUNDING: f64 = 1e-6;
@@ -23,14 +23,32 @@ pub struct Measurement {
 impl Worst {
     /// `excess` is how far past its limit it is, and negative within. Line 0 is none.
     #[inline]
-    pub fn note(&mut self, (layer, line): (u32, u64), excess: f64, tell: impl FnOnce() -> Measurement) {
+    pub fn note(
+        &mut self,
+        (layer, line): (u32, u64),
+        excess: f64,
+        tell: impl FnOnce() -> Measurement,
+    ) {
         let fails = excess > ROUNDING;
         let is_first_fault = fails && self.layers.is_empty();
         if fails {
             self.layers.insert(layer);
         }
-        if is_first_fault || self.found.as_ref().is_none_or(|it| excess > it.0 + ROUNDING) {
-            self.found = Some((excess, if line == 0 { layer_name(layer) } else { layer_and_line(layer, line) }, tell()));
+        if is_first_fault
+            || self
+                .found
+                .as_ref()
+                .is_none_or(|it| excess > it.0 + ROUNDING)
+        {
+            self.found = Some((
+                excess,
+                if line == 0 {
+                    layer_name(layer)
+                } else {
+                    layer_and_line(layer, line)
+                },
+                tell(),
+            ));
         }
     }
 
@@ -43,6 +61,11 @@ impl Worst {
             (worst.message).insert_str(end, &format!(" ({})", listed(&places)));
         }
         let check = Check::measured(name, places.is_empty(), worst.value, worst.limit, unit);
-        Some(check.at(place).saying(worst.message).failing_in(places, noise))
+        Some(
+            check
+                .at(place)
+                .saying(worst.message)
+                .failing_in(places, noise),
+        )
     }
 }

@@ -32,7 +32,9 @@ fn parse(bytes: Vec<u8>, mm_per_unit: Option<f64>) -> Result<Mesh> {
         Err(_) if bytes.starts_with(archive::MAGIC) => match mm_per_unit {
             None => threemf::objects(Archive::new(bytes)?)?,
             Some(_) => {
-                return Err(Problem::new("a 3MF states its own unit").help("remove `units` from `stl`"));
+                return Err(
+                    Problem::new("a 3MF states its own unit").help("remove `units` from `stl`")
+                );
             }
         },
         Err(_) if bytes.starts_with(b"\x1f\x8b") => {

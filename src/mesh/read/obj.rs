@@ -9,15 +9,21 @@ use crate::base::problem::{Problem, Result};
 use crate::mesh::Triangle;
 
 pub fn is_obj(text: &str) -> bool {
-    let words = text.split(['\n', '\r']).filter_map(|it| it.split_whitespace().next());
+    let words = text
+        .split(['\n', '\r'])
+        .filter_map(|it| it.split_whitespace().next());
     let mut telling = words.filter(|word| *word == "v" || word.eq_ignore_ascii_case("solid"));
     telling.next() == Some("v")
 }
 
 pub fn triangles(text: &str, mm_per_unit: f64) -> Result<Vec<Triangle>> {
-    // The library takes a comment at the end of a line for more numbers.
+    // The library takes a comment at the end of a line for more numbers, and is fussy about materials.
+    fn geometry(line: &str) -> &str {
+        let line = line.split('#').next().unwrap_or(line);
+        if line.trim_start().starts_with(['v', 'f']) { line } else { "" }
+    }
     let lines = text.lines().flat_map(|it| it.split('\r'));
-    let lines = lines.flat_map(|it| [it.split('#').next().unwrap_or(it), "\n"]);
+    let lines = lines.flat_map(|it| [geometry(it), "\n"]);
     let mut reader = Cursor::new(String::from_iter(lines));
     let options = LoadOptions {
         triangulate: true,
@@ -27,7 +33,9 @@ pub fn triangles(text: &str, mm_per_unit: f64) -> Result<Vec<Triangle>> {
     };
     let loaded = tobj::load_obj_buf(&mut reader, &options, |_| Err(LoadError::OpenFileFailed));
     let (models, _) = loaded.map_err(|error| {
-        let line = reader.get_ref()[..reader.position() as usize].lines().count();
+        let line = reader.get_ref()[..reader.position() as usize]
+            .lines()
+            .count();
         let problem = Problem::new(format!("the OBJ file cannot be read: {error}"));
         let problem = problem.help("export it again; numbers take a decimal point");
         match error {

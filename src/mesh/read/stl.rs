@@ -268,7 +268,10 @@ mod tests {
                 "line 7: expected `endloop`",
             ),
             (refusal("ISO-10303-21;\nHEADER;"), "STEP"),
-            (refusal("ply\nformat ascii 1.0\n"), "not an STL, OBJ or 3MF file"),
+            (
+                refusal("ply\nformat ascii 1.0\n"),
+                "not an STL, OBJ or 3MF file",
+            ),
             (refusal(""), "empty"),
         ] {
             assert!(message.contains(cause), "{message}");

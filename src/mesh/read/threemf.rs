@@ -69,7 +69,10 @@ struct Package {
 /// The triangles of each item.
 pub fn objects(mut archive: Archive) -> Result<Vec<Vec<Triangle>>> {
     let root = xml(&mut archive, "_rels/.rels", |rels| {
-        let is_model = |it: &Node| it.attribute("Type").is_some_and(|it| it.ends_with("/3dmodel"));
+        let is_model = |it: &Node| {
+            it.attribute("Type")
+                .is_some_and(|it| it.ends_with("/3dmodel"))
+        };
         let target = rels.children().find(is_model);
         Ok(target.and_then(|it| it.attribute("Target").map(str::to_owned)))
     })?;
@@ -96,7 +99,11 @@ impl Package {
         }
         let unprinted = (file == self.root).then_some(&self.unprinted);
         let model = xml(&mut self.archive, file, |it| Model::of(it, file, unprinted))?;
-        let missing = || Problem::new(format!("is a ZIP archive with no `{file}`, so no whole 3MF"));
+        let missing = || {
+            Problem::new(format!(
+                "is a ZIP archive with no `{file}`, so no whole 3MF"
+            ))
+        };
         let model = Rc::new(model.ok_or_else(missing)?);
         self.models.insert(file.to_owned(), model.clone());
         Ok(model)
@@ -121,8 +128,13 @@ impl Package {
         let plate_from_object = plate_from_outer * used.outer_from_object;
         let is_mirrored = plate_from_object.determinant() < 0.0;
         for triangle in &object.triangles {
-            let [a, b, c] = triangle.map(|it| point(plate_from_object.transform_point(&it).into(), 1.0));
-            triangles.push(if is_mirrored { [a?, c?, b?] } else { [a?, b?, c?] });
+            let [a, b, c] =
+                triangle.map(|it| point(plate_from_object.transform_point(&it).into(), 1.0));
+            triangles.push(if is_mirrored {
+                [a?, c?, b?]
+            } else {
+                [a?, b?, c?]
+            });
         }
         let mut components = object.components.iter();
         components.try_for_each(|it| self.place(it, &plate_from_object, depth + 1, triangles))
@@ -135,8 +147,11 @@ impl Model {
         let known = UNITS.iter().find(|it| it.0 == unit);
         let (_, mm) = known.ok_or_else(|| Problem::unknown("unit", unit, UNITS.map(|it| it.0)))?;
         let uses = |parent, name| {
-            let printed = named(parent, name).filter(|it| !matches!(it.attribute("printable"), Some("0" | "false")));
-            printed.map(|it| Use::of(it, file, *mm)).collect::<Result<Vec<_>>>()
+            let printed = named(parent, name)
+                .filter(|it| !matches!(it.attribute("printable"), Some("0" | "false")));
+            printed
+                .map(|it| Use::of(it, file, *mm))
+                .collect::<Result<Vec<_>>>()
         };
         let mut objects = HashMap::new();
         for node in named(model, "object") {
@@ -160,7 +175,12 @@ fn triangles(object: Node, mm_per_unit: f64) -> Result<Vec<Triangle>> {
     if let Some(lattice) = named(object, "beamlattice").next() {
         return Err(at(lattice, "beam lattices are not read".into()).help("export it as a mesh"));
     }
-    let vertex = |node| point([parsed(node, "x")?, parsed(node, "y")?, parsed(node, "z")?], mm_per_unit);
+    let vertex = |node| {
+        point(
+            [parsed(node, "x")?, parsed(node, "y")?, parsed(node, "z")?],
+            mm_per_unit,
+        )
+    };
     let vertices: Vec<Point3<f64>> = named(object, "vertex").map(vertex).collect::<Result<_>>()?;
     let corner = |node, name| {
         let index: usize = parsed(node, name)?;
@@ -173,7 +193,9 @@ fn triangles(object: Node, mm_per_unit: f64) -> Result<Vec<Triangle>> {
 
 impl Use {
     fn of(node: Node, file: &str, mm_per_unit: f64) -> Result<Self> {
-        let text = node.attribute("transform").unwrap_or("1 0 0 0 1 0 0 0 1 0 0 0");
+        let text = node
+            .attribute("transform")
+            .unwrap_or("1 0 0 0 1 0 0 0 1 0 0 0");
         let numbers = text.split_whitespace().map(|it| it.parse().ok());
         let numbers: Option<Vec<f64>> = numbers.collect();
         let numbers = numbers.filter(|it| it.len() == 12);
@@ -198,7 +220,8 @@ impl Unprinted {
         let is_unprinted = |node: Node, kind: Option<&str>| match kind {
             None | Some("ModelPart" | "normal_part") => Ok(false),
             Some("NegativeVolume" | "negative_part") => {
-                Err(at(node, "negative volumes are not read".into()).help("export the plate as STL"))
+                Err(at(node, "negative volumes are not read".into())
+                    .help("export the plate as STL"))
             }
             Some(_) => Ok(true),
         };
@@ -217,7 +240,9 @@ impl Unprinted {
                     }
                     for part in named(object, "part") {
                         if is_unprinted(part, part.attribute("subtype"))? {
-                            found.components.push((id.into(), attribute(part, "id")?.into()));
+                            found
+                                .components
+                                .push((id.into(), attribute(part, "id")?.into()));
                         }
                     }
                 }
@@ -238,7 +263,11 @@ impl Unprinted {
 }
 
 /// `None` if there is no such file.
-fn xml<T>(archive: &mut Archive, file: &str, read: impl FnOnce(Node) -> Result<T>) -> Result<Option<T>> {
+fn xml<T>(
+    archive: &mut Archive,
+    file: &str,
+    read: impl FnOnce(Node) -> Result<T>,
+) -> Result<Option<T>> {
     let Some(bytes) = archive.read(file, MAX_XML_MIB)? else {
         return Ok(None);
     };
@@ -250,11 +279,18 @@ fn xml<T>(archive: &mut Archive, file: &str, read: impl FnOnce(Node) -> Result<T
 }
 
 fn named<'a, 'x>(parent: Node<'a, 'x>, name: &'a str) -> impl Iterator<Item = Node<'a, 'x>> {
-    parent.descendants().filter(move |it| it.tag_name().name() == name)
+    parent
+        .descendants()
+        .filter(move |it| it.tag_name().name() == name)
 }
 
 fn attribute<'a>(node: Node<'a, '_>, name: &str) -> Result<&'a str> {
-    let missing = || at(node, format!("`{}` has no `{name}`", node.tag_name().name()));
+    let missing = || {
+        at(
+            node,
+            format!("`{}` has no `{name}`", node.tag_name().name()),
+        )
+    };
     node.attribute(name).ok_or_else(missing)
 }
 

@@ -20,4 +20,3 @@ pub fn point(xyz: [f64; 3], mm_per_unit: f64) -> Result<Point3<f64>> {
         ))),
     }
 }
-

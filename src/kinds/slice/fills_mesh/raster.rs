@@ -19,7 +19,9 @@ pub fn runs(contours: &[Vec<Point>], cell_mm: f64) -> Runs {
     }
     crossings.sort_unstable();
     let pairs = crossings.as_chunks().0.iter();
-    pairs.map(|&[[row, from], [_, to]]| [row, from, to]).collect()
+    pairs
+        .map(|&[[row, from], [_, to]]| [row, from, to])
+        .collect()
 }
 
 /// A rectangle of cells. Values for them are kept in rows, in plain vectors.
@@ -32,9 +34,14 @@ pub struct Window {
 
 impl Window {
     pub fn around(bounds: Bounds, cell_mm: f64) -> Self {
-        let [min, max] = [bounds.min, bounds.max].map(|it| [it.x, it.y].map(|mm| (mm / cell_mm).round() as i64));
+        let [min, max] =
+            [bounds.min, bounds.max].map(|it| [it.x, it.y].map(|mm| (mm / cell_mm).round() as i64));
         let size = [0, 1].map(|axis| (max[axis] - min[axis] + 2 * MARGIN + 1) as usize);
-        Self { cell_mm, first: min.map(|it| it - MARGIN), size }
+        Self {
+            cell_mm,
+            first: min.map(|it| it - MARGIN),
+            size,
+        }
     }
 
     fn count(&self) -> usize {
@@ -43,11 +50,15 @@ impl Window {
 
     pub fn middle(&self, cell: usize) -> Point {
         let [x, y] = [cell % self.size[0], cell / self.size[0]];
-        Point::new((self.first[0] + x as i64) as f64, (self.first[1] + y as i64) as f64) * self.cell_mm
+        Point::new(
+            (self.first[0] + x as i64) as f64,
+            (self.first[1] + y as i64) as f64,
+        ) * self.cell_mm
     }
 
     pub fn cell_at(&self, point: Point) -> Option<usize> {
-        let [x, y] = [0, 1].map(|axis| ((point[axis] / self.cell_mm).round() as i64 - self.first[axis]) as usize);
+        let [x, y] = [0, 1]
+            .map(|axis| ((point[axis] / self.cell_mm).round() as i64 - self.first[axis]) as usize);
         (x < self.size[0] && y < self.size[1]).then(|| y * self.size[0] + x)
     }
 
@@ -59,7 +70,8 @@ impl Window {
             wanted += 1;
             for &[row, from, to] in runs {
                 let row = (row - self.first[1]) as usize;
-                let [from, to] = [from, to].map(|it| (it - self.first[0]).clamp(0, width as i64) as usize);
+                let [from, to] =
+                    [from, to].map(|it| (it - self.first[0]).clamp(0, width as i64) as usize);
                 if row < height {
                     changes[row * width + from] += 1;
                     changes[row * width + to] -= 1;
@@ -81,7 +93,10 @@ impl Window {
         let origin = self.middle(0);
         let longest = 4.0 * (width + height) as f64;
         for (line, line_width) in lines {
-            let (from, along) = ((line.from - origin) / self.cell_mm, line.along() / self.cell_mm);
+            let (from, along) = (
+                (line.from - origin) / self.cell_mm,
+                line.along() / self.cell_mm,
+            );
             let pieces = (2.0 * along.norm()).ceil().clamp(1.0, longest);
             let share = along.norm() / pieces * line_width / self.cell_mm;
             for piece in 0..pieces as usize {
@@ -113,7 +128,8 @@ impl Window {
 
     /// For each cell that `is_in`, how many king's moves it is from one that is not; else 0.
     pub fn depths(&self, is_in: impl Fn(usize) -> bool) -> Vec<u8> {
-        let mut depths = Vec::from_iter((0..self.count()).map(|cell| u8::MAX * u8::from(is_in(cell))));
+        let mut depths =
+            Vec::from_iter((0..self.count()).map(|cell| u8::MAX * u8::from(is_in(cell))));
         let width = self.size[0];
         // Down the rows and along each, then the same from the far corner.
         for _ in 0..2 {
@@ -144,7 +160,11 @@ impl Window {
             while let Some(&cell) = patch.get(done) {
                 done += 1;
                 let neighbours = [cell - 1, cell + 1, cell - width, cell + width];
-                patch.extend(neighbours.into_iter().filter(|it| std::mem::take(&mut mask[*it])));
+                patch.extend(
+                    neighbours
+                        .into_iter()
+                        .filter(|it| std::mem::take(&mut mask[*it])),
+                );
             }
             patches.push(patch);
         }

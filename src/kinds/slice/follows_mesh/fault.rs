@@ -35,11 +35,21 @@ pub enum Kind {
 
 impl Fault {
     pub fn new(kind: Kind, mm: f64) -> Self {
-        Self { kind, mm, at: None, bead: None }
+        Self {
+            kind,
+            mm,
+            at: None,
+            bead: None,
+        }
     }
 
     pub fn of(bead: &Bead, at: Point, kind: Kind, mm: f64) -> Self {
-        Self { kind, mm, at: Some(at), bead: Some((bead.layer, bead.line)) }
+        Self {
+            kind,
+            mm,
+            at: Some(at),
+            bead: Some((bead.layer, bead.line)),
+        }
     }
 
     /// A layer that is missing, or has no part under it, is wrong however thin it is.
@@ -54,9 +64,14 @@ impl Fault {
         let side = |depth: f64| if depth < 0.0 { "outside" } else { "inside" };
         let size = mm(self.mm);
         match self.kind {
-            Kind::OffLine { depth, width: Some(width) } => format!(
+            Kind::OffLine {
+                depth,
+                width: Some(width),
+            } => format!(
                 "the edge of the outer wall is {size} off: it is {} wide, and its middle is {} {} the part",
-                mm(width), mm(depth), side(depth)
+                mm(width),
+                mm(depth),
+                side(depth)
             ),
             Kind::OffLine { depth, width: None } => {
                 format!(

@@ -146,9 +146,15 @@ impl Deviations<'_> {
 
 fn mark_bare(drawing: &mut LayerDrawing, record: &Record) {
     let contours = drawing.section.iter().enumerate();
-    let sides = contours.flat_map(|(index, it)| it.windows(2).map(move |it| (Segment::new(it[0].into(), it[1].into()), index)));
+    let sides = contours.flat_map(|(index, it)| {
+        it.windows(2)
+            .map(move |it| (Segment::new(it[0].into(), it[1].into()), index))
+    });
     let sides = PlanarIndex::new(sides.collect());
     let nearest = |fault: &Fault| Some(sides.nearest_item(&fault.at?)?.1);
     let bare = BTreeSet::from_iter(record.measured.bare.iter().filter_map(nearest));
-    drawing.bare = bare.into_iter().map(|it| drawing.section[it].clone()).collect();
+    drawing.bare = bare
+        .into_iter()
+        .map(|it| drawing.section[it].clone())
+        .collect();
 }

@@ -53,8 +53,18 @@ pub struct Hints {
 impl Hints {
     pub fn observe(&mut self, judge: &Judge, layer: &Printed, judged: &Judged) {
         let walls = layer.beads.iter().filter(|bead| bead.may_be_outer_wall());
-        self.lengths[0] += length(walls.clone().filter(|bead| bead.feature == Feature::OuterWall));
-        self.lengths[1] += judged.outline.wall_line.items().iter().map(|it| it.0.length_mm()).sum::<f64>();
+        self.lengths[0] += length(
+            walls
+                .clone()
+                .filter(|bead| bead.feature == Feature::OuterWall),
+        );
+        self.lengths[1] += judged
+            .outline
+            .wall_line
+            .items()
+            .iter()
+            .map(|it| it.0.length_mm())
+            .sum::<f64>();
         let walls = Bounds::around(walls.map(|bead| bead.path));
         let (all, top) = self.reach.get_or_insert((walls, judge.level.top));
         all.join(&walls);
@@ -71,10 +81,16 @@ impl Hints {
         if self.misses >= MAX_MISSES {
             return;
         }
-        if let Some((_, layers)) = self.causes.iter_mut().find(|it| explains(it.0, judge, layer)) {
+        if let Some((_, layers)) = self
+            .causes
+            .iter_mut()
+            .find(|it| explains(it.0, judge, layer))
+        {
             return layers.push(layer.number);
         }
-        let is_new = |cause: &Cause| (self.causes.iter()).all(|it| discriminant(&it.0) != discriminant(cause));
+        let is_new = |cause: &Cause| {
+            (self.causes.iter()).all(|it| discriminant(&it.0) != discriminant(cause))
+        };
         let mut guesses = guesses(judge, layer, walls, judged).filter(is_new);
         match guesses.find(|&cause| explains(cause, judge, layer)) {
             Some(cause) => self.causes.push((cause, vec![layer.number])),
@@ -82,13 +98,21 @@ impl Hints {
         }
     }
 
-    pub fn tell(&self, part: &Part, stack: &Stack, keys: &FollowsMesh, bead_width: f64) -> Vec<String> {
+    pub fn tell(
+        &self,
+        part: &Part,
+        stack: &Stack,
+        keys: &FollowsMesh,
+        bead_width: f64,
+    ) -> Vec<String> {
         // Less than half a layer is no cause unless most layers show it.
         let most_fail = self.failing * 2 > self.layers;
         let rise = rise(part, stack, keys.within_mm())
             .filter(|mm| most_fail || mm.abs() >= stack.usual_thickness() / 2.0);
         let shifted = |by: Vector2<f64>, subject: &str, is_whole: bool| {
-            let by = by.push(rise.unwrap_or(0.0)).map(|mm| (mm * 1000.0).round() / 1000.0);
+            let by = by
+                .push(rise.unwrap_or(0.0))
+                .map(|mm| (mm * 1000.0).round() / 1000.0);
             let slack = [keys.within_mm(), stack.usual_thickness()];
             let fix = placement_for(part, by, slack)
                 .filter(|_| is_whole)
@@ -99,7 +123,9 @@ impl Hints {
         let hint = |(cause, layers): &(Cause, Vec<u32>)| {
             let explains_most = layers.len() * 2 >= self.failing;
             let layers = listed(&layer_runs(layers.iter().copied()));
-            let told = |key: &str| format!("{layers} would hold with `{key}`; write that if the slicer was told so");
+            let told = |key: &str| {
+                format!("{layers} would hold with `{key}`; write that if the slicer was told so")
+            };
             let mm = |value: f64| format!("{} mm", fixed(value, 3));
             match *cause {
                 Cause::Shift(by) => explains_most.then(|| shifted(by, &format!("the toolpath of {layers} is"), self.passing == 0)),
@@ -120,12 +146,25 @@ impl Hints {
         let mut hints = Vec::from_iter(self.causes.iter().filter_map(hint));
         let times = self.lengths[0] / self.lengths[1];
         let more_parts = || {
-            let times = (times >= MORE_PARTS && times.is_finite() && most_fail).then(|| fixed(times, 1))?;
-            Some(format!("the job has {times} times the outer wall that the mesh needs; if it prints copies or other parts, list each under `parts`"))
+            let times =
+                (times >= MORE_PARTS && times.is_finite() && most_fail).then(|| fixed(times, 1))?;
+            Some(format!(
+                "the job has {times} times the outer wall that the mesh needs; if it prints copies or other parts, list each under `parts`"
+            ))
         };
         if hints.is_empty() {
-            let raised = |_| shifted(Vector2::zeros(), "by its heights, the toolpath is", self.is_over(part, bead_width));
-            hints.extend(rise.map(raised).or_else(|| self.scale(part)).or_else(more_parts));
+            let raised = |_| {
+                shifted(
+                    Vector2::zeros(),
+                    "by its heights, the toolpath is",
+                    self.is_over(part, bead_width),
+                )
+            };
+            hints.extend(
+                rise.map(raised)
+                    .or_else(|| self.scale(part))
+                    .or_else(more_parts),
+            );
         }
         hints
     }
@@ -183,25 +222,49 @@ fn placement_for(part: &Part, by: Vector3<f64>, [across, up]: [f64; 2]) -> Optio
     Some(format!("{{xyz: [{x} mm, {y} mm, {z} mm]}}"))
 }
 
-fn guesses(judge: &Judge, layer: &Printed, walls: Bounds, judged: &Judged) -> impl Iterator<Item = Cause> {
+fn guesses(
+    judge: &Judge,
+    layer: &Printed,
+    walls: Bounds,
+    judged: &Judged,
+) -> impl Iterator<Item = Cause> {
     let (keys, widths, is_measured) = (&judge.keys, judged.widths, judge.beads.are_measured);
     let line = judged.outline.wall_line.bounds();
     let shift = ((walls.min - line.min) + (walls.max - line.max)) / 2.0;
     let beads = layer.beads.iter().filter(|bead| bead.may_be_outer_wall());
-    let depths = beads.map(|bead| (judged.outline.depth(bead.path.at(0.5)), bead.path.length_mm()));
+    let depths = beads.map(|bead| {
+        (
+            judged.outline.depth(bead.path.at(0.5)),
+            bead.path.length_mm(),
+        )
+    });
     let depth = median(depths).unwrap_or(f64::NAN);
     let too_deep = depth - widths.half - widths.inset;
     let compensation = keys.xy_compensation.map_or(0.0, f64::from) - too_deep;
     let mut guesses = vec![
-        (shift.norm().is_finite(), Cause::Shift(shift)),
+        (
+            shift.norm().is_finite() && shift.norm() > keys.within_mm(),
+            Cause::Shift(shift),
+        ),
         (keys.closing_radius.is_none(), Cause::Closing),
         (keys.cut_at == CutAt::Middle, Cause::CutAtTop),
     ];
-    guesses.extend(Filament::USUAL_MM.map(|it| (!is_measured && judge.beads.mm3_per_e > 0.0, Cause::Filament(it))));
+    guesses.extend(Filament::USUAL_MM.map(|it| {
+        (
+            !is_measured && judge.beads.mm3_per_e > 0.0,
+            Cause::Filament(it),
+        )
+    }));
     guesses.extend([
         (!is_measured && depth > 0.005, Cause::BeadWidth(2.0 * depth)),
-        (judge.slab.is_first && depth > widths.half, Cause::ElephantFoot(depth - widths.half)),
-        (compensation.abs() < judge.beads.width * 2.0, Cause::Compensation(compensation)),
+        (
+            judge.slab.is_first && depth > widths.half,
+            Cause::ElephantFoot(depth - widths.half),
+        ),
+        (
+            compensation.abs() < judge.beads.width * 2.0,
+            Cause::Compensation(compensation),
+        ),
     ]);
     guesses.into_iter().filter(|it| it.0).map(|it| it.1)
 }
@@ -216,7 +279,9 @@ fn explains(cause: Cause, judge: &Judge, layer: &Printed) -> bool {
         Cause::CutAtTop => keys.cut_at = CutAt::Top,
         Cause::Closing => keys.closing_radius = Some(NonNegative(Length(USUAL_CLOSING_MM))),
         Cause::Compensation(mm) => keys.xy_compensation = Some(Length(mm)),
-        Cause::BeadWidth(mm) => (keys.bead_width, keys.first_layer_bead_width) = (Some(Length(mm)), None),
+        Cause::BeadWidth(mm) => {
+            (keys.bead_width, keys.first_layer_bead_width) = (Some(Length(mm)), None)
+        }
         Cause::Filament(diameter) => {
             let mm3_per_e = Filament::Diameter(diameter).mm3_per_e();
             beads.flat_width *= mm3_per_e / beads.mm3_per_e;

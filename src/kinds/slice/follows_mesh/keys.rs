@@ -72,7 +72,10 @@ impl FollowsMesh {
     /// `None` if neither the case nor the file says how wide they are.
     pub fn beads(&self, usual: UsualWall, mm3_per_e: Option<f64>) -> Option<Beads> {
         let mm3_per_e = mm3_per_e.filter(|_| usual.e_per_mm2 > 0.0);
-        let (stated, flat) = (self.bead_width.map(f64::from), mm3_per_e.map(|it| it * usual.e_per_mm2));
+        let (stated, flat) = (
+            self.bead_width.map(f64::from),
+            mm3_per_e.map(|it| it * usual.e_per_mm2),
+        );
         let width = stated.or(flat.map(|flat| flat + ROUND_SIDES * usual.thickness))?;
         let by_width = (usual.e_per_mm2 > 0.0).then(|| width / usual.e_per_mm2);
         Some(Beads {
@@ -85,13 +88,21 @@ impl FollowsMesh {
 
     /// As the slicer was told to make it.
     pub fn section(&self, part: &Part, z: f64) -> Section {
-        let closed = part.section(z).closed(self.closing_radius.map_or(0.0, NonNegative::get));
+        let closed = part
+            .section(z)
+            .closed(self.closing_radius.map_or(0.0, NonNegative::get));
         closed.grown(self.xy_compensation.map_or(0.0, f64::from))
     }
 
-    pub fn needs_wall(&self, part: &Part, z: f64, bead_width: f64) -> bool {
+    pub fn needs_wall(&self, part: &Part, z: f64, beads: Beads) -> bool {
         let Section { contours, open } = self.section(part, z);
-        Outline::new(Region::new(contours), &open, bead_width).needs_wall()
+        Outline::new(
+            Region::new(contours),
+            &open,
+            beads.width,
+            beads.are_measured,
+        )
+        .needs_wall()
     }
 
     pub fn validate(&self, key: &KeyPath) -> Result<()> {
@@ -113,7 +124,9 @@ impl FollowsMesh {
             ("xy_compensation", self.xy_compensation),
         ] {
             if length.is_some_and(|length| length.0.abs() > MAX_OFFSET_MM) {
-                return Err(Problem::new(format!("`{name}` must be at most 1 m")).at_key(&key.key(name)));
+                return Err(
+                    Problem::new(format!("`{name}` must be at most 1 m")).at_key(&key.key(name))
+                );
             }
         }
         Ok(())

@@ -28,7 +28,9 @@ pub struct Measured {
 impl Measured {
     pub fn worst_of_all(&self) -> Option<Fault> {
         let mut worst = self.worst;
-        self.bare.iter().for_each(|&fault| keep_worst(&mut worst, fault));
+        self.bare
+            .iter()
+            .for_each(|&fault| keep_worst(&mut worst, fault));
         worst
     }
 
@@ -48,6 +50,14 @@ pub struct Gauge<'a> {
     pub is_in_air: &'a dyn Fn(Point) -> bool,
     /// The line of a bead that only leads in to the wall, from wherever the nozzle was.
     pub lead_in: Option<u64>,
+}
+
+/// What a bead's stroke says of it.
+#[derive(Clone, Copy)]
+struct Role {
+    is_wall: bool,
+    varies: bool,
+    ends: [Point; 2],
 }
 
 /// The beads that are near enough to the boundary to serve as its wall, each with its reach.
@@ -76,7 +86,10 @@ impl Gauge<'_> {
             *worst = search.along(piece, &probe).or(*worst);
         }
         for (search, at) in contours.into_iter().filter(|it| it.1.is_some()) {
-            let fault = Fault { at, ..Fault::new(Kind::Bare, search.worst) };
+            let fault = Fault {
+                at,
+                ..Fault::new(Kind::Bare, search.worst)
+            };
             match fault.exceeds(self.within) {
                 true => measured.bare.push(fault),
                 false => keep_worst(&mut measured.worst, fault),
@@ -93,19 +106,31 @@ impl Gauge<'_> {
         }
     }
 
-    fn measure_stroke(&self, stroke: &[Bead], search: &mut Search, walls: &mut Vec<(Segment, f64)>, worst: &mut Option<Fault>) {
+    fn measure_stroke(
+        &self,
+        stroke: &[Bead],
+        search: &mut Search,
+        walls: &mut Vec<(Segment, f64)>,
+        worst: &mut Option<Fault>,
+    ) {
         let (outline, widths) = (self.outline, &self.widths);
         let is_named_wall = |bead: &Bead| bead.feature == Feature::OuterWall;
         let is_further_in = stroke.iter().any(is_named_wall) && self.is_further_perimeter(stroke);
         let unnamed_wall = self.unnamed_wall(stroke);
         let varies = width_varies(stroke);
+        let ends = [stroke[0].path.from, stroke[stroke.len() - 1].path.to];
         let mut is_inside = false;
         for (index, bead) in stroke.iter().enumerate() {
             let (path, feature) = (bead.path, bead.feature);
             let is_wall = is_named_wall(bead) && !is_further_in || unnamed_wall.contains(&index);
             let is_wall = is_wall && self.lead_in != Some(bead.line);
             let needed = widths.own(bead) + widths.inset;
-            let near = outline.half_bead * if bead.may_be_outer_wall() { DEEPEST_WALL } else { AT_A_CORNER };
+            let near = outline.half_bead
+                * if bead.may_be_outer_wall() {
+                    DEEPEST_WALL
+                } else {
+                    AT_A_CORNER
+                };
             let clearance = match is_wall {
                 true => 0.0,
                 false => outline.region.edges.clearance(&path, near.max(needed)),
@@ -117,7 +142,18 @@ impl Gauge<'_> {
             if is_inside && needed - clearance <= search.worst + PRECISION_MM {
                 continue;
             }
-            let probe = |point, matters| self.edge_probe(bead, point, matters, is_wall, varies);
+            let probe = |point, matters| {
+                self.edge_probe(
+                    bead,
+                    point,
+                    matters,
+                    Role {
+                        is_wall,
+                        varies,
+                        ends,
+                    },
+                )
+            };
             if let Some(point) = search.along(path, &probe) {
                 let depth = outline.depth(point);
                 let width = widths.beads.are_measured.then(|| 2.0 * widths.own(bead));
@@ -132,25 +168,34 @@ impl Gauge<'_> {
 
     /// Some slicers give the outer wall's name to the loops inside it too, each a bead further in.
     fn is_further_perimeter(&self, stroke: &[Bead]) -> bool {
-        let Widths { half, inset, sides, .. } = self.widths;
+        let Widths {
+            half, inset, sides, ..
+        } = self.widths;
         let depth = |bead: &Bead| self.outline.depth(bead.path.at(0.5)) - inset;
         if stroke.iter().any(|bead| depth(bead) < 2.0 * half) {
             return false;
         }
         let spacing = 2.0 * half - sides;
-        let off = |bead: &&Bead| ((depth(bead) - half + spacing / 2.0) % spacing - spacing / 2.0).abs();
+        let off =
+            |bead: &&Bead| ((depth(bead) - half + spacing / 2.0) % spacing - spacing / 2.0).abs();
         length(stroke.iter().filter(|bead| off(bead) <= self.within)) > length(stroke) / 2.0
     }
 
     /// A stroke with no name is an outer wall if most of it is on the line: from where it joins
     /// the line to where it leaves it for good.
     fn unnamed_wall(&self, stroke: &[Bead]) -> std::ops::Range<usize> {
-        if !stroke.iter().any(|bead| matches!(bead.feature, Feature::Unknown | Feature::Wall)) {
+        if !stroke
+            .iter()
+            .any(|bead| matches!(bead.feature, Feature::Unknown | Feature::Wall))
+        {
             return 0..0;
         }
         let is_on_line = |&index: &usize| {
             let middle = Segment::at_point(stroke[index].path.at(0.5));
-            self.outline.wall_line.clearance(&middle, 2.0 * self.within + PRECISION_MM) <= self.within
+            self.outline
+                .wall_line
+                .clearance(&middle, 2.0 * self.within + PRECISION_MM)
+                <= self.within
         };
         let on_line: Vec<usize> = (0..stroke.len()).filter(is_on_line).collect();
         let is_wall = length(on_line.iter().map(|&index| &stroke[index])) > length(stroke) / 2.0;
@@ -161,50 +206,96 @@ impl Gauge<'_> {
     }
 
     /// How far the edge of `bead` is outside the section or, for an outer wall, short of its boundary.
-    fn edge_probe(&self, bead: &Bead, point: Point, matters: f64, is_wall: bool, varies: bool) -> Probe {
+    fn edge_probe(&self, bead: &Bead, point: Point, matters: f64, role: Role) -> Probe {
+        let Role {
+            is_wall,
+            varies,
+            ends,
+        } = role;
         let (outline, widths) = (self.outline, &self.widths);
         let own = widths.own(bead);
         if !is_wall && let error @ ..=0.0 = own + widths.inset - outline.depth(point) {
-            return Probe { error, witness: None, excused: false };
+            return Probe {
+                error,
+                witness: None,
+                excused: false,
+            };
         }
         let wider = (own - widths.half).max(0.0);
         let nearest = outline.wall_line.nearest(point);
         let witness = nearest.map(|(_, piece)| (piece, wider));
         let plain = nearest.map_or(f64::INFINITY, |(distance, _)| distance + wider);
         if plain <= matters {
-            return Probe { error: plain, witness, excused: false };
+            return Probe {
+                error: plain,
+                witness,
+                excused: false,
+            };
         }
         if outline.is_in_doubt(point) {
             return Probe::EXCUSED;
         }
         let off = |outline: &Outline, own| {
-            outline.misplacement(point, widths.depths(own, outline.narrows.at(point), varies), is_wall)
+            outline.misplacement(
+                point,
+                widths.depths(own, outline.narrows.at(point), varies),
+                is_wall,
+                widths.beads.are_measured,
+            )
         };
         let mut error = off(outline, own);
         if error > matters && wider > 0.0 && (self.is_in_air)(point) {
             error = error.min(off(outline, own.min(widths.beads.radius(bead))));
+        }
+        let is_at_end =
+            || ends.iter().any(|end| (end - point).norm() < own) && outline.depth(point) < own;
+        if error > matters && widths.beads.are_measured && is_at_end() {
+            // A stroke ends square, so it may run right up to the boundary.
+            let sides = [-own, 0.0, own].map(|by| -outline.depth(point + bead.path.left() * by));
+            error = error.min(sides.into_iter().fold(0.0, f64::max));
         }
         if let Some(below) = self.below {
             let sides = [outline, below].map(|section| section.depth(point) - section.half_bead);
             let is_between = sides[0] * sides[1] <= 0.0;
             error = error.min(if is_between { wider } else { off(below, own) });
         }
-        Probe { error, witness, excused: error < plain - wider - PRECISION_MM }
+        Probe {
+            error,
+            witness,
+            excused: error < plain - wider - PRECISION_MM,
+        }
     }
 
     /// How far the boundary beside `point`, which is on the wall line, is from material. A bead ends
     /// square, so a gap counts in full.
-    fn cover_probe(&self, point: Point, matters: f64, walls: &Walls, is_in_seam: &dyn Fn(Point) -> bool) -> Probe {
+    fn cover_probe(
+        &self,
+        point: Point,
+        matters: f64,
+        walls: &Walls,
+        is_in_seam: &dyn Fn(Point) -> bool,
+    ) -> Probe {
         let (outline, Widths { half, inset, .. }) = (self.outline, self.widths);
         let Some(&(nearest, reach)) = walls.nearest_item(&point) else {
             // With no wall in the layer, no distance can be given; it is at least a bead.
             let error = 2.0 * outline.half_bead.max(self.within);
-            return Probe { error: if outline.is_in_doubt(point) { 0.0 } else { error }, ..Probe::EXCUSED };
+            return Probe {
+                error: if outline.is_in_doubt(point) {
+                    0.0
+                } else {
+                    error
+                },
+                ..Probe::EXCUSED
+            };
         };
         let (distance, narrower) = (nearest.distance(point), (half - reach).max(0.0));
         let witness = Some((nearest, narrower));
         if distance + narrower <= matters {
-            return Probe { error: distance + narrower, witness, excused: false };
+            return Probe {
+                error: distance + narrower,
+                witness,
+                excused: false,
+            };
         }
         if is_in_seam(point) || outline.is_in_doubt(point) {
             return Probe::EXCUSED;
@@ -215,16 +306,25 @@ impl Gauge<'_> {
         let to_below = to_below.map_or(0.0, |found| AT_A_CORNER * found.0);
         let leeway = outline.mitre_beyond(point).max(in_room);
         let mut error = f64::INFINITY;
-        walls.near(&Segment::at_point(point), distance + narrower + PRECISION_MM, |wall, &reach| {
-            let foot = wall.at(wall.foot(point));
-            let by_width = AT_A_CORNER * (reach.min(2.0 * half) - half).abs();
-            let gap = (foot - point).norm() - leeway.max(by_width) - to_below;
-            // Where two walls overlap, a slicer may give one of them less flow.
-            let is_starved = reach < half && room.is_none() && gap < error;
-            let short = is_starved.then(|| half.min(outline.depth(foot) - inset) - reach);
-            error = error.min(gap.max(short.unwrap_or(0.0)).max(0.0));
-        });
-        Probe { error, witness, excused: error < distance - PRECISION_MM }
+        walls.near(
+            &Segment::at_point(point),
+            distance + narrower + PRECISION_MM,
+            |wall, &reach| {
+                let foot = wall.at(wall.foot(point));
+                let by_width = AT_A_CORNER * (reach.min(2.0 * half) - half).abs();
+                let gap = (foot - point).norm() - leeway.max(by_width) - to_below;
+                // Where two walls overlap, a slicer may give one of them less flow.
+                let is_starved =
+                    reach < half && room.is_none_or(|it| !it.is_tight()) && gap < error;
+                let short = is_starved.then(|| half.min(outline.depth(foot) - inset) - reach);
+                error = error.min(gap.max(short.unwrap_or(0.0)).max(0.0));
+            },
+        );
+        Probe {
+            error,
+            witness,
+            excused: error < distance - PRECISION_MM,
+        }
     }
 }
 

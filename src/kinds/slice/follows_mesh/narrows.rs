@@ -5,6 +5,9 @@ use crate::toolpath::planar::{Point, Segment, sides};
 
 /// From this width on, in beads, no slicer moves its outer wall to fill the room.
 const WIDE_BEADS: f64 = 3.0;
+/// A slicer that varies its widths keeps to a number of beads for this much longer, to spare a
+/// transition. That is allowed only where the widths are known.
+const RELUCTANCE: f64 = 1.2;
 /// Two sides face each other if the cosine between their normals is less: a wedge under 57°.
 const FACING: f64 = -0.55;
 /// Facets make a wall that is drawn one bead thick a little thinner.
@@ -22,8 +25,15 @@ pub struct Narrows {
 
 impl Narrows {
     /// `walled` says for each contour whether a wall fits anywhere along it.
-    pub fn new(contours: &[Vec<Point>], walled: &[bool], edges: &PlanarIndex, bead: f64) -> Self {
-        let (spacing, reach) = (bead / 4.0, bead * WIDE_BEADS);
+    pub fn new(
+        contours: &[Vec<Point>],
+        walled: &[bool],
+        edges: &PlanarIndex,
+        bead: f64,
+        are_measured: bool,
+    ) -> Self {
+        let wide = bead * WIDE_BEADS * if are_measured { RELUCTANCE } else { 1.0 };
+        let (spacing, reach) = (bead / 4.0, wide);
         let (mut widths, mut thin) = (Vec::new(), None);
         for (contour, &walled) in contours.iter().zip(walled) {
             let mut skipped = spacing;
@@ -70,7 +80,7 @@ impl Narrows {
         };
         self.widths.near(
             &Segment::at_point(point),
-            reach(self.bead * WIDE_BEADS),
+            reach(self.bead * WIDE_BEADS * RELUCTANCE),
             |sample, &width| {
                 if (sample.from - point).norm() <= reach(width) {
                     (room.least, room.most) = (room.least.min(width), room.most.max(width));
@@ -128,8 +138,18 @@ impl Room {
     }
 
     /// The deepest that a wall lies if it fills the room: as one of two equal beads, or else alone.
-    pub fn deepest(&self) -> f64 {
+    fn deepest(&self) -> f64 {
         self.most / if self.fits_two_beads() { 4.0 } else { 2.0 }
+    }
+
+    /// Whether the walls of its two sides may overlap, or be one.
+    pub fn is_tight(&self) -> bool {
+        self.least < self.bead * 2.0 * RELUCTANCE
+    }
+
+    /// Half the widest bead that a wall there can be.
+    pub fn widest_half(&self) -> f64 {
+        self.most / if self.is_tight() { 2.0 } else { 4.0 }
     }
 
     /// The ranges of depth for such a wall, when its width is not known. One whose width `varies`

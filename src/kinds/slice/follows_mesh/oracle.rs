@@ -78,9 +78,16 @@ impl<'a> Oracle<'a> {
     }
 
     /// `purge_mm` is what the start code lays.
-    pub fn finish(mut self, stack: &Stack, purge_mm: f64, findings: &mut Findings) -> Result<Deviations<'a>> {
+    pub fn finish(
+        mut self,
+        stack: &Stack,
+        purge_mm: f64,
+        findings: &mut Findings,
+    ) -> Result<Deviations<'a>> {
         self.unnamed_aids_mm += purge_mm;
-        let unfilled = |(layer, [from, to]): (_, [f64; 2])| (layer, Fault::new(Kind::Unfilled { from, to }, to - from));
+        let unfilled = |(layer, [from, to]): (_, [f64; 2])| {
+            (layer, Fault::new(Kind::Unfilled { from, to }, to - from))
+        };
         let mut of_heights = Vec::from_iter(stack.lost().into_iter().map(unfilled));
         if let Some((layer, [z, expected])) = stack.first_layer_off()
             && of_heights.iter().all(|it| it.0 != Some(layer))
@@ -89,8 +96,14 @@ impl<'a> Oracle<'a> {
             of_heights.push((Some(layer), fault));
         }
         let mut entries: Vec<Entry> = self.records.iter().filter_map(Record::entry).collect();
-        entries.extend(of_heights.iter().map(|&(layer, fault)| Entry { layer, z: None, fault }));
-        let hints = self.hints.tell(self.part, stack, &self.keys, self.beads.width);
+        entries.extend(of_heights.iter().map(|&(layer, fault)| Entry {
+            layer,
+            z: None,
+            fault,
+        }));
+        let hints = self
+            .hints
+            .tell(self.part, stack, &self.keys, self.beads.width);
         let (check, table) = verdict::sum_up(entries, self.records.len(), hints, &self.keys);
         if check.passed && !self.records.iter().any(|record| record.needs_wall) {
             return Err(self.nothing_measured());
@@ -141,7 +154,9 @@ impl<'a> Oracle<'a> {
         }
         if stack.lift != 0.0 {
             let mm = fixed(stack.lift, 3);
-            open.push(format!("the raft, which is taken to lift the part by {mm} mm"));
+            open.push(format!(
+                "the raft, which is taken to lift the part by {mm} mm"
+            ));
         }
         if let Some(z) = stack.unexplained_first_z(self.keys.within_mm()) {
             open.push(format!(

@@ -6,6 +6,8 @@ use crate::toolpath::index::PlanarIndex;
 use crate::toolpath::planar::{Bounds, Point};
 use crate::toolpath::region::Region;
 
+/// In beads. A loop that is less across would be a dot, which slicers leave out.
+const SMALLEST_LOOP: f64 = 0.75;
 /// Past this many, open chains are not paired up; one box holds them all.
 const MAX_CHAINS: usize = 200;
 
@@ -22,17 +24,23 @@ pub struct Outline {
 }
 
 impl Outline {
-    /// `open` are the chains of the section that do not close.
-    pub fn new(region: Region, open: &[Vec<Point>], bead: f64) -> Self {
+    /// `open` are the chains of the section that do not close. Beads that `are_measured` need
+    /// not all be `bead` wide.
+    pub fn new(region: Region, open: &[Vec<Point>], bead: f64, are_measured: bool) -> Self {
         let Region { contours, edges } = &region;
-        let (wall_line, notches) = wall_line::trace(contours, edges, bead / 2.0);
+        let smallest = if are_measured {
+            SMALLEST_LOOP * bead
+        } else {
+            0.0
+        };
+        let (wall_line, notches) = wall_line::trace(contours, edges, bead / 2.0, smallest);
         let mut walled = vec![false; contours.len()];
         wall_line
             .items()
             .iter()
             .for_each(|&(_, contour)| walled[contour] = true);
         Self {
-            narrows: Narrows::new(contours, &walled, edges, bead),
+            narrows: Narrows::new(contours, &walled, edges, bead, are_measured),
             region,
             wall_line,
             half_bead: bead / 2.0,
@@ -66,12 +74,22 @@ impl Outline {
         if !self.region.contours.is_empty() {
             return self.region.depth(point);
         }
-        let to_open = self.open.iter().map(|body| body.distance_squared(point).sqrt());
+        let to_open = self
+            .open
+            .iter()
+            .map(|body| body.distance_squared(point).sqrt());
         -to_open.fold(f64::INFINITY, f64::min)
     }
 
-    /// How far `point` is from lying at one of `depths`. Only a wall can be too deep.
-    pub fn misplacement(&self, point: Point, depths: [[f64; 2]; 3], is_wall: bool) -> f64 {
+    /// How far `point` is from lying at one of `depths`. Only a wall can be too deep. If its width
+    /// `is_known`, a bead that is too shallow is off by as much as its material is outside.
+    pub fn misplacement(
+        &self,
+        point: Point,
+        depths: [[f64; 2]; 3],
+        is_wall: bool,
+        is_known: bool,
+    ) -> f64 {
         let depth = self.depth(point);
         let off = |[least, most]: [f64; 2]| {
             let mut too_deep = if is_wall { depth - most } else { 0.0 };
@@ -80,10 +98,28 @@ impl Outline {
                     too_deep = too_deep.min(notch.beyond_mitre(point, most));
                 });
             }
-            too_deep.max(least - depth).max(0.0)
+            let too_shallow = match is_known && 0.0 < depth && depth < least {
+                true => self.overshoot(point, least),
+                false => least - depth,
+            };
+            too_deep.max(too_shallow).max(0.0)
         };
         let different = depths.chunk_by(|a, b| a == b);
-        different.map(|same| off(same[0])).fold(f64::INFINITY, f64::min)
+        different
+            .map(|same| off(same[0]))
+            .fold(f64::INFINITY, f64::min)
+    }
+
+    /// How far outside the section a bead gets, on the way from its middle to its edge. At the tip
+    /// of a notch that is less than how far it overlaps the tip.
+    fn overshoot(&self, middle: Point, reach: f64) -> f64 {
+        let Some((distance, edge)) = self.region.edges.nearest(middle) else {
+            return reach;
+        };
+        let foot = edge.at(edge.foot(middle));
+        let beyond = (foot - middle) * ((reach - distance) / distance);
+        let outside = [0.5, 1.0].map(|share| -self.region.depth(foot + beyond * share));
+        outside[0].max(outside[1])
     }
 
     /// How far beyond `point`, which is on the line, a wall passes if it mitres the corner there.

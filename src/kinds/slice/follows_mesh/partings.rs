@@ -19,10 +19,14 @@ pub fn parted(section: Section, part: &Part, z: f64, layer: &Printed, bead_width
     }
     let region = Region::new(section.contours.clone());
     let samples = |face: Segment| {
-        let count = (face.length_mm() / bead_width).ceil().clamp(1.0, MAX_SAMPLES);
+        let count = (face.length_mm() / bead_width)
+            .ceil()
+            .clamp(1.0, MAX_SAMPLES);
         (0..count as usize).map(move |index| face.at((index as f64 + 0.5) / count))
     };
-    let inner = |&[from, to]: &[Point; 2]| samples(Segment::new(from, to)).filter(|it| region.depth(*it) > INSIDE_MM);
+    let inner = |&[from, to]: &[Point; 2]| {
+        samples(Segment::new(from, to)).filter(|it| region.depth(*it) > INSIDE_MM)
+    };
     let mut cuts = part.cuts(z);
     cuts.retain(|cut| inner(cut).next().is_some());
     if cuts.is_empty() {
@@ -37,10 +41,16 @@ pub fn parted(section: Section, part: &Part, z: f64, layer: &Printed, bead_width
             let runs_along = wall.left().dot(&across).abs() > bead_width / 4.0;
             (runs_along && wall.distance(point) < bead_width / 2.0).then_some(tool)
         };
-        inner(cut).any(|point| match [point + across, point - across].map(tool_of_wall_at) {
-            [Some(left), Some(right)] => left != right || part.has_several_objects(),
-            _ => false,
-        })
+        inner(cut).any(
+            |point| match [point + across, point - across].map(tool_of_wall_at) {
+                [Some(left), Some(right)] => left != right || part.has_several_objects(),
+                _ => false,
+            },
+        )
     });
-    if cuts.is_empty() { section } else { section.parted(&cuts) }
+    if cuts.is_empty() {
+        section
+    } else {
+        section.parted(&cuts)
+    }
 }

@@ -85,7 +85,9 @@ impl Search {
             return;
         }
         // Where a witness ends, another takes over. Short ones would make the recursion deep.
-        let long = witnesses().map(|it| it.0).filter(|witness| witness.length_mm() > length / 8.0);
+        let long = witnesses()
+            .map(|it| it.0)
+            .filter(|witness| witness.length_mm() > length / 8.0);
         let mut ends = long
             .flat_map(|witness| [witness.from, witness.to])
             .map(|end| segment.foot(end));

@@ -3,7 +3,7 @@
 use nalgebra::{Rotation2, Vector2};
 
 use crate::toolpath::index::PlanarIndex;
-use crate::toolpath::planar::{Point, Segment, sides};
+use crate::toolpath::planar::{Bounds, Point, Segment, sides};
 
 /// How far the straight pieces of a round corner stand off the true arc.
 const ARC_ERROR_MM: f64 = 0.0002;
@@ -56,14 +56,17 @@ impl Notch {
     }
 }
 
-/// The line with round corners. Each piece carries the index of its contour.
+/// The line with round corners. Each piece carries the index of its contour. A contour whose line is
+/// less than `smallest` across has none: no loop fits there.
 pub fn trace(
     contours: &[Vec<Point>],
     edges: &PlanarIndex,
     half_bead: f64,
+    smallest: f64,
 ) -> (PlanarIndex<usize>, PlanarIndex<Notch>) {
     let (mut line, mut notches, mut blocked) = (Vec::new(), Vec::new(), Vec::new());
     for (index, contour) in contours.iter().enumerate() {
+        let first = line.len();
         let mut keep_clear_parts = |piece: Segment| {
             let reach = half_bead - TRIM_SLACK_MM;
             edges.near(&piece, reach, |edge, ()| {
@@ -89,6 +92,13 @@ pub fn trace(
                 notch.arc(half_bead).for_each(&mut keep_clear_parts);
                 notches.push((Segment::at_point(notch.tip), notch));
             }
+        }
+        if Bounds::around(line[first..].iter().map(|it| it.0))
+            .size()
+            .max()
+            < smallest
+        {
+            line.truncate(first);
         }
     }
     (PlanarIndex::new(line), PlanarIndex::new(notches))

@@ -2,12 +2,14 @@
 
 use super::narrows::Room;
 use crate::kinds::slice::printed::beads::Beads;
-use crate::kinds::slice::printed::layer::{Bead, SAME_Z_MM};
+use crate::kinds::slice::printed::layer::Bead;
 use crate::toolpath::step::Feature;
 
 /// A bead's width explains its place only if it is within this factor of the usual one, or of what
 /// fills a narrow room. Otherwise any wall would be right, given the flow to match.
 const CREDIT: f64 = 1.2;
+/// Of the thickness of a layer. In a bead that is thinner, rounding swamps the extrusion.
+const FEATHER_EDGE: f64 = 0.1;
 
 #[derive(Debug, Clone, Copy)]
 pub struct Widths {
@@ -27,7 +29,9 @@ impl Widths {
     /// Half the width of `bead`.
     pub fn own(&self, bead: &Bead) -> f64 {
         match bead.feature {
-            _ if self.beads.are_measured => (self.beads.flat_width(bead, self.thickness) + self.sides) / 2.0,
+            _ if self.beads.are_measured => {
+                (self.beads.flat_width(bead, self.thickness) + self.sides) / 2.0
+            }
             // These are narrower than a wall by their nature.
             Feature::GapFill | Feature::Ironing => 0.0,
             _ => self.half,
@@ -40,8 +44,13 @@ impl Widths {
             return self.half;
         }
         // A bead that rises through its layer, as in a scarf seam, is thinner and so wider.
-        let thickness = (self.thickness - self.top + bead.z[0].min(bead.z[1])).max(SAME_Z_MM);
-        let own = self.own(bead);
+        let (own, thickness) = (
+            self.own(bead),
+            self.thickness - self.top + bead.z[0].min(bead.z[1]),
+        );
+        if thickness < FEATHER_EDGE * self.thickness {
+            return self.half;
+        }
         own.max(self.half.min(own * self.thickness / thickness))
     }
 
@@ -55,13 +64,17 @@ impl Widths {
             None if self.beads.are_measured => [credited(half).map(|it| it + inset); 3],
             None => [[own + inset, half + inset]; 3],
             // A slicer may print such a feature wider than it is, and not only leave it out.
-            Some(room) if room.is_thin() => [[(own - half * CREDIT).max(0.0), 2.0 * (half + inset)]; 3],
+            Some(room) if room.is_thin() => {
+                [[(own - half * CREDIT).max(0.0), 2.0 * (half + inset)]; 3]
+            }
             Some(room) if self.beads.are_measured => {
-                let [least, most] = credited(room.deepest().max(half));
+                let [least, most] = credited(room.widest_half().max(half));
                 [[least, most + inset]; 3]
             }
             Some(room) => {
-                let [two, one] = room.depths(varies).map(|[least, most]| [least - inset, most + inset]);
+                let [two, one] = room
+                    .depths(varies)
+                    .map(|[least, most]| [least - inset, most + inset]);
                 [[own, half + inset], two, one]
             }
         }

@@ -4,10 +4,10 @@ use std::f64::consts::{PI, TAU};
 
 use super::keys::ArcKeys;
 use super::watch::{State, Watch};
-use crate::kinds::slice::worst::{Measurement, Worst};
 use crate::base::problem::Result;
 use crate::base::text::fixed;
 use crate::findings::Check;
+use crate::kinds::slice::worst::{Measurement, Worst};
 use crate::toolpath::step::{Arc, Motion, Move};
 
 /// Rounding can close an arc whose ends are this near, or swap them: 0.0004 in.
@@ -22,14 +22,19 @@ pub struct Radii {
 
 impl Radii {
     pub fn new(keys: ArcKeys) -> Self {
-        Self { keys, worst: Worst::default(), circle_at: None }
+        Self {
+            keys,
+            worst: Worst::default(),
+            circle_at: None,
+        }
     }
 
     /// Whether a circle is a very short arc that rounding has shut. One that is meant ends exactly
     /// where it starts, and that is as a rule on an axis through its centre.
     fn is_rounded_shut(&mut self, step: &Move, arc: &Arc) -> bool {
         let [u, v, _] = arc.plane.axes();
-        let is_circle = (PI..=TAU).contains(&arc.sweep_rad.abs()) && (step.to - step.from).norm() <= SHUT_MM;
+        let is_circle =
+            (PI..=TAU).contains(&arc.sweep_rad.abs()) && (step.to - step.from).norm() <= SHUT_MM;
         let gives_end = step.named.has(u) || step.named.has(v);
         if let Some(are_meant) = self.keys.full_circles.or((!is_circle).then_some(true)) {
             return is_circle && !are_meant;
@@ -54,7 +59,11 @@ impl Watch for Radii {
         self.worst.note(place, value - limit, || Measurement {
             value,
             limit,
-            message: format!("an arc starts {} mm from its centre, and ends {} mm from it", fixed(start, 4), fixed(end, 4)),
+            message: format!(
+                "an arc starts {} mm from its centre, and ends {} mm from it",
+                fixed(start, 4),
+                fixed(end, 4)
+            ),
         });
         if start > SHUT_MM && self.is_rounded_shut(step, arc) {
             let hint = match self.keys.full_circles {
@@ -74,9 +83,15 @@ impl Watch for Radii {
     }
 
     fn finish(self: Box<Self>, not_verified: &mut Vec<String>) -> Result<Check> {
-        let circle = |line| format!("that the full circles are meant, first at line {line} (no `full_circles`)");
+        let circle = |line| {
+            format!("that the full circles are meant, first at line {line} (no `full_circles`)")
+        };
         not_verified.extend(self.circle_at.map(circle));
-        let none = Check { name: "arcs", passed: true, ..Check::default() };
+        let none = Check {
+            name: "arcs",
+            passed: true,
+            ..Check::default()
+        };
         let check = self.worst.check("arcs", "mm", self.keys.radii.get() / 2.0);
         Ok(check.unwrap_or(none.saying("the job has no arcs")))
     }

@@ -2,10 +2,10 @@
 
 use super::keys::Bed;
 use super::watch::{State, Watch, nothing_to_measure};
-use crate::kinds::slice::worst::{Measurement, Worst};
 use crate::base::problem::Result;
 use crate::base::text::fixed;
 use crate::findings::Check;
+use crate::kinds::slice::worst::{Measurement, Worst};
 use crate::toolpath::planar::{Point, Segment};
 use crate::toolpath::region::Region;
 use crate::toolpath::step::Move;
@@ -28,13 +28,21 @@ impl Overhangs {
         let point = |xy: [_; 2]| Point::from(xy.map(f64::from));
         let shape = match keys {
             Bed::Circle(it) => Shape::Circle(point(it.center), it.radius.get()),
-            Bed::Outline(it) => Shape::Outline(Region::inside(it.outline.iter().copied().map(point).collect())),
+            Bed::Outline(it) => Shape::Outline(Region::inside(
+                it.outline.iter().copied().map(point).collect(),
+            )),
             Bed::Map(it) => {
                 let ([x0, y0], [x1, y1]) = (it.min, it.max);
-                Shape::Outline(Region::inside([[x0, y0], [x1, y0], [x1, y1], [x0, y1]].map(point).into()))
+                Shape::Outline(Region::inside(
+                    [[x0, y0], [x1, y0], [x1, y1], [x0, y1]].map(point).into(),
+                ))
             }
         };
-        Self { shape, worst: Worst::default(), noise_mm }
+        Self {
+            shape,
+            worst: Worst::default(),
+            noise_mm,
+        }
     }
 
     fn note(&mut self, step: &Move, point: Point) {
@@ -66,7 +74,9 @@ impl Watch for Overhangs {
             // Both ends may be on a bed with a notch, and the middle not.
             let mut crossings = Vec::new();
             if let Shape::Outline(region) = &self.shape {
-                (region.edges).near(&chord, 0.0, |edge, ()| crossings.extend(chord.crossing(edge)));
+                (region.edges).near(&chord, 0.0, |edge, ()| {
+                    crossings.extend(chord.crossing(edge))
+                });
             }
             crossings.sort_by(f64::total_cmp);
             (crossings.windows(2)).for_each(|it| self.note(step, chord.at(it[0].midpoint(it[1]))));

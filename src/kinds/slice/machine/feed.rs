@@ -2,10 +2,10 @@
 
 use super::keys::Feed;
 use super::watch::{State, Watch, goes_somewhere, nothing_to_measure};
-use crate::kinds::slice::worst::{Measurement, Worst};
 use crate::base::problem::Result;
 use crate::base::text::fixed;
 use crate::findings::Check;
+use crate::kinds::slice::worst::{Measurement, Worst};
 use crate::toolpath::step::{Motion, Move};
 
 /// What rounding F to a whole number of mm/min can add.
@@ -20,7 +20,11 @@ pub struct Feeds {
 
 impl Feeds {
     pub fn new(keys: &Feed) -> Self {
-        Self { keys: *keys, worst: Worst::default(), unstated_at: None }
+        Self {
+            keys: *keys,
+            worst: Worst::default(),
+            unstated_at: None,
+        }
     }
 }
 
@@ -43,16 +47,27 @@ impl Watch for Feeds {
         // By their factor, so that a crawl ranks with a race.
         let over = (speed - ROUNDING_MM_S) / most.0.max(ROUNDING_MM_S);
         let under = least.0 / (speed + ROUNDING_MM_S);
-        let (limit, side) = if over >= under { (most.0, "most") } else { (least.0, "least") };
-        (self.worst).note((step.layer, step.line), over.max(under) - 1.0, || Measurement {
-            value: speed,
-            limit,
-            message: format!("{what} goes at {} mm/s, where the {side} is {} mm/s", fixed(speed, 2), fixed(limit, 2)),
+        let (limit, side) = if over >= under {
+            (most.0, "most")
+        } else {
+            (least.0, "least")
+        };
+        (self.worst).note((step.layer, step.line), over.max(under) - 1.0, || {
+            Measurement {
+                value: speed,
+                limit,
+                message: format!(
+                    "{what} goes at {} mm/s, where the {side} is {} mm/s",
+                    fixed(speed, 2),
+                    fixed(limit, 2)
+                ),
+            }
         });
     }
 
     fn finish(self: Box<Self>, not_verified: &mut Vec<String>) -> Result<Check> {
-        let unstated = |line| format!("the speed of travel before the first feed, from line {line}");
+        let unstated =
+            |line| format!("the speed of travel before the first feed, from line {line}");
         not_verified.extend(self.unstated_at.map(unstated));
         (self.worst.check("feed", "mm/s", 0.5))
             .ok_or_else(|| nothing_to_measure("feed", "no such move has a feed"))

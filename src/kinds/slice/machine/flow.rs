@@ -1,10 +1,10 @@
 //! The check `flow`: no bead takes more material a second than the nozzle can melt.
 
 use super::watch::{State, Watch, nothing_to_measure};
-use crate::kinds::slice::worst::{Measurement, Worst};
 use crate::base::problem::Result;
 use crate::base::text::fixed;
 use crate::findings::Check;
+use crate::kinds::slice::worst::{Measurement, Worst};
 use crate::toolpath::step::Move;
 
 /// Shorter beads are taken together. Over this length, three decimals are good to [`ROUNDING`].
@@ -44,18 +44,33 @@ impl Flows {
     }
 
     fn end_stretch(&mut self) {
-        let Stretch { length_mm, mm3, seconds, fullest } = std::mem::take(&mut self.stretch);
+        let Stretch {
+            length_mm,
+            mm3,
+            seconds,
+            fullest,
+        } = std::mem::take(&mut self.stretch);
         if length_mm == 0.0 {
             return;
         }
         // A stroke that is too short to measure may be so much longer than it reads.
-        let value = mm3 / seconds * length_mm / length_mm.max(STRETCH_MM).min(length_mm + STRETCH_MM * ROUNDING);
+        let value = mm3 / seconds * length_mm
+            / length_mm
+                .max(STRETCH_MM)
+                .min(length_mm + STRETCH_MM * ROUNDING);
         let limit = self.most_mm3_s;
-        self.worst.note(fullest.1, value - limit * (1.0 + ROUNDING), || Measurement {
-            value,
-            limit,
-            message: format!("a bead takes {} mm3/s, where the most is {} mm3/s", fixed(value, 2), fixed(limit, 2)),
-        });
+        self.worst
+            .note(fullest.1, value - limit * (1.0 + ROUNDING), || {
+                Measurement {
+                    value,
+                    limit,
+                    message: format!(
+                        "a bead takes {} mm3/s, where the most is {} mm3/s",
+                        fixed(value, 2),
+                        fixed(limit, 2)
+                    ),
+                }
+            });
     }
 }
 
@@ -91,7 +106,9 @@ impl Watch for Flows {
         self.end_stretch();
         let unstated = |line| format!("the flow of beads before the first feed, from line {line}");
         not_verified.extend(self.unstated_at.map(unstated));
-        (self.worst.check("flow", "mm3/s", self.most_mm3_s * ROUNDING))
-            .ok_or_else(|| nothing_to_measure("flow", "no bead has both extrusion and a feed"))
+        (self
+            .worst
+            .check("flow", "mm3/s", self.most_mm3_s * ROUNDING))
+        .ok_or_else(|| nothing_to_measure("flow", "no bead has both extrusion and a feed"))
     }
 }

@@ -34,8 +34,13 @@ impl HeightMap {
         }
     }
 
-    /// Lays a bead. `visit` is as for [`Self::cross`], and sees each cell as it was.
-    pub fn lay(&mut self, ends: [Point3<f64>; 2], mut visit: impl FnMut(Point3<f64>, f64)) {
+    /// Lays a bead, whose top ends up `drop` under the tip. `visit` is as for [`Self::cross`], and sees each cell as it was.
+    pub fn lay(
+        &mut self,
+        ends: [Point3<f64>; 2],
+        drop: f64,
+        mut visit: impl FnMut(Point3<f64>, f64),
+    ) {
         ends.iter().for_each(|end| self.bounds.add(&end.xy()));
         for (cell, low) in cells(ends, self.cell_mm) {
             let Some(height) = self.height(cell, true) else {
@@ -43,7 +48,7 @@ impl HeightMap {
                 return;
             };
             visit(low, *height);
-            *height = height.max(low.z);
+            *height = height.max(low.z - drop);
         }
     }
 
@@ -51,14 +56,20 @@ impl HeightMap {
     pub fn cross(&mut self, [from, to]: [Point3<f64>; 2], mut visit: impl FnMut(Point3<f64>, f64)) {
         let (mut enters, mut leaves) = (0.0_f64, 1.0_f64);
         for axis in 0..2 {
-            let faces = [self.bounds.min[axis] - self.cell_mm, self.bounds.max[axis] + self.cell_mm];
+            let faces = [
+                self.bounds.min[axis] - self.cell_mm,
+                self.bounds.max[axis] + self.cell_mm,
+            ];
             let [a, b] = faces.map(|face| (face - from[axis]) / (to[axis] - from[axis]));
             (enters, leaves) = (enters.max(a.min(b)), leaves.min(a.max(b)));
         }
         if enters > leaves {
             return;
         }
-        for (cell, low) in cells([enters, leaves].map(|t| from + (to - from) * t), self.cell_mm) {
+        for (cell, low) in cells(
+            [enters, leaves].map(|t| from + (to - from) * t),
+            self.cell_mm,
+        ) {
             if let Some(height) = self.height(cell, false) {
                 visit(low, *height);
             }
@@ -84,7 +95,10 @@ impl HeightMap {
 }
 
 /// Every cell that a line passes through, so that two lines that cross have one in common.
-fn cells([from, to]: [Point3<f64>; 2], cell_mm: f64) -> impl Iterator<Item = ([i64; 2], Point3<f64>)> {
+fn cells(
+    [from, to]: [Point3<f64>; 2],
+    cell_mm: f64,
+) -> impl Iterator<Item = ([i64; 2], Point3<f64>)> {
     let cell_of = |point: Point3<f64>| [point.x, point.y].map(|it| (it / cell_mm).floor() as i64);
     let (mut cell, last, way) = (cell_of(from), cell_of(to), to - from);
     let mut enters = Some(0.0);
@@ -97,7 +111,11 @@ fn cells([from, to]: [Point3<f64>; 2], cell_mm: f64) -> impl Iterator<Item = ([i
         let axis = usize::from(exit(1) < exit(0));
         cell[axis] += (last[axis] - here[axis]).signum();
         enters = (here != last).then(|| exit(axis));
-        let lowest = if way.z < 0.0 { enters.unwrap_or(1.0) } else { entered };
+        let lowest = if way.z < 0.0 {
+            enters.unwrap_or(1.0)
+        } else {
+            entered
+        };
         Some((here, from + way * lowest))
     })
 }

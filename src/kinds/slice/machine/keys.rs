@@ -133,7 +133,10 @@ impl Arcs {
     pub fn keys(self) -> ArcKeys {
         match self {
             Self::Map(keys) => keys,
-            Self::Scalar(radii) => ArcKeys { radii, full_circles: None },
+            Self::Scalar(radii) => ArcKeys {
+                radii,
+                full_circles: None,
+            },
         }
     }
 }
@@ -142,7 +145,11 @@ impl HeatedBy {
     pub fn keys(&self) -> Macro {
         match self {
             Self::Map(keys) => keys.clone(),
-            Self::Scalar(name) => Macro { name: name.clone(), nozzle: None, bed: None },
+            Self::Scalar(name) => Macro {
+                name: name.clone(),
+                nozzle: None,
+                bed: None,
+            },
         }
     }
 }
@@ -211,7 +218,9 @@ fn range<K, T: PartialOrd>(keys: &At<K>, name: &str, range: Option<[T; 2]>) -> R
     match range {
         Some([least, most]) if least > most => {
             let problem = Problem::new(format!("`{name}` starts above its end"));
-            Err(problem.help("write the least first").at_key(&keys.key.key(name)))
+            Err(problem
+                .help("write the least first")
+                .at_key(&keys.key.key(name)))
         }
         _ => Ok(()),
     }

@@ -41,15 +41,36 @@ impl<'a> Machine<'a> {
     ) -> Self {
         let flow = keys.flow.as_deref().zip(mm3_per_e);
         let watches = [
-            boxed(keys.envelope.as_ref().map(|it| envelope::Excursions::new(it.bounds(), tolerance_mm))),
+            boxed(
+                keys.envelope
+                    .as_ref()
+                    .map(|it| envelope::Excursions::new(it.bounds(), tolerance_mm)),
+            ),
             boxed(keys.feed.as_deref().map(feed::Feeds::new)),
             boxed(flow.map(|(most, mm3_per_e)| flow::Flows::new(most.0, mm3_per_e))),
-            boxed(keys.retraction.map(|most| retraction::Retractions::new(most.get()))),
-            boxed(keys.temperature.as_deref().map(|it| temperature::Heaters::new(it, language))),
-            boxed(keys.bed.as_deref().map(|it| bed::Overhangs::new(it, tolerance_mm))),
-            boxed(keys.clear_travel.then(|| clear_travel::Collisions::new(tolerance_mm))),
+            boxed(
+                keys.retraction
+                    .map(|most| retraction::Retractions::new(most.get())),
+            ),
+            boxed(
+                keys.temperature
+                    .as_deref()
+                    .map(|it| temperature::Heaters::new(it, language)),
+            ),
+            boxed(
+                keys.bed
+                    .as_deref()
+                    .map(|it| bed::Overhangs::new(it, tolerance_mm)),
+            ),
+            boxed(
+                keys.clear_travel
+                    .then(|| clear_travel::Collisions::new(tolerance_mm)),
+            ),
             boxed(keys.spindle.then(spindle::Spindle::default)),
-            boxed(keys.rapids_above.map(|it| rapids::Rapids::new(it.0, tolerance_mm))),
+            boxed(
+                keys.rapids_above
+                    .map(|it| rapids::Rapids::new(it.0, tolerance_mm)),
+            ),
             boxed(keys.arcs.map(|it| arcs::Radii::new(it.keys()))),
         ];
         Self {

@@ -1,10 +1,10 @@
 //! The check `rapids_above`: below a height, a rapid only rises.
 
 use super::watch::{State, Watch, goes_somewhere};
-use crate::kinds::slice::worst::{Measurement, Worst};
 use crate::base::problem::Result;
 use crate::base::text::fixed;
 use crate::findings::Check;
+use crate::kinds::slice::worst::{Measurement, Worst};
 use crate::toolpath::order::Order;
 use crate::toolpath::step::{Command, Motion, Move};
 
@@ -22,7 +22,14 @@ pub struct Rapids {
 
 impl Rapids {
     pub fn new(height_mm: f64, noise_mm: f64) -> Self {
-        Self { height_mm, noise_mm, worst: Worst::default(), last: None, drilled_z: f64::INFINITY, unplaced_at: None }
+        Self {
+            height_mm,
+            noise_mm,
+            worst: Worst::default(),
+            last: None,
+            drilled_z: f64::INFINITY,
+            unplaced_at: None,
+        }
     }
 
     fn judge_last(&mut self) {
@@ -30,12 +37,21 @@ impl Rapids {
             return;
         };
         let limit = self.height_mm;
-        let way = if step.from.xy() == step.to.xy() { "down to" } else { "across at" };
-        self.worst.note((step.layer, step.line), limit - z, || Measurement {
-            value: z,
-            limit,
-            message: format!("a rapid goes {way} Z = {} mm, where the least is {} mm", fixed(z, 4), fixed(limit, 4)),
-        });
+        let way = if step.from.xy() == step.to.xy() {
+            "down to"
+        } else {
+            "across at"
+        };
+        self.worst
+            .note((step.layer, step.line), limit - z, || Measurement {
+                value: z,
+                limit,
+                message: format!(
+                    "a rapid goes {way} Z = {} mm, where the least is {} mm",
+                    fixed(z, 4),
+                    fixed(limit, 4)
+                ),
+            });
     }
 }
 
@@ -56,7 +72,9 @@ impl Watch for Rapids {
         let lowest = match (knows_start, crosses) {
             (false, _) if step.named.has(2) => step.to.z,
             (false, _) => {
-                self.unplaced_at = self.unplaced_at.or((crosses && goes_somewhere(step)).then_some(step.line));
+                self.unplaced_at = self
+                    .unplaced_at
+                    .or((crosses && goes_somewhere(step)).then_some(step.line));
                 return;
             }
             (true, true) => step.from.z.min(step.to.z),
@@ -69,7 +87,8 @@ impl Watch for Rapids {
 
     fn hear(&mut self, command: &Command, orders: &[Order], _: &State) {
         if orders.contains(&Order::Leave) {
-            self.last.take_if(|(step, _)| step.line == command.line && step.from.xy() == step.to.xy());
+            self.last
+                .take_if(|(step, _)| step.line == command.line && step.from.xy() == step.to.xy());
             // Across, it is as high as it was.
             if let Some((step, z)) = self.last.as_mut().filter(|it| it.0.line == command.line) {
                 *z = step.from.z;
@@ -79,9 +98,14 @@ impl Watch for Rapids {
 
     fn finish(mut self: Box<Self>, not_verified: &mut Vec<String>) -> Result<Check> {
         self.judge_last();
-        let unplaced = |line| format!("the height of rapids before the file gives Z, first at line {line}");
+        let unplaced =
+            |line| format!("the height of rapids before the file gives Z, first at line {line}");
         not_verified.extend(self.unplaced_at.map(unplaced));
-        let none = Check { name: "rapids_above", passed: true, ..Check::default() };
+        let none = Check {
+            name: "rapids_above",
+            passed: true,
+            ..Check::default()
+        };
         let check = self.worst.check("rapids_above", "mm", self.noise_mm);
         Ok(check.unwrap_or(none.saying("no rapid goes across or down")))
     }

@@ -1,10 +1,10 @@
 //! The check `retraction`: how much filament is drawn back, or pushed out, between two beads.
 
 use super::watch::{State, Watch, nothing_to_measure};
-use crate::kinds::slice::worst::{Measurement, Worst};
 use crate::base::problem::Result;
 use crate::base::text::fixed;
 use crate::findings::Check;
+use crate::kinds::slice::worst::{Measurement, Worst};
 use crate::toolpath::order::Order;
 use crate::toolpath::step::{Command, Move};
 
@@ -27,7 +27,10 @@ pub struct Retractions {
 
 impl Retractions {
     pub fn new(most_mm: f64) -> Self {
-        Self { most_mm, ..Self::default() }
+        Self {
+            most_mm,
+            ..Self::default()
+        }
     }
 
     fn note(&mut self, (layer, line): (u32, u64), value: f64, how: &str) {
@@ -38,11 +41,12 @@ impl Retractions {
             }
             return;
         }
-        self.worst.note((layer, line), value - limit - ROUNDING_MM, || Measurement {
-            value,
-            limit,
-            message: format!("{} mm of filament is {how}", fixed(value, 3)),
-        });
+        self.worst
+            .note((layer, line), value - limit - ROUNDING_MM, || Measurement {
+                value,
+                limit,
+                message: format!("{} mm of filament is {how}", fixed(value, 3)),
+            });
     }
 }
 
@@ -56,7 +60,8 @@ impl Watch for Retractions {
             (self.drawn_back, self.pushed) = (0.0, 0.0);
             self.note(place, 0.0, "drawn back");
         } else if step.e > 0.0 {
-            (self.drawn_back, self.pushed) = ((self.drawn_back - step.e).max(0.0), self.pushed + step.e);
+            (self.drawn_back, self.pushed) =
+                ((self.drawn_back - step.e).max(0.0), self.pushed + step.e);
             self.note(place, self.pushed, "pushed out on the spot");
         }
         if step.layer == 0 && step.e == 0.0 {
@@ -70,9 +75,15 @@ impl Watch for Retractions {
                 (Order::Tool(_), _) => (self.drawn_back, self.pushed) = (0.0, 0.0),
                 (Order::RetractionLength(mm), _) => self.firmware_mm = Some(mm),
                 (Order::Retract, Some(mm)) => {
-                    self.note((command.layer, command.line), self.drawn_back + mm, "drawn back");
+                    self.note(
+                        (command.layer, command.line),
+                        self.drawn_back + mm,
+                        "drawn back",
+                    );
                 }
-                (Order::Retract, None) => self.unstated_at = self.unstated_at.or(Some(command.line)),
+                (Order::Retract, None) => {
+                    self.unstated_at = self.unstated_at.or(Some(command.line))
+                }
                 _ => {}
             }
         }

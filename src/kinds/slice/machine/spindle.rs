@@ -63,10 +63,16 @@ impl Watch for Spindle {
         }
         let check = Check::at_most("spindle", self.standing_mm, 0.0, "mm");
         let Some((place, why)) = self.first else {
-            return Ok(check.saying(format!("it turns during {}", counted(self.feeds, "feed move"))));
+            return Ok(check.saying(format!(
+                "it turns during {}",
+                counted(self.feeds, "feed move")
+            )));
         };
         let mm = fixed(self.standing_mm, 3);
         let message = format!("the tool is fed {mm} mm while the spindle stands; {why}");
-        Ok(check.at(place).saying(message).failing_in(layer_runs(self.layers), self.standing_mm / 100.0))
+        Ok(check
+            .at(place)
+            .saying(message)
+            .failing_in(layer_runs(self.layers), self.standing_mm / 100.0))
     }
 }

@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 
 use super::keys::{Macro, Temperature};
 use super::watch::{State, Watch, nothing_to_measure};
-use crate::kinds::slice::worst::{Measurement, Worst};
 use crate::base::problem::Result;
 use crate::base::text::{number, shortened};
 use crate::findings::Check;
+use crate::kinds::slice::worst::{Measurement, Worst};
 use crate::toolpath::order::{Heater, Order};
 use crate::toolpath::read::Language;
 use crate::toolpath::step::{Command, Loss, Move};
@@ -76,12 +76,23 @@ impl<'a> Heaters<'a> {
             return;
         };
         let (over, under) = (value - most, least - value);
-        let (limit, side) = if over >= under { (most, "most") } else { (least, "least") };
-        self.worst.note((command.layer, command.line), over.max(under), || Measurement {
-            value,
-            limit,
-            message: format!("the {name} is set to {} °C, where the {side} is {} °C", number(value), number(limit)),
-        });
+        let (limit, side) = if over >= under {
+            (most, "most")
+        } else {
+            (least, "least")
+        };
+        self.worst
+            .note((command.layer, command.line), over.max(under), || {
+                Measurement {
+                    value,
+                    limit,
+                    message: format!(
+                        "the {name} is set to {} °C, where the {side} is {} °C",
+                        number(value),
+                        number(limit)
+                    ),
+                }
+            });
     }
 
     fn run_macro(&mut self, command: &Command, keys: &Macro) {
@@ -92,7 +103,11 @@ impl<'a> Heaters<'a> {
         self.set_point(command, Heater::Nozzle(None), nozzle.unwrap_or(0.0));
         self.set_point(command, Heater::Bed, bed.unwrap_or(0.0));
         let set = nozzle.unwrap_or(f64::INFINITY);
-        self.unnamed = Nozzle { set, reached: set, printed_at: None };
+        self.unnamed = Nozzle {
+            set,
+            reached: set,
+            printed_at: None,
+        };
         self.nozzles.clear();
     }
 
@@ -110,8 +125,12 @@ impl<'a> Heaters<'a> {
             _ if self.nozzles.values().any(Nozzle::is_ready) => {
                 "\nif all tools feed one nozzle, write `shared_nozzle: true`".to_owned()
             }
-            (Some(keys), _) if self.macro_at.is_none() => format!("\nno `{}` comes before it", keys.name),
-            (None, Some(name)) => format!("\nif `{name}` heats and waits, write `heated_by: {name}`"),
+            (Some(keys), _) if self.macro_at.is_none() => {
+                format!("\nno `{}` comes before it", keys.name)
+            }
+            (None, Some(name)) => {
+                format!("\nif `{name}` heats and waits, write `heated_by: {name}`")
+            }
             _ => String::new(),
         };
         fault + &hint
@@ -129,14 +148,22 @@ impl Watch for Heaters<'_> {
             (nozzle.reached, nozzle.printed_at) = (nozzle.set, Some(nozzle.set));
         }
         let mut worst = std::mem::take(&mut self.worst);
-        worst.note((step.layer, step.line), if is_ready { -COLD_EXCESS } else { COLD_EXCESS }, || match is_ready {
-            true => Measurement { value: 0.0, limit: 0.0, message: "no bead is laid before the wait".into() },
-            false => Measurement {
-                value: before.reached,
-                limit: before.set.max(self.keys.nozzle.map_or(0.0, |it| it[0])),
-                message: self.cold(before, state.tool),
+        worst.note(
+            (step.layer, step.line),
+            if is_ready { -COLD_EXCESS } else { COLD_EXCESS },
+            || match is_ready {
+                true => Measurement {
+                    value: 0.0,
+                    limit: 0.0,
+                    message: "no bead is laid before the wait".into(),
+                },
+                false => Measurement {
+                    value: before.reached,
+                    limit: before.set.max(self.keys.nozzle.map_or(0.0, |it| it[0])),
+                    message: self.cold(before, state.tool),
+                },
             },
-        });
+        );
         self.worst = worst;
     }
 
@@ -172,8 +199,14 @@ impl Watch for Heaters<'_> {
     }
 
     fn finish(self: Box<Self>, not_verified: &mut Vec<String>) -> Result<Check> {
-        let is_unread = |keys: &&Macro| keys.nozzle.is_none() || keys.bed.is_none() && self.keys.bed.is_some();
-        if let Some((keys, line)) = self.start_macro.as_ref().filter(is_unread).zip(self.macro_at) {
+        let is_unread =
+            |keys: &&Macro| keys.nozzle.is_none() || keys.bed.is_none() && self.keys.bed.is_some();
+        if let Some((keys, line)) = self
+            .start_macro
+            .as_ref()
+            .filter(is_unread)
+            .zip(self.macro_at)
+        {
             not_verified.push(format!(
                 "the temperatures that `{}` sets, at line {line} (`heated_by` does not name its arguments)",
                 keys.name

@@ -1,5 +1,6 @@
 //! What one layer of the job deposits.
 
+use std::f64::consts::SQRT_2;
 use std::ops::Range;
 
 use nalgebra::Vector2;
@@ -114,8 +115,13 @@ impl Printed {
         self.is_coasting &= step.e == 0.0 && (step.to.z - step.from.z).abs() <= SAME_Z_MM;
         if self.is_coasting {
             let stroke = self.strokes.len() - 1;
-            let so_far = self.coasts.last().filter(|it| it.0 == stroke).map_or(0.0, |it| it.2);
-            self.coasts.push((stroke, step.to.xy(), so_far + step.length_mm()));
+            let so_far = self
+                .coasts
+                .last()
+                .filter(|it| it.0 == stroke)
+                .map_or(0.0, |it| it.2);
+            self.coasts
+                .push((stroke, step.to.xy(), so_far + step.length_mm()));
         }
     }
 
@@ -139,7 +145,9 @@ impl Printed {
                     count += 1;
                 }
                 let (together, later) = rest.split_at_mut(count);
-                together.iter_mut().for_each(|it| it.flow = e / length.max(SHORTEST_MM));
+                together
+                    .iter_mut()
+                    .for_each(|it| it.flow = e / length.max(SHORTEST_MM));
                 rest = later;
             }
         }
@@ -149,7 +157,12 @@ impl Printed {
     pub fn append(&mut self, other: Self) {
         let (beads, strokes) = (self.beads.len(), self.strokes.len());
         self.beads.extend(other.beads);
-        (self.strokes).extend(other.strokes.iter().map(|it| it.start + beads..it.end + beads));
+        (self.strokes).extend(
+            other
+                .strokes
+                .iter()
+                .map(|it| it.start + beads..it.end + beads),
+        );
         (self.coasts).extend(other.coasts.iter().map(|it| (it.0 + strokes, it.1, it.2)));
     }
 
@@ -212,9 +225,9 @@ impl Printed {
         median(walls.map(|bead| (bead.flow, bead.path.length_mm()))).unwrap_or(0.0)
     }
 
-    /// The gap of each loop that ends no more than `gap` short of its start, or that coasts there
-    /// within `coast`.
-    pub fn seams(&self, gap: f64, coast: f64) -> Vec<Seam> {
+    /// The gap of each loop that ends no more than `gap` short of its start, or that gets there
+    /// within `glide`: by coasting or, in a spiral, in its next turn.
+    pub fn seams(&self, gap: f64, glide: f64, is_spiral: bool) -> Vec<Seam> {
         let (mut starts, mut seams): (Vec<Point>, _) = (Vec::new(), Vec::new());
         let strokes = self.strokes().enumerate();
         for (index, stroke) in strokes.filter(|it| it.1[0].may_be_outer_wall()) {
@@ -222,15 +235,25 @@ impl Printed {
             starts.push(stroke[0].path.from);
             let coasts = &self.coasts[self.coasts.partition_point(|it| it.0 < index)..];
             let longest_to = |start: Point| {
-                let mut near = coasts.iter().take_while(|it| it.0 == index && it.2 <= coast);
+                let mut near = coasts
+                    .iter()
+                    .take_while(|it| it.0 == index && it.2 <= glide);
                 let coasted = near.find(|it| (it.1 - start).norm() <= gap);
-                let direct = ((start - end).norm() <= gap).then_some(gap);
-                direct.or(coasted.map(|it| it.2 + (it.1 - start).norm() + SAME_Z_MM))
+                let chord = (start - end).norm();
+                let direct = (chord <= gap).then_some(gap);
+                // Round a corner, the wall is longer than the chord.
+                let onward = (is_spiral && chord <= glide).then_some(chord * SQRT_2 + gap);
+                direct
+                    .or(onward)
+                    .or(coasted.map(|it| it.2 + (it.1 - start).norm() + SAME_Z_MM))
             };
             // A stroke shorter than a seam is no loop by itself.
             let last = starts.len() - usize::from(length(stroke) <= gap);
             let recent = starts.len().saturating_sub(STROKES_IN_A_LOOP)..last;
-            if let Some((first, longest)) = recent.rev().find_map(|it| Some((it, longest_to(starts[it])?))) {
+            if let Some((first, longest)) = recent
+                .rev()
+                .find_map(|it| Some((it, longest_to(starts[it])?)))
+            {
                 seams.push((Segment::new(end, starts[first]), longest));
                 starts.truncate(first);
             }

@@ -42,7 +42,10 @@ impl Sorter {
             let layer = if leads_on { step.layer } else { climb.layer };
             self.lay(&Move { layer, ..climb }, whole);
         }
-        if step.deposit && step.layer > 0 && *self.rotary_deg.get_or_insert(step.rotary_deg) != step.rotary_deg {
+        if step.deposit
+            && step.layer > 0
+            && *self.rotary_deg.get_or_insert(step.rotary_deg) != step.rotary_deg
+        {
             self.turns_at.get_or_insert(step.line);
         }
         let climbs = is_straight && step.from.xy() == step.to.xy() && step.to.z > step.from.z;
@@ -82,7 +85,8 @@ impl Sorter {
     fn observe_aid(&mut self, step: &Move) {
         let is_named_raft = step.feature == Feature::Raft;
         let is_higher = (self.bases.last()).is_none_or(|base| step.to.z > base.top + SAME_Z_MM);
-        if self.layer.is_none() && is_higher && (is_named_raft || step.feature == Feature::Support) {
+        if self.layer.is_none() && is_higher && (is_named_raft || step.feature == Feature::Support)
+        {
             let top = step.to.z;
             self.bases.push(Base { top, is_named_raft });
         }

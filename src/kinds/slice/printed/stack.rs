@@ -14,6 +14,10 @@ const MAX_RAFT_LAYERS: usize = 8;
 const WIDEST_AIR_GAP_MM: f64 = 0.6;
 /// Flows that differ by less than this share were meant to be the same.
 const SAME_FLOW: f64 = 0.002;
+/// A first layer's flow may differ by this share for its width alone. From twice the flow on, less
+/// rounding, it is a fault and no height.
+const OTHER_WIDTH: f64 = 0.2;
+const DOUBLE: f64 = 1.9;
 
 /// In the part's own heights, which a raft lifts.
 #[derive(Debug, Clone, Copy)]
@@ -34,7 +38,9 @@ impl Slab {
 
     /// What the slicer most likely reckoned its flow with.
     pub fn bead_thickness(&self) -> f64 {
-        let usual = self.usual_thickness.filter(|_| self.is_unsure && !self.is_first);
+        let usual = self
+            .usual_thickness
+            .filter(|_| self.is_unsure && !self.is_first);
         usual.unwrap_or(self.thickness()).max(SAME_Z_MM)
     }
 }
@@ -125,7 +131,8 @@ impl<'a> Stack<'a> {
     }
 
     /// Takes the number and Z of the first few layers. Support where the part should be is a raft under it.
-    pub fn start(&mut self, layers: &[(u32, f64)], bases: &[Base]) {
+    /// The gap over a raft hides how thick the first layer is; `by_flow` is what its flow says.
+    pub fn start(&mut self, layers: &[(u32, f64)], bases: &[Base], by_flow: Option<f64>) {
         let tops = Vec::from_iter(layers.iter().map(|it| it.1));
         // Support in the first layer stands beside the part, not under it.
         let is_below = |base: &Base| tops.first().is_some_and(|top| base.top < top - SAME_Z_MM);
@@ -134,19 +141,28 @@ impl<'a> Stack<'a> {
         self.first_step = steps.first().copied().filter(|&step| step > SAME_Z_MM);
         // The layers above the first may be sunk into the gap over a raft.
         let step = match steps[..] {
-            [first, second, third, ..] if (second - third).abs() < SAME_Z_MM && second > SAME_Z_MM => {
+            [first, second, third, ..]
+                if (second - third).abs() < SAME_Z_MM && second > SAME_Z_MM =>
+            {
                 Some(first.max(second))
             }
             _ => self.first_step,
         };
         let bottom = self.part.bounds()[0].z;
-        let thickness = self.keys.first_layer_height.or(step);
+        let is_another = |mm: &f64| {
+            step.is_some_and(|step| (mm / step - 1.0).abs() > OTHER_WIDTH && *mm < DOUBLE * step)
+        };
+        let by_flow = by_flow
+            .filter(is_another)
+            .map(|mm| (mm * 100.0).round() / 100.0);
+        let thickness = self.keys.first_layer_height.or(by_flow).or(step);
         let (Some(base), Some(thickness)) = (bases.last(), thickness) else {
             return;
         };
         let within_base = base.top - thickness.min(base.top - bottom) / 2.0;
-        let is_raft =
-            || base.is_named_raft || bases.len() <= MAX_RAFT_LAYERS && (self.needs_wall)(within_base);
+        let is_raft = || {
+            base.is_named_raft || bases.len() <= MAX_RAFT_LAYERS && (self.needs_wall)(within_base)
+        };
         let first_top = step.map_or(tops[0], |step| tops[1] - step);
         let rests_on_it =
             first_top - thickness - base.top <= WIDEST_AIR_GAP_MM.max(thickness / 2.0);
@@ -164,9 +180,13 @@ impl<'a> Stack<'a> {
 
     /// How high in the part the top of a layer is, whose nozzle is at `z`.
     pub fn top(&self, number: u32, z: f64) -> f64 {
-        let is_it = |first: &FirstOnRaft| (z - first.z).abs() < SAME_Z_MM && first.only.is_none_or(|it| it == number);
+        let is_it = |first: &FirstOnRaft| {
+            (z - first.z).abs() < SAME_Z_MM && first.only.is_none_or(|it| it == number)
+        };
         let first = self.on_raft.filter(is_it);
-        first.map_or(z - self.lift, |first| self.part.bounds()[0].z + first.thickness)
+        first.map_or(z - self.lift, |first| {
+            self.part.bounds()[0].z + first.thickness
+        })
     }
 
     pub fn slab(&self, number: u32, z: f64) -> Slab {
@@ -211,10 +231,7 @@ impl<'a> Stack<'a> {
             self.tiers.values().next()?,
             self.tiers.values().next_back()?,
         );
-        let thickness = self
-            .keys
-            .first_layer_height
-            .or(self.first_step)?;
+        let thickness = self.keys.first_layer_height.or(self.first_step)?;
         Some([first.slab.top - thickness, last.slab.top])
     }
 
@@ -234,7 +251,8 @@ impl<'a> Stack<'a> {
     /// The heights that have some of the part and no layer, where no wall can be asked for.
     pub fn unjudged_gaps(&self) -> Vec<[f64; 2]> {
         let is_unjudged = |gap: &Gap| {
-            gap.heights(self.keys.cut_share).all(|z| !(self.needs_wall)(z))
+            gap.heights(self.keys.cut_share)
+                .all(|z| !(self.needs_wall)(z))
                 && gap
                     .heights(self.keys.cut_share)
                     .any(|z| self.part.section(z) != Section::default())
@@ -299,13 +317,11 @@ impl<'a> Stack<'a> {
         let by_flow = second
             .filter(has_same_flow)
             .map(|tier| tier.slab.thickness());
-        let (z, expected) = (
-            first.slab.top,
-            self.keys.first_layer_height.or(by_flow)?,
-        );
+        let (z, expected) = (first.slab.top, self.keys.first_layer_height.or(by_flow)?);
         let off = z - expected;
         // Under a part that starts in a point, a slicer may leave a layer empty.
-        (off.abs() > 2.0 * SAME_Z_MM && (self.needs_wall)(off.abs() / 2.0)).then_some((first.number, [z, expected]))
+        (off.abs() > 2.0 * SAME_Z_MM && (self.needs_wall)(off.abs() / 2.0))
+            .then_some((first.number, [z, expected]))
     }
 
     /// The Z of a first layer that is unlike the next, when nothing says how thick it is meant to be.
@@ -320,10 +336,7 @@ impl<'a> Stack<'a> {
     /// layer to layer, but then the flow varies with them.
     fn real_thickness(&self, tiers: &[Tier], index: usize, usual: [f64; 2]) -> Option<f64> {
         let Tier { slab, flow, .. } = tiers[index];
-        let first = self
-            .keys
-            .first_layer_height
-            .filter(|_| index == 0);
+        let first = self.keys.first_layer_height.filter(|_| index == 0);
         if let Some(stated) = first.or(self.keys.max_layer_height) {
             return (slab.thickness() > stated + 2.0 * SAME_Z_MM && !self.starts_body(slab))
                 .then_some(stated);
@@ -331,10 +344,22 @@ impl<'a> Stack<'a> {
         let neighbours = [index.wrapping_sub(1), index + 1]
             .into_iter()
             .filter_map(|i| tiers.get(i));
-        let neighbours = neighbours.map(|tier| [tier.slab.thickness(), tier.flow]);
+        // A neighbour that overhangs has the flow of a bridge, which is no measure.
+        let most_flow = |thickness: f64| {
+            if usual[1] > 0.0 {
+                usual[1] * thickness / usual[0]
+            } else {
+                f64::INFINITY
+            }
+        };
+        let neighbours = neighbours.map(|tier| {
+            [
+                tier.slab.thickness(),
+                tier.flow.min(most_flow(tier.slab.thickness())),
+            ]
+        });
         let Some(thicker) = neighbours.max_by(|a, b| a[0].total_cmp(&b[0])) else {
-            return (slab.thickness() > self.keys.bead_width)
-                .then_some(self.keys.bead_width / 2.0);
+            return (slab.thickness() > self.keys.bead_width).then_some(self.keys.bead_width / 2.0);
         };
         let is_starved = |&[other_thickness, other_flow]: &[f64; 2]| {
             let ratio = slab.thickness() / other_thickness;

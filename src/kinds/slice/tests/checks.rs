@@ -38,9 +38,13 @@ fn height(heights: &[f64], first_mm: Option<f64>) -> Check {
 #[test]
 fn only_layers_that_deposit_are_counted() {
     let profile = named("a", &stack(&[2.0, 4.0, 6.0])).profile().unwrap();
-    let passes = [2, 3, 4].map(|expected| layer_count(&profile, LayerCount::Scalar(expected)).passed);
+    let passes =
+        [2, 3, 4].map(|expected| layer_count(&profile, LayerCount::Scalar(expected)).passed);
     assert_eq!(passes, [false, true, false]);
-    assert_eq!(layer_count(&profile, LayerCount::Scalar(5)).value, Some(3.0));
+    assert_eq!(
+        layer_count(&profile, LayerCount::Scalar(5)).value,
+        Some(3.0)
+    );
 }
 
 #[test]
@@ -80,7 +84,10 @@ fn a_job_that_deposits_nothing_has_no_layer_height() {
 
 fn envelope(text: &str, min: [f64; 3], max: [f64; 3]) -> Check {
     let [min, max] = [min, max].map(|corner| format!("{corner:?}"));
-    examined(text, &format!("envelope: {{min: {min}, max: {max}}}")).unwrap().checks.remove(0)
+    examined(text, &format!("envelope: {{min: {min}, max: {max}}}"))
+        .unwrap()
+        .checks
+        .remove(0)
 }
 
 #[test]

@@ -45,7 +45,8 @@ fn named(name: &str, text: &str) -> Job {
 /// Runs `checks` on a job whose filament has a cross-section of 2 mm².
 pub fn examined(job: &str, checks: &str) -> Result<Findings> {
     let diameter = (8.0 / std::f64::consts::PI).sqrt();
-    let case = format!("{{units: {{length: mm}}, gcode: a, filament: {diameter}, checks: {{{checks}}}}}");
+    let case =
+        format!("{{units: {{length: mm}}, gcode: a, filament: {diameter}, checks: {{{checks}}}}}");
     let keys: Slice = Document::new("a.yaml", &case).read()?;
     super::validation::validate(&keys)?;
     let inputs = super::checks::Inputs {

@@ -6,7 +6,8 @@ use crate::base::problem::Problem;
 const MAX_NORMAL_PART: f32 = 1.01;
 const SLICE_IT: &str = "slice the model, and give the G-code that comes out";
 const EXPORT_GCODE: &str = "have the program write G-code";
-const UNPACK_IT: &str = "unpack the G-code from it; gzip, .bgcode and .gcode.3mf are read as they are";
+const UNPACK_IT: &str =
+    "unpack the G-code from it; gzip, .bgcode and .gcode.3mf are read as they are";
 
 fn not_gcode(what: &str, help: &str) -> Problem {
     Problem::new(format!("is {what}, not G-code")).help(help)

@@ -10,7 +10,11 @@ const NO_TOOL: u16 = 255;
 
 /// Of `200:210`, which RepRapFirmware takes for a tool with several heaters, the first.
 pub fn number(arguments: &Arguments, name: &str) -> Option<f64> {
-    let first = arguments.get(name)?.trim_matches(['"', '\'']).split(':').next()?;
+    let first = arguments
+        .get(name)?
+        .trim_matches(['"', '\''])
+        .split(':')
+        .next()?;
     first.parse().ok().filter(|it: &f64| it.is_finite())
 }
 
@@ -24,28 +28,43 @@ pub fn of(command: &Command) -> Vec<Order> {
         "heater_bed" => Some(Heater::Bed),
         name => extruder_number(name).map(|it| Heater::Nozzle(Some(it))),
     };
-    let sets = |name| (command.sets.iter().filter_map(Setting::key)).any(|key| key.starts_with(name));
+    let sets =
+        |name| (command.sets.iter().filter_map(Setting::key)).any(|key| key.starts_with(name));
     let percent = || number("S").map(|it| it / 100.0);
     let own = match command.name.as_str() {
         "M104" | "M104.1" => [heat(nozzle("T")), None],
         "M109" => [heat(nozzle("T")), Some(Wait(nozzle("T"), None))],
-        "M140" | "M190" => [number("S").or(number("R")).map(|it| Heat(Heater::Bed, it)), None],
-        "G10" | "M568" if sets("nozzle") => {
-            [number("S").map(|it| Heat(nozzle("P"), it)), number("R").map(StandBy)]
-        }
+        "M140" | "M190" => [
+            number("S").or(number("R")).map(|it| Heat(Heater::Bed, it)),
+            None,
+        ],
+        "G10" | "M568" if sets("nozzle") => [
+            number("S").map(|it| Heat(nozzle("P"), it)),
+            number("R").map(StandBy),
+        ],
         "M116" => match nozzle("P") {
-            Heater::Nozzle(None) => [number("H").or(number("C")).is_none().then_some(WaitForAll), None],
+            Heater::Nozzle(None) => [
+                number("H").or(number("C")).is_none().then_some(WaitForAll),
+                None,
+            ],
             nozzle => [Some(Wait(nozzle, None)), None],
         },
-        "SET_HEATER_TEMPERATURE" => {
-            [named("HEATER").map(|it| Heat(it, number("TARGET").unwrap_or(0.0))), None]
-        }
+        "SET_HEATER_TEMPERATURE" => [
+            named("HEATER").map(|it| Heat(it, number("TARGET").unwrap_or(0.0))),
+            None,
+        ],
         "TEMPERATURE_WAIT" => {
             let least = named("SENSOR").zip(number("MINIMUM"));
             [least.map(|(heater, least)| Wait(heater, Some(least))), None]
         }
         "TURN_OFF_HEATERS" => [Some(Heat(Heater::Nozzle(None), 0.0)), None],
-        "ACTIVATE_EXTRUDER" => [arguments.get("EXTRUDER").and_then(extruder_number).map(Tool), None],
+        "ACTIVATE_EXTRUDER" => [
+            arguments
+                .get("EXTRUDER")
+                .and_then(extruder_number)
+                .map(Tool),
+            None,
+        ],
         "M220" => [percent().map(SpeedFactor), None],
         "M221" => [percent().map(FlowFactor), None],
         "M207" => [number("S").map(RetractionLength), None],

@@ -14,8 +14,8 @@ use crate::base::yaml::{Length, NonNegative};
 use crate::findings::{Check, Findings};
 use crate::kinds::slice::material::Material;
 use crate::kinds::slice::printed::survey::Survey;
-use crate::mesh::{Part, Triangle};
 use crate::mesh::shapes::{Ring, cuboid, part, rectangle};
+use crate::mesh::{Part, Triangle};
 use crate::toolpath::step::{Feature, Motion, Move, Step};
 
 const KEYS: FollowsMesh = FollowsMesh {
@@ -122,14 +122,24 @@ impl Job {
     }
 }
 
-fn examine(moves: &[Move], part: &Part, keys: FollowsMesh, mm3_per_e: Option<f64>) -> Result<Findings> {
+fn examine(
+    moves: &[Move],
+    part: &Part,
+    keys: FollowsMesh,
+    mm3_per_e: Option<f64>,
+) -> Result<Findings> {
     let replay = |observe: &mut dyn FnMut(&Step)| {
         moves.iter().for_each(|step| observe(&Step::Move(*step)));
         Ok(())
     };
     let (mut survey, mut findings) = (Survey::default(), Findings::default());
     replay(&mut |step| survey.observe(step))?;
-    let material = Material { part, follows: Some(keys), fills: None, mm3_per_e };
+    let material = Material {
+        part,
+        follows: Some(keys),
+        fills: None,
+        mm3_per_e,
+    };
     material.judge(survey, &replay, &mut findings)?;
     Ok(findings)
 }

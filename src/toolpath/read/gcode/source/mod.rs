@@ -39,7 +39,9 @@ pub fn open(input: &Input) -> Result<Lines> {
         } else if start.starts_with(bgcode::MAGIC) {
             Box::new(bgcode::Decoder::new(reader))
         } else if start.starts_with(archive::MAGIC) {
-            Box::new(Cursor::new(sliced_3mf::unpack(input, reader).map_err(refuse)?))
+            Box::new(Cursor::new(
+                sliced_3mf::unpack(input, reader).map_err(refuse)?,
+            ))
         } else if let Some(utf16) = Utf16::detect(&start) {
             Box::new(utf16.to_utf8(reader))
         } else if let Some(problem) = foreign::binary_format(&start) {

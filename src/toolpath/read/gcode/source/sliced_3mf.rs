@@ -23,8 +23,10 @@ pub fn unpack(input: &Input, packed: Reader) -> Result<Vec<u8>> {
     names.retain(|name| name.to_lowercase().ends_with(".gcode") && !name.starts_with("__MACOSX/"));
     match &names[..] {
         [name] => Ok(archive.read(name, MAX_MIB)?.unwrap_or_default()),
-        [] => Err(Problem::new("is a ZIP archive (such as a 3MF) with no G-code in it")
-            .help("slice the model, and export the sliced plate")),
+        [] => Err(
+            Problem::new("is a ZIP archive (such as a 3MF) with no G-code in it")
+                .help("slice the model, and export the sliced plate"),
+        ),
         _ => {
             let (count, names) = (names.len(), first_of(&names, MAX_NAMED));
             Err(Problem::new(format!("holds {count} jobs: {names}"))
