@@ -52,8 +52,13 @@ pub fn closed(contours: Vec<Chain>, radius_mm: f64) -> Vec<Chain> {
     let swollen = plain(&offset(contours.clone(), radius_mm));
     let round = OutlineStyle::new(-radius_mm).line_join(LineJoin::Round(ROUND_STEP_RAD));
     let closed = swollen.outline_as::<i64>(&round);
-    let widest_fillet = radius_mm.powi(2) * (1.0 / (SHARPEST_MITRE_RAD / 2.0).tan() - (PI - SHARPEST_MITRE_RAD) / 2.0);
-    let mut fills = closed.overlay_as::<i64>(&plain(&contours), OverlayRule::Difference, FillRule::NonZero);
+    let widest_fillet = radius_mm.powi(2)
+        * (1.0 / (SHARPEST_MITRE_RAD / 2.0).tan() - (PI - SHARPEST_MITRE_RAD) / 2.0);
+    let mut fills = closed.overlay_as::<i64>(
+        &plain(&contours),
+        OverlayRule::Difference,
+        FillRule::NonZero,
+    );
     fills.retain(|fill| fill.iter().map(|it| area(it)).sum::<f64>() > widest_fillet);
     match fills.is_empty() {
         true => contours,

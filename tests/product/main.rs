@@ -21,6 +21,7 @@ mod limits;
 mod mesh;
 #[cfg(unix)]
 mod page;
+mod prints;
 mod project;
 mod reports;
 #[cfg(unix)]

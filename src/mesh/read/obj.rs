@@ -20,7 +20,11 @@ pub fn triangles(text: &str, mm_per_unit: f64) -> Result<Vec<Triangle>> {
     // The library takes a comment at the end of a line for more numbers, and is fussy about materials.
     fn geometry(line: &str) -> &str {
         let line = line.split('#').next().unwrap_or(line);
-        if line.trim_start().starts_with(['v', 'f']) { line } else { "" }
+        if line.trim_start().starts_with(['v', 'f']) {
+            line
+        } else {
+            ""
+        }
     }
     let lines = text.lines().flat_map(|it| it.split('\r'));
     let lines = lines.flat_map(|it| [geometry(it), "\n"]);

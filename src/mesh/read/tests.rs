@@ -227,7 +227,10 @@ fn a_damaged_3mf_is_refused_by_its_cause() {
         ),
         (object("<p:beamlattice/>"), "lattices"),
         (whole[..whole.len() / 2].to_vec(), "cannot be unpacked"),
-        (zipped(&[("a long name for a part.stl", BOX_OBJ)]), "no whole 3MF"),
+        (
+            zipped(&[("a long name for a part.stl", BOX_OBJ)]),
+            "no whole 3MF",
+        ),
     ] {
         let message = refusal(bytes);
         assert!(message.contains(cause), "{message}");

@@ -6,8 +6,6 @@ mod keys;
 mod raster;
 mod rules;
 mod sections;
-#[cfg(test)]
-mod tests;
 
 pub use self::filling::Filling;
 pub use self::keys::FillsMesh;

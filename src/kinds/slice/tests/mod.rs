@@ -5,6 +5,7 @@ mod checks;
 mod edges;
 mod explanation;
 mod machine;
+mod material;
 mod modes;
 mod mutants;
 mod mutation;
@@ -19,6 +20,7 @@ use crate::base::input::Input;
 use crate::base::problem::Result;
 use crate::base::yaml::Document;
 use crate::findings::{Draw, Findings};
+use crate::mesh::Part;
 use crate::toolpath::compare::agree;
 use crate::toolpath::compare::rules::{Mode, Rules};
 use crate::toolpath::job::{Job, steps_of};
@@ -43,15 +45,20 @@ fn named(name: &str, text: &str) -> Job {
 }
 
 /// Runs `checks` on a job whose filament has a cross-section of 2 mm².
-pub fn examined(job: &str, checks: &str) -> Result<Findings> {
+fn examined(job: &str, checks: &str) -> Result<Findings> {
+    examined_on(None, job, checks)
+}
+
+fn examined_on(part: Option<&Part>, job: &str, checks: &str) -> Result<Findings> {
     let diameter = (8.0 / std::f64::consts::PI).sqrt();
-    let case =
-        format!("{{units: {{length: mm}}, gcode: a, filament: {diameter}, checks: {{{checks}}}}}");
+    let case = format!(
+        "{{units: {{length: mm}}, stl: a, gcode: a, filament: {diameter}, checks: {{{checks}}}}}"
+    );
     let keys: Slice = Document::new("a.yaml", &case).read()?;
     super::validation::validate(&keys)?;
     let inputs = super::checks::Inputs {
         output: named("a", &job.replace('|', "\n")),
-        part: None,
+        part,
         reference: None,
         runs: Vec::new(),
     };

@@ -1,0 +1,463 @@
+//! `follows_mesh` and `fills_mesh` with `filament`, on a block that a few lines here slice by formula.
+
+use std::fmt::Write;
+
+use super::examined_on;
+use crate::findings::Check;
+use crate::mesh::shapes::{cuboid, loft, part, prism, rectangle, reversed};
+use crate::mesh::{Mesh, Part, Triangle};
+use crate::testing::Random;
+
+const LAYERS: usize = 30;
+const FOLLOWS: &str = "follows_mesh: {}";
+const FILLS: &str = "fills_mesh: {top: 0.8, bottom: 0.6, infill: [15%, 25%]}";
+
+/// 20 × 20 × 6 mm.
+fn block() -> Vec<Triangle> {
+    cuboid([0.0; 3], [20.0, 20.0, 6.0])
+}
+
+/// Beads with flat sides, 0.2 mm high, of a filament of 2 mm².
+fn stroke(label: &str, points: &[[f64; 2]], width: f64) -> String {
+    let mut text = format!(
+        "|;TYPE:{label}|G0 X{:.3} Y{:.3}",
+        points[0][0], points[0][1]
+    );
+    for pair in points.windows(2) {
+        let ([a, b], [x, y]) = (pair[0], pair[1]);
+        write!(
+            text,
+            "|G1 X{x:.3} Y{y:.3} E{:.5}",
+            (x - a).hypot(y - b) * width * 0.1
+        )
+        .unwrap();
+    }
+    text
+}
+
+fn ring(label: &str, [min, max]: [[f64; 2]; 2], width: f64) -> String {
+    let corners = rectangle(min, max);
+    stroke(label, &[&corners[..], &corners[..1]].concat(), width)
+}
+
+/// The block's outer wall, with its middle this deep.
+fn wall(depth: f64, width: f64) -> String {
+    ring("WALL-OUTER", [[depth; 2], [20.0 - depth; 2]], width)
+}
+
+/// Lines inside the two walls, that cover this share. Those whose Y is in `lost` are left out.
+fn fill(share: f64, width: f64, lost: std::ops::Range<f64>) -> String {
+    let spacing = 0.4 / share;
+    let heights =
+        (0..(18.4 / spacing + 0.01) as usize).map(|line| 0.8 + spacing * (line as f64 + 0.5));
+    let line = |y| stroke("FILL", &[[0.8, y], [19.2, y]], width);
+    heights.filter(|y| !lost.contains(y)).map(line).collect()
+}
+
+fn walls(flow: f64) -> String {
+    wall(0.2, 0.4 * flow) + &ring("WALL-INNER", [[0.6; 2], [19.4; 2]], 0.4 * flow)
+}
+
+/// The right layer, from 1, at this flow.
+fn right(layer: usize, flow: f64) -> String {
+    let share = if (4..=LAYERS - 4).contains(&layer) {
+        0.2
+    } else {
+        1.0
+    };
+    walls(flow) + &fill(share, 0.4 * flow, 0.0..0.0)
+}
+
+fn job(layers: usize, lay: impl Fn(usize) -> String) -> String {
+    let layer = |number| {
+        format!(
+            "|;LAYER:{number}|G0 Z{:.1} F1200{}",
+            0.2 * number as f64,
+            lay(number)
+        )
+    };
+    format!("M83{}|", String::from_iter((1..=layers).map(layer)))
+}
+
+fn block_with(layer: usize, instead: &str) -> String {
+    job(LAYERS, |it| {
+        if it == layer {
+            instead.to_owned()
+        } else {
+            right(it, 1.0)
+        }
+    })
+}
+
+fn checked(part: &Part, job: &str, keys: &str) -> Check {
+    examined_on(Some(part), job, keys).unwrap().checks.remove(0)
+}
+
+#[track_caller]
+fn holds(mesh: &[Triangle], job: &str, keys: &str) {
+    let check = checked(&part(mesh.to_vec()), job, keys);
+    assert!(check.passed, "{check:#?}");
+}
+
+/// Gives the value.
+#[track_caller]
+fn fails(mesh: &[Triangle], job: &str, keys: &str, saying: &str) -> f64 {
+    let check = checked(&part(mesh.to_vec()), job, keys);
+    assert!(
+        !check.passed && check.message.contains(saying),
+        "{check:#?}"
+    );
+    check.value.unwrap()
+}
+
+#[track_caller]
+fn assert_near(value: f64, expected: f64, within: f64) {
+    assert!(
+        (value - expected).abs() <= within,
+        "{value} is not {expected}"
+    );
+}
+
+#[test]
+fn the_edge_of_a_wall_is_half_its_own_width_from_its_middle() {
+    let with = |depth, width| block_with(9, &wall(depth, width));
+    holds(&block(), &with(0.235, 0.47), "follows_mesh: {within: 0.02}");
+    assert_near(
+        fails(&block(), &with(0.2, 0.8), FOLLOWS, "0.8 mm wide"),
+        0.2,
+        0.002,
+    );
+    assert_near(
+        fails(&block(), &with(0.2, 0.1), FOLLOWS, "lacks its wall"),
+        0.15,
+        0.002,
+    );
+}
+
+#[test]
+fn a_width_far_from_the_usual_excuses_no_wall() {
+    for (depth, width) in [(0.4, 0.8), (0.02, 0.04)] {
+        fails(&block(), &block_with(9, &wall(depth, width)), FOLLOWS, "");
+    }
+    let one_side = stroke("WALL-OUTER", &[[0.2, 0.4], [19.8, 0.4]], 0.8)
+        + &stroke(
+            "WALL-OUTER",
+            &[[19.8, 0.2], [19.8, 19.8], [0.2, 19.8], [0.2, 0.2]],
+            0.4,
+        );
+    fails(&block(), &job(LAYERS, |_| one_side.clone()), FOLLOWS, "");
+}
+
+#[test]
+fn a_job_has_round_sides_or_flat_ones_and_not_both() {
+    // Round sides add (1 − π/4) × 0.2 mm to the width.
+    let keys = "follows_mesh: {within: 0.005}";
+    holds(&block(), &job(LAYERS, |_| wall(0.22146, 0.4)), keys);
+    holds(&block(), &job(LAYERS, |_| wall(0.2, 0.4)), keys);
+    fails(&block(), &block_with(9, &wall(0.22146, 0.4)), keys, "");
+    fails(
+        &block(),
+        &job(LAYERS, |_| wall(0.22146, 0.4)),
+        "follows_mesh: {within: 0.005, bead_width: 0.4}",
+        "",
+    );
+}
+
+#[test]
+fn a_narrow_wall_is_filled_by_beads_that_fit_it() {
+    let rings = [
+        rectangle([0.0; 2], [20.0; 2]),
+        reversed(rectangle([1.1; 2], [18.9; 2])),
+    ];
+    let frame = [
+        cuboid([30.0, 0.0, 0.0], [90.0, 60.0, 1.0]),
+        rings.map(|it| prism(&it, [0.0, 1.0])).concat(),
+    ]
+    .concat();
+    let beside = ring("WALL-OUTER", [[30.2, 0.2], [89.8, 59.8]], 0.4);
+    let with = |depth: f64, width| {
+        job(5, |_| {
+            beside.clone() + &wall(depth, width) + &wall(1.1 - depth, width)
+        })
+    };
+    holds(&frame, &with(0.275, 0.55), FOLLOWS);
+    fails(&frame, &with(0.4, 0.4), FOLLOWS, "");
+    fails(&frame, &with(0.275, 0.8), FOLLOWS, "");
+}
+
+#[test]
+fn only_a_bead_in_the_air_may_be_round() {
+    // 0.14 mm² is 0.7 mm wide when it is pressed flat, and 0.42 mm when it is round.
+    let thick = job(LAYERS, |it| {
+        wall(
+            if it < 9 { 5.2 } else { 0.2 },
+            if it == 9 { 0.7 } else { 0.4 },
+        )
+    });
+    let table = [
+        cuboid([5.0, 5.0, 0.0], [15.0, 15.0, 1.6]),
+        cuboid([0.0, 0.0, 1.6], [20.0, 20.0, 6.0]),
+    ];
+    holds(&table.concat(), &thick, FOLLOWS);
+    fails(&block(), &block_with(9, &wall(0.2, 0.7)), FOLLOWS, "");
+}
+
+#[test]
+fn what_the_slicer_does_to_the_outline_is_stated_and_then_demanded() {
+    let plain = job(LAYERS, |_| wall(0.2, 0.4));
+    let leaning = |layer: usize, share: f64| wall(0.2 + 0.3 * (layer as f64 - share), 0.4);
+    let frustum = loft(
+        &rectangle([0.0; 2], [20.0; 2]),
+        &rectangle([3.0; 2], [17.0; 2]),
+        [0.0, 2.0],
+    );
+    let slit = [
+        cuboid([0.0; 3], [9.96, 20.0, 6.0]),
+        cuboid([10.04, 0.0, 0.0], [20.0, 20.0, 6.0]),
+    ]
+    .concat();
+    let apart = job(LAYERS, |_| {
+        [[0.2, 9.76], [10.24, 19.8]]
+            .map(|[a, b]| ring("WALL-OUTER", [[a, 0.2], [b, 19.8]], 0.4))
+            .concat()
+    });
+    for (mesh, told, key, untold) in [
+        (
+            block(),
+            block_with(1, &wall(0.4, 0.4)),
+            "elephant_foot: 0.2 mm",
+            &plain,
+        ),
+        (
+            block(),
+            job(LAYERS, |_| wall(0.05, 0.4)),
+            "xy_compensation: 0.15 mm",
+            &plain,
+        ),
+        (
+            block(),
+            job(LAYERS, |_| wall(0.5, 0.4)),
+            "xy_compensation: -0.3 mm",
+            &plain,
+        ),
+        (
+            frustum,
+            job(10, |it| leaning(it, 0.0)),
+            "cut_at: top",
+            &job(10, |it| leaning(it, 0.5)),
+        ),
+        (slit, plain.clone(), "closing_radius: 0.049 mm", &apart),
+    ] {
+        // With round or flat sides unknown, the suggested amount could be off by their difference.
+        fails(
+            &mesh,
+            &told,
+            "follows_mesh: {bead_width: 0.4}",
+            &format!("`{key}`"),
+        );
+        holds(
+            &mesh,
+            &told,
+            &format!("follows_mesh: {{within: 0.01, {key}}}"),
+        );
+        holds(&mesh, untold, FOLLOWS);
+        fails(&mesh, untold, &format!("follows_mesh: {{{key}}}"), "");
+    }
+}
+
+#[test]
+fn a_loop_may_coast_to_its_start_and_no_further() {
+    let short_by = |mm: f64, then: &str| {
+        let open = [&rectangle([0.2; 2], [19.8; 2])[..], &[[0.2, 0.2 + mm]]].concat();
+        block_with(9, &(stroke("WALL-OUTER", &open, 0.4) + then))
+    };
+    let coast = "|G0 X0.2 Y0.2";
+    holds(&block(), &short_by(0.8, coast), FOLLOWS);
+    assert_near(
+        fails(&block(), &short_by(0.8, ""), FOLLOWS, "lacks its wall"),
+        0.4,
+        0.02,
+    );
+    fails(
+        &block(),
+        &short_by(0.8, "|G1 E-1|G0 X0.2 Y0.2|G1 E1"),
+        FOLLOWS,
+        "lacks its wall",
+    );
+    fails(&block(), &short_by(1.5, coast), FOLLOWS, "lacks its wall");
+    fails(
+        &block(),
+        &short_by(0.8, coast),
+        "follows_mesh: {seam_gap: 0.2}",
+        "lacks its wall",
+    );
+}
+
+#[test]
+fn bodies_that_touch_have_their_own_walls_if_their_tools_or_objects_differ() {
+    let halves = [
+        cuboid([0.0; 3], [10.0, 20.0, 1.0]),
+        cuboid([10.0, 0.0, 0.0], [20.0, 20.0, 1.0]),
+    ];
+    let split_at = |x: f64, tool: u8| {
+        let [left, right] = [[0.2, x - 0.2], [x + 0.2, 19.8]]
+            .map(|[a, b]| ring("WALL-OUTER", [[a, 0.2], [b, 19.8]], 0.4));
+        job(5, |_| format!("|T0{left}|T{tool}{right}"))
+    };
+    holds(&halves.concat(), &split_at(10.0, 1), FOLLOWS);
+    fails(&halves.concat(), &split_at(10.0, 0), FOLLOWS, "");
+    fails(&halves.concat(), &split_at(10.15, 1), FOLLOWS, "");
+    fails(
+        &cuboid([0.0; 3], [20.0, 20.0, 1.0]),
+        &split_at(10.0, 1),
+        FOLLOWS,
+        "",
+    );
+    let plate = Part::plate(Mesh::together(halves.into_iter().filter_map(Mesh::new)).unwrap());
+    assert!(checked(&plate, &split_at(10.0, 0), FOLLOWS).passed);
+}
+
+#[test]
+fn surfaces_need_solid_layers_of_their_thickness() {
+    let right_job = block_with(0, "");
+    holds(&block(), &right_job, FILLS);
+    holds(
+        &block(),
+        &right_job,
+        "fills_mesh: {top: 0.2, bottom: 0.2, infill: [15%, 25%]}",
+    );
+    fails(&block(), &right_job, "fills_mesh: {top: 1}", "(layer 26)");
+    fails(
+        &block(),
+        &right_job,
+        "fills_mesh: {bottom: 0.7}",
+        "(layer 4)",
+    );
+    for (layer, surface) in [(1, "bottom"), (3, "bottom"), (27, "top"), (30, "top")] {
+        assert_eq!(
+            fails(&block(), &block_with(layer, &walls(1.0)), FILLS, surface),
+            0.0
+        );
+        fails(
+            &block(),
+            &block_with(layer, &(walls(1.0) + &fill(1.0, 0.4, 8.0..9.3))),
+            FILLS,
+            surface,
+        );
+        let starved = block_with(layer, &(walls(1.0) + &fill(1.0, 0.2, 0.0..0.0)));
+        assert_near(fails(&block(), &starved, FILLS, surface), 50.0, 3.0);
+    }
+    fails(
+        &block(),
+        &job(LAYERS - 2, |it| right(it, 1.0)),
+        FILLS,
+        "from Z = 5.6 to 6 mm",
+    );
+}
+
+#[test]
+fn a_step_and_a_ceiling_are_surfaces_too() {
+    let tower = |z| cuboid([0.0, 0.0, z], [4.0, 4.0, z + 3.0]);
+    let tower_layer = ring("WALL-OUTER", [[0.2; 2], [3.8; 2]], 0.4);
+    let on_top = |lost| {
+        job(LAYERS + 15, |it| {
+            if it > LAYERS {
+                tower_layer.clone()
+            } else if it == lost {
+                walls(1.0)
+            } else {
+                right(it, 1.0)
+            }
+        })
+    };
+    let stepped = [block(), tower(6.0)].concat();
+    let top = checked(&part(stepped.clone()), &on_top(0), "fills_mesh: {top: 0.8}");
+    assert_eq!(
+        top.places,
+        ["layers 42-45"],
+        "only the tower's own top is open"
+    );
+    assert_eq!(
+        checked(&part(stepped), &on_top(28), "fills_mesh: {top: 0.8}").places,
+        ["layer 28", "layers 42-45"]
+    );
+    let table = [tower(0.0), cuboid([0.0, 0.0, 3.0], [20.0, 20.0, 9.0])].concat();
+    let under = job(LAYERS + 15, |it| {
+        if it <= 15 {
+            tower_layer.clone()
+        } else {
+            right(it - 15, 1.0)
+        }
+    });
+    assert_eq!(
+        checked(&part(table), &under, "fills_mesh: {bottom: 0.8}").places,
+        ["layers 1-4", "layer 19"]
+    );
+}
+
+#[test]
+fn the_rest_of_a_layer_holds_its_share() {
+    let with = |share, width, lost| block_with(15, &(walls(1.0) + &fill(share, width, lost)));
+    for (job, percent) in [
+        (with(0.2, 0.4, 0.0..20.0), 0.0),
+        (with(0.1, 0.4, 0.0..0.0), 10.0),
+        (with(0.4, 0.4, 0.0..0.0), 40.0),
+        (with(0.2, 0.8, 0.0..0.0), 40.0),
+        (with(1.0, 0.4, 0.0..0.0), 100.0),
+    ] {
+        assert_near(fails(&block(), &job, FILLS, "the infill"), percent, 3.0);
+    }
+    // Half of it is lost, though what is left gives the least share.
+    fails(&block(), &with(0.45, 0.4, 0.0..12.0), FILLS, "the infill");
+}
+
+#[test]
+fn a_long_rib_needs_some_infill() {
+    let rib = cuboid([0.0; 3], [40.0, 4.0, 1.0]);
+    let walls = ring("WALL-OUTER", [[0.2; 2], [39.8, 3.8]], 0.4);
+    let rungs = String::from_iter((1..20).map(|it| {
+        stroke(
+            "FILL",
+            &[[2.0 * f64::from(it), 0.4], [2.0 * f64::from(it), 3.6]],
+            0.4,
+        )
+    }));
+    let keys = "fills_mesh: {infill: [10%, 30%]}";
+    holds(&rib, &job(5, |_| walls.clone() + &rungs), keys);
+    fails(&rib, &job(5, |_| walls.clone()), keys, "the infill");
+}
+
+#[test]
+fn any_layer_at_double_flow_is_found_whatever_its_labels() {
+    let mut random = Random(15);
+    for layer in [1, 2, 27, 30, 4 + random.below(23), 4 + random.below(23)] {
+        let job = block_with(layer, &right(layer, 2.0));
+        for job in [
+            job.replace(";TYPE:", ";"),
+            job.replace("FILL", "Bridge infill"),
+            job,
+        ] {
+            assert_near(
+                fails(
+                    &block(),
+                    &job,
+                    "fills_mesh: {top: 0.8}",
+                    &format!("(layer {layer})"),
+                ),
+                200.0,
+                10.0,
+            );
+        }
+    }
+}
+
+#[test]
+fn a_thick_bridge_may_hang_into_the_infill_but_not_into_a_solid_layer() {
+    let thick = walls(1.0) + &fill(1.0, 0.9, 0.0..0.0);
+    holds(&block(), &block_with(27, &thick), FILLS);
+    assert_near(
+        fails(&block(), &block_with(28, &thick), FILLS, "the layer"),
+        225.0,
+        10.0,
+    );
+}
