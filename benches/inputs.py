@@ -107,12 +107,14 @@ def raster(moves: int, micrometres: int) -> Iterator[str]:
         yield f"G1 X{column / 2:.3f} Y{y:.3f} E0.02\n"
 
 
+def drum(folder: Path, height: int) -> Path:
+    return once(folder / f"drum-{height}.stl", lambda it: write_cone(it, (95, 95), height, 360, 1))
+
+
 def gyroid(folder: Path, height: int = 45, name: str = "gyroid", further: str = "") -> Path:
     """A real PrusaSlicer job of a drum with gyroid infill: about 120 MB at its usual height."""
 
     def slice_it(path: Path) -> None:
-        stl = folder / "drum.stl"
-        write_cone(stl, (95, 95), height, 360, 1)
         settings = (
             "--export-gcode --layer-height 0.2 --first-layer-height 0.2 --fill-pattern gyroid "
             "--fill-density 20% --gcode-flavor marlin2 --use-relative-e-distances --center 100,100"
@@ -125,7 +127,7 @@ def gyroid(folder: Path, height: int = 45, name: str = "gyroid", further: str = 
             "G92 E0",
             "-o",
             str(path),
-            str(stl),
+            str(drum(folder, height)),
         ]
         subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
 

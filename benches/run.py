@@ -43,6 +43,7 @@ BENCHMARKS: dict[str, Callable[[], Iterator[Row]]] = {
     "ik": robots.ik,
     "cases": small_cases,
     "mesh": toolpaths.mesh,
+    "print": toolpaths.whole_print,
     "sweep": robots.sweep,
 }
 

@@ -96,3 +96,32 @@ def mesh() -> Iterator[Row]:
         approve(project)
         work = f"`follows_mesh`, {2 * sides * (rings + 1):,} triangles, {layers:,} layers"
         yield Row(work, str(cost([GOLDPATH, "run"], project)))
+
+
+ALL_CHECKS = """
+    layer_count: {{part: {layers}}}
+    layer_height: 0.2
+    follows_mesh: {{within: 0.1, closing_radius: 0.049}}
+    fills_mesh: {{top: 0.6, bottom: 0.6, infill: [10%, 30%]}}
+    envelope: {{min: [0, 0, 0], max: [200, 200, 200]}}
+    feed: {{beads: [5 mm/s, 200 mm/s], travel: [1 mm/s, 300 mm/s]}}
+    flow: 15 mm3/s
+    retraction: 2
+    temperature: {{nozzle: [150, 280], bed: [0, 110]}}
+    bed: {{min: [-5, -5], max: [205, 205]}}
+    clear_travel: true
+    arcs: 0.005
+"""
+
+
+def whole_print() -> Iterator[Row]:
+    for height in (10, 45):
+        job, stl = inputs.gyroid(WORK, height), inputs.drum(WORK, height)
+        case = (
+            f"units: {{length: mm}}\nslice:\n  stl: ../{stl.name}\n  gcode: ../{job.name}\n"
+            "  placement: {center: [100, 100]}\n  filament: 1.75\n  checks:"
+        ) + ALL_CHECKS.format(layers=5 * height)
+        project = inputs.fresh_project(WORK / "print", {"cases/drum.yaml": case})
+        approve(project)
+        work = f"`run` with every check of a print, {megabytes(job):.0f} MB"
+        yield Row(work, str(cost([GOLDPATH, "run"], project)))

@@ -37,7 +37,7 @@ pub fn outline(loops: Vec<Chain>) -> Vec<Chain> {
 }
 
 pub fn offset(contours: Vec<Chain>, mm: f64) -> Vec<Chain> {
-    if mm == 0.0 || contours.is_empty() {
+    if mm.abs() < STRAIGHT_MM || contours.is_empty() {
         return contours;
     }
     let style = OutlineStyle::new(mm).line_join(LineJoin::Miter(SHARPEST_MITRE_RAD));
@@ -46,7 +46,7 @@ pub fn offset(contours: Vec<Chain>, mm: f64) -> Vec<Chain> {
 
 /// Fills what a disc of this radius cannot reach, but for the fillets of corners that keep their mitre.
 pub fn closed(contours: Vec<Chain>, radius_mm: f64) -> Vec<Chain> {
-    if radius_mm == 0.0 || contours.is_empty() {
+    if radius_mm < STRAIGHT_MM || contours.is_empty() {
         return contours;
     }
     let swollen = plain(&offset(contours.clone(), radius_mm));

@@ -47,6 +47,11 @@ const REVISIONS: &[Revision] = &[
         detected: &[],
         checks: &["reference"],
     },
+    // 5: a wall is judged by the edge of its material, and rafts and spirals have their own heights.
+    Revision {
+        detected: &[],
+        checks: &["follows_mesh", "layer_height"],
+    },
 ];
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

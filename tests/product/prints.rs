@@ -32,7 +32,7 @@ fn message(case: &Value, name: &str) -> String {
 
 #[test]
 fn right_jobs_pass_with_the_keys_that_they_need() {
-    let copies = "parts: [{stl: a.stl, placement: {xyz: [0, -15, 0]}}, {stl: a.stl}],";
+    let copies = "parts: [{stl: a.stl, placement: {xyz: [0, -15, 0]}}, {stl: a.stl, placement: {xyz: [0, 15, 0]}}],";
     for (name, part, outline, more) in [
         (
             "centred",
@@ -323,13 +323,13 @@ fn commands_get_the_path_of_each_part() {
         let gcode = format!("{{run: [sh, -c, 'test {script} && cat a.gcode']}}");
         case(
             &project,
-            &format!("parts: [{{stl: a.stl}}, {{stl: {second}}}], gcode: {gcode}"),
+            &format!("parts: [{{stl: a.stl}}, {{stl: {second}}}], gcode: {gcode}, checks: {{clear_travel: true}}"),
         );
         project.run_case()["status"].clone()
     };
-    assert_eq!(run("b.stl", "{stl1}/{stl2} = a.stl/b.stl"), "new");
-    assert_eq!(run("a.stl", "{stl} = a.stl"), "new");
-    assert_eq!(run("b.stl", "{stl} = a.stl"), "error");
+    assert_eq!(run("b.stl", "{stl1} -ef a.stl -a {stl2} -ef b.stl"), "new");
+    assert_eq!(run("a.stl", "{stl} -ef a.stl"), "new");
+    assert_eq!(run("b.stl", "{stl} -ef a.stl"), "error");
 }
 
 #[cfg(target_os = "linux")]

@@ -46,7 +46,7 @@ impl<'a> Material<'a> {
         })?;
         let needs_wall = |z| keys.needs_wall(self.part, z, beads);
         let stated = Stated {
-            bead_width: beads.width,
+            beads,
             cut_share: keys.cut_at.share(),
             first_layer_height: keys.first_layer_height.map(f64::from),
             max_layer_height: keys.max_layer_height.map(f64::from),

@@ -123,7 +123,9 @@ fn checks(keys: &Slice) -> Result<()> {
     }
     if let Some(given) = &checks.layer_height {
         match given.heights().range() {
-            [..=0.0, _] => return Err(given.problem("`layer_height` must be above zero")),
+            [least, _] if least <= 0.0 => {
+                return Err(given.problem("`layer_height` must be above zero"));
+            }
             [least, most] if least > most => {
                 return Err(given
                     .problem("`layer_height` starts above its end")

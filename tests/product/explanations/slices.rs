@@ -103,9 +103,10 @@ fn feeds_that_nothing_checks_are_not_verified() {
         "cases/a.yaml",
         "slice: {gcode: new, checks: {layer_count: 3}}",
     );
-    assert!(leaves_open(&project.run_case(), "feeds, up to 3000 mm/min"));
-    project.write("cases/a.yaml", "slice: {gcode: new, reference: old}");
-    assert!(!leaves_open(&project.run_case(), "feeds"));
+    assert!(leaves_open(&project.run_case(), " feed,"));
+    let checked = "slice: {gcode: new, checks: {feed: {beads: [0 mm/s, 50 mm/s]}}}";
+    project.write("cases/a.yaml", checked);
+    assert!(!leaves_open(&project.run_case(), " feed,"));
 }
 
 #[cfg(target_os = "linux")]

@@ -1,6 +1,7 @@
 //! Holds each layer to the rules, from the bed up, and sums them up.
 
 use std::cell::LazyCell;
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::keys::FillsMesh;
@@ -19,6 +20,7 @@ use crate::kinds::slice::worst::{Measurement, Worst};
 use crate::mesh::Part;
 use crate::toolpath::planar::Bounds;
 use crate::toolpath::region::Region;
+use crate::toolpath::step::Feature;
 
 /// Along each side of the plate. On a larger one, cells are wider than a bead.
 const MAX_CELLS: f64 = 2000.0;
@@ -26,10 +28,14 @@ const MAX_CELLS: f64 = 2000.0;
 const SPARE_SKIN: f64 = 4.0;
 /// How many times as wide as its room a wall may be.
 const OVERFULL_WALL: f64 = 1.5;
+/// In outer walls, the room of a wall that has others beside it.
+const WIDEST_INNER_WALL: f64 = 1.5;
 /// In beads, the least length of wall that makes a layer overfull.
 const MIN_OVERFULL: f64 = 5.0;
 /// A bridge has more of its length over the gap than this; the rest anchors it.
 const HANGING_SHARE: f64 = 0.1;
+/// Worse than any layer that is there can be empty.
+const LOST_EXCESS: f64 = 2.0;
 /// In percent. A line more or less moves the share of a small patch by about this.
 const NOISE: f64 = 5.0;
 
@@ -40,6 +46,8 @@ pub struct Filling<'a> {
     sections: Sections<'a>,
     below: Option<(Sheet, Arc<Cut>)>,
     worst: Worst,
+    /// Each sort of fault by itself, so that none hides another: its zone, and whether it is a lack.
+    sorts: BTreeMap<(Zone, bool), Worst>,
     /// The least and the most that top, bottom and infill hold.
     seen: [Option<[f64; 2]>; 3],
     /// The layer and line of the last bead.
@@ -67,6 +75,7 @@ impl<'a> Filling<'a> {
             sections: Sections::new(part, cell_mm, cut_share, tops),
             below: None,
             worst: Worst::default(),
+            sorts: BTreeMap::new(),
             seen: [None; 3],
             last: (0, 0),
             layers: 0,
@@ -216,6 +225,9 @@ impl<'a> Filling<'a> {
                 .as_ref()
                 .map(|it| Region::new(it.1.contours.clone()))
         });
+        let outer = LazyCell::new(|| {
+            (layer.flow() * self.beads.mm3_per_e / thickness).max(self.beads.flat_width)
+        });
         let (mut length, mut first) = (0.0, None);
         for bead in &layer.beads {
             let (width, at) = (self.beads.flat_width(bead, thickness), bead.path.at(0.5));
@@ -223,10 +235,13 @@ impl<'a> Filling<'a> {
                 continue;
             }
             let depth = region.depth(at);
-            let (value, limit) = (
-                width / self.beads.flat_width.max(2.0 * depth),
-                OVERFULL_WALL,
-            );
+            let widest = if bead.feature == Feature::InnerWall {
+                WIDEST_INNER_WALL * *outer
+            } else {
+                f64::INFINITY
+            };
+            let room = (2.0 * depth).min(widest).max(self.beads.flat_width);
+            let (value, limit) = (width / room, OVERFULL_WALL);
             if depth > 0.0 && value > limit && under.as_ref().is_none_or(|it| it.depth(at) > 0.0) {
                 length += bead.path.length_mm();
                 first.get_or_insert(Share {
@@ -266,41 +281,43 @@ impl<'a> Filling<'a> {
         } else {
             layer.beads.first()
         };
-        self.worst.note(
-            bead.map_or(self.last, |it| (it.layer, it.line)),
-            excess,
-            || {
-                let what = match zone {
-                    Zone::Top => "a top surface",
-                    Zone::Bottom => "a bottom surface",
-                    Zone::Infill => "the infill",
-                    Zone::Wall => "the wall",
-                    Zone::Layer => "the layer",
-                };
-                let side = if value < limit { "least" } else { "most" };
-                let [x, y, percent, bound] =
-                    [at.x, at.y, 100.0 * value, 100.0 * limit].map(|it| fixed(it, 1));
-                Measurement {
-                    value: (1000.0 * value).round() / 10.0,
-                    limit: 100.0 * limit,
-                    message: format!(
-                        "{what} at ({x}, {y}) is {percent}% full, where the {side} is {bound}%"
-                    ),
-                }
-            },
-        );
+        let place = bead.map_or(self.last, |it| (it.layer, it.line));
+        let tell = || {
+            let what = match zone {
+                Zone::Top => "a top surface",
+                Zone::Bottom => "a bottom surface",
+                Zone::Infill => "the infill",
+                Zone::Wall => "the wall",
+                Zone::Layer => "the layer",
+            };
+            let side = if value < limit { "least" } else { "most" };
+            let [x, y, percent, bound] =
+                [at.x, at.y, 100.0 * value, 100.0 * limit].map(|it| fixed(it, 1));
+            Measurement {
+                value: (1000.0 * value).round() / 10.0,
+                limit: 100.0 * limit,
+                message: format!(
+                    "{what} at ({x}, {y}) is {percent}% full, where the {side} is {bound}%"
+                ),
+            }
+        };
+        self.worst.note(place, excess, tell);
+        if excess > 0.0 {
+            (self.sorts.entry((zone, value < limit)).or_default()).note(place, excess, tell);
+        }
     }
 
     pub fn finish(mut self, stack: &Stack, findings: &mut Findings) -> Result<()> {
         for (layer, range) in stack.lost() {
             let [from, to] = range.map(|z| fixed(z, 3));
-            // Worse than any layer that is there can be empty.
-            self.worst
-                .note((layer.unwrap_or(self.last.0), 0), 2.0, || Measurement {
-                    value: 0.0,
-                    limit: 100.0 * SOLID,
-                    message: format!("no layer fills the part from Z = {from} to {to} mm"),
-                });
+            let place = (layer.unwrap_or(self.last.0), 0);
+            let tell = || Measurement {
+                value: 0.0,
+                limit: 100.0 * SOLID,
+                message: format!("no layer fills the part from Z = {from} to {to} mm"),
+            };
+            self.worst.note(place, LOST_EXCESS, tell);
+            (self.sorts.entry((Zone::Layer, true)).or_default()).note(place, LOST_EXCESS, tell);
         }
         let mut check = self.worst.check("fills_mesh", "%", NOISE).ok_or_else(|| {
             Problem::new(
@@ -320,6 +337,13 @@ impl<'a> Filling<'a> {
                 counted(self.layers, "layer"),
                 ranges.join(", ")
             );
+        }
+        if self.sorts.len() > 1 {
+            let sorts = self
+                .sorts
+                .into_values()
+                .filter_map(|it| it.check("", "", 0.0));
+            check.message = Vec::from_iter(sorts.map(|it| it.message)).join("\n");
         }
         findings.checks.push(check);
         let keys = [

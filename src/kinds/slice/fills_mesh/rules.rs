@@ -28,7 +28,7 @@ const WIDEST_HOLE: f64 = 3.0;
 /// A line gives some cell at least this share. A wall beside the cell gives it less.
 const ON_A_LINE: f64 = 0.35;
 
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Zone {
     Top,
     Bottom,
@@ -158,12 +158,15 @@ impl Sheet {
                 .max_by_key(|cell| in_hole[*cell])
                 .unwrap_or_default();
             if inner.len() < MIN_INFILL_CELLS {
-                // It has no share to speak of, but if it is long, some line must cross it.
+                // It has no share to speak of, but if it is long and no sliver, some line must cross it.
                 let extent = Bounds::of(patch.iter().map(|it| window.middle(*it)))
                     .size()
                     .norm();
                 let is_long = extent / window.cell_mm * least > WIDEST_HOLE;
-                if is_long && patch.iter().all(|cell| self.shares[*cell] < ON_A_LINE) {
+                if is_long
+                    && !inner.is_empty()
+                    && patch.iter().all(|cell| self.shares[*cell] < ON_A_LINE)
+                {
                     found.push(self.at_least(Zone::Infill, emptiest, 0.0, least));
                 }
                 is_all_judged &= inner.len() < MIN_SKIN_CELLS;

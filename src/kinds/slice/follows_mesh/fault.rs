@@ -23,6 +23,8 @@ pub enum Kind {
     SticksOut { depth: f64, feature: Feature },
     /// A bead at a height where the mesh has nothing.
     InThinAir,
+    /// A wall that is laid before the one under it, which is of this layer.
+    TooEarly { under: u32 },
     /// A bead above or below the rest of its layer.
     OffLevel,
     /// The first layer is at `z`, but as thick as one that belongs at `expected`.
@@ -52,10 +54,12 @@ impl Fault {
         }
     }
 
-    /// A layer that is missing, or has no part under it, is wrong however thin it is.
+    /// A layer that is missing, out of turn, or has no part at its height, is wrong however thin it is.
     pub fn exceeds(&self, within: f64) -> bool {
-        matches!(self.kind, Kind::Unfilled { .. } | Kind::InThinAir)
-            || self.mm.is_nan()
+        matches!(
+            self.kind,
+            Kind::Unfilled { .. } | Kind::InThinAir | Kind::TooEarly { .. }
+        ) || self.mm.is_nan()
             || self.mm > within
     }
 
@@ -92,6 +96,9 @@ impl Fault {
                 )
             }
             Kind::InThinAir => "a layer is laid at a height where the part has nothing".to_owned(),
+            Kind::TooEarly { under } => {
+                format!("a wall is laid in the air: the one under it comes later, in layer {under}")
+            }
             Kind::OffLevel => format!("a bead is {size} above or below the rest of its layer"),
             Kind::FirstLayerOff { z, expected } => format!(
                 "the first layer is at Z = {} but {} thick: a shift in Z, or else give its `first_layer_height`",

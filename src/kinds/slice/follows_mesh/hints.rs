@@ -11,6 +11,7 @@ use crate::base::text::fixed;
 use crate::base::yaml::{Length, NonNegative};
 use crate::kinds::slice::part::Filament;
 use crate::kinds::slice::places::{layer_runs, listed, vector};
+use crate::kinds::slice::printed::beads::Beads;
 use crate::kinds::slice::printed::layer::{Printed, length, median};
 use crate::kinds::slice::printed::stack::Stack;
 use crate::mesh::{Part, Placement};
@@ -103,7 +104,7 @@ impl Hints {
         part: &Part,
         stack: &Stack,
         keys: &FollowsMesh,
-        bead_width: f64,
+        beads: Beads,
     ) -> Vec<String> {
         // Less than half a layer is no cause unless most layers show it.
         let most_fail = self.failing * 2 > self.layers;
@@ -122,7 +123,7 @@ impl Hints {
         };
         let hint = |(cause, layers): &(Cause, Vec<u32>)| {
             let explains_most = layers.len() * 2 >= self.failing;
-            let layers = listed(&layer_runs(layers.iter().copied()));
+            let (count, layers) = (layers.len(), listed(&layer_runs(layers.iter().copied())));
             let told = |key: &str| {
                 format!("{layers} would hold with `{key}`; write that if the slicer was told so")
             };
@@ -133,10 +134,20 @@ impl Hints {
                     let (half, width) = (mm(width / 2.0), mm(width));
                     format!("the walls of {layers} lie {half} inside the part, as for a `bead_width` of {width}")
                 }),
-                Cause::Compensation(by) => most_fail.then(|| told(&format!("xy_compensation: {}", mm(by)))),
+                Cause::Compensation(by) => most_fail.then(|| {
+                    let key = format!("xy_compensation: {}", mm(by));
+                    let needed = beads.flat_width + 2.0 * (keys.xy_compensation.map_or(0.0, f64::from) - by);
+                    if !beads.are_measured || needed < stack.usual_thickness() {
+                        return told(&key);
+                    }
+                    let percent = fixed(100.0 * beads.flat_width / needed, 0);
+                    format!("the walls of {layers} have {percent}% of the flow that their place needs; if the slicer was told to move them, write `{key}`")
+                }),
                 Cause::ElephantFoot(by) => Some(told(&format!("elephant_foot: {}", mm(by)))),
-                Cause::CutAtTop => Some(told("cut_at: top")),
+                // One layer alone may have lost a flat top.
+                Cause::CutAtTop => (count > 1).then(|| told("cut_at: top")),
                 Cause::Closing => Some(told(&format!("closing_radius: {}", mm(USUAL_CLOSING_MM)))),
+                Cause::Filament(diameter) if beads.are_measured => explains_most.then(|| told(&format!("filament: {}", mm(diameter)))),
                 Cause::Filament(diameter) => Some(format!(
                     "{layers} would hold if each bead had its own width; for that, write `filament: {}` beside `gcode`",
                     mm(diameter)
@@ -157,7 +168,7 @@ impl Hints {
                 shifted(
                     Vector2::zeros(),
                     "by its heights, the toolpath is",
-                    self.is_over(part, bead_width),
+                    self.is_over(part, beads.width),
                 )
             };
             hints.extend(
@@ -249,12 +260,8 @@ fn guesses(
         (keys.closing_radius.is_none(), Cause::Closing),
         (keys.cut_at == CutAt::Middle, Cause::CutAtTop),
     ];
-    guesses.extend(Filament::USUAL_MM.map(|it| {
-        (
-            !is_measured && judge.beads.mm3_per_e > 0.0,
-            Cause::Filament(it),
-        )
-    }));
+    let has_extrusion = judge.beads.mm3_per_e > 0.0;
+    guesses.extend(Filament::USUAL_MM.map(|it| (has_extrusion, Cause::Filament(it))));
     guesses.extend([
         (!is_measured && depth > 0.005, Cause::BeadWidth(2.0 * depth)),
         (
@@ -262,7 +269,7 @@ fn guesses(
             Cause::ElephantFoot(depth - widths.half),
         ),
         (
-            compensation.abs() < judge.beads.width * 2.0,
+            compensation.abs() < judge.beads.width.max(widths.thickness) * 2.0,
             Cause::Compensation(compensation),
         ),
     ]);

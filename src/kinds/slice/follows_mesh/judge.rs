@@ -7,7 +7,7 @@ use super::keys::FollowsMesh;
 use super::measure::{Gauge, Measured};
 use super::outline::Outline;
 use super::partings::parted;
-use super::widths::Widths;
+use super::widths::{CREDIT, Widths};
 use crate::base::yaml::NonNegative;
 use crate::kinds::slice::printed::beads::{Beads, ROUND_SIDES};
 use crate::kinds::slice::printed::layer::{Bead, Level, Printed, SAME_Z_MM, Seam, length, median};
@@ -60,6 +60,8 @@ struct Reading {
     /// The cut that a smoothed spiral passes from.
     below: Option<f64>,
     thickness: f64,
+    /// How far the outline is drawn in before bodies that touch are parted, and after.
+    insets: [f64; 2],
 }
 
 impl Judge<'_> {
@@ -81,10 +83,13 @@ impl Judge<'_> {
             .filter(is_whole)
             .or(step)
             .unwrap_or(self.slab.bead_thickness());
+        let foot = self.keys.elephant_foot.filter(|_| self.slab.is_first);
+        let foot = foot.map_or(0.0, NonNegative::get);
         let at = |cut_z, below| Reading {
             cut_z,
             below,
             thickness,
+            insets: [0.0, foot],
         };
         let mut best = self.read(layer, at(cut_z, None), self.keys.section(self.part, cut_z));
         // A flat face at the cut may count as above or below.
@@ -108,6 +113,10 @@ impl Judge<'_> {
                 ..at(cut_z, None)
             });
         }
+        others.extend((foot > 0.0).then_some(Reading {
+            insets: [foot, 0.0],
+            ..at(cut_z, None)
+        }));
         for (index, reading) in others.into_iter().enumerate() {
             if !self.fails(&best) {
                 break;
@@ -142,10 +151,17 @@ impl Judge<'_> {
             cut_z,
             below,
             thickness,
+            insets,
         } = reading;
-        let section = parted(section, self.part, cut_z, layer, self.beads.width);
+        let section = parted(
+            section.grown(-insets[0]),
+            self.part,
+            cut_z,
+            layer,
+            self.beads.width,
+        );
         let region = Region::new(section.contours);
-        let (widths, shows_round_sides) = self.widths(layer, &region, thickness);
+        let (widths, shows_round_sides) = self.widths(layer, &region, thickness, insets[1]);
         let outline_of = |region, open: &[_]| {
             Outline::new(
                 region,
@@ -214,12 +230,14 @@ impl Judge<'_> {
     }
 
     /// Also whether the walls plainly have round sides, or flat ones.
-    fn widths(&self, layer: &Printed, region: &Region, thickness: f64) -> (Widths, Option<bool>) {
+    fn widths(
+        &self,
+        layer: &Printed,
+        region: &Region,
+        thickness: f64,
+        inset: f64,
+    ) -> (Widths, Option<bool>) {
         let (beads, keys, is_first) = (self.beads, &self.keys, self.slab.is_first);
-        let inset = keys
-            .elephant_foot
-            .filter(|_| is_first)
-            .map_or(0.0, NonNegative::get);
         let round = ROUND_SIDES * thickness;
         let spare = |bead: &Bead| {
             2.0 * (region.depth(bead.path.at(0.5)) - inset) - beads.flat_width(bead, thickness)
@@ -237,8 +255,9 @@ impl Judge<'_> {
             }
         };
         let sides = if spare > round / 2.0 { round } else { 0.0 };
-        let own_first = (is_first && beads.are_measured)
-            .then(|| layer.flow() * beads.mm3_per_e / thickness + sides);
+        let own_first = (is_first && beads.are_measured).then(|| {
+            (layer.flow() * beads.mm3_per_e / thickness).max(beads.flat_width / CREDIT) + sides
+        });
         let first = keys
             .first_layer_bead_width
             .filter(|_| is_first)
@@ -260,8 +279,11 @@ impl Judge<'_> {
     fn seams(&self, layer: &Printed, widths: Widths, lead_in: Option<&Bead>) -> Vec<Seam> {
         let (width, stated) = (2.0 * widths.half, self.keys.seam_gap.map(NonNegative::get));
         let is_spiral = self.level.rises_from.is_some();
+        let fades_in = |first: &Bead| first.flow < 2.0 * FADING_IN * layer.flow();
         let glide = match is_spiral {
-            true if self.starts_spiral => MAX_GLIDE_MM.max(FADING_IN * length(&layer.beads)),
+            true if lead_in.is_some_and(fades_in) => {
+                MAX_GLIDE_MM.max(FADING_IN * length(&layer.beads))
+            }
             true => MAX_GLIDE_MM,
             false => MAX_GLIDE_MM.min(COASTED_CUBES * width * width / widths.thickness),
         };

@@ -245,7 +245,7 @@ impl Gauge<'_> {
         };
         let mut error = off(outline, own);
         if error > matters && wider > 0.0 && (self.is_in_air)(point) {
-            error = error.min(off(outline, own.min(widths.beads.radius(bead))));
+            error = error.min(off(outline, own.min(widths.beads.radius(bead.flow))));
         }
         let is_at_end =
             || ends.iter().any(|end| (end - point).norm() < own) && outline.depth(point) < own;

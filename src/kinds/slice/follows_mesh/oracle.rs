@@ -1,6 +1,6 @@
 //! Judges the layers from the bed up, and sums them up.
 
-use super::fault::{Fault, Kind};
+use super::fault::{Fault, Kind, keep_worst};
 use super::figure::Deviations;
 use super::hints::Hints;
 use super::judge::Judge;
@@ -13,6 +13,8 @@ use crate::kinds::slice::printed::beads::Beads;
 use crate::kinds::slice::printed::layer::{Level, Printed};
 use crate::kinds::slice::printed::stack::{Slab, Stack};
 use crate::mesh::Part;
+use crate::toolpath::index::PlanarIndex;
+use crate::toolpath::planar::Segment;
 
 const MAX_GAPS: usize = 3;
 
@@ -23,6 +25,8 @@ pub struct Oracle<'a> {
     has_round_sides: Option<bool>,
     was_spiral: bool,
     may_have_skirt: bool,
+    /// The walls of the height below, each with its layer.
+    walls: Vec<(Segment, u32)>,
     records: Vec<Record>,
     hints: Hints,
     unnamed_aids_mm: f64,
@@ -37,6 +41,7 @@ impl<'a> Oracle<'a> {
             has_round_sides: None,
             was_spiral: false,
             may_have_skirt: true,
+            walls: Vec::new(),
             records: Vec::new(),
             hints: Hints::default(),
             unnamed_aids_mm: 0.0,
@@ -56,7 +61,7 @@ impl<'a> Oracle<'a> {
             starts_spiral: !std::mem::replace(&mut self.was_spiral, is_spiral) && is_spiral,
             may_have_skirt: self.may_have_skirt,
         };
-        let judged = judge.judge(layer);
+        let mut judged = judge.judge(layer);
         self.unnamed_aids_mm += judged.aids_mm;
         self.may_have_skirt = judged.aids_mm > 0.0;
         if judged.is_all_aids {
@@ -64,6 +69,9 @@ impl<'a> Oracle<'a> {
         }
         self.has_round_sides = self.has_round_sides.or(judged.shows_round_sides);
         self.hints.observe(&judge, layer, &judged);
+        if let Some(fault) = self.too_early(layer, slab) {
+            keep_worst(&mut judged.measured.worst, fault);
+        }
         let of_bead = judged.measured.worst_of_all().and_then(|fault| fault.bead);
         self.records.push(Record {
             number: of_bead.map_or(layer.number, |(layer, _)| layer),
@@ -75,6 +83,20 @@ impl<'a> Oracle<'a> {
             thin: judged.outline.narrows.thin,
         });
         true
+    }
+
+    /// Objects may be printed one after another, but each from its bottom up.
+    fn too_early(&mut self, layer: &Printed, slab: Slab) -> Option<Fault> {
+        let mut walls = layer.beads.iter().filter(|bead| bead.may_be_outer_wall());
+        let paths = walls.clone().map(|bead| (bead.path, bead.layer));
+        let mut later = std::mem::replace(&mut self.walls, paths.collect());
+        later.retain(|it| it.1 > layer.number);
+        let later = (!later.is_empty()).then(|| PlanarIndex::new(later))?;
+        walls.find_map(|bead| {
+            let &(path, under) = later.nearest_item(&bead.path.from)?;
+            let is_over_it = under > bead.layer && path.distance(bead.path.from) < self.beads.width;
+            is_over_it.then(|| Fault::of(bead, bead.path.from, Kind::TooEarly { under }, slab.top))
+        })
     }
 
     /// `purge_mm` is what the start code lays.
@@ -101,9 +123,7 @@ impl<'a> Oracle<'a> {
             z: None,
             fault,
         }));
-        let hints = self
-            .hints
-            .tell(self.part, stack, &self.keys, self.beads.width);
+        let hints = self.hints.tell(self.part, stack, &self.keys, self.beads);
         let (check, table) = verdict::sum_up(entries, self.records.len(), hints, &self.keys);
         if check.passed && !self.records.iter().any(|record| record.needs_wall) {
             return Err(self.nothing_measured());

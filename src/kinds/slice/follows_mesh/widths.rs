@@ -7,7 +7,7 @@ use crate::toolpath::step::Feature;
 
 /// A bead's width explains its place only if it is within this factor of the usual one, or of what
 /// fills a narrow room. Otherwise any wall would be right, given the flow to match.
-const CREDIT: f64 = 1.2;
+pub const CREDIT: f64 = 1.2;
 /// Of the thickness of a layer. In a bead that is thinner, rounding swamps the extrusion.
 const FEATHER_EDGE: f64 = 0.1;
 

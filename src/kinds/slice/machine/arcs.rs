@@ -10,8 +10,8 @@ use crate::findings::Check;
 use crate::kinds::slice::worst::{Measurement, Worst};
 use crate::toolpath::step::{Arc, Motion, Move};
 
-/// Rounding can close an arc whose ends are this near, or swap them: 0.0004 in.
-const SHUT_MM: f64 = 0.01;
+/// Rounding can close an arc whose ends are this near, or swap them: over 0.001 in.
+const SHUT_MM: f64 = 0.03;
 
 pub struct Radii {
     keys: ArcKeys,

@@ -99,12 +99,14 @@ impl Watch for Collisions {
         if step.motion == Motion::Home || !goes_somewhere(step) || !lays && self.map.is_none() {
             return;
         }
-        if !lays && !(0..3).all(|axis| state.placed.has(axis)) {
+        if !lays && (state.is_leaving || !(0..3).all(|axis| state.placed.has(axis))) {
             self.unplaced_at.get_or_insert(step.line);
             return;
         }
         if lays && std::mem::replace(&mut self.layer, step.layer) != step.layer {
             (self.floor, self.drop) = (std::mem::replace(&mut self.top, step.to.z), 0.0);
+            // The next object may have a raft of its own.
+            self.has_part &= self.top >= self.floor;
         }
         if lays
             && !is_aid(step.feature)

@@ -5,7 +5,7 @@ use crate::base::problem::Result;
 use crate::base::text::fixed;
 use crate::findings::Check;
 use crate::kinds::slice::worst::{Measurement, Worst};
-use crate::toolpath::step::Move;
+use crate::toolpath::step::{Feature, Move};
 
 /// Shorter beads are taken together. Over this length, three decimals are good to [`ROUNDING`].
 const STRETCH_MM: f64 = 0.2;
@@ -77,7 +77,9 @@ impl Flows {
 impl Watch for Flows {
     fn observe(&mut self, step: &Move, state: &State) {
         let e = step.e - self.drawn_back;
-        self.drawn_back = if step.e > 0.0 { 0.0 } else { -e };
+        // A changer loads its filament over a tower. By the part's next bead it is all back.
+        let is_loaded = step.deposit && step.feature != Feature::Purge;
+        self.drawn_back = if is_loaded { 0.0 } else { (-e).max(0.0) };
         if !step.deposit || e <= 0.0 {
             return self.end_stretch();
         }
@@ -90,7 +92,7 @@ impl Watch for Flows {
         if length_mm >= STRETCH_MM {
             self.end_stretch();
         }
-        let (stretch, mm3) = (&mut self.stretch, e * self.mm3_per_e * state.flow_factor);
+        let (stretch, mm3) = (&mut self.stretch, e * self.mm3_per_e * state.flow_factor());
         stretch.length_mm += length_mm;
         stretch.mm3 += mm3;
         stretch.seconds += length_mm / speed;

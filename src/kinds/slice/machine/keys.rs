@@ -17,7 +17,7 @@ pub struct MachineChecks {
     /// The most that the nozzle can melt. Needs `filament`.
     pub flow: Option<At<Flow>>,
     /// The most filament that is drawn back, or pushed out on the spot.
-    pub retraction: Option<NonNegative<Length>>,
+    pub retraction: Option<Retraction>,
     /// Every set point but off is in its range, and no bead is laid before the wait for the nozzle.
     pub temperature: Option<At<Temperature>>,
     /// Where the beads of the layers must be: a rectangle, a circle or an outline.
@@ -48,6 +48,21 @@ pub struct Feed {
     /// Of the moves that deposit or cut.
     pub beads: Option<[Speed; 2]>,
     pub travel: Option<[Speed; 2]>,
+}
+
+#[derive(Debug, Clone, Copy, Deserialize, JsonSchema)]
+#[schemars(untagged, inline)]
+pub enum Retraction {
+    Scalar(NonNegative<Length>),
+    Map(RetractionKeys),
+}
+
+#[derive(Debug, Clone, Copy, Deserialize, JsonSchema)]
+#[schemars(inline)]
+pub struct RetractionKeys {
+    pub max: NonNegative<Length>,
+    /// The limit around a change of tool; `max` by default.
+    pub tool_change: Option<NonNegative<Length>>,
 }
 
 #[derive(Debug, Clone, Deserialize, JsonSchema)]
@@ -127,6 +142,18 @@ pub struct ArcKeys {
     pub radii: NonNegative<Length>,
     /// Whether the program writes full circles. If not, one is a short arc that was rounded shut.
     pub full_circles: Option<bool>,
+}
+
+impl Retraction {
+    pub fn keys(self) -> RetractionKeys {
+        match self {
+            Self::Map(keys) => keys,
+            Self::Scalar(max) => RetractionKeys {
+                max,
+                tool_change: None,
+            },
+        }
+    }
 }
 
 impl Arcs {

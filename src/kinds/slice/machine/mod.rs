@@ -18,12 +18,15 @@ use self::keys::MachineChecks;
 use self::watch::{State, Watch};
 use crate::base::problem::Result;
 use crate::findings::Findings;
+use crate::toolpath::order::Order;
 use crate::toolpath::read::Language;
-use crate::toolpath::step::Step;
+use crate::toolpath::step::{Move, Step};
 
 pub struct Machine<'a> {
     language: &'a dyn Language,
     state: State,
+    /// The last move. Only the step after it tells if it went by the machine's own frame.
+    held: Option<Move>,
     watches: Vec<Box<dyn Watch + 'a>>,
 }
 
@@ -50,7 +53,7 @@ impl<'a> Machine<'a> {
             boxed(flow.map(|(most, mm3_per_e)| flow::Flows::new(most.0, mm3_per_e))),
             boxed(
                 keys.retraction
-                    .map(|most| retraction::Retractions::new(most.get())),
+                    .map(|it| retraction::Retractions::new(it.keys())),
             ),
             boxed(
                 keys.temperature
@@ -76,6 +79,7 @@ impl<'a> Machine<'a> {
         Self {
             language,
             state: State::default(),
+            held: None,
             watches: watches.into_iter().flatten().collect(),
         }
     }
@@ -85,18 +89,33 @@ impl<'a> Machine<'a> {
         match step {
             _ if self.watches.is_empty() => {}
             Step::Move(step) => {
-                (self.watches.iter_mut()).for_each(|it| it.observe(step, &self.state));
-                self.state.follow(step);
+                self.show_held(None);
+                self.held = Some(*step);
             }
             Step::Command(command) => {
                 let orders = self.language.orders(command);
+                self.show_held(
+                    orders
+                        .contains(&Order::MachineFrame)
+                        .then_some(command.line),
+                );
                 orders.iter().for_each(|order| self.state.obey(order));
                 (self.watches.iter_mut()).for_each(|it| it.hear(command, &orders, &self.state));
             }
         }
     }
 
-    pub fn finish(self, findings: &mut Findings) -> Result<()> {
+    fn show_held(&mut self, leaves_at: Option<u64>) {
+        if let Some(step) = &self.held {
+            self.state.is_leaving = leaves_at == Some(step.line);
+            (self.watches.iter_mut()).for_each(|it| it.observe(step, &self.state));
+            self.state.follow(step);
+        }
+        self.held = None;
+    }
+
+    pub fn finish(mut self, findings: &mut Findings) -> Result<()> {
+        self.show_held(None);
         for watch in self.watches {
             let check = watch.finish(&mut findings.not_verified)?;
             findings.checks.push(check);

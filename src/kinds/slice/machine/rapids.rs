@@ -1,19 +1,16 @@
 //! The check `rapids_above`: below a height, a rapid only rises.
 
-use super::watch::{State, Watch, goes_somewhere};
+use super::watch::{State, Watch};
 use crate::base::problem::Result;
 use crate::base::text::fixed;
 use crate::findings::Check;
 use crate::kinds::slice::worst::{Measurement, Worst};
-use crate::toolpath::order::Order;
-use crate::toolpath::step::{Command, Motion, Move};
+use crate::toolpath::step::{Motion, Move};
 
 pub struct Rapids {
     height_mm: f64,
     noise_mm: f64,
     worst: Worst,
-    /// The last rapid and its lowest Z. Its line may yet say that it went by the machine's own frame.
-    last: Option<(Move, f64)>,
     /// How deep the tool has been fed straight down since it last moved across.
     drilled_z: f64,
     /// The first rapid that crosses at an unknown height.
@@ -26,22 +23,13 @@ impl Rapids {
             height_mm,
             noise_mm,
             worst: Worst::default(),
-            last: None,
             drilled_z: f64::INFINITY,
             unplaced_at: None,
         }
     }
 
-    fn judge_last(&mut self) {
-        let Some((step, z)) = self.last.take() else {
-            return;
-        };
+    fn note(&mut self, step: &Move, way: &str, z: f64) {
         let limit = self.height_mm;
-        let way = if step.from.xy() == step.to.xy() {
-            "down to"
-        } else {
-            "across at"
-        };
         self.worst
             .note((step.layer, step.line), limit - z, || Measurement {
                 value: z,
@@ -57,47 +45,40 @@ impl Rapids {
 
 impl Watch for Rapids {
     fn observe(&mut self, step: &Move, state: &State) {
-        self.judge_last();
-        let crosses = step.from.xy() != step.to.xy() || matches!(step.motion, Motion::Arc(_));
+        let is_home = step.motion == Motion::Home;
+        // The numbers of these moves say nothing of how far they go. Homing takes Z up first.
+        let crosses = match is_home {
+            true => !step.named.has(2),
+            false => {
+                state.goes_across(step)
+                    || state.is_leaving && (step.named.has(0) || step.named.has(1))
+            }
+        };
         let knows_start = state.placed.has(2);
         if crosses || !knows_start {
             self.drilled_z = f64::INFINITY;
         }
-        if step.motion != Motion::Rapid {
-            if !crosses && step.motion == Motion::Linear && step.to.z < step.from.z {
+        if step.motion != Motion::Rapid && !is_home {
+            if !crosses && step.to.z < step.from.z {
                 self.drilled_z = self.drilled_z.min(step.to.z);
             }
             return;
         }
-        let lowest = match (knows_start, crosses) {
-            (false, _) if step.named.has(2) => step.to.z,
-            (false, _) => {
-                self.unplaced_at = self
-                    .unplaced_at
-                    .or((crosses && goes_somewhere(step)).then_some(step.line));
-                return;
-            }
-            (true, true) => step.from.z.min(step.to.z),
+        let is_away = is_home || state.is_leaving;
+        let end = (!is_away && (knows_start || step.named.has(2))).then_some(step.to.z);
+        let start = knows_start.then_some(step.from.z);
+        match (crosses, start.into_iter().chain(end).reduce(f64::min), end) {
+            (true, Some(lowest), _) => self.note(step, "across at", lowest),
+            (true, None, _) if !is_away => self.unplaced_at = self.unplaced_at.or(Some(step.line)),
             // A drill that pecks goes back down the hole that it has made.
-            (true, false) if step.to.z >= step.from.z.min(self.drilled_z) => return,
-            (true, false) => step.to.z,
-        };
-        self.last = Some((*step, lowest));
-    }
-
-    fn hear(&mut self, command: &Command, orders: &[Order], _: &State) {
-        if orders.contains(&Order::Leave) {
-            self.last
-                .take_if(|(step, _)| step.line == command.line && step.from.xy() == step.to.xy());
-            // Across, it is as high as it was.
-            if let Some((step, z)) = self.last.as_mut().filter(|it| it.0.line == command.line) {
-                *z = step.from.z;
+            (false, _, Some(z)) if start.is_none_or(|it| z < it.min(self.drilled_z)) => {
+                self.note(step, "down to", z);
             }
+            _ => {}
         }
     }
 
-    fn finish(mut self: Box<Self>, not_verified: &mut Vec<String>) -> Result<Check> {
-        self.judge_last();
+    fn finish(self: Box<Self>, not_verified: &mut Vec<String>) -> Result<Check> {
         let unplaced =
             |line| format!("the height of rapids before the file gives Z, first at line {line}");
         not_verified.extend(self.unplaced_at.map(unplaced));

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::watch::{State, Watch, goes_somewhere, nothing_to_measure};
+use super::watch::{State, Watch, nothing_to_measure};
 use crate::base::problem::Result;
 use crate::base::text::{counted, fixed};
 use crate::findings::Check;
@@ -14,6 +14,8 @@ use crate::toolpath::step::{Command, Motion, Move};
 pub struct Spindle {
     is_on: bool,
     speed: f64,
+    /// Until the next feed across, a tapping cycle turns it.
+    is_tapping: bool,
     /// The last line that stopped it.
     stopped_at: Option<u64>,
     feeds: usize,
@@ -25,12 +27,14 @@ pub struct Spindle {
 }
 
 impl Watch for Spindle {
-    fn observe(&mut self, step: &Move, _: &State) {
-        if matches!(step.motion, Motion::Rapid | Motion::Home) || !goes_somewhere(step) {
+    fn observe(&mut self, step: &Move, state: &State) {
+        let crosses = state.goes_across(step);
+        if matches!(step.motion, Motion::Rapid | Motion::Home) || !crosses && step.from == step.to {
             return;
         }
         self.feeds += 1;
-        if self.is_on && self.speed > 0.0 {
+        self.is_tapping &= !crosses;
+        if (self.is_on || self.is_tapping) && self.speed > 0.0 {
             return;
         }
         self.standing_mm += step.length_mm();
@@ -52,6 +56,8 @@ impl Watch for Spindle {
                     (self.is_on, self.stopped_at) = (is_on, Some(command.line));
                 }
                 Order::SpindleSpeed(speed) => self.speed = speed,
+                Order::RigidTapping => self.is_tapping = true,
+                Order::Leave => self.is_tapping = false,
                 _ => {}
             }
         }
@@ -61,15 +67,18 @@ impl Watch for Spindle {
         if self.feeds == 0 {
             return Err(nothing_to_measure("spindle", "there is no feed move"));
         }
-        let check = Check::at_most("spindle", self.standing_mm, 0.0, "mm");
+        let check = Check::measured("spindle", self.first.is_none(), self.standing_mm, 0.0, "mm");
         let Some((place, why)) = self.first else {
             return Ok(check.saying(format!(
                 "it turns during {}",
                 counted(self.feeds, "feed move")
             )));
         };
-        let mm = fixed(self.standing_mm, 3);
-        let message = format!("the tool is fed {mm} mm while the spindle stands; {why}");
+        let what = match self.standing_mm {
+            0.0 => "a rotary axis is fed".to_owned(),
+            mm => format!("the tool is fed {} mm", fixed(mm, 3)),
+        };
+        let message = format!("{what} while the spindle stands; {why}");
         Ok(check
             .at(place)
             .saying(message)

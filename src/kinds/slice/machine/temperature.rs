@@ -39,12 +39,27 @@ struct Nozzle {
     reached: f64,
     /// The set point at its last bead.
     printed_at: Option<f64>,
+    /// Another has printed since then, and nothing has waited for this one.
+    has_idled: bool,
 }
 
 impl Nozzle {
     fn is_ready(&self) -> bool {
         let needed = self.printed_at.map_or(self.set, |it| it.min(self.set));
-        self.set > 0.0 && self.reached > 0.0 && self.reached >= needed - WARMING_C
+        self.set > 0.0
+            && self.reached > 0.0
+            && self.reached >= needed - WARMING_C
+            && !self.stands_by()
+    }
+
+    fn stands_by(&self) -> bool {
+        let is_far_above = |it: f64| it.is_finite() && it - WARMING_C > self.set;
+        self.has_idled && self.set > 0.0 && self.printed_at.is_some_and(is_far_above)
+    }
+
+    fn wait(&mut self, least: Option<f64>) {
+        let reached = least.map_or(self.set, |it| it.min(self.set));
+        (self.reached, self.has_idled) = (self.reached.max(reached), false);
     }
 }
 
@@ -95,18 +110,34 @@ impl<'a> Heaters<'a> {
             });
     }
 
+    fn unread(&mut self, command: &Command, what: &str) {
+        let text = shortened(&command.text(), 2 * MAX_NAME);
+        (self.worst).note((command.layer, command.line), 2.0 * COLD_EXCESS, || {
+            Measurement {
+                value: 0.0,
+                limit: self.keys.nozzle.map_or(0.0, |it| it[0]),
+                message: format!("`{text}` has no number for {what}"),
+            }
+        });
+    }
+
     fn run_macro(&mut self, command: &Command, keys: &Macro) {
         self.macro_at.get_or_insert(command.line);
-        // An argument that the case names and the line lacks heats nothing.
-        let value = |name: &String| self.language.argument(command, name).unwrap_or(0.0);
-        let [nozzle, bed] = [&keys.nozzle, &keys.bed].map(|name| name.as_ref().map(value));
+        let [nozzle, bed] = [&keys.nozzle, &keys.bed].map(|name| {
+            let name = name.as_ref()?;
+            let value = self.language.argument(command, name);
+            if value.is_none() {
+                self.unread(command, &format!("`{name}`"));
+            }
+            value
+        });
         self.set_point(command, Heater::Nozzle(None), nozzle.unwrap_or(0.0));
         self.set_point(command, Heater::Bed, bed.unwrap_or(0.0));
         let set = nozzle.unwrap_or(f64::INFINITY);
         self.unnamed = Nozzle {
             set,
             reached: set,
-            printed_at: None,
+            ..Nozzle::default()
         };
         self.nozzles.clear();
     }
@@ -117,6 +148,9 @@ impl<'a> Heaters<'a> {
             false => "the nozzle".to_owned(),
         };
         let set = number(nozzle.set);
+        if nozzle.stands_by() {
+            return format!("a bead is laid while {whose} still stands by at {set} °C");
+        }
         let fault = match nozzle.set > 0.0 {
             true => format!("a bead is laid with no wait for {whose} to reach {set} °C"),
             false => format!("a bead is laid while {whose} is off"),
@@ -146,6 +180,11 @@ impl Watch for Heaters<'_> {
         let (before, is_ready) = (*nozzle, nozzle.is_ready());
         if is_ready {
             (nozzle.reached, nozzle.printed_at) = (nozzle.set, Some(nozzle.set));
+            nozzle.has_idled = false;
+        }
+        if !self.keys.shared_nozzle {
+            let others = self.nozzles.iter_mut().filter(|it| *it.0 != state.tool);
+            others.for_each(|(_, it)| it.has_idled = true);
         }
         let mut worst = std::mem::take(&mut self.worst);
         worst.note(
@@ -159,7 +198,13 @@ impl Watch for Heaters<'_> {
                 },
                 false => Measurement {
                     value: before.reached,
-                    limit: before.set.max(self.keys.nozzle.map_or(0.0, |it| it[0])),
+                    limit: [
+                        before.printed_at.filter(|_| before.stands_by()),
+                        self.keys.nozzle.map(|it| it[0]),
+                    ]
+                    .into_iter()
+                    .flatten()
+                    .fold(before.set, f64::max),
                     message: self.cold(before, state.tool),
                 },
             },
@@ -188,11 +233,10 @@ impl Watch for Heaters<'_> {
                 }
                 Order::StandBy(celsius) => self.set_point(command, Heater::Nozzle(None), celsius),
                 Order::Wait(Heater::Nozzle(tool), least) => {
-                    let nozzle = self.nozzle(tool.unwrap_or(state.tool));
-                    let reached = least.map_or(nozzle.set, |it| it.min(nozzle.set));
-                    nozzle.reached = nozzle.reached.max(reached);
+                    self.nozzle(tool.unwrap_or(state.tool)).wait(least);
                 }
-                Order::WaitForAll => (self.nozzles.values_mut()).for_each(|it| it.reached = it.set),
+                Order::WaitForAll => (self.nozzles.values_mut()).for_each(|it| it.wait(None)),
+                Order::HeatUnread => self.unread(command, "its temperature"),
                 _ => {}
             }
         }

@@ -31,7 +31,7 @@ impl Beads {
     }
 
     /// In the air, where nothing presses it flat.
-    pub fn radius(&self, bead: &Bead) -> f64 {
-        (bead.flow * self.mm3_per_e / PI).sqrt()
+    pub fn radius(&self, flow: f64) -> f64 {
+        (flow * self.mm3_per_e / PI).sqrt()
     }
 }

@@ -12,7 +12,7 @@ use crate::toolpath::step::{Feature, Move};
 pub const SAME_Z_MM: f64 = 0.0015;
 const ARC_ERROR_MM: f64 = 0.0002;
 /// Rounding swamps the flow of a shorter bead, so it shares one with its neighbours.
-const SHORTEST_MM: f64 = 0.1;
+pub const SHORTEST_MM: f64 = 0.1;
 /// A loop that travels interrupt may close on the start of any of this many earlier strokes.
 const STROKES_IN_A_LOOP: usize = 64;
 
@@ -219,10 +219,12 @@ impl Printed {
         level(median(tops).unwrap_or(high))
     }
 
-    /// The usual flow of the walls, or 0.
+    /// The usual flow of the outer walls, or else of what there is.
     pub fn flow(&self) -> f64 {
         let walls = self.beads.iter().filter(|bead| bead.may_be_outer_wall());
-        median(walls.map(|bead| (bead.flow, bead.path.length_mm()))).unwrap_or(0.0)
+        let weighted = |bead: &Bead| (bead.flow, bead.path.length_mm());
+        let of_all = || median(self.beads.iter().map(weighted));
+        median(walls.map(weighted)).or_else(of_all).unwrap_or(0.0)
     }
 
     /// The gap of each loop that ends no more than `gap` short of its start, or that gets there

@@ -1,6 +1,6 @@
 //! Sorts the part's beads into layers, and leaves the aids out.
 
-use super::layer::{Printed, SAME_Z_MM, is_aid};
+use super::layer::{Printed, SAME_Z_MM, SHORTEST_MM, is_aid};
 use super::stack::Base;
 use crate::toolpath::step::{Feature, Motion, Move, Setting, Step};
 
@@ -84,11 +84,21 @@ impl Sorter {
 
     fn observe_aid(&mut self, step: &Move) {
         let is_named_raft = step.feature == Feature::Raft;
-        let is_higher = (self.bases.last()).is_none_or(|base| step.to.z > base.top + SAME_Z_MM);
-        if self.layer.is_none() && is_higher && (is_named_raft || step.feature == Feature::Support)
+        if self.layer.is_some() || !is_named_raft && step.feature != Feature::Support {
+            return;
+        }
+        let (top, flow) = (step.to.z, step.e / step.length_mm().max(SHORTEST_MM));
+        match self
+            .bases
+            .last_mut()
+            .filter(|base| top <= base.top + SAME_Z_MM)
         {
-            let top = step.to.z;
-            self.bases.push(Base { top, is_named_raft });
+            Some(base) => base.flow = base.flow.max(flow),
+            None => self.bases.push(Base {
+                top,
+                flow,
+                is_named_raft,
+            }),
         }
     }
 }

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use super::beads::Beads;
 use super::layer::{Level, SAME_Z_MM, median};
 use crate::mesh::{Part, Section};
 
@@ -48,7 +49,7 @@ impl Slab {
 /// What the case says of the layers.
 #[derive(Debug, Clone, Copy)]
 pub struct Stated {
-    pub bead_width: f64,
+    pub beads: Beads,
     /// How far up a layer the slicer cuts the mesh, from 0 to 1.
     pub cut_share: f64,
     pub first_layer_height: Option<f64>,
@@ -88,6 +89,8 @@ impl Gap {
 #[derive(Debug, Clone, Copy)]
 pub struct Base {
     pub top: f64,
+    /// The most extrusion for each mm.
+    pub flow: f64,
     pub is_named_raft: bool,
 }
 
@@ -166,12 +169,21 @@ impl<'a> Stack<'a> {
         let first_top = step.map_or(tops[0], |step| tops[1] - step);
         let rests_on_it =
             first_top - thickness - base.top <= WIDEST_AIR_GAP_MM.max(thickness / 2.0);
-        if base.top > bottom + SAME_Z_MM && rests_on_it && is_raft() {
+        if base.top > bottom + SAME_Z_MM && rests_on_it && self.stands(bases) && is_raft() {
             self.lift = first_top - thickness - bottom;
             let is_level = steps.first().is_some_and(|step| step.abs() < SAME_Z_MM);
             let (z, only) = (tops[0], is_level.then_some(layers[0].0));
             (self.on_raft, self.first_step) = (Some(FirstOnRaft { z, thickness, only }), step);
         }
+    }
+
+    /// Whether each layer of a raft reaches down to the one before, and the first to the bed.
+    fn stands(&self, bases: &[Base]) -> bool {
+        let (beads, mut floor) = (self.keys.beads, 0.0);
+        bases.iter().all(|base| {
+            let thickest = beads.width.max(2.0 * beads.radius(base.flow));
+            base.top - std::mem::replace(&mut floor, base.top) <= thickest * (1.0 + OTHER_WIDTH)
+        })
     }
 
     pub fn is_empty(&self) -> bool {
@@ -359,7 +371,8 @@ impl<'a> Stack<'a> {
             ]
         });
         let Some(thicker) = neighbours.max_by(|a, b| a[0].total_cmp(&b[0])) else {
-            return (slab.thickness() > self.keys.bead_width).then_some(self.keys.bead_width / 2.0);
+            return (slab.thickness() > self.keys.beads.width)
+                .then_some(self.keys.beads.width / 2.0);
         };
         let is_starved = |&[other_thickness, other_flow]: &[f64; 2]| {
             let ratio = slab.thickness() / other_thickness;

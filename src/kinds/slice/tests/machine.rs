@@ -48,6 +48,10 @@ fn beads_and_travel_each_keep_to_their_speeds() {
             ("G1 X9 E1|G0 X0 F24000", Some((400.0, 7))),
             ("G1 X9 E1|G1 Z1 F60", Some((1.0, 7))),
             ("M220 S600|G1 X9 E1", Some((120.0, 7))),
+            (
+                "M220 S600|M220 B|M220 S100|G1 X9 E1|M220 R|G1 X0 E1",
+                Some((120.0, 11)),
+            ),
         ],
     );
     check(
@@ -74,6 +78,13 @@ fn flow_is_volume_over_time() {
             ("G1 X10 E1|G1 X10.001 E0.00015|G1 X20 E0.9", None),
             ("G1 X10 E1|G1 X10.098 E0.98|G1 X20 E0.9", Some((392.0, 7))),
             ("G1 X10 E1|G1 E-2|G1 X0 E3", None),
+            ("M221 T1 S150|G1 X10 E1|T1|G1 X0 E1", Some((6.0, 9))),
+            // A changer loads over its tower. In the part, only one bead undoes a retraction.
+            (
+                ";TYPE:Wipe tower|G1 E-90|G1 E20|G1 X9 E60|G1 X0 E10|G1 X10 E1",
+                None,
+            ),
+            ("G1 E-90|G1 X10 E1|G1 X0 E2", Some((8.0, 8))),
         ],
     );
 }
@@ -90,6 +101,23 @@ fn a_retraction_adds_up_until_the_next_bead() {
             (&around("G1 E-1|G1 E7"), Some((7.0, 8))),
             (&around("G1 E1.5|G1 X5|G1 E1.5"), Some((3.0, 9))),
             (&around("M207 S3|G10|G11"), Some((3.0, 8))),
+            (&around("M207 S1|M208 S4|G10|G11"), Some((5.0, 9))),
+            (&around("M207 S1|M208 X200 S4|G10|G11"), None),
+            (&around("G1 Z1 E50"), Some((50.0, 7))),
+            (&around("G1 E-9|T1|G1 E2"), Some((9.0, 7))),
+        ],
+    );
+    check(
+        PRINT,
+        "retraction: {max: 2, tool_change: 90}",
+        &[
+            (
+                &around("G1 E-80|;TYPE:Wipe tower|G1 X5 E5|T1|G1 E80|;TYPE:FILL"),
+                None,
+            ),
+            (&around("G1 E-80|T1|G1 E95"), Some((95.0, 9))),
+            (&around("G1 E-80|T0|G1 E2"), Some((80.0, 7))),
+            (&around("T1|G1 X0 E1|G1 E-3"), Some((3.0, 9))),
         ],
     );
     says(
@@ -126,6 +154,9 @@ fn no_bead_is_laid_before_the_wait() {
             ("M109 S210|G1 X9 E1|M104 S300", Some((300.0, 5))),
             ("M109 S21|G1 X9 E1", Some((21.0, 3))),
             ("M190 S600|M109 S210|G1 X9 E1", Some((600.0, 3))),
+            ("M109 P200|G1 X9 E1", None),
+            ("M109 S210|G1 X9 E1|M140 S{bed}", Some((0.0, 5))),
+            ("M109 S210|G1 X9 E1|M104 Snan", Some((0.0, 5))),
             ("M109 T1 S210|T1|G1 X9 E1", None),
             ("M109 T0 S210|M104 T1 S210|T1|G1 X9 E1", Some((0.0, 6))),
             ("G10 P0 S210 R170|M116|G1 X9 E1", None),
@@ -138,6 +169,16 @@ fn no_bead_is_laid_before_the_wait() {
                 "SET_HEATER_TEMPERATURE HEATER=heater_bed TARGET=200|M109 S210|G1 X9 E1",
                 Some((200.0, 3)),
             ),
+        ],
+    );
+    check(
+        "M83|M109 T0 S210|M109 T1 S210|G1 Z0.2 F600|G1 X9 E1|M104 S170|T1|G1 X0 E1|T0",
+        keys,
+        &[
+            ("M109 S210|G1 X9 E1", None),
+            ("M109 S170|G1 X9 E1", None),
+            ("G1 X9 E1", Some((170.0, 10))),
+            ("M104 S210|G1 X9 E1", Some((170.0, 11))),
         ],
     );
     let changer = "M83|M109 S210|G1 Z0.2 F600|G1 X9 E1|T1|G1 X0 E1";
@@ -171,7 +212,8 @@ fn a_start_macro_heats_only_if_the_case_says_so() {
         &[
             (&started("EXTRUDER=240 BED=60"), None),
             (&started("EXTRUDER=60 BED=240"), Some((240.0, 2))),
-            (&started("BED=60"), Some((0.0, 4))),
+            (&started("BED=60"), Some((0.0, 2))),
+            (&started("EXTRUDER=240 BED=[bed]"), Some((0.0, 2))),
         ],
     );
 }
@@ -217,6 +259,7 @@ fn no_move_passes_through_the_print() {
             ("G1 Y5|G1 Z0.2|G1 X0|G1 X-5|G1 Y-5", None),
             ("G1 X10 Y5|G1 Z0.2|G1 Y-5", Some((0.4, 15))),
             ("G1 Z0.1", Some((0.5, 13))),
+            ("G53 G0 Z0", None),
             ("G1 Z0.4|G1 X0|G1 Z0.6|G1 Y5 E1", Some((0.2, 13))),
             // A scarf seam, and a second object beside the first or through it.
             ("G1 Z0.4|G1 Y5 Z0.6 E1", None),
@@ -242,6 +285,9 @@ fn the_spindle_turns_during_every_feed_move() {
             ("S0|G1 X30", Some((30.0, 8))),
             ("G0 Z5|T2 M6|G1 Z0", Some((5.0, 9))),
             ("G0 Z5|T2 M6|M4|G1 Z0", None),
+            ("M5|G1 A90", Some((0.0, 8))),
+            ("G0 Z5|M5|M29 S500|G84 X9 Z-9 R1|X20|G80", None),
+            ("G0 Z5|M5|M29 S500|G84 X9 Z-9 R1|G80|G1 X0", Some((9.0, 12))),
         ],
     );
     check(
@@ -270,6 +316,11 @@ fn below_the_height_a_rapid_only_rises() {
             ("G0 Z5|G53 G0 Z0|G0 X9|G0 Z5", None),
             ("G0 Z5|G0 X9|/G0 Z-1", Some((-1.0, 9))),
             ("G91|G0 X9", Some((-2.0, 8))),
+            ("G0 A90", Some((-2.0, 7))),
+            ("G91 G28 X0 Y0", Some((-2.0, 7))),
+            ("G91 G28 Z0|G28 X0 Y0", None),
+            ("G53 G0 X0 Y0", Some((-2.0, 7))),
+            ("G53 G0 Z0|G53 G0 X5 Y5 Z-1", None),
         ],
     );
     says(
@@ -292,6 +343,7 @@ fn an_arc_has_one_radius_and_is_no_circle_by_rounding() {
             ("G2 X0.004 Y0.003 I3 J-4", None),
             (shut, Some((10.0, 7))),
             ("G3 X0.004 Y0.003 I3 J-4", Some((10.0, 7))),
+            ("G3 X0.016 Y0.012 Z-2.01 I3 J-4", Some((10.0, 7))),
             ("G2 X0 Y0 I5 J0|G2 I3 J-4|G2 X0 Y0 Z-3 I3 J-4", None),
         ],
     );

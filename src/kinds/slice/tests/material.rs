@@ -149,6 +149,82 @@ fn a_width_far_from_the_usual_excuses_no_wall() {
 }
 
 #[test]
+fn a_wrong_flow_is_not_taken_for_a_setting() {
+    let first = checked(&part(block()), &block_with(1, &wall(0.2, 0.04)), FOLLOWS);
+    assert!(
+        !first.passed && !first.message.contains("elephant_foot"),
+        "{first:#?}"
+    );
+    for (width, percent) in [
+        (0.05, "% of the flow"),
+        (0.01, "% of the flow"),
+        (0.125, "`filament: 2.85 mm`"),
+    ] {
+        fails(
+            &block(),
+            &job(LAYERS, |_| wall(0.2, width)),
+            FOLLOWS,
+            percent,
+        );
+    }
+    let starved = job(LAYERS, |it| right(it, 0.5));
+    fails(&block(), &starved, FILLS, "a top surface");
+    let no_outer_wall = job(LAYERS, |it| right(it, 1.0).replace(&wall(0.2, 0.4), ""));
+    fails(&block(), &no_outer_wall, FOLLOWS, "lacks its wall");
+    let fat_inner = wall(0.2, 0.4) + &ring("WALL-INNER", [[0.6; 2], [19.4; 2]], 1.2);
+    let fat_inner = block_with(15, &(fat_inner + &fill(0.2, 0.4, 0.0..0.0)));
+    fails(&block(), &fat_inner, FILLS, "the wall");
+}
+
+#[test]
+fn each_object_is_printed_from_its_bottom_up() {
+    let pair = [0.0, 30.0]
+        .map(|x| cuboid([x, 0.0, 0.0], [x + 20.0, 20.0, 2.0]))
+        .concat();
+    let in_turn = |runs: &[(f64, std::ops::RangeInclusive<u8>)]| {
+        let layers = runs.iter().flat_map(|(x, layers)| {
+            let wall = ring("WALL-OUTER", [[x + 0.2, 0.2], [x + 19.8, 19.8]], 0.4);
+            (layers.clone())
+                .map(move |it| format!("|;LAYER:{it}|G0 Z{:.1} F1200{wall}", 0.2 * f64::from(it)))
+        });
+        format!("M83{}|", String::from_iter(layers))
+    };
+    holds(&pair, &in_turn(&[(0.0, 1..=10), (30.0, 1..=10)]), FOLLOWS);
+    let upside_down = in_turn(&[(0.0, 1..=10), (30.0, 6..=10), (30.0, 1..=5)]);
+    assert_near(
+        fails(&pair, &upside_down, FOLLOWS, "comes later, in layer 20"),
+        1.2,
+        1e-6,
+    );
+    let topless = checked(
+        &part(pair),
+        &in_turn(&[(0.0, 1..=10), (30.0, 1..=9)]),
+        FOLLOWS,
+    );
+    assert!(
+        !topless.passed && !topless.message.contains("cut_at"),
+        "{topless:#?}"
+    );
+}
+
+#[test]
+fn a_raft_stands_on_the_bed() {
+    let on_raft = |tops: [f64; 2]| {
+        let raft = stroke("RAFT", &[[0.0, 0.0], [20.0, 20.0]], 0.8);
+        let raft = tops.map(|z| (z, raft.clone()));
+        let part = (1..=LAYERS).map(|it| (tops[1] + 0.1 + 0.2 * it as f64, wall(0.2, 0.4)));
+        let layer = |(z, beads)| format!("|;LAYER:0|G0 Z{z:.1} F1200{beads}");
+        format!(
+            "M83{}|",
+            String::from_iter(raft.into_iter().chain(part).map(layer))
+        )
+    };
+    holds(&block(), &on_raft([0.3, 0.6]), FOLLOWS);
+    fails(&block(), &on_raft([0.9, 1.2]), FOLLOWS, "");
+    fails(&block(), &on_raft([0.3, 1.2]), FOLLOWS, "");
+}
+
+#[test]
 fn a_job_has_round_sides_or_flat_ones_and_not_both() {
     // Round sides add (1 − π/4) × 0.2 mm to the width.
     let keys = "follows_mesh: {within: 0.005}";
@@ -312,6 +388,17 @@ fn bodies_that_touch_have_their_own_walls_if_their_tools_or_objects_differ() {
         &split_at(10.0, 1),
         FOLLOWS,
         "",
+    );
+    let drawn_in = |inset: f64| {
+        let [left, right] = [[inset, 9.8], [10.2, 20.0 - inset]]
+            .map(|[a, b]| ring("WALL-OUTER", [[a, inset], [b, 20.0 - inset]], 0.4));
+        format!("|T0{left}|T1{right}")
+    };
+    let with_foot = job(5, |it| drawn_in(if it == 1 { 0.5 } else { 0.2 }));
+    holds(
+        &halves.concat(),
+        &with_foot,
+        "follows_mesh: {elephant_foot: 0.3}",
     );
     let plate = Part::plate(Mesh::together(halves.into_iter().filter_map(Mesh::new)).unwrap());
     assert!(checked(&plate, &split_at(10.0, 0), FOLLOWS).passed);
