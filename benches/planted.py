@@ -34,7 +34,9 @@ class Stroke:
         x, y = point
         sides = zip(self.points, self.points[1:] + self.points[:1])
         crossed = [(a, b) for a, b in sides if (a[1] > y) != (b[1] > y)]
-        return sum(a[0] + (b[0] - a[0]) * (y - a[1]) / (b[1] - a[1]) > x for a, b in crossed) % 2 > 0
+        return (
+            sum(a[0] + (b[0] - a[0]) * (y - a[1]) / (b[1] - a[1]) > x for a, b in crossed) % 2 > 0
+        )
 
 
 Layers = list[list[Stroke]]
@@ -146,7 +148,9 @@ def lost_top(layers: Layers, random: Random) -> Layers | None:
 def lost_infill(layers: Layers, random: Random) -> Layers | None:
     """In one to five layers."""
     first = random.randrange(len(layers))
-    if amount(layers[first], INFILL) < LEAST_FILL or not has_room(layers[first], INFILL, INFILL_ROOM):
+    if amount(layers[first], INFILL) < LEAST_FILL or not has_room(
+        layers[first], INFILL, INFILL_ROOM
+    ):
         return None
     return without(layers, range(first, first + random.randint(1, 5)), INFILL)
 
