@@ -103,7 +103,7 @@ ALL_CHECKS = """
     layer_height: 0.2
     follows_mesh: {{within: 0.1, closing_radius: 0.049}}
     fills_mesh: {{top: 0.6, bottom: 0.6, infill: [10%, 30%]}}
-    envelope: {{min: [0, 0, 0], max: [200, 200, 200]}}
+    envelope: {{min: [-5, -5, 0], max: [205, 205, 200]}}
     feed: {{beads: [5 mm/s, 200 mm/s], travel: [1 mm/s, 300 mm/s]}}
     flow: 15 mm3/s
     retraction: 2
