@@ -87,6 +87,43 @@ fn right_jobs_pass_with_the_keys_that_they_need() {
 }
 
 #[test]
+fn faults_of_the_kinds_in_public_reports_fail_their_check_alone() {
+    let printing = "stl: box.stl, filament: 1.75, checks: {follows_mesh: {}, fills_mesh: {infill: [4%, 30%]}, \
+        flow: 15 mm3/s, temperature: {nozzle: [150, 280]}, bed: {min: [0, 0], max: [200, 200]}}";
+    let milling = "checks: {spindle: true, rapids_above: 0.5, arcs: 0.005}";
+    let [print, pocket] = [("box.gcode", printing), ("pocket.nc", milling)];
+    for ((file, keys), right, wrong, failing) in [
+        (print, "M109 S210\n", "", "temperature"),
+        (print, "G1 F1500", "G1 F18000", "flow"),
+        (
+            print,
+            "Y10.2 E0.32",
+            "Y10.2 E7.1",
+            "follows_mesh fills_mesh flow",
+        ),
+        (print, "G1 X19.4 Y19.4 E0.41 F2400\n", "", "fills_mesh"),
+        (print, "X25 Y5 ", "X25 Y-2 ", "bed"),
+        (pocket, "J-2.0015", "J-2.006", "arcs"),
+        (pocket, "X30.004 Y20.003", "X30 Y20", "arcs"),
+        (pocket, "G1 Z-2 F200", "G0 Z-2", "rapids_above"),
+    ] {
+        let project = Project::new();
+        project.copy(bundled("tests/prints/box.stl"), "box.stl");
+        case(&project, &format!("toolpath: a.gcode, {keys}"));
+        let job = std::fs::read_to_string(bundled(&format!("tests/prints/{file}"))).unwrap();
+        project.write("a.gcode", &job).expect("new");
+        let (before, after) = job.rsplit_once(right).unwrap();
+        let case = project
+            .write("a.gcode", [before, wrong, after].concat())
+            .expect("failed");
+        let checks = case["checks"].as_array().unwrap().iter();
+        let failed = checks.filter(|it| it["status"] != "passed");
+        let names = Vec::from_iter(failed.map(|it| it["name"].as_str().unwrap()));
+        assert_eq!(names.join(" "), failing, "{case:#}");
+    }
+}
+
+#[test]
 fn a_failure_names_the_key_that_would_explain_it() {
     for (name, keys, width, hint) in [
         (
@@ -323,7 +360,9 @@ fn commands_get_the_path_of_each_part() {
         let gcode = format!("{{run: [sh, -c, 'test {script} && cat a.gcode']}}");
         case(
             &project,
-            &format!("parts: [{{stl: a.stl}}, {{stl: {second}}}], gcode: {gcode}, checks: {{clear_travel: true}}"),
+            &format!(
+                "parts: [{{stl: a.stl}}, {{stl: {second}}}], gcode: {gcode}, checks: {{clear_travel: true}}"
+            ),
         );
         project.run_case()["status"].clone()
     };

@@ -70,6 +70,10 @@ impl de::Error for Problem {
         Self::new(format!("the key `{field}` is missing")).help(format!("add `{field}:` here"))
     }
 
+    fn duplicate_field(field: &'static str) -> Self {
+        Self::new(format!("`{field}` is given twice, under two names")).help("keep one of them")
+    }
+
     fn unknown_variant(variant: &str, expected: &'static [&'static str]) -> Self {
         Self::unknown("value", variant, expected)
     }

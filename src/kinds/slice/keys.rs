@@ -14,6 +14,7 @@ use crate::kinds::kind::those_set;
 use crate::toolpath::compare::rules::{self, Ignore, Mode, Rules};
 
 #[derive(Debug, Deserialize, JsonSchema)]
+#[schemars(transform = with_alias)]
 pub struct Slice {
     /// The part, as STL, OBJ or 3MF. Commands get its path as `{stl}`.
     pub stl: Option<Stl>,
@@ -24,6 +25,7 @@ pub struct Slice {
     /// The diameter of the filament that E measures, or `volumetric` if E is in mm³.
     pub filament: Option<Filament>,
     /// The output under test.
+    #[serde(alias = "toolpath")]
     pub gcode: Gcode,
     /// G-code that the output must equal. Adds the check `reference`.
     pub reference: Option<Gcode>,
@@ -36,6 +38,16 @@ pub struct Slice {
     ignore: Option<OneOrMore<At<String>>>,
     #[serde(default)]
     pub checks: SliceChecks,
+}
+
+/// schemars knows nothing of serde's aliases.
+fn with_alias(schema: &mut schemars::Schema) {
+    if let Some(properties) = schema.get_mut("properties") {
+        properties["toolpath"] = properties["gcode"].clone();
+    }
+    let one_of = ["gcode", "toolpath"].map(|key| serde_json::json!({"required": [key]}));
+    schema.remove("required");
+    schema.insert("oneOf".to_owned(), one_of.to_vec().into());
 }
 
 #[derive(Debug, Clone, Copy, Deserialize, JsonSchema)]

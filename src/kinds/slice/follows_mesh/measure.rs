@@ -305,14 +305,19 @@ impl Gauge<'_> {
         let to_below = self.below.and_then(|below| below.wall_line.nearest(point));
         let to_below = to_below.map_or(0.0, |found| AT_A_CORNER * found.0);
         let leeway = outline.mitre_beyond(point).max(in_room);
+        // The leeway of a narrow room may reach the wall of its far side, whose material ends short.
+        let has_room = room.is_some_and(|room| room.fits(2.0 * half));
+        let inwards = (has_room && self.widths.beads.are_measured).then(|| outline.inwards(point));
         let mut error = f64::INFINITY;
         walls.near(
             &Segment::at_point(point),
-            distance + narrower + PRECISION_MM,
+            distance + narrower + leeway + PRECISION_MM,
             |wall, &reach| {
                 let foot = wall.at(wall.foot(point));
                 let by_width = AT_A_CORNER * (reach.min(2.0 * half) - half).abs();
-                let gap = (foot - point).norm() - leeway.max(by_width) - to_below;
+                let wider = (reach - half).max(0.0);
+                let behind = inwards.map_or(0.0, |it| (foot - point).dot(&it) - wider);
+                let gap = ((foot - point).norm() - leeway.max(by_width)).max(behind) - to_below;
                 // Where two walls overlap, a slicer may give one of them less flow.
                 let is_starved =
                     reach < half && room.is_none_or(|it| !it.is_tight()) && gap < error;

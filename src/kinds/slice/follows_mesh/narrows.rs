@@ -128,6 +128,10 @@ impl Room {
         self.least < self.bead * THIN_BEADS
     }
 
+    pub fn fits(&self, width: f64) -> bool {
+        self.least >= width
+    }
+
     fn fits_two_beads(&self) -> bool {
         self.least >= self.bead * 2.0
     }

@@ -1,9 +1,11 @@
 //! A section of the mesh, ready to be measured against.
 
+use nalgebra::Vector2;
+
 use super::narrows::Narrows;
 use super::wall_line::{self, Notch, notches_near};
 use crate::toolpath::index::PlanarIndex;
-use crate::toolpath::planar::{Bounds, Point};
+use crate::toolpath::planar::{Bounds, Point, Segment};
 use crate::toolpath::region::Region;
 
 /// In beads. A loop that is less across would be a dot, which slicers leave out.
@@ -79,6 +81,14 @@ impl Outline {
             .iter()
             .map(|body| body.distance_squared(point).sqrt());
         -to_open.fold(f64::INFINITY, f64::min)
+    }
+
+    /// From the nearest edge to `point`, of length 1.
+    pub fn inwards(&self, point: Point) -> Vector2<f64> {
+        let away = |(_, edge): (f64, Segment)| point - edge.at(edge.foot(point));
+        let away = self.region.edges.nearest(point).map(away);
+        away.and_then(|it| it.try_normalize(0.0))
+            .unwrap_or_default()
     }
 
     /// How far `point` is from lying at one of `depths`. Only a wall can be too deep. If its width

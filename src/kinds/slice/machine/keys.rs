@@ -101,7 +101,7 @@ pub struct Macro {
 pub enum Bed {
     #[serde(rename = "Map:outline")]
     Outline(BedOutline),
-    #[serde(rename = "Map:center")]
+    #[serde(rename = "Map:radius")]
     Circle(Circle),
     Map(Rectangle),
 }

@@ -262,6 +262,25 @@ fn a_narrow_wall_is_filled_by_beads_that_fit_it() {
 }
 
 #[test]
+fn the_far_side_of_a_narrow_wall_does_not_stand_in_for_the_near_one() {
+    let rings = [
+        rectangle([0.0; 2], [20.0; 2]),
+        reversed(rectangle([1.2; 2], [18.8; 2])),
+    ];
+    let frame = rings.map(|it| prism(&it, [0.0, 1.0])).concat();
+    let with = |first: &[f64]| {
+        job(5, |layer| {
+            let depths = if layer == 1 { first } else { &[0.2, 1.0] };
+            depths.iter().map(|&depth| wall(depth, 0.4)).collect()
+        })
+    };
+    let keys = "follows_mesh: {elephant_foot: 0.2}";
+    holds(&frame, &with(&[0.4, 0.8]), keys);
+    // The material ends 0.6 mm from the hole, and may end 0.2 mm from it.
+    assert_near(fails(&frame, &with(&[0.4]), keys, "lacks"), 0.4, 0.17);
+}
+
+#[test]
 fn only_a_bead_in_the_air_may_be_round() {
     // 0.14 mm² is 0.7 mm wide when it is pressed flat, and 0.42 mm when it is round.
     let thick = job(LAYERS, |it| {
