@@ -99,7 +99,7 @@ fn faults_of_the_kinds_in_public_reports_fail_their_check_alone() {
             print,
             "Y10.2 E0.32",
             "Y10.2 E7.1",
-            "follows_mesh fills_mesh flow",
+            "flow follows_mesh fills_mesh",
         ),
         (print, "G1 X19.4 Y19.4 E0.41 F2400\n", "", "fills_mesh"),
         (print, "X25 Y5 ", "X25 Y-2 ", "bed"),

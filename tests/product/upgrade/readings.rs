@@ -169,11 +169,11 @@ fn a_known_failure_that_returns_to_the_goldens_is_a_change() {
         ],
     );
     let within_a_wide_tolerance = (
-        "expect_failure: layer_height\nunits: {length: mm}\nslice:\n  gcode: out\n  \
-         tolerance: {position: 0.5}\n  checks: {layer_height: {height: 2, within: 0.01}}",
+        "expect_failure: arcs\nunits: {length: mm}\nslice:\n  gcode: out\n  \
+         tolerance: {position: 0.5}\n  checks: {arcs: 0.005}",
         [
-            ";LAYER:0\nG1 X0 Y0 Z2 F600\nG1 X10 E1\n;LAYER:1\nG1 Z4.4\nG1 X0 E2\n",
-            ";LAYER:0\nG1 X0 Y0 Z2 F600\nG1 X10 E1\n;LAYER:1\nG1 Z4.1\nG1 X0 E2\n",
+            "G1 X0 Y0 Z1 F600\nG2 X20.04 I10 E1\n",
+            "G1 X0 Y0 Z1 F600\nG2 X20.02 I10 E1\n",
         ],
     );
     for (case, [worse, better]) in [in_more_places, by_more, within_a_wide_tolerance] {
