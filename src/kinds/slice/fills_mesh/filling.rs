@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::keys::FillsMesh;
 use super::raster::Window;
-use super::rules::{SOLID, Share, Sheet, Zone};
+use super::rules::{Infill, SOLID, Share, Sheet, Zone};
 use super::sections::{Cut, Cuts, Sections};
 use crate::base::problem::{Problem, Result};
 use crate::base::text::{counted, fixed};
@@ -45,6 +45,7 @@ pub struct Filling<'a> {
     cell_mm: f64,
     sections: Sections<'a>,
     below: Option<(Sheet, Arc<Cut>)>,
+    infill_below: Option<Infill>,
     worst: Worst,
     /// Each sort of fault by itself, so that none hides another: its zone, and whether it is a lack.
     sorts: BTreeMap<(Zone, bool), Worst>,
@@ -74,6 +75,7 @@ impl<'a> Filling<'a> {
             cell_mm,
             sections: Sections::new(part, cell_mm, cut_share, tops),
             below: None,
+            infill_below: None,
             worst: Worst::default(),
             sorts: BTreeMap::new(),
             seen: [None; 3],
@@ -94,6 +96,7 @@ impl<'a> Filling<'a> {
         let under = [bottom, bottom + spare].map(|mm| self.sections.under(slab, mm));
         if cuts.below.is_open || cuts.above.is_open {
             self.open.push(layer.number);
+            self.infill_below = None;
             self.sections.pass(slab, cuts.above, bottom + spare);
             return true;
         }
@@ -120,13 +123,23 @@ impl<'a> Filling<'a> {
         sheet.overfull(|| self.pressed(layer, sheet.window, thickness), &mut found);
         if let Some(range) = self.keys.infill.map(|it| it.map(NonNegative::get)) {
             let deep = both(covered(1));
-            if !sheet.infill(&both(near), &deep, range, &mut found) {
+            let infill = sheet.infill(&both(near), &deep, range, &mut found);
+            if infill.has_small_patch {
                 self.with_small_patches.push(layer.number);
             }
+            if let Some(below) = self.infill_below.take() {
+                found.extend(infill.lost_beside(&below));
+                if let Some(share) = below.lost_beside(&infill) {
+                    self.note(&[], share);
+                }
+            }
+            self.infill_below = Some(infill);
             sheet.core(&deep, range[1], &mut found);
         }
         found.extend(self.overfull_wall(layer, cut, thickness));
-        found.into_iter().for_each(|share| self.note(layer, share));
+        found
+            .into_iter()
+            .for_each(|share| self.note(&layer.beads, share));
         self.last = layer
             .beads
             .last()
@@ -256,7 +269,8 @@ impl<'a> Filling<'a> {
         first.filter(|_| length >= MIN_OVERFULL * self.beads.width)
     }
 
-    fn note(&mut self, layer: &Printed, share: Share) {
+    /// With no `beads`, it is of the layer before.
+    fn note(&mut self, beads: &[Bead], share: Share) {
         let Share {
             zone,
             at,
@@ -271,15 +285,14 @@ impl<'a> Filling<'a> {
         }
         // The nearest bead gives a line to look at.
         let nearest = || {
-            layer
-                .beads
+            beads
                 .iter()
                 .min_by(|a, b| a.path.distance(at).total_cmp(&b.path.distance(at)))
         };
         let bead = if excess > 0.0 {
             nearest()
         } else {
-            layer.beads.first()
+            beads.first()
         };
         let place = bead.map_or(self.last, |it| (it.layer, it.line));
         let tell = || {

@@ -1,5 +1,7 @@
 //! Square cells over the plate: which are in a section, and how much material each holds.
 
+use std::f64::consts::FRAC_PI_8;
+
 use crate::toolpath::planar::{Bounds, Point, Segment, sides};
 
 /// Empty cells around a window, so that every cell that matters has all its neighbours.
@@ -22,6 +24,11 @@ pub fn runs(contours: &[Vec<Point>], cell_mm: f64) -> Runs {
     pairs
         .map(|&[[row, from], [_, to]]| [row, from, to])
         .collect()
+}
+
+fn span(values: impl Iterator<Item = f64>) -> [f64; 2] {
+    let none = [f64::INFINITY, f64::NEG_INFINITY];
+    values.fold(none, |[least, most], it| [least.min(it), most.max(it)])
 }
 
 /// A rectangle of cells. Values for them are kept in rows, in plain vectors.
@@ -147,6 +154,17 @@ impl Window {
             depths.reverse();
         }
         depths
+    }
+
+    /// In cells, the least and the most that `patch` measures across, of eight directions.
+    pub fn widths(&self, patch: &[usize]) -> [f64; 2] {
+        let width = |step: u8| {
+            let (sin, cos) = (f64::from(step) * FRAC_PI_8).sin_cos();
+            let middles = patch.iter().map(|it| self.middle(*it));
+            span(middles.map(|it| it.x * cos + it.y * sin))
+        };
+        let widths = (0..8).map(width);
+        span(widths.map(|[from, to]| (to - from) / self.cell_mm + 1.0))
     }
 
     /// The groups of cells of `mask` that hang together. None may be on the window's edge.

@@ -1,7 +1,7 @@
 //! What one layer must hold. A cell is a bead wide, and a share of 1 is solid.
 
 use super::raster::Window;
-use crate::toolpath::planar::{Bounds, Point};
+use crate::toolpath::planar::Point;
 
 /// Cells from this depth on are clear of the edge of the section; from the next on, of the outer wall.
 const CLEAR_OF_EDGE: u8 = 2;
@@ -54,6 +54,35 @@ pub struct Sheet {
     pub depths: Vec<u8>,
     pub shares: Vec<f64>,
     pub blurred: Vec<f64>,
+}
+
+/// What a layer's infill leaves to be judged beside the next layer's.
+pub struct Infill {
+    window: Window,
+    /// Cells on a line, clear of the rim of their patch.
+    lines: Vec<bool>,
+    /// In patches with no line, though too wide to lie between two parallel ones.
+    bare: Vec<Point>,
+    least: f64,
+    pub has_small_patch: bool,
+}
+
+impl Infill {
+    /// Grids have wider holes than parallel lines, but those move little from layer to layer. So a
+    /// bare patch is a fault where the layer over or under it has a line.
+    pub fn lost_beside(&self, neighbour: &Self) -> Option<Share> {
+        let has_line = |at: &&Point| {
+            let cell = neighbour.window.cell_at(**at);
+            cell.is_some_and(|it| neighbour.lines[it])
+        };
+        self.bare.iter().find(has_line).map(|&at| Share {
+            zone: Zone::Infill,
+            at,
+            value: 0.0,
+            limit: self.least,
+            excess: 1.0,
+        })
+    }
 }
 
 impl Sheet {
@@ -128,15 +157,15 @@ impl Sheet {
         }
     }
 
-    /// What is `covered` and not solid must hold a share from `least` to `most`. False if there is a
-    /// patch too small to tell. `deep` is as for [`Self::core`].
+    /// What is `covered` and not solid must hold a share from `least` to `most`. `deep` is as for
+    /// [`Self::core`].
     pub fn infill(
         &self,
         covered: &[bool],
         deep: &[bool],
         [least, most]: [f64; 2],
         found: &mut Vec<Share>,
-    ) -> bool {
+    ) -> Infill {
         let (window, cells) = (&self.window, 0..covered.len());
         let is_solid = |cell: usize| {
             self.depths[cell] < CLEAR_OF_EDGE || least < DENSE && self.blurred[cell] >= SOLID
@@ -149,7 +178,14 @@ impl Sheet {
         };
         let in_sparse = window.depths(is_sparse);
         let in_hole = window.depths(|cell| in_sparse[cell] > 0 && self.shares[cell] == 0.0);
-        let mut is_all_judged = true;
+        let is_on_line = |cell: usize| self.shares[cell] >= ON_A_LINE;
+        let mut infill = Infill {
+            window: *window,
+            lines: Vec::from_iter(cells.clone().map(|it| in_sparse[it] > 1 && is_on_line(it))),
+            bare: Vec::new(),
+            least,
+            has_small_patch: false,
+        };
         for patch in window.patches(cells.map(|cell| in_sparse[cell] > 0).collect()) {
             let inner = Vec::from_iter(patch.iter().copied().filter(|cell| in_sparse[*cell] > 1));
             let emptiest = patch
@@ -159,17 +195,17 @@ impl Sheet {
                 .unwrap_or_default();
             if inner.len() < MIN_INFILL_CELLS {
                 // It has no share to speak of, but if it is long and no sliver, some line must cross it.
-                let extent = Bounds::of(patch.iter().map(|it| window.middle(*it)))
-                    .size()
-                    .norm();
-                let is_long = extent / window.cell_mm * least > WIDEST_HOLE;
-                if is_long
-                    && !inner.is_empty()
-                    && patch.iter().all(|cell| self.shares[*cell] < ON_A_LINE)
-                {
-                    found.push(self.at_least(Zone::Infill, emptiest, 0.0, least));
+                if !inner.is_empty() && !patch.iter().any(|it| is_on_line(*it)) {
+                    let [narrowest, longest] = window.widths(&patch);
+                    if longest * least > WIDEST_HOLE {
+                        found.push(self.at_least(Zone::Infill, emptiest, 0.0, least));
+                    } else if narrowest * least >= 1.0 {
+                        infill
+                            .bare
+                            .extend(inner.iter().map(|it| window.middle(*it)));
+                    }
                 }
-                is_all_judged &= inner.len() < MIN_SKIN_CELLS;
+                infill.has_small_patch |= inner.len() >= MIN_SKIN_CELLS;
                 continue;
             }
             let value = mean(&self.shares, &patch);
@@ -192,7 +228,7 @@ impl Sheet {
                 found.push(self.at_least(Zone::Infill, emptiest, 0.0, least));
             }
         }
-        is_all_judged
+        infill
     }
 
     /// Far from every surface, solid layers count as infill too. `deep` is far from those above and below.

@@ -534,6 +534,35 @@ fn a_long_rib_needs_some_infill() {
 }
 
 #[test]
+fn a_small_patch_needs_a_line_where_the_next_layer_has_one() {
+    // At 10%, parallel lines are 4 mm apart, and those of a grid up to 12 mm.
+    let keys = "fills_mesh: {bottom: 0.2, infill: [10%, 30%]}";
+    for (depth, may_lie_between_lines) in [(7.2, false), (4.4, true)] {
+        let post = cuboid([0.0; 3], [7.2, depth, 1.2]);
+        let walls = ring("WALL-OUTER", [[0.2; 2], [7.0, depth - 0.2]], 0.4);
+        let line = |x| stroke("FILL", &[[x, 0.4], [x, depth - 0.4]], 0.4);
+        let solid = String::from_iter((0..16).map(|it| line(0.6 + 0.4 * f64::from(it))));
+        let without = |lost| {
+            job(6, |layer| match layer {
+                1 => walls.clone() + &solid,
+                _ if layer == lost => walls.clone(),
+                _ => walls.clone() + &line(3.6),
+            })
+        };
+        holds(&post, &without(0), keys);
+
+        for lost in [2, 4] {
+            if may_lie_between_lines {
+                holds(&post, &without(lost), keys);
+            } else {
+                let saying = format!("least is 10% (layer {lost})");
+                fails(&post, &without(lost), keys, &saying);
+            }
+        }
+    }
+}
+
+#[test]
 fn any_layer_at_double_flow_is_found_whatever_its_labels() {
     let mut random = Random(15);
     for layer in [1, 2, 27, 30, 4 + random.below(23), 4 + random.below(23)] {
