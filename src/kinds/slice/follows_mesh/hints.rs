@@ -260,8 +260,10 @@ fn guesses(
         (keys.closing_radius.is_none(), Cause::Closing),
         (keys.cut_at == CutAt::Middle, Cause::CutAtTop),
     ];
-    let has_extrusion = judge.beads.mm3_per_e > 0.0;
-    guesses.extend(Filament::USUAL_MM.map(|it| (has_extrusion, Cause::Filament(it))));
+    let stated = judge.beads.mm3_per_e;
+    let is_other = |mm| !is_measured || Filament::Diameter(mm).mm3_per_e() != stated;
+    guesses
+        .extend(Filament::USUAL_MM.map(|it| (stated > 0.0 && is_other(it), Cause::Filament(it))));
     guesses.extend([
         (!is_measured && depth > 0.005, Cause::BeadWidth(2.0 * depth)),
         (

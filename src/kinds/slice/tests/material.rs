@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use super::examined_on;
+use super::{examined_on, examined_with};
 use crate::findings::Check;
 use crate::mesh::shapes::{cuboid, loft, part, prism, rectangle, reversed};
 use crate::mesh::{Mesh, Part, Triangle};
@@ -236,6 +236,21 @@ fn a_job_has_round_sides_or_flat_ones_and_not_both() {
         &job(LAYERS, |_| wall(0.22146, 0.4)),
         "follows_mesh: {within: 0.005, bead_width: 0.4}",
         "",
+    );
+}
+
+#[test]
+fn the_stated_filament_is_not_suggested() {
+    // From 2.405 mm² of filament, this is 0.4 mm wide. Layer 9 lies as if it had round sides.
+    let job = job(LAYERS, |it| {
+        wall(if it == 9 { 0.22146 } else { 0.2 }, 0.4 * 2.0 / 2.4053)
+    });
+    let keys = "follows_mesh: {within: 0.005}";
+    let found = examined_with(Some(&part(block())), &job, 1.75, keys).unwrap();
+    let check = &found.checks[0];
+    assert!(
+        !check.passed && !check.message.contains("filament"),
+        "{check:#?}"
     );
 }
 

@@ -50,7 +50,10 @@ fn examined(job: &str, checks: &str) -> Result<Findings> {
 }
 
 fn examined_on(part: Option<&Part>, job: &str, checks: &str) -> Result<Findings> {
-    let diameter = (8.0 / std::f64::consts::PI).sqrt();
+    examined_with(part, job, (8.0 / std::f64::consts::PI).sqrt(), checks)
+}
+
+fn examined_with(part: Option<&Part>, job: &str, diameter: f64, checks: &str) -> Result<Findings> {
     let case = format!(
         "{{units: {{length: mm}}, stl: a, gcode: a, filament: {diameter}, checks: {{{checks}}}}}"
     );
