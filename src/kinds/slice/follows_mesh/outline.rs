@@ -10,6 +10,8 @@ use crate::toolpath::region::Region;
 
 /// In beads. A loop that is less across would be a dot, which slicers leave out.
 const SMALLEST_LOOP: f64 = 0.75;
+/// Slicers simplify a section, and so mitre a tip that is up to this wide as one corner.
+const BLUNT_TIP_MM: f64 = 0.06;
 /// Past this many, open chains are not paired up; one box holds them all.
 const MAX_CHAINS: usize = 200;
 
@@ -30,12 +32,11 @@ impl Outline {
     /// not all be `bead` wide.
     pub fn new(region: Region, open: &[Vec<Point>], bead: f64, are_measured: bool) -> Self {
         let Region { contours, edges } = &region;
-        let smallest = if are_measured {
-            SMALLEST_LOOP * bead
-        } else {
-            0.0
+        let details = match are_measured {
+            true => [SMALLEST_LOOP * bead, BLUNT_TIP_MM],
+            false => [0.0; 2],
         };
-        let (wall_line, notches) = wall_line::trace(contours, edges, bead / 2.0, smallest);
+        let (wall_line, notches) = wall_line::trace(contours, edges, bead / 2.0, details);
         let mut walled = vec![false; contours.len()];
         wall_line
             .items()

@@ -1,5 +1,7 @@
 //! Where the outer wall belongs: the points of the material that are half a bead from its edge.
 
+use std::f64::consts::FRAC_1_SQRT_2;
+
 use nalgebra::{Rotation2, Vector2};
 
 use crate::toolpath::index::PlanarIndex;
@@ -57,16 +59,16 @@ impl Notch {
 }
 
 /// The line with round corners. Each piece carries the index of its contour. A contour whose line is
-/// less than `smallest` across has none: no loop fits there.
+/// less than `smallest` across has none: no loop fits there. A tip up to `blunt` wide is one corner too.
 pub fn trace(
     contours: &[Vec<Point>],
     edges: &PlanarIndex,
     half_bead: f64,
-    smallest: f64,
+    [smallest, blunt]: [f64; 2],
 ) -> (PlanarIndex<usize>, PlanarIndex<Notch>) {
     let (mut line, mut notches, mut blocked) = (Vec::new(), Vec::new(), Vec::new());
     for (index, contour) in contours.iter().enumerate() {
-        let first = line.len();
+        let (first, mut corners) = (line.len(), Vec::new());
         let mut keep_clear_parts = |piece: Segment| {
             let reach = half_bead - TRIM_SLACK_MM;
             edges.near(&piece, reach, |edge, ()| {
@@ -90,9 +92,11 @@ pub fn trace(
                     normals: [side.left(), next.left()],
                 };
                 notch.arc(half_bead).for_each(&mut keep_clear_parts);
-                notches.push((Segment::at_point(notch.tip), notch));
+                corners.push(notch);
             }
         }
+        let all = corners.iter().copied().chain(blunt_tips(&corners, blunt));
+        notches.extend(all.map(|it| (Segment::at_point(it.tip), it)));
         if Bounds::around(line[first..].iter().map(|it| it.0))
             .size()
             .max()
@@ -102,6 +106,24 @@ pub fn trace(
         }
     }
     (PlanarIndex::new(line), PlanarIndex::new(notches))
+}
+
+/// Each run of a contour's `corners` that lie close together and turn far, as one corner.
+fn blunt_tips(corners: &[Notch], width: f64) -> impl Iterator<Item = Notch> {
+    corners
+        .iter()
+        .enumerate()
+        .filter_map(move |(index, first)| {
+            let others = corners[index + 1..].iter().chain(&corners[..index]);
+            let last = others
+                .take_while(|it| (it.tip - first.tip).norm() <= width)
+                .last()?;
+            let [before, after] = [first.normals[0], last.normals[1]];
+            (after.perp(&before) > 0.0 && after.dot(&before) < FRAC_1_SQRT_2).then(|| Notch {
+                tip: first.tip.lerp(&last.tip, 0.5),
+                normals: [before, after],
+            })
+        })
 }
 
 /// Visits the notches whose mitre may reach `point`.

@@ -240,6 +240,40 @@ fn a_job_has_round_sides_or_flat_ones_and_not_both() {
 }
 
 #[test]
+fn a_notch_with_a_slightly_blunt_tip_may_be_mitred() {
+    // The sides of the notch meet at 53°, so their mitre is 0.2 × √5 mm under the tip, and a round corner 0.2 mm.
+    let mitre = 0.2 * 5_f64.sqrt();
+    let mouth = (9.8 + mitre) / 2.0;
+    let path = [
+        [0.2, 0.2],
+        [19.8, 0.2],
+        [19.8, 19.8],
+        [10.0 + mouth, 19.8],
+        [10.0, 10.0 - mitre],
+        [10.0 - mouth, 19.8],
+        [0.2, 19.8],
+        [0.2, 0.2],
+    ];
+    let job = job(3, |_| stroke("WALL-OUTER", &path, 0.4));
+    let notched = |blunt: f64| {
+        let tip = [0.5, -0.5].map(|side| [10.0 + side * blunt, 10.0 + blunt]);
+        let ring = vec![
+            [0.0, 0.0],
+            [20.0, 0.0],
+            [20.0, 20.0],
+            [15.0, 20.0],
+            tip[0],
+            tip[1],
+            [5.0, 20.0],
+            [0.0, 20.0],
+        ];
+        prism(&ring, [0.0, 0.6])
+    };
+    holds(&notched(0.04), &job, FOLLOWS);
+    fails(&notched(0.2), &job, FOLLOWS, "");
+}
+
+#[test]
 fn the_stated_filament_is_not_suggested() {
     // From 2.405 mm² of filament, this is 0.4 mm wide. Layer 9 lies as if it had round sides.
     let job = job(LAYERS, |it| {
