@@ -34,7 +34,7 @@ impl<'a> Material<'a> {
             Problem::new(format!(
                 "`{name}` found no layer that deposits any of the part"
             ))
-            .help("`goldpath moves FILE` shows which moves deposit, and their features")
+            .help("check `placement`; `goldpath moves FILE` shows which moves deposit, and where")
         };
         let usual = survey.finish().ok_or_else(no_layer)?;
         let keys = self.follows.unwrap_or_default();

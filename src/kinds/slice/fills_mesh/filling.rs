@@ -54,6 +54,8 @@ pub struct Filling<'a> {
     /// The layer and line of the last bead.
     last: (u32, u64),
     layers: usize,
+    /// Layers that lay nothing in the part.
+    missed: usize,
     open: Vec<u32>,
     with_small_patches: Vec<u32>,
 }
@@ -81,6 +83,7 @@ impl<'a> Filling<'a> {
             seen: [None; 3],
             last: (0, 0),
             layers: 0,
+            missed: 0,
             open: Vec::new(),
             with_small_patches: Vec::new(),
         }
@@ -101,6 +104,7 @@ impl<'a> Filling<'a> {
             return true;
         }
         let Some((sheet, cut)) = self.sheet(layer, &cuts, thickness) else {
+            self.missed += 1;
             return false;
         };
         // Where the mesh is open, it is not known to end.
@@ -321,13 +325,26 @@ impl<'a> Filling<'a> {
     }
 
     pub fn finish(mut self, stack: &Stack, findings: &mut Findings) -> Result<()> {
-        for (layer, range) in stack.lost() {
+        let lost = stack.lost().into_iter().map(|(layer, range)| {
             let [from, to] = range.map(|z| fixed(z, 3));
+            (
+                layer,
+                format!("no layer fills the part from Z = {from} to {to} mm"),
+            )
+        });
+        let is_elsewhere = self.missed > self.layers + self.open.len() && self.seen == [None; 3];
+        let elsewhere = is_elsewhere.then(|| {
+            (
+                Some(1),
+                "the layers lay no material in the part; check `placement`".to_owned(),
+            )
+        });
+        for (layer, message) in elsewhere.into_iter().chain(lost) {
             let place = (layer.unwrap_or(self.last.0), 0);
             let tell = || Measurement {
                 value: 0.0,
                 limit: 100.0 * SOLID,
-                message: format!("no layer fills the part from Z = {from} to {to} mm"),
+                message: message.clone(),
             };
             self.worst.note(place, LOST_EXCESS, tell);
             (self.sorts.entry((Zone::Layer, true)).or_default()).note(place, LOST_EXCESS, tell);

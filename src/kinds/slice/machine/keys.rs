@@ -101,7 +101,7 @@ pub struct Macro {
 pub enum Bed {
     #[serde(rename = "Map:outline")]
     Outline(BedOutline),
-    #[serde(rename = "Map:radius")]
+    #[serde(rename = "Map:radius", alias = "Map:center")]
     Circle(Circle),
     Map(Rectangle),
 }

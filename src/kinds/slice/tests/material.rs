@@ -274,6 +274,26 @@ fn a_notch_with_a_slightly_blunt_tip_may_be_mitred() {
 }
 
 #[test]
+fn a_print_beside_the_mesh_fails_both_checks_and_gets_its_placement() {
+    let beside = part(cuboid([100.0, 0.0, 0.0], [120.0, 20.0, 6.0]));
+    let job = job(LAYERS, |it| right(it, 1.0));
+    let both = examined_on(Some(&beside), &job, &format!("{FOLLOWS}, {FILLS}"));
+    let checks = both.unwrap().checks;
+    assert_eq!(checks.len(), 2);
+    for (check, saying) in checks
+        .iter()
+        .zip(["shifted by (-100, 0, 0)", "no material in the part"])
+    {
+        assert!(
+            !check.passed && check.message.contains(saying),
+            "{check:#?}"
+        );
+    }
+    let alone = examined_on(Some(&beside), &job, FILLS).unwrap_err();
+    assert!(format!("{alone:?}").contains("`placement`"), "{alone:?}");
+}
+
+#[test]
 fn the_stated_filament_is_not_suggested() {
     // From 2.405 mm² of filament, this is 0.4 mm wide. Layer 9 lies as if it had round sides.
     let job = job(LAYERS, |it| {
