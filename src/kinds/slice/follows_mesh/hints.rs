@@ -252,6 +252,8 @@ fn guesses(
     let depth = median(depths).unwrap_or(f64::NAN);
     let too_deep = depth - widths.half - widths.inset;
     let compensation = keys.xy_compensation.map_or(0.0, f64::from) - too_deep;
+    // Nobody tells a slicer to move the outline further.
+    let furthest = judge.beads.width.max(widths.thickness) * 2.0;
     let mut guesses = vec![
         (
             shift.norm().is_finite() && shift.norm() > keys.within_mm(),
@@ -267,11 +269,11 @@ fn guesses(
     guesses.extend([
         (!is_measured && depth > 0.005, Cause::BeadWidth(2.0 * depth)),
         (
-            judge.slab.is_first && depth > widths.half,
+            judge.slab.is_first && depth > widths.half && depth - widths.half < furthest,
             Cause::ElephantFoot(depth - widths.half),
         ),
         (
-            compensation.abs() < judge.beads.width.max(widths.thickness) * 2.0,
+            compensation.abs() < furthest,
             Cause::Compensation(compensation),
         ),
     ]);

@@ -294,6 +294,13 @@ fn a_print_beside_the_mesh_fails_both_checks_and_gets_its_placement() {
 }
 
 #[test]
+fn a_mesh_ten_times_too_large_has_no_elephant_foot() {
+    let large = cuboid([-90.0, -90.0, 0.0], [110.0, 110.0, 60.0]);
+    let job = job(LAYERS, |_| wall(0.2, 0.4));
+    fails(&large, &job, FOLLOWS, "the mesh is about 10 times the size");
+}
+
+#[test]
 fn the_stated_filament_is_not_suggested() {
     // From 2.405 mm² of filament, this is 0.4 mm wide. Layer 9 lies as if it had round sides.
     let job = job(LAYERS, |it| {
