@@ -37,6 +37,12 @@ enum Cause {
     Compensation(f64),
 }
 
+pub struct Hint {
+    pub text: String,
+    /// Those that it explains. `None` if it is of the whole job.
+    pub layers: Option<Vec<u32>>,
+}
+
 #[derive(Debug, Default)]
 pub struct Hints {
     /// Each with the layers that it explains.
@@ -99,13 +105,7 @@ impl Hints {
         }
     }
 
-    pub fn tell(
-        &self,
-        part: &Part,
-        stack: &Stack,
-        keys: &FollowsMesh,
-        beads: Beads,
-    ) -> Vec<String> {
+    pub fn tell(&self, part: &Part, stack: &Stack, keys: &FollowsMesh, beads: Beads) -> Vec<Hint> {
         // Less than half a layer is no cause unless most layers show it.
         let most_fail = self.failing * 2 > self.layers;
         let rise = rise(part, stack, keys.within_mm())
@@ -120,6 +120,11 @@ impl Hints {
                 .map(|placement| format!("\nif it belongs there, write `placement: {placement}`"));
             let (by, fix) = (vector(&by), fix.unwrap_or_default());
             format!("{subject} shifted by {by} mm from where `placement` puts the mesh{fix}")
+        };
+        // A first layer that is drawn in like the others has no foot.
+        let is_drawn_in = |by: f64| {
+            let is_alike = |it: &(Cause, _)| matches!(it.0, Cause::Compensation(mm) if (mm + by).abs() < keys.within_mm());
+            most_fail && self.causes.iter().any(is_alike)
         };
         let hint = |(cause, layers): &(Cause, Vec<u32>)| {
             let explains_most = layers.len() * 2 >= self.failing;
@@ -143,7 +148,7 @@ impl Hints {
                     let percent = fixed(100.0 * beads.flat_width / needed, 0);
                     format!("the walls of {layers} have {percent}% of the flow that their place needs; if the slicer was told to move them, write `{key}`")
                 }),
-                Cause::ElephantFoot(by) => Some(told(&format!("elephant_foot: {}", mm(by)))),
+                Cause::ElephantFoot(by) => (!is_drawn_in(by)).then(|| told(&format!("elephant_foot: {}", mm(by)))),
                 // One layer alone may have lost a flat top.
                 Cause::CutAtTop => (count > 1).then(|| told("cut_at: top")),
                 Cause::Closing => Some(told(&format!("closing_radius: {}", mm(USUAL_CLOSING_MM)))),
@@ -154,7 +159,12 @@ impl Hints {
                 )),
             }
         };
-        let mut hints = Vec::from_iter(self.causes.iter().filter_map(hint));
+        let mut hints = Vec::from_iter(self.causes.iter().filter_map(|it| {
+            Some(Hint {
+                text: hint(it)?,
+                layers: Some(it.1.clone()),
+            })
+        }));
         let times = self.lengths[0] / self.lengths[1];
         let more_parts = || {
             let times =
@@ -171,11 +181,11 @@ impl Hints {
                     self.is_over(part, beads.width),
                 )
             };
-            hints.extend(
-                rise.map(raised)
-                    .or_else(|| self.scale(part))
-                    .or_else(more_parts),
-            );
+            let text = rise
+                .map(raised)
+                .or_else(|| self.scale(part))
+                .or_else(more_parts);
+            hints.extend(text.map(|text| Hint { text, layers: None }));
         }
         hints
     }

@@ -1,6 +1,7 @@
 //! What was found in each layer, and the check that sums it up.
 
 use super::fault::{Fault, Kind, keep_worst};
+use super::hints::Hint;
 use super::keys::FollowsMesh;
 use super::measure::Measured;
 use crate::base::text::{counted, fixed};
@@ -69,7 +70,7 @@ impl Record {
 pub fn sum_up(
     mut entries: Vec<Entry>,
     layers: usize,
-    hints: Vec<String>,
+    hints: Vec<Hint>,
     keys: &FollowsMesh,
 ) -> (Check, Option<Table>) {
     let mut largest = None;
@@ -109,10 +110,19 @@ pub fn sum_up(
     let mut unfilled: Vec<&Entry> = faults.iter().filter(is_unfilled).collect();
     unfilled.sort_by_key(|entry| (entry.layer.unwrap_or(u32::MAX), entry.place()));
     places.extend(unfilled.iter().map(|entry| entry.place()));
-    let mut lines: Vec<String> = hints.into_iter().chain([worst.fault.describe()]).collect();
+    // Summaries show the first line alone, so a cause of a lesser part must not stand there.
+    let explains_most = |layers: &Vec<u32>| {
+        layers.len() * 2 > faults.len() && worst.layer.is_some_and(|it| layers.contains(&it))
+    };
+    let (leading, lesser): (Vec<_>, Vec<_>) = hints
+        .into_iter()
+        .partition(|it| it.layers.as_ref().is_none_or(explains_most));
+    let mut lines = Vec::from_iter(leading.into_iter().map(|it| it.text));
+    lines.push(worst.fault.describe());
     if faults.len() > 1 {
         lines.push(format!("it fails at: {}", listed(&places)));
     }
+    lines.extend(lesser.into_iter().map(|it| it.text));
     if unfilled.iter().any(|entry| entry.layer.is_some()) && keys.max_layer_height.is_none() {
         lines.push("if a layer is meant to be that thick, give `max_layer_height`".to_owned());
     }

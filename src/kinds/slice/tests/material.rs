@@ -301,6 +301,31 @@ fn a_mesh_ten_times_too_large_has_no_elephant_foot() {
 }
 
 #[test]
+fn a_setting_leads_the_message_only_if_it_explains_the_worst_and_the_most() {
+    let message = |first, ninth, others| {
+        let depth = |layer| match layer {
+            1 => first,
+            9 => ninth,
+            _ => others,
+        };
+        let job = job(LAYERS, |it| wall(depth(it), 0.4));
+        checked(&part(block()), &job, FOLLOWS).message
+    };
+    let foot = "layer 1 would hold with `elephant_foot: ";
+    assert!(message(0.4, 0.2, 0.2).starts_with(foot));
+    let with_a_spill = message(0.4, -3.0, 0.2);
+    assert!(
+        with_a_spill.find(foot).is_some_and(|at| at > 0),
+        "{with_a_spill}"
+    );
+    let all_drawn_in = message(0.4, 0.4, 0.4);
+    assert!(
+        all_drawn_in.contains("`xy_compensation: -0.") && !all_drawn_in.contains("elephant_foot"),
+        "{all_drawn_in}"
+    );
+}
+
+#[test]
 fn the_stated_filament_is_not_suggested() {
     // From 2.405 mm² of filament, this is 0.4 mm wide. Layer 9 lies as if it had round sides.
     let job = job(LAYERS, |it| {
