@@ -133,7 +133,7 @@ impl Room {
     }
 
     fn fits_two_beads(&self) -> bool {
-        self.least >= self.bead * 2.0
+        self.fits(self.bead * 2.0)
     }
 
     /// Here two walls must merge into one, or turn back, and no rule says where.
