@@ -62,11 +62,16 @@ impl<'a> Material<'a> {
             let slab = stack.slab(layer.number, level.top);
             let is_of_part = match (&mut oracle, &mut filling) {
                 (Some(oracle), Some(filling)) => {
-                    parallel::both(
+                    let (has_material, is_of_part) = parallel::both(
                         || filling.judge(layer, slab),
                         || oracle.judge(layer, level, slab),
-                    )
-                    .1
+                    );
+                    // The stack will count it as laid, so it will not show as lost.
+                    let middle = slab.top - slab.bead_thickness() / 2.0;
+                    if is_of_part && !has_material && needs_wall(middle) {
+                        filling.note_missed(layer);
+                    }
+                    is_of_part
                 }
                 (Some(oracle), None) => oracle.judge(layer, level, slab),
                 (None, filling) => filling.as_mut().is_some_and(|it| it.judge(layer, slab)),

@@ -54,8 +54,7 @@ pub struct Filling<'a> {
     /// The layer and line of the last bead.
     last: (u32, u64),
     layers: usize,
-    /// Layers that lay nothing in the part.
-    missed: usize,
+
     open: Vec<u32>,
     with_small_patches: Vec<u32>,
 }
@@ -83,7 +82,7 @@ impl<'a> Filling<'a> {
             seen: [None; 3],
             last: (0, 0),
             layers: 0,
-            missed: 0,
+
             open: Vec::new(),
             with_small_patches: Vec::new(),
         }
@@ -104,7 +103,6 @@ impl<'a> Filling<'a> {
             return true;
         }
         let Some((sheet, cut)) = self.sheet(layer, &cuts, thickness) else {
-            self.missed += 1;
             return false;
         };
         // Where the mesh is open, it is not known to end.
@@ -324,30 +322,30 @@ impl<'a> Filling<'a> {
         }
     }
 
+    /// For a layer that is meant as the part's, and lays nothing in it.
+    pub fn note_missed(&mut self, layer: &Printed) {
+        let place = layer
+            .beads
+            .first()
+            .map_or(self.last, |it| (it.layer, it.line));
+        self.note_empty(place, "there is no material in the part; check `placement`");
+    }
+
+    fn note_empty(&mut self, place: (u32, u64), message: &str) {
+        let tell = || Measurement {
+            value: 0.0,
+            limit: 100.0 * SOLID,
+            message: message.to_owned(),
+        };
+        self.worst.note(place, LOST_EXCESS, tell);
+        (self.sorts.entry((Zone::Layer, true)).or_default()).note(place, LOST_EXCESS, tell);
+    }
+
     pub fn finish(mut self, stack: &Stack, findings: &mut Findings) -> Result<()> {
-        let lost = stack.lost().into_iter().map(|(layer, range)| {
+        for (layer, range) in stack.lost() {
             let [from, to] = range.map(|z| fixed(z, 3));
-            (
-                layer,
-                format!("no layer fills the part from Z = {from} to {to} mm"),
-            )
-        });
-        let is_elsewhere = self.missed > self.layers + self.open.len() && self.seen == [None; 3];
-        let elsewhere = is_elsewhere.then(|| {
-            (
-                Some(1),
-                "the layers lay no material in the part; check `placement`".to_owned(),
-            )
-        });
-        for (layer, message) in elsewhere.into_iter().chain(lost) {
-            let place = (layer.unwrap_or(self.last.0), 0);
-            let tell = || Measurement {
-                value: 0.0,
-                limit: 100.0 * SOLID,
-                message: message.clone(),
-            };
-            self.worst.note(place, LOST_EXCESS, tell);
-            (self.sorts.entry((Zone::Layer, true)).or_default()).note(place, LOST_EXCESS, tell);
+            let message = format!("no layer fills the part from Z = {from} to {to} mm");
+            self.note_empty((layer.unwrap_or(self.last.0), 0), &message);
         }
         let mut check = self.worst.check("fills_mesh", "%", NOISE).ok_or_else(|| {
             Problem::new(

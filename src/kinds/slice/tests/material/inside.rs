@@ -175,3 +175,14 @@ fn a_thick_bridge_may_hang_into_the_infill_but_not_into_a_solid_layer() {
         10.0,
     );
 }
+
+#[test]
+fn a_layer_beside_the_part_fills_nothing_whatever_else_is_checked() {
+    let beside = ring("WALL-OUTER", [[40.2, 0.2], [59.8, 19.8]], 0.4);
+    let job = block_with(9, &beside);
+    for keys in [FILLS.to_owned(), format!("{FOLLOWS}, {FILLS}")] {
+        let found = examined_on(Some(&part(block())), &job, &keys).unwrap();
+        let fills = found.checks.last().unwrap();
+        assert!(fills.name == "fills_mesh" && !fills.passed, "{fills:#?}");
+    }
+}
