@@ -11,10 +11,17 @@ pub trait Objective {
     /// Whatever [`Self::floor`] needs to know about the ends of a span.
     type Sample: Clone;
 
-    fn sample(&mut self, function: usize, time: f64) -> (f64, Self::Sample);
+    /// Infinity will do for a value of `enough` or more.
+    fn sample(&mut self, function: usize, time: f64, enough: f64) -> (f64, Self::Sample);
 
-    /// A value that the function does not go below anywhere in `span`.
-    fn floor(&mut self, function: usize, span: [f64; 2], ends: [&Self::Sample; 2]) -> f64;
+    /// A value that the function does not go below anywhere in `span`. `enough` would settle it.
+    fn floor(
+        &mut self,
+        function: usize,
+        span: [f64; 2],
+        ends: [&Self::Sample; 2],
+        enough: f64,
+    ) -> f64;
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -23,6 +30,8 @@ pub struct Goal {
     pub limit: f64,
     /// And until it knows that value this closely.
     pub precision: f64,
+    /// The least value of other searches. One above both this and the limit is of no interest.
+    pub known: f64,
 }
 
 /// What is proved of the claim that no value is below the limit.
@@ -97,7 +106,8 @@ struct Point {
 
 impl<O: Objective> Search<'_, O> {
     fn sample(&mut self, function: usize, time: f64) -> O::Sample {
-        let (value, sample) = self.objective.sample(function, time);
+        let enough = self.best.value.min(self.goal.known.max(self.goal.limit));
+        let (value, sample) = self.objective.sample(function, time, enough);
         if value < self.best.value || value.is_nan() {
             self.best = Point {
                 value,
@@ -108,13 +118,27 @@ impl<O: Objective> Search<'_, O> {
         sample
     }
 
+    /// The floor that settles a span.
+    fn enough(&self) -> f64 {
+        let (found, goal) = (self.best.value, self.goal);
+        let close = found.min(goal.known) - goal.precision;
+        if found < goal.limit {
+            close
+        } else {
+            close.max(goal.limit)
+        }
+    }
+
     fn is_settled(&self, floor: f64) -> bool {
-        let (found, Goal { limit, precision }) = (self.best.value, self.goal);
-        found.is_nan() || floor >= found - precision && (floor >= limit || found < limit)
+        self.best.value.is_nan() || floor >= self.enough()
     }
 
     fn add(&mut self, function: usize, times: [f64; 2], ends: [O::Sample; 2]) {
-        let floor = match self.objective.floor(function, times, ends.each_ref()) {
+        let enough = self.enough();
+        let floor = match self
+            .objective
+            .floor(function, times, ends.each_ref(), enough)
+        {
             floor if floor.is_nan() => f64::NEG_INFINITY,
             floor => floor,
         };
@@ -212,18 +236,27 @@ mod tests {
     impl Objective for Gentle {
         type Sample = f64;
 
-        fn sample(&mut self, _: usize, time: f64) -> (f64, f64) {
+        fn sample(&mut self, _: usize, time: f64, _: f64) -> (f64, f64) {
             (self.0(time), self.0(time))
         }
 
-        fn floor(&mut self, _: usize, [start, end]: [f64; 2], ends: [&f64; 2]) -> f64 {
+        fn floor(&mut self, _: usize, [start, end]: [f64; 2], ends: [&f64; 2], _: f64) -> f64 {
             (ends[0] + ends[1] - (end - start)) / 2.0
         }
     }
 
     fn search(function: fn(f64) -> f64, limit: f64) -> Least {
-        let precision = 0.01;
-        least(&mut Gentle(function), 1, Goal { limit, precision }).unwrap()
+        let (precision, known) = (0.01, f64::INFINITY);
+        least(
+            &mut Gentle(function),
+            1,
+            Goal {
+                limit,
+                precision,
+                known,
+            },
+        )
+        .unwrap()
     }
 
     #[test]
@@ -245,5 +278,33 @@ mod tests {
     #[test]
     fn no_value_is_not_a_pass() {
         assert_eq!(search(|_| f64::NAN, 0.0).proof, Proof::Broken);
+    }
+
+    /// Always 1, with this floor on every span.
+    struct Level(f64);
+
+    impl Objective for Level {
+        type Sample = ();
+
+        fn sample(&mut self, _: usize, _: f64, _: f64) -> (f64, ()) {
+            (1.0, ())
+        }
+
+        fn floor(&mut self, _: usize, _: [f64; 2], _: [&(); 2], _: f64) -> f64 {
+            self.0
+        }
+    }
+
+    #[test]
+    fn a_floor_at_the_limit_is_a_proof_and_one_with_no_value_is_none() {
+        let goal = Goal {
+            limit: 1.0,
+            precision: 0.01,
+            known: f64::INFINITY,
+        };
+        for (floor, verdict) in [(1.0, Proof::Holds), (f64::NAN, Proof::Undecided)] {
+            let least = least(&mut Level(floor), 1, goal).unwrap();
+            assert_eq!(least.proof, verdict);
+        }
     }
 }

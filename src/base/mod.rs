@@ -15,4 +15,5 @@ pub mod problem;
 pub mod table;
 pub mod text;
 pub mod units;
+pub mod xml;
 pub mod yaml;

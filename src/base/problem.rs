@@ -72,6 +72,11 @@ impl Problem {
         self
     }
 
+    pub fn without_line(mut self) -> Self {
+        (self.0.line, self.0.column) = (None, None);
+        self
+    }
+
     pub fn at_column(mut self, column: u64) -> Self {
         self.0.column.get_or_insert(column);
         self

@@ -24,6 +24,11 @@ pub enum Dimension {
     AngularSpeed,
     /// mm³/s.
     Flow,
+    /// mm/s², and so on.
+    Acceleration,
+    AngularAcceleration,
+    Jerk,
+    AngularJerk,
 }
 
 impl Dimension {
@@ -36,6 +41,10 @@ impl Dimension {
             Self::Speed => "a speed",
             Self::AngularSpeed => "an angular speed",
             Self::Flow => "a flow",
+            Self::Acceleration => "an acceleration",
+            Self::AngularAcceleration => "an angular acceleration",
+            Self::Jerk => "a jerk",
+            Self::AngularJerk => "an angular jerk",
         }
     }
 
@@ -106,6 +115,34 @@ const UNITS: &[Definition] = &[
     define(&["rpm"], Dimension::AngularSpeed, PI / 30.0),
     define(&["mm3/s", "mm³/s", "mm^3/s"], Dimension::Flow, 1.0),
     define(&["cm3/s", "cm³/s", "cm^3/s"], Dimension::Flow, 1000.0),
+    define(&["mm/s2", "mm/s²", "mm/s^2"], Dimension::Acceleration, 1.0),
+    define(
+        &["m/s2", "m/s²", "m/s^2"],
+        Dimension::Acceleration,
+        MM_PER_METRE,
+    ),
+    define(
+        &["deg/s2", "deg/s²", "deg/s^2"],
+        Dimension::AngularAcceleration,
+        DEGREE,
+    ),
+    define(
+        &["rad/s2", "rad/s²", "rad/s^2"],
+        Dimension::AngularAcceleration,
+        1.0,
+    ),
+    define(&["mm/s3", "mm/s³", "mm/s^3"], Dimension::Jerk, 1.0),
+    define(&["m/s3", "m/s³", "m/s^3"], Dimension::Jerk, MM_PER_METRE),
+    define(
+        &["deg/s3", "deg/s³", "deg/s^3"],
+        Dimension::AngularJerk,
+        DEGREE,
+    ),
+    define(
+        &["rad/s3", "rad/s³", "rad/s^3"],
+        Dimension::AngularJerk,
+        1.0,
+    ),
 ];
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -156,7 +193,7 @@ impl Units {
             Dimension::Angle => self.angle,
             Dimension::Time => self.time,
             Dimension::Speed => self.speed,
-            Dimension::Ratio | Dimension::AngularSpeed | Dimension::Flow => None,
+            _ => None,
         }
     }
 }

@@ -5,15 +5,15 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::robot::speed;
+use super::robot::rate_limit;
 use crate::base::problem::{Problem, Result};
 use crate::base::units::Dimension;
-use crate::base::yaml::{Amount, Angle, Length, NonNegative};
-use crate::robot::kinematics::{ChainJoint, JointKind, Tolerance};
+use crate::base::yaml::{Amount, Angle, At, Length, NonNegative};
+use crate::robot::kinematics::{ChainJoint, JointKind, Rate, Tolerance};
 
 #[derive(Debug, Deserialize, JsonSchema)]
 #[schemars(untagged, inline)]
-pub enum SpeedCheck {
+pub enum RateCheck {
     Scalar(Amount),
     Map(BTreeMap<String, Amount>),
 }
@@ -33,26 +33,36 @@ pub struct AngleAndLength {
     length: Option<NonNegative<Length>>,
 }
 
-impl SpeedCheck {
-    /// For each of `joints`. One that the key gives no limit keeps the robot's own.
-    pub fn limits(&self, joints: &[ChainJoint]) -> Result<Vec<Option<f64>>> {
+impl RateCheck {
+    pub fn speed_limits(&self, joints: &[ChainJoint]) -> Result<Vec<Option<f64>>> {
+        self.limits(joints, Rate::Speed, |joint| joints[joint].speed_limit)
+    }
+
+    /// For each of `joints`. One that the key gives no limit keeps its `own`.
+    pub fn limits(
+        &self,
+        joints: &[ChainJoint],
+        rate: Rate,
+        own: impl Fn(usize) -> Option<f64>,
+    ) -> Result<Vec<Option<f64>>> {
         let names = || joints.iter().map(|joint| &joint.variable.name);
         if let Self::Map(named) = self
             && let Some((name, amount)) = named.iter().find(|it| !names().any(|name| name == it.0))
         {
             return Err(Problem::unknown("joint", name, names()).at_key(&amount.0.key));
         }
-        let limit = |joint: &ChainJoint| {
+        let of_rate = [JointKind::Revolute, JointKind::Prismatic].map(|it| it.rate_dimension(rate));
+        let limit = |(index, joint): (usize, &ChainJoint)| {
             let kind = joint.variable.kind;
             let given = match self {
                 Self::Map(named) => named.get(&joint.variable.name),
                 Self::Scalar(amount) => match amount.0.unit.map(|unit| unit.dimension) {
                     Some(Dimension::Ratio) if amount.0.number > 0.0 => {
                         let share = amount.resolve(Dimension::Ratio)?;
-                        return Ok(joint.speed_limit.map(|own| own * share));
+                        return Ok(own(index).map(|own| own * share));
                     }
-                    Some(other @ (Dimension::Speed | Dimension::AngularSpeed))
-                        if other != kind.speed_dimension() =>
+                    Some(other)
+                        if of_rate.contains(&other) && other != kind.rate_dimension(rate) =>
                     {
                         None
                     }
@@ -60,11 +70,11 @@ impl SpeedCheck {
                 },
             };
             Ok(given
-                .map(|amount| speed(amount, kind))
+                .map(|amount| rate_limit(amount, kind, rate))
                 .transpose()?
-                .or(joint.speed_limit))
+                .or(own(index)))
         };
-        joints.iter().map(limit).collect()
+        joints.iter().enumerate().map(limit).collect()
     }
 }
 
@@ -99,5 +109,15 @@ impl PerJointKind {
                 Ok(Some(one.resolve(dimension)?).filter(|_| dimension == kind.dimension()))
             }
         }
+    }
+}
+
+/// For checks that always run, and that a case may name all the same.
+pub fn refuse_off(checks: [&Option<At<bool>>; 2]) -> Result<()> {
+    match checks.into_iter().flatten().find(|it| !it.value) {
+        Some(off) => Err(off
+            .problem("this check always runs")
+            .help("for a known fault, name it under `expect_failure`")),
+        None => Ok(()),
     }
 }

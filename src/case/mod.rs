@@ -1,9 +1,11 @@
 //! Case files: YAML to validated, unit-free values that know their place.
 
+pub mod bodies;
 mod gcode;
 pub mod joints;
 mod keys;
 mod matrix;
+pub mod motion;
 pub mod own_units;
 pub mod placeholder;
 pub mod pose;

@@ -5,13 +5,14 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use super::bodies::UpAxisKey;
 use super::placeholder::mentions;
 use super::pose::Pose;
 use super::source::Source;
 use crate::base::problem::{Problem, Result};
 use crate::base::yaml::{Amount, Angle, At, Length, Text};
 use crate::robot::description::dh;
-use crate::robot::kinematics::{self, Coupling, JointKind, Limits, Tree};
+use crate::robot::kinematics::{self, Coupling, JointKind, Limits, Rate, Tree};
 
 /// One of `urdf`, `dh`, `scene` and `builtin`, and the frames that matter.
 #[derive(Debug, Clone, Deserialize, JsonSchema)]
@@ -24,12 +25,13 @@ pub struct Robot {
     pub scene: Option<Source>,
     /// `abb-irb6700-200-260`.
     pub builtin: Option<At<String>>,
-    /// For xacro: folders that hold ROS packages, or each package's folder by its name.
+    /// For xacro and meshes: folders that hold ROS packages, or each package's folder by its name.
     pub packages: Option<At<Packages>>,
     /// For xacro: values for `$(arg …)`.
     pub args: Option<At<BTreeMap<String, Text>>>,
     /// For xacro: values for `$(optenv …)` and `$(env …)`. The machine's own are never read.
     pub env: Option<At<BTreeMap<String, Text>>>,
+    pub up_axis: Option<UpAxisKey>,
     /// The link whose frame poses are given in; the root by default.
     pub base: Option<At<String>>,
     /// The link that carries the tool; `tool0` or the only end by default.
@@ -225,7 +227,11 @@ impl At<DhJoint> {
                 .as_ref()
                 .map(|ends| limits(ends, kind))
                 .transpose()?,
-            speed_limit: self.speed.as_ref().map(|it| speed(it, kind)).transpose()?,
+            speed_limit: self
+                .speed
+                .as_ref()
+                .map(|it| rate_limit(it, kind, Rate::Speed))
+                .transpose()?,
         })
     }
 }
@@ -241,9 +247,12 @@ pub fn limits([low, high]: &[Amount; 2], kind: JointKind) -> Result<Limits> {
     }
 }
 
-pub fn speed(amount: &Amount, kind: JointKind) -> Result<f64> {
-    match amount.resolve(kind.speed_dimension())? {
-        speed if speed > 0.0 => Ok(speed),
-        _ => Err(amount.0.problem("a speed limit must be above zero")),
+pub fn rate_limit(amount: &Amount, kind: JointKind, rate: Rate) -> Result<f64> {
+    match amount.resolve(kind.rate_dimension(rate))? {
+        limit if limit > 0.0 => Ok(limit),
+        _ => Err(amount.0.problem(format!(
+            "{} limit must be above zero",
+            ["a speed", "an acceleration", "a jerk"][rate as usize]
+        ))),
     }
 }

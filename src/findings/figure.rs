@@ -157,6 +157,15 @@ pub struct Skeleton {
     pub name: String,
     pub frames: Vec<Frame>,
     pub capsules: Vec<Capsule>,
+    pub solids: Vec<Outline>,
+}
+
+/// A body that is no capsule.
+#[derive(Debug, Clone, Default, Serialize)]
+pub struct Outline {
+    pub name: String,
+    /// Its closed contours in XY, in XZ and in YZ.
+    pub views: [Vec<Polyline>; 3],
 }
 
 #[derive(Debug, Clone, Default, Serialize)]
@@ -184,7 +193,7 @@ pub struct Measure {
     pub label: String,
     /// Below the picture.
     pub message: String,
-    /// Those to pick out: an index into `models`, and a name.
+    /// The bodies to pick out: an index into `models`, and a name.
     pub capsules: Vec<(usize, String)>,
     /// Where frames are compared, the X, Y and Z axes at each of `points`.
     pub axes: Option<[[[f64; 3]; 3]; 2]>,

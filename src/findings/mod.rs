@@ -1,7 +1,9 @@
 //! What every kind of case reports, in one form.
 
+pub mod bodies;
 pub mod figure;
 pub mod listing;
+pub mod motion;
 pub mod robot;
 pub mod series;
 pub mod sorts;

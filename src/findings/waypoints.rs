@@ -5,7 +5,7 @@ use super::series::nothing_measured;
 use super::{Check, Draw, Findings};
 use crate::base::problem::Result;
 use crate::base::text::{counted, fixed, number};
-use crate::robot::kinematics::Tolerance;
+use crate::robot::kinematics::{Rate, Tolerance};
 use crate::robot::series::{Series, WorstRow};
 use crate::robot::waypoints::{Excursion, FULL_PERCENT, Jump, LimitUse, MIN_DURATION_S, Waypoints};
 use crate::toolpath::line::Line;
@@ -123,7 +123,7 @@ impl WaypointChecks<'_> {
         let (name, kind, unit) = (
             &variable.name,
             variable.kind,
-            variable.kind.shown_speed_unit(),
+            variable.kind.shown_rate_unit(Rate::Speed),
         );
         let mut lines = vec![format!(
             "{name} moves by {} in {} s, against its limit of {} {unit}, to arrive",

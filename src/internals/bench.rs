@@ -3,8 +3,8 @@
 use super::mm_and_degrees;
 use crate::base::input::Input;
 use crate::base::problem::Result;
+use crate::base::xml::Xml;
 use crate::robot::description::urdf;
-use crate::robot::description::xml::Xml;
 use crate::robot::kinematics::{Chain, Pose, Robot};
 use crate::toolpath::read::{Format, Reading};
 use crate::toolpath::step::Step;

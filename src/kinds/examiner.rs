@@ -93,6 +93,12 @@ impl<K: Kind> Examiner for Loaded<'_, K> {
         );
         findings.warnings.extend(xacro.warnings());
         findings.not_verified.extend(xacro.not_verified());
+        findings
+            .warnings
+            .extend(self.sources.meshes.warnings.clone());
+        findings
+            .not_verified
+            .extend(self.sources.meshes.not_verified());
         self.outputs.push((done.golden.clone(), done.output.into()));
         Ok((done.findings, done.golden))
     }

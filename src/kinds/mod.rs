@@ -7,6 +7,7 @@ mod ik;
 mod kind;
 pub mod output;
 pub mod slice;
+mod trajectory;
 
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -58,7 +59,9 @@ kinds! {
     ik: ik::keys::Ik,
     /// The frames, clearances and labels of a modular robot.
     assembly: assembly::keys::Assembly,
-    /// Any text, JSON or CSV, as a plain golden.
+    /// A planner's timed joints, against the robot's limits and its surroundings.
+ trajectory: trajectory::keys::Trajectory,
+ /// Any text, JSON or CSV, as a plain golden.
     output: output::keys::Output,
 }
 

@@ -6,6 +6,7 @@ mod read;
 mod section;
 #[cfg(test)]
 pub mod shapes;
+mod shells;
 mod union;
 mod winding;
 
@@ -14,7 +15,7 @@ use std::collections::HashMap;
 use nalgebra::Point3;
 
 pub use self::placement::Placement;
-pub use self::read::read;
+pub use self::read::{UpAxis, read, read_model};
 pub use self::section::{Part, Section};
 
 /// 10 km. Far beyond it, floats are too coarse to measure a wall with.

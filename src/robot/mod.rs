@@ -6,4 +6,5 @@ pub mod diagnosis;
 pub mod kinematics;
 pub mod series;
 pub mod tables;
+pub mod trajectory;
 pub mod waypoints;

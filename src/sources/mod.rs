@@ -4,6 +4,9 @@ mod child;
 mod command;
 pub mod folder;
 pub mod lack;
+pub mod meshes;
+pub mod motion;
+mod packages;
 pub mod programs;
 mod review;
 pub mod robot;
@@ -18,6 +21,7 @@ use walkdir::WalkDir;
 
 use self::folder::Listing;
 use self::lack::{Lack, Review};
+use self::meshes::MeshNotes;
 use self::programs::Programs;
 use self::xacro::SettingsUsed;
 use crate::base::input::Input;
@@ -65,6 +69,7 @@ pub struct Sources<'a> {
     /// By its key and placeholders, each fixture that has been asked for.
     resolved: HashMap<(KeyPath, Placeholders), Resolved>,
     pub xacro: SettingsUsed,
+    pub meshes: MeshNotes,
     scratch: Option<Temporary>,
     folders_made: usize,
 }
@@ -82,6 +87,7 @@ impl<'a> Sources<'a> {
             commands: Vec::new(),
             resolved: HashMap::new(),
             xacro: SettingsUsed::default(),
+            meshes: MeshNotes::default(),
             scratch: None,
             folders_made: 0,
         }

@@ -3,11 +3,11 @@
 use super::xacro::{self, Sort};
 use super::{Placeholders, Resolved, Sources};
 use crate::base::problem::Result;
+use crate::base::xml::Xml;
 use crate::base::yaml::At;
 use crate::case::robot::{self, Format};
 use crate::case::scene;
 use crate::robot::description::srdf::{self, Srdf};
-use crate::robot::description::xml::Xml;
 use crate::robot::description::{dh, urdf};
 use crate::robot::kinematics::{Chain, Robot, Tree};
 use crate::snapshot::format::Format as SnapshotFormat;

@@ -17,6 +17,7 @@ impl Condition {
         let goal = Goal {
             limit: 0.0,
             precision: Self::PRECISION,
+            known: f64::INFINITY,
         };
         bisect::least(&mut motion, 1, goal)
     }
@@ -36,12 +37,12 @@ impl Motion<'_> {
 impl Objective for Motion<'_> {
     type Sample = ();
 
-    fn sample(&mut self, _: usize, time: f64) -> (f64, ()) {
+    fn sample(&mut self, _: usize, time: f64, _: f64) -> (f64, ()) {
         let slots: Vec<f64> = self.slots(time).collect();
         (self.root.deciding_branch(&slots).margin, ())
     }
 
-    fn floor(&mut self, _: usize, [start, end]: [f64; 2], _: [&(); 2]) -> f64 {
+    fn floor(&mut self, _: usize, [start, end]: [f64; 2], _: [&(); 2], _: f64) -> f64 {
         let ends = self.slots(start).zip(self.slots(end));
         let slots: Vec<_> = ends.map(|(from, to)| Enclosure::line(from, to)).collect();
         let mut encloser = Encloser {

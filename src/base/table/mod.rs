@@ -1,4 +1,4 @@
-//! Rows from CSV, TSV, JSON and JSON Lines, as people and their programs really write them.
+//! Rows from CSV, TSV, JSON, JSON Lines and ROS messages, as people and their programs really write them.
 
 mod binding;
 mod cells;
@@ -7,6 +7,7 @@ mod header;
 mod json;
 mod layout;
 mod records;
+mod ros;
 mod source;
 #[cfg(test)]
 mod tests;
@@ -21,7 +22,7 @@ use self::source::Content;
 use super::input::Input;
 use super::problem::{Problem, Result};
 use super::text::{counted, shortened};
-use super::units::{Dimension, Unit};
+use super::units::{Dimension, Unit, Units};
 
 /// Of a cell, in a message.
 const MAX_SHOWN_CHARACTERS: usize = 40;
@@ -58,6 +59,7 @@ pub struct Table<'a> {
     /// Of each of the columns of `cells`.
     names: Vec<String>,
     mapped: Vec<Place>,
+    outer_units: Units,
     /// Whether an empty cell reads as NaN, and is no fault.
     has_empty_cells: bool,
 }
@@ -67,6 +69,11 @@ pub struct Table<'a> {
 pub fn read<T>(input: &Input, layout: &Layout, take: impl Fn(&Table) -> Result<T>) -> Result<T> {
     let take = |cells| take(&Table::new(input.name(), layout, &named(cells, layout)?)?);
     let result = source::read(input, layout).and_then(|content| match (content, &layout.at) {
+        (Content::Text(text), _) if ros::is_message(&text) => {
+            // The lines of the JSON are not those of the file.
+            json::read(&ros::as_json(input.name(), &text)?, layout, take)
+                .map_err(Problem::without_line)
+        }
         (Content::Text(text), _) if json::is_json(&text) => json::read(&text, layout, take),
         (_, Some(_)) => Err(Problem::new("is not JSON, so `at` does not apply to it")),
         (Content::Text(text), None) => {
@@ -104,6 +111,7 @@ impl<'a> Table<'a> {
             cells,
             names: cells.columns.iter().map(|it| it.name.clone()).collect(),
             mapped: layout::places(cells, layout.mappings())?,
+            outer_units: layout.outer_units,
             has_empty_cells: false,
         })
     }
@@ -112,6 +120,14 @@ impl<'a> Table<'a> {
     pub fn with_empty_cells(&self) -> Self {
         Self {
             has_empty_cells: true,
+            ..self.clone()
+        }
+    }
+
+    /// This table, with other units for the columns that have none of their own.
+    pub fn with_outer_units(&self, outer_units: Units) -> Self {
+        Self {
+            outer_units,
             ..self.clone()
         }
     }
@@ -127,7 +143,7 @@ impl<'a> Table<'a> {
             || self
                 .layout
                 .units
-                .within(self.layout.outer_units)
+                .within(self.outer_units)
                 .unit_for(dimension)
                 .is_some()
     }
@@ -267,6 +283,17 @@ impl<'a> Table<'a> {
         Ok(values)
     }
 
+    /// A derivative of the column `of`, in that one's unit and in seconds unless its header says.
+    /// `dimensions` are those of the two.
+    pub fn rates(&self, column: Bound, of: Bound, dimensions: [Dimension; 2]) -> Result<Vec<f64>> {
+        let numbers = self.numbers(column)?;
+        let factor = match column.unit {
+            Some(_) => self.factor(column, dimensions[1], numbers)?,
+            None => self.factor(of, dimensions[0], numbers)?,
+        };
+        Ok(numbers.iter().map(|it| it * factor).collect())
+    }
+
     fn factor(&self, column: Bound, dimension: Dimension, numbers: &[f64]) -> Result<f64> {
         let name = self.name(column);
         let own = self.layout.units.unit_for(dimension);
@@ -289,7 +316,7 @@ impl<'a> Table<'a> {
             _ => "time",
         };
         let symbols = || dimension.symbols().take(2).collect::<Vec<_>>().join(" or ");
-        let outer = self.layout.outer_units.unit_for(dimension);
+        let outer = self.outer_units.unit_for(dimension);
         let problem = match header.or(own).or(outer) {
             Some(unit) if unit.dimension == dimension => return Ok(unit.factor),
             Some(unit) => {

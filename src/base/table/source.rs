@@ -7,6 +7,7 @@ use super::cells::Cells;
 use super::csv::{Rows, SAMPLED_BYTES};
 use super::json::is_json;
 use super::layout::Layout;
+use super::ros::is_message;
 use crate::base::encoding::{Utf16, decode};
 use crate::base::input::{Input, Reader};
 use crate::base::problem::Result;
@@ -39,7 +40,7 @@ fn in_pieces(mut head: Vec<u8>, reader: Reader, layout: &Layout) -> Option<Cells
     let mut reader = reader.take((MAX_MIB << 20) - HEAD_BYTES + 1);
     let mut piece = split_off_last_line(&mut head).filter(|_| Utf16::detect(&head).is_none())?;
     let head = decode(head).ok()?;
-    if head.len() < SAMPLED_BYTES || is_json(&head) {
+    if head.len() < SAMPLED_BYTES || is_json(&head) || is_message(&head) {
         return None;
     }
     let mut rows = Rows::like(&head, layout).ok()?;

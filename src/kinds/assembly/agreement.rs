@@ -5,9 +5,11 @@ use std::collections::BTreeMap;
 use super::bodies::Bodies;
 use super::model::Variant;
 use super::tally::{Scene, VariantResult};
-use super::wording::{amount, table};
+use super::wording::table;
 use crate::base::text::fixed;
 use crate::findings::Table;
+use crate::findings::bodies::amount;
+use crate::robot::collision::body::Origin;
 
 /// Smaller differences are not listed, unless the case sets a smaller limit. In mm.
 pub const NOTABLE: f64 = 0.05;
@@ -63,7 +65,16 @@ pub fn compare<'a>(variant: &'a Variant, models: &'a [Bodies<'a>]) -> Vec<Disagr
 
 fn by_links<'a>(bodies: &Bodies<'a>, pose: usize) -> BTreeMap<[&'a str; 2], f64> {
     let mut least = BTreeMap::new();
-    for (pair, clearance) in bodies.pairs.iter().zip(bodies.clearances(pose)) {
+    let is_own = |pair: &[usize; 2]| {
+        pair.iter()
+            .all(|&it| bodies.list[it].origin != Origin::Obstacle)
+    };
+    for (pair, clearance) in bodies
+        .pairs
+        .iter()
+        .zip(bodies.clearances(pose))
+        .filter(|it| is_own(it.0))
+    {
         let mut links = pair.map(|body| bodies.model.frames[bodies.list[body].link].name.as_str());
         links.sort_unstable();
         let entry = least.entry(links).or_insert(clearance);

@@ -1,16 +1,16 @@
-//! The capsules that a model carries, and which pairs of them are checked.
+//! The bodies that a model carries, and which pairs of them are checked.
 
-use super::keys::{Assembly, PairOfNames};
+use super::keys::Assembly;
 use super::model::{Model, Variant};
 use crate::base::problem::{Problem, Result};
-use crate::robot::collision::body::{self, Body};
+use crate::base::yaml::At;
+use crate::case::bodies::{ANY, Obstacle, PairOfNames, Ruling, TOOL};
+use crate::robot::collision::body::{self, Body, MAX_BODIES, Origin};
 use crate::robot::collision::capsule::Capsule;
+use crate::robot::collision::pair::{Gap, Pair};
+use crate::robot::collision::solid::Solid;
 use crate::robot::description::srdf::Srdf;
-use crate::robot::kinematics::Shape;
-
-const MAX_BODIES: usize = 1000;
-/// In `exclude`, every body.
-pub const ANY: &str = "*";
+use crate::robot::kinematics::{Geometry, Pose, Shape, Tree};
 
 /// A shape of the model's file that is not a body.
 pub struct UnusedShape {
@@ -19,15 +19,23 @@ pub struct UnusedShape {
     pub what: String,
     /// A capsule of the case stands for it.
     pub is_stood_for: bool,
+    /// Only `bodies: exact` would measure it.
+    pub needs_exact: bool,
+    /// If it was read.
+    pub solid: Option<Solid>,
 }
 
 pub struct Bodies<'a> {
     pub model: &'a Model,
     pub list: Vec<Body>,
     pub unused: Vec<UnusedShape>,
+    /// Capsules of the case that are only held against the shapes whose names they have.
+    pub stand_ins: Vec<Body>,
     /// Indices into `list`: on different links, and not excluded.
     pub pairs: Vec<[usize; 2]>,
-    case: &'a Assembly,
+    /// What is measured of each of `pairs`.
+    pub measured: Vec<Pair>,
+    pub case: &'a Assembly,
     srdf: &'a Srdf,
 }
 
@@ -36,6 +44,7 @@ pub struct Bodies<'a> {
 pub struct Party<'a> {
     pub name: &'a str,
     pub link: usize,
+    is_obstacle: bool,
 }
 
 impl<'a> Bodies<'a> {
@@ -45,81 +54,167 @@ impl<'a> Bodies<'a> {
             model,
             list: Vec::new(),
             unused: Vec::new(),
+            stand_ins: Vec::new(),
             pairs: Vec::new(),
+            measured: Vec::new(),
             case,
             srdf: &variant.srdf,
         };
+        let is_judged = index == variant.collision_index();
         for keys in &case.capsules {
             let is_here = match &keys.models {
                 Some(names) => names.iter().any(|name| name.value == model.name),
-                None => index == variant.collision_index(),
+                None => is_judged,
             };
             if let Some(frame) = model.frame_called(&keys.link).filter(|_| is_here) {
                 let (link, link_from_frame) = model.carrier(frame);
                 let capsule = keys.shape.0.moved(&link_from_frame);
-                bodies.list.push(Body::added(keys.name(), link, capsule));
+                bodies
+                    .list
+                    .push(Body::new(keys.name(), link, capsule, Origin::Capsule));
             }
         }
-        let links = model.mechanism.iter().flat_map(|it| it.robot.tree.links());
-        for (link, shapes) in links.map(|link| &link.shapes).enumerate() {
-            bodies.add_shapes(link, shapes);
+        for (link, own) in bodies
+            .tree()
+            .map_or(&[][..], Tree::links)
+            .iter()
+            .enumerate()
+        {
+            bodies.add_shapes(link, &own.shapes)?;
+        }
+        for (keys, solid) in case
+            .obstacles
+            .iter()
+            .zip(&variant.obstacles)
+            .filter(|_| is_judged)
+        {
+            if let Some((link, link_from_frame)) = bodies.carrier_of(keys)? {
+                bodies.list.push(Body::new(
+                    &keys.name,
+                    link,
+                    solid.moved(&link_from_frame),
+                    Origin::Obstacle,
+                ));
+            }
         }
         if bodies.list.len() > MAX_BODIES {
-            let message = format!("more than {MAX_BODIES} capsules, the limit for a model");
-            return Err(Problem::new(message));
+            let noun = if case.is_exact() {
+                "bodies"
+            } else {
+                "capsules"
+            };
+            return Err(Problem::new(format!(
+                "more than {MAX_BODIES} {noun}, the limit for a model"
+            )));
         }
         if !bodies.list.is_empty() && !model.is_oriented {
             return Err(model.lacks_orientation());
         }
-        let is_checked = |pair: &[usize; 2]| {
-            bodies
-                .exclusion(pair.map(|body| bodies.party(body)))
-                .is_none()
-        };
-        bodies.pairs = body::pairs(&bodies.list).filter(is_checked).collect();
-        Ok(bodies)
+        let (mut pairs, mut measured) = (Vec::new(), Vec::new());
+        for pair in body::pairs(&bodies.list) {
+            let ruling = bodies.ruling(pair.map(|body| bodies.party(body)));
+            if let Some(own) = ruling.apply(|| bodies.whole(pair), bodies.tree())? {
+                pairs.push(pair);
+                measured.push(own);
+            }
+        }
+        Ok(Self {
+            pairs,
+            measured,
+            ..bodies
+        })
     }
 
-    fn add_shapes(&mut self, link: usize, shapes: &[Shape]) {
-        let link_name = &self.model.frames[link].name;
-        let name = |(number, shape): (usize, &Shape)| match (&shape.name, shapes.len()) {
-            (Some(name), _) => name.clone(),
-            (None, 1) => link_name.clone(),
-            (None, _) => format!("{link_name}#{number}"),
+    pub fn tree(&self) -> Option<&'a Tree> {
+        self.model.mechanism.as_ref().map(|it| &it.robot.tree)
+    }
+
+    /// Two of `list`, whatever is excluded.
+    pub fn whole(&self, pair: [usize; 2]) -> Pair {
+        Pair::new(pair.map(|body| &self.list[body]), !self.case.is_exact())
+    }
+
+    /// `None` if this variant lacks its link.
+    fn carrier_of(&self, keys: &At<Obstacle>) -> Result<Option<(usize, Pose)>> {
+        let robot = self.model.mechanism.as_ref().map(|it| &it.robot);
+        let Some(name) = &keys.link else {
+            let base = robot
+                .ok_or_else(|| {
+                    keys.problem("a table of link poses has no base, so this needs a `link`")
+                })?
+                .base;
+            return Ok(Some((base, Pose::identity())));
         };
-        let names: Vec<_> = (1..).zip(shapes).map(name).collect();
-        let is_off = self.case.model_shapes == Some(false);
-        for ((number, shape), name) in (1..).zip(shapes).zip(&names) {
-            let added = || {
-                self.list
-                    .iter()
-                    .filter(|it| !it.is_from_model && it.link == link)
-            };
-            let is_replaced = added().any(|it| it.name == *name);
+        match (self.model.frame_called(name), robot) {
+            (Some(frame), _) => Ok(Some(self.model.carrier(frame))),
+            (None, Some(robot)) if name.value == TOOL => Ok(Some((
+                robot.tip().map_err(|it| it.at_key(&name.key))?,
+                robot.tip_from_tool,
+            ))),
+            (None, _) => Ok(None),
+        }
+    }
+
+    fn add_shapes(&mut self, link: usize, shapes: &[Shape]) -> Result<()> {
+        let (case, link_name) = (self.case, &self.model.frames[link].name);
+        let names = body::shape_names(link_name, shapes);
+        let is_off = case.model_shapes == Some(false);
+        for (index, (shape, name)) in shapes.iter().zip(&names).enumerate() {
+            let is_added = |it: &Body| it.origin == Origin::Capsule && it.link == link;
+            if case.is_exact() && !is_off && case.checks.enclosure.is_some() {
+                self.stand_ins.extend(
+                    self.list
+                        .extract_if(.., |it| is_added(it) && it.name == *name),
+                );
+            }
+            let added = || self.list.iter().filter(|it| is_added(it));
+            let is_replaced = !case.is_exact() && added().any(|it| it.name == *name);
             let is_taken = self.list.iter().any(|it| it.name == *name);
             let own_name = match is_taken && !is_replaced {
-                true => format!("{link_name}#{number}"),
+                true => format!("{link_name}#{}", index + 1),
                 false => name.clone(),
             };
-            let what = match Body::of_shape(own_name.clone(), link, shape) {
-                Err(kind) => kind.to_owned(),
-                Ok(_) if is_replaced || is_off => format!("shape `{name}`"),
-                Ok(body) => {
-                    self.list.push(body);
+            let noun = shape.geometry.noun();
+            let solid = self
+                .model
+                .mechanism
+                .as_ref()
+                .and_then(|it| it.volumes.solid(link, index, shape));
+            let (body, origin) = match shape.geometry {
+                _ if case.is_exact() => (solid.clone(), Origin::Model),
+                Geometry::Cylinder { .. } => {
+                    (Capsule::around(shape).map(Solid::from), Origin::Capped)
+                }
+                _ => (Capsule::around(shape).map(Solid::from), Origin::Model),
+            };
+            let needs_exact = body.is_none() && !is_off;
+            let what = match body {
+                None if case.is_exact() && !is_off => {
+                    return Err(Problem::new(format!(
+                        "link `{link_name}`: its shape `{noun}` cannot be measured"
+                    )));
+                }
+                None => noun.to_owned(),
+                Some(_) if is_replaced || is_off => format!("shape `{name}`"),
+                Some(body) => {
+                    self.list.push(Body::new(&own_name, link, body, origin));
                     continue;
                 }
             };
             // A capsule that is named after one shape stands for no other.
             let stands_in =
-                |it: &Body| is_off || !names.contains(&it.name) && it.may_stand_for(shape);
+                |it: &Body| is_off || !names.contains(&it.name) && may_stand_for(it, shape);
             let is_stood_for = is_replaced || added().any(stands_in);
             self.unused.push(UnusedShape {
                 link,
                 name: own_name,
                 what,
                 is_stood_for,
+                needs_exact,
+                solid,
             });
         }
+        Ok(())
     }
 
     /// What has a volume that no body stands for. A link with no body at all is one party.
@@ -127,26 +222,40 @@ impl<'a> Bodies<'a> {
         let mut parties: Vec<Party> = Vec::new();
         for shape in self.unused.iter().filter(|it| !it.is_stood_for) {
             let link = shape.link;
-            let name = match self.list.iter().any(|it| it.link == link) {
+            let name = match self
+                .list
+                .iter()
+                .any(|it| it.link == link && it.origin != Origin::Obstacle)
+            {
                 true => &shape.name,
                 false => &self.model.frames[link].name,
             };
             if !parties.iter().any(|it| it.link == link && it.name == name) {
-                parties.push(Party { name, link });
+                parties.push(Party {
+                    name,
+                    link,
+                    is_obstacle: false,
+                });
             }
         }
         parties
     }
 
     pub fn party(&self, body: usize) -> Party<'_> {
-        let Body { name, link, .. } = &self.list[body];
-        Party { name, link: *link }
+        let Body {
+            name, link, origin, ..
+        } = &self.list[body];
+        Party {
+            name,
+            link: *link,
+            is_obstacle: *origin == Origin::Obstacle,
+        }
     }
 
-    /// A capsule's name means that capsule; a link's, all that is on the link.
+    /// A body's name means that body; a link's, all that is on the link but obstacles.
     pub fn answers_to(&self, party: Party, name: &str) -> bool {
         let frame = &self.model.frames[party.link];
-        let is_link = || frame.name == name || frame.own_name == name;
+        let is_link = || !party.is_obstacle && (frame.name == name || frame.own_name == name);
         name == ANY || party.name == name || is_link() && self.list.iter().all(|it| it.name != name)
     }
 
@@ -155,42 +264,56 @@ impl<'a> Bodies<'a> {
         is(a, first) && is(b, second) || is(a, second) && is(b, first)
     }
 
-    /// If the pair is not to be checked: the reason given, if any.
-    pub fn exclusion(&self, pair: [Party; 2]) -> Option<Option<&'a str>> {
-        let listed = self
-            .case
-            .exclude
-            .iter()
-            .filter(|it| self.is_pair(pair, it.pair()));
+    pub fn ruling(&self, pair: [Party; 2]) -> Ruling<'a> {
+        let listed = Vec::from_iter(
+            self.case
+                .exclude
+                .iter()
+                .filter(|it| self.is_pair(pair, it.pair())),
+        );
         let frames = pair.map(|party| &self.model.frames[party.link]);
         let spellings = [
             frames.map(|it| it.own_name.as_str()),
             frames.map(|it| it.name.as_str()),
         ];
+        let has_obstacle = pair.iter().any(|it| it.is_obstacle);
         let in_srdf = spellings
             .into_iter()
             .filter_map(|links| self.srdf.exclusion(links));
-        listed
-            .map(|it| it.reason())
-            .chain(in_srdf)
-            .reduce(Option::or)
+        let by_srdf = in_srdf.reduce(Option::or).filter(|_| !has_obstacle);
+        // Capsules on rigid links are checked, since a case may have put them there to be.
+        let tree = self.tree().filter(|_| has_obstacle || self.case.is_exact());
+        Ruling::of(
+            &listed,
+            by_srdf,
+            tree.is_some_and(|it| body::are_rigid(it, pair.map(|it| it.link))),
+        )
     }
 
-    pub fn placed(&self, pose: usize) -> Vec<Capsule> {
-        let place = |body: &Body| body.capsule.moved(self.model.link_pose(pose, body.link));
-        self.list.iter().map(place).collect()
+    pub fn gap(&self, pose: usize, pair: usize) -> Gap {
+        self.measured[pair].gap(self.model.link_poses(pose))
     }
 
     /// For each of `pairs`.
     pub fn clearances(&self, pose: usize) -> Vec<f64> {
-        let placed = self.placed(pose);
-        self.pairs
-            .iter()
-            .map(|&[a, b]| placed[a].clearance(&placed[b]))
+        (0..self.pairs.len())
+            .map(|pair| self.gap(pose, pair).mm)
             .collect()
     }
 
     pub fn names(&self, pair: usize) -> [&str; 2] {
         self.pairs[pair].map(|body| self.list[body].name.as_str())
     }
+}
+
+/// False if a capsule does not even touch `shape`, of the same link. Of a mesh that is not known.
+fn may_stand_for(capsule: &Body, shape: &Shape) -> bool {
+    let cuboid = Solid::of_shape(shape).filter(|_| matches!(shape.geometry, Geometry::Box { .. }));
+    cuboid.is_none_or(|it| {
+        let pair = Pair::new(
+            [capsule, &Body::new("", capsule.link, it, Origin::Model)],
+            false,
+        );
+        pair.gap(&vec![Pose::identity(); capsule.link + 1]).mm == 0.0
+    })
 }

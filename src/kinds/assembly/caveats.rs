@@ -2,14 +2,15 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::bodies::Bodies;
+use super::bodies::{Bodies, UnusedShape};
 use super::clearance::Proximity;
 use super::comparison::Comparison;
 use super::keys::Assembly;
 use super::labels::Labels;
 use super::model::Variant;
-use super::wording::{amount, listed};
-use crate::robot::collision::capsule::ROUNDING;
+use crate::case::bodies::Ruling;
+use crate::findings::bodies::{amount, listed};
+use crate::robot::collision::body::Origin;
 
 #[derive(Default)]
 pub struct Caveats {
@@ -18,7 +19,20 @@ pub struct Caveats {
 }
 
 impl Caveats {
-    fn open(
+    /// Nothing if there are no `names`, as for [`Self::open`].
+    pub fn warn(
+        &mut self,
+        variant: &Variant,
+        what: &str,
+        names: impl IntoIterator<Item = impl AsRef<str>>,
+    ) {
+        let names = listed(names);
+        if !names.is_empty() {
+            self.warnings.add(variant, format!("{what}: {names}"));
+        }
+    }
+
+    pub fn open(
         &mut self,
         variant: &Variant,
         what: &str,
@@ -112,7 +126,7 @@ impl Caveats {
 
     pub fn of_clearance(&mut self, case: &Assembly, proximity: &Proximity, models: &[Bodies]) {
         let (variant, bodies, checks) = (proximity.variant, proximity.bodies, &case.checks);
-        let remarks: &[&str] = match (checks.clearance, checks.swept_clearance) {
+        let remarks: &[&str] = match (&checks.clearance, &checks.swept_clearance) {
             (None, None) => {
                 return self.not_verified.add(
                     variant,
@@ -123,7 +137,8 @@ impl Caveats {
             (None, _) => &["the clearance in poses that are on no motion", STRAIGHT],
             _ => &[STRAIGHT],
         };
-        for remark in [SURFACES].iter().chain(remarks) {
+        let surfaces = (!case.is_exact()).then_some(&SURFACES);
+        for remark in surfaces.into_iter().chain(remarks) {
             self.not_verified.add(variant, (*remark).to_owned());
         }
         let unused = bodies
@@ -133,15 +148,38 @@ impl Caveats {
         self.open(variant, "shapes that are not used", unused);
         if let Some(mechanism) = &bodies.model.mechanism {
             let idle = mechanism.joints_moving_none(bodies.list.iter().map(|body| body.link));
-            self.open(variant, "joints that move no capsule", idle);
+            let noun = if case.is_exact() { "body" } else { "capsule" };
+            self.open(variant, &format!("joints that move no {noun}"), idle);
         }
-        let cylinders = bodies.list.iter().filter(|body| body.is_cylinder);
+        let is_cut = |pair: &usize| {
+            matches!(
+                bodies.ruling(bodies.pairs[*pair].map(|it| bodies.party(it))),
+                Ruling::Beyond(_)
+            )
+        };
+        let cut = (0..bodies.pairs.len())
+            .filter(|_| case.exclude.iter().any(|it| it.within().is_some()))
+            .filter(is_cut);
+        self.open(
+            variant,
+            "the region around the joint of",
+            cut.map(|it| proximity.pair_name(it)),
+        );
+        self.open(
+            variant,
+            "the gaps of capsules that are only held against their shapes",
+            bodies.stand_ins.iter().map(|it| &it.name),
+        );
+        let cylinders = bodies
+            .list
+            .iter()
+            .filter(|body| body.origin == Origin::Capped);
         self.open(
             variant,
             "the flat ends of cylinders, which are capped and so longer",
             cylinders.map(|it| &it.name),
         );
-        let Some(limit) = checks.clearance else {
+        let Some(limit) = checks.clearance_mm() else {
             return;
         };
         for rival in models
@@ -152,7 +190,7 @@ impl Caveats {
             if let Some(it) = rival
                 .approaches
                 .first()
-                .filter(|it| it.clearance < limit.0 - ROUNDING)
+                .filter(|it| rival.is_short(it, limit))
             {
                 let (judged, name) = (&bodies.model.name, &rival.bodies.model.name);
                 let (pair, gap) = (rival.pair_name(it.pair), amount(it.clearance, "mm"));
@@ -163,6 +201,30 @@ impl Caveats {
                     ),
                 );
             }
+        }
+    }
+
+    /// What makes a gap other than the user may take it for.
+    pub fn of_shapes(&mut self, case: &Assembly, variant: &Variant, judged: &Bodies) {
+        let is_enclosed = |it: &UnusedShape| it.is_stood_for && case.checks.enclosure.is_some();
+        let unused = judged
+            .unused
+            .iter()
+            .filter(|it| it.needs_exact && !is_enclosed(it));
+        let unused =
+            unused.map(|it| format!("{} on {}", it.what, judged.model.frames[it.link].name));
+        self.warn(variant, "shapes that only `bodies: exact` measures", unused);
+        for (model, mechanism) in variant.mechanisms() {
+            let astray = mechanism
+                .volumes
+                .astray
+                .iter()
+                .map(|it| variant.in_model(model, it));
+            self.warn(
+                variant,
+                "collision shapes that are far from their visuals",
+                astray,
+            );
         }
     }
 

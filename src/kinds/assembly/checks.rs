@@ -1,5 +1,6 @@
 //! Which checks run: a modular robot's frames, clearances, rules and labels, variant by variant.
 
+use super::audit::{enclosure, expect, inertia, joints, srdf};
 use super::bodies::Bodies;
 use super::caveats::Caveats;
 use super::clearance::Proximity;
@@ -17,8 +18,8 @@ use super::wording::table;
 use super::{agreement, clearance, coverage, frames, golden, labels, names, rules, swept, tally};
 use crate::base::formula::Condition;
 use crate::base::problem::{KeyPath, Problem, Result};
+use crate::findings::bodies::stale_names;
 use crate::findings::{Draw, Findings, Table};
-use crate::robot::collision::sweep;
 use crate::robot::kinematics::{Aspect, Tolerance};
 
 pub fn run(
@@ -59,6 +60,8 @@ pub fn run(
     checks.agreement();
     checks.rules_and_coverage()?;
     checks.labels(&loaded.labels);
+    checks.of_bodies()?;
+    checks.of_joints_and_masses();
     if draw == Draw::Figures {
         checks.draw(&comparisons);
     }
@@ -170,7 +173,7 @@ impl<'a> VariantChecks<'a> {
         for (proximity, models) in proximities.iter().zip(self.models) {
             self.caveats.of_clearance(case, proximity, models);
         }
-        if let Some(limit) = case.checks.clearance.map(f64::from) {
+        if let Some(limit) = case.checks.clearance_mm() {
             let results = proximities.iter().map(|proximity| proximity.measure(limit));
             self.tally(
                 "clearance",
@@ -194,14 +197,14 @@ impl<'a> VariantChecks<'a> {
                 ["command", "feedback"],
             ));
         }
-        let Some(limit) = case.checks.swept_clearance.map(f64::from) else {
+        let Some(limit) = case.checks.swept_clearance.as_ref().map(|it| it.value.0) else {
             return Ok(());
         };
         let sweeps = proximities
             .iter()
             .map(|proximity| Sweeps::new(proximity, limit));
         let sweeps = sweeps.collect::<Result<Vec<_>>>()?;
-        let noise = self.noise(Aspect::Position) + sweep::PRECISION;
+        let noise = self.noise(Aspect::Position) + swept::PRECISION;
         self.tally(
             "swept_clearance",
             Limit::AtLeast(limit),
@@ -217,6 +220,10 @@ impl<'a> VariantChecks<'a> {
     }
 
     fn agreement(&mut self) {
+        // Every gap between meshes in every pose is too much work for a table that nobody asked for.
+        if self.case.is_exact() && self.case.checks.clearance_agreement.is_none() {
+            return;
+        }
         let found = self.variants.iter().zip(self.models);
         let found: Vec<_> = found
             .map(|(variant, models)| agreement::compare(variant, models))
@@ -292,6 +299,97 @@ impl<'a> VariantChecks<'a> {
         self.caveats.of_slots(self.variants, tables);
     }
 
+    fn of_bodies(&mut self) -> Result<()> {
+        let (case, variants, none) = (self.case, self.variants, Limit::AtMost(0.0));
+        let judged = Vec::from_iter(self.proximities.iter().map(|it| it.bodies));
+        for (variant, bodies) in variants.iter().zip(&judged) {
+            if case.measures_bodies() {
+                self.caveats.of_shapes(case, variant, bodies);
+            }
+            if case.checks.srdf().is_none()
+                && let Some(warning) = stale_names(&srdf::stale(variant, variants))
+            {
+                self.caveats.warnings.add(variant, warning);
+            }
+        }
+        if !case.expect.is_empty() {
+            let mut rows = Vec::new();
+            self.tally(
+                "expect",
+                none,
+                0.0,
+                expect::measure(&case.expect, variants, &judged, &mut rows)?,
+            );
+            self.show(table("Expectations", &expect::COLUMNS, rows));
+        }
+        if let Some(limit) = case.checks.enclosure.map(|it| it.get()) {
+            let mut rows = Vec::new();
+            let measure = |(variant, models): (_, &Vec<_>)| {
+                enclosure::measure(variant, models, limit, &mut rows, &mut self.caveats)
+            };
+            let results = Vec::from_iter(variants.iter().zip(self.models).map(measure));
+            self.tally(
+                "enclosure",
+                Limit::AtMost(limit),
+                self.noise(Aspect::Position),
+                results,
+            );
+            self.show(table(
+                "Capsules and their shapes",
+                &enclosure::COLUMNS,
+                rows,
+            ));
+        }
+        if let Some(sampling) = case.checks.srdf() {
+            let measure = |(variant, bodies): (_, &&Bodies)| {
+                srdf::measure(variant, variants, bodies, sampling, &mut self.caveats)
+            };
+            let results: Vec<_> = variants
+                .iter()
+                .zip(&judged)
+                .map(measure)
+                .collect::<Result<_>>()?;
+            self.tally("srdf", none, 0.0, results);
+        }
+        Ok(())
+    }
+
+    fn of_joints_and_masses(&mut self) {
+        let (case, variants, none) = (self.case, self.variants, Limit::AtMost(0.0));
+        let poses = variants.iter().map(joints::within_limits);
+        if case.checks.joint_limits {
+            self.tally("joint_limits", none, self.noise(Aspect::Orientation), poses);
+        } else if case.poses.is_some() {
+            for (variant, outside) in variants
+                .iter()
+                .zip(poses)
+                .filter_map(|(a, b)| Some((a, b.filter(|it| !it.passed)?)))
+            {
+                let warning = format!(
+                    "{}; the check `joint_limits: true` would fail on that",
+                    outside.message
+                );
+                self.caveats.warnings.add(variant, warning);
+            }
+        }
+        if case.checks.limit_agreement {
+            let results = Vec::from_iter(
+                variants
+                    .iter()
+                    .map(|it| joints::agreement(case, it, &mut self.caveats)),
+            );
+            self.tally("limit_agreement", none, 0.0, results);
+        }
+        if case.checks.inertia {
+            let results = Vec::from_iter(
+                variants
+                    .iter()
+                    .map(|it| inertia::measure(it, &mut self.caveats)),
+            );
+            self.tally("inertia", none, 0.0, results);
+        }
+    }
+
     fn draw(&mut self, comparisons: &[Vec<Comparison>]) {
         let stage = |index: usize| Stage {
             variant: &self.variants[index],
@@ -309,7 +407,7 @@ impl<'a> VariantChecks<'a> {
             findings.checks.push(
                 tally
                     .check(variants)
-                    .ok_or_else(|| nothing_measured(tally.name))?,
+                    .ok_or_else(|| nothing_measured(tally.name, self.case, self.proximities))?,
             );
             not_verified.extend(tally.passed_over(variants));
         }
@@ -326,7 +424,7 @@ impl<'a> VariantChecks<'a> {
     }
 }
 
-fn nothing_measured(check: &str) -> Problem {
+fn nothing_measured(check: &str, case: &Assembly, proximities: &[Proximity]) -> Problem {
     let assembly = KeyPath::default().key("assembly");
     let in_checks = assembly.key("checks").key(check);
     let (key, needed) = match check {
@@ -335,6 +433,28 @@ fn nothing_measured(check: &str) -> Problem {
             "a row that names a joint of a robot in `models`",
         ),
         "clearance_agreement" => (in_checks, "two models with capsules on the same two links"),
+        "enclosure" => (
+            in_checks,
+            "a link with a capsule, and with a mesh, a box or a visual",
+        ),
+        "joint_limits" => (in_checks, "a joint that has limits"),
+        "limit_agreement" => (in_checks, "two models with limits for one joint"),
+        "inertia" => (in_checks, "a URDF with an `<inertial>`"),
+        "srdf" => (in_checks, "a model with joints"),
+        _ if proximities
+            .iter()
+            .flat_map(|it| &it.bodies.unused)
+            .any(|it| it.needs_exact) =>
+        {
+            (
+                in_checks,
+                "`bodies: exact`, without which meshes and boxes are not read",
+            )
+        }
+        _ if case.is_exact() => (
+            in_checks,
+            "two bodies that a joint moves against each other, and that are not excluded",
+        ),
         _ => (
             in_checks,
             "two capsules on different links that are not excluded",

@@ -1,14 +1,16 @@
-//! `clearance`: the gap between each two capsules, in each pose.
+//! `clearance`: the gap between each two bodies, in each pose.
 
 use super::bodies::Bodies;
 use super::labels::Labels;
 use super::model::Variant;
 use super::poses::PoseIndex;
 use super::tally::{Scene, VariantResult};
-use super::wording::{amount, table};
+use super::wording::table;
 use crate::base::text::{counted, fixed};
 use crate::findings::Table;
+use crate::findings::bodies::gap_between;
 use crate::robot::collision::capsule::ROUNDING;
+use crate::robot::kinematics::Pose;
 
 const MAX_ROWS_A_VARIANT: usize = 5;
 
@@ -25,7 +27,8 @@ pub struct Proximity<'a> {
     pub variant: &'a Variant,
     pub bodies: &'a Bodies<'a>,
     labels: Option<&'a Labels>,
-    /// Of every pair, the nearest first.
+    /// Of every pair, the nearest first. One that is neither too near nor among the nearest few may
+    /// be at infinity.
     pub approaches: Vec<Approach>,
 }
 
@@ -37,12 +40,32 @@ impl<'a> Proximity<'a> {
             clearance: f64::INFINITY,
         };
         let mut approaches: Vec<_> = (0..bodies.pairs.len()).map(unseen).collect();
+        let limit = bodies
+            .case
+            .checks
+            .clearance_mm()
+            .unwrap_or(f64::NEG_INFINITY);
+        // The least clearances so far, of different pairs, the nearest first.
+        let mut nearest: Vec<(f64, usize)> = Vec::new();
         for pose in 0..variant.poses.len() {
-            for (least, clearance) in approaches.iter_mut().zip(bodies.clearances(pose)) {
-                if clearance < least.clearance - ROUNDING {
+            for (least, pair) in approaches.iter_mut().zip(&bodies.measured) {
+                let listed = nearest
+                    .get(MAX_ROWS_A_VARIANT - 1)
+                    .map_or(f64::INFINITY, |it| it.0);
+                let below = least.clearance.min(listed.max(pair.least_allowed(limit)));
+                let Some(gap) = pair.gap_below(bodies.model.link_poses(pose), below) else {
+                    continue;
+                };
+                if gap.mm < least.clearance - ROUNDING {
                     least.pose = pose;
                 }
-                least.clearance = least.clearance.min(clearance);
+                least.clearance = gap.mm;
+                nearest.retain(|it| it.1 != least.pair);
+                nearest.insert(
+                    nearest.partition_point(|it| it.0 <= gap.mm),
+                    (gap.mm, least.pair),
+                );
+                nearest.truncate(MAX_ROWS_A_VARIANT);
             }
         }
         approaches.sort_by(|a, b| a.clearance.total_cmp(&b.clearance));
@@ -69,7 +92,7 @@ impl<'a> Proximity<'a> {
 
     pub fn measure(&self, limit: f64) -> Option<VariantResult> {
         let nearest = self.approaches.first()?;
-        let is_short = |it: &&Approach| it.clearance < limit - ROUNDING;
+        let is_short = |it: &&Approach| self.is_short(it, limit);
         let mut short: Vec<_> = self.approaches.iter().filter(is_short).collect();
         short.sort_by_key(|it| it.pair);
         let pose = &self.variant.poses[nearest.pose].name;
@@ -79,7 +102,11 @@ impl<'a> Proximity<'a> {
             short => format!("{short} of {pairs} too near"),
         };
         let (gap, labels) = (
-            self.gap(nearest.pair, nearest.clearance),
+            self.gap(
+                nearest.pair,
+                self.bodies.model.link_poses(nearest.pose),
+                nearest.clearance,
+            ),
             self.label_lines(nearest.pair),
         );
         Some(VariantResult {
@@ -96,12 +123,19 @@ impl<'a> Proximity<'a> {
         })
     }
 
-    pub fn gap(&self, pair: usize, clearance: f64) -> String {
-        let ([a, b], size) = (self.bodies.names(pair), amount(clearance.abs(), "mm"));
-        match clearance < -ROUNDING {
-            true => format!("`{a}` and `{b}` overlap by {size}"),
-            false => format!("`{a}` and `{b}` are {size} apart"),
-        }
+    pub fn is_short(&self, approach: &Approach, limit: f64) -> bool {
+        approach.clearance < self.bodies.measured[approach.pair].least_allowed(limit)
+    }
+
+    /// In words. The pair has this `clearance` where the links are at `link_poses`.
+    pub fn gap(&self, pair: usize, link_poses: &[Pose], clearance: f64) -> String {
+        let measured = &self.bodies.measured[pair];
+        gap_between(
+            self.bodies.names(pair),
+            measured,
+            &measured.gap(link_poses),
+            clearance,
+        )
     }
 
     fn row(&self, pair: usize, cells: impl IntoIterator<Item = String>) -> Vec<String> {

@@ -3,8 +3,8 @@
 use nalgebra::{Vector2, Vector3};
 
 use super::model::{Model, NamedPose, Variant};
-use super::wording::listed;
 use crate::base::problem::{Problem, Result};
+use crate::findings::bodies::listed;
 use crate::robot::kinematics::{Pose, PoseError, Tolerance};
 
 /// A unit axis that looks shorter than this from above is within about 6° of upright.

@@ -4,9 +4,11 @@ use super::bodies::Bodies;
 use super::model::Variant;
 use super::rules::Rules;
 use super::tally::VariantResult;
-use super::wording::{listed, table};
+use super::wording::table;
 use crate::base::text::counted;
+use crate::case::bodies::Ruling;
 use crate::findings::Table;
+use crate::findings::bodies::listed;
 
 /// A pair that is not checked by volume.
 struct UnmeasuredPair {
@@ -34,11 +36,19 @@ impl Coverage {
         let mut unmeasured = Vec::new();
         for (index, &b) in parties.iter().enumerate() {
             let lacks_capsule = index >= bodies.list.len();
-            for &a in parties[..index].iter().filter(|a| a.link != b.link) {
-                let exclusion = bodies.exclusion([a, b]);
-                if exclusion.is_none() && !lacks_capsule {
-                    continue;
-                }
+            for (earlier, &a) in parties[..index]
+                .iter()
+                .enumerate()
+                .filter(|it| it.1.link != b.link)
+            {
+                let reason = match bodies.ruling([a, b]) {
+                    Ruling::LeftOut(reason) => reason,
+                    _ if lacks_capsule => None,
+                    Ruling::Beyond(_) if bodies.pairs.binary_search(&[earlier, index]).is_err() => {
+                        Some("one is all within the region of their joint")
+                    }
+                    _ => continue,
+                };
                 let covering = active.iter().map(|it| it.0).filter(|rule| {
                     rule.covers
                         .as_ref()
@@ -47,7 +57,7 @@ impl Coverage {
                 unmeasured.push(UnmeasuredPair {
                     name: format!("{} – {}", a.name, b.name),
                     rules: covering.map(|rule| rule.name.value.clone()).collect(),
-                    reason: exclusion.flatten().map(str::to_owned),
+                    reason: reason.map(str::to_owned),
                     lacks_capsule,
                 });
             }

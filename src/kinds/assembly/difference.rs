@@ -2,8 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::wording::amount;
 use crate::base::text::counted;
+use crate::findings::bodies::amount;
 use crate::findings::{Difference, Sort};
 
 /// Of each sort.

@@ -7,11 +7,11 @@ use nalgebra::Vector3;
 
 use super::bodies::Bodies;
 use super::comparison::{Comparison, LinkInPose};
-use super::model::{NamedPose, Variant};
+use super::model::Variant;
 use super::tally::{MAX_DETAILED, Scene, Tally, VariantResult};
-use crate::base::bisect::blend;
 use crate::base::text::{fixed, number};
-use crate::findings::figure::{self, Figure, Frame, Measure, Skeleton};
+use crate::findings;
+use crate::findings::figure::{self, Figure, Measure, Skeleton};
 use crate::robot::kinematics::Pose;
 
 const MAX_FAILING: usize = 2 * MAX_DETAILED;
@@ -84,12 +84,13 @@ impl Stage<'_> {
             }
             &Scene::Gap { pose, pair } => {
                 let (figure, link_poses) = self.at_rest(pose);
-                let measure = self.gap(collision, pair, &link_poses[collision]);
+                let gap = self.models[collision].gap(pose, pair).mm;
+                let label = format!("{} mm", number(rounded(gap)));
                 (
                     figure,
                     Measure {
-                        label: size,
-                        ..measure
+                        label,
+                        ..self.gap(collision, pair, &link_poses[collision])
                     },
                 )
             }
@@ -154,23 +155,14 @@ impl Stage<'_> {
     /// The collision model alone, part of the way through a motion.
     fn in_motion(&self, motion: [usize; 2], time: f64) -> Option<(figure::Bodies, Vec<Pose>)> {
         let (variant, bodies) = (self.variant, &self.models[self.variant.collision_index()]);
-        let mechanism = bodies.model.mechanism.as_ref()?;
-        let [from, to] = motion.map(|pose| &variant.poses[pose].values);
-        let pose = NamedPose {
-            name: format!(
-                "{}% along {}",
-                fixed(time * 100.0, 2),
-                variant.motion_name(motion)
-            ),
-            values: blend(from, to, time).collect(),
-        };
-        let mut link_poses = Vec::new();
-        let tree = &mechanism.robot.tree;
-        tree.link_poses(&mechanism.configuration(&pose), &mut link_poses);
-        let world_from_root = link_poses[mechanism.robot.base].inverse();
-        let link_poses: Vec<_> = link_poses.iter().map(|it| world_from_root * it).collect();
+        let link_poses = variant.link_poses_along(motion, time)?;
+        let name = format!(
+            "{}% along {}",
+            fixed(time * 100.0, 2),
+            variant.motion_name(motion)
+        );
         let figure = figure::Bodies {
-            title: variant.place(&pose.name),
+            title: variant.place(&name),
             models: vec![skeleton(bodies, &link_poses)],
             measure: None,
         };
@@ -179,11 +171,12 @@ impl Stage<'_> {
 
     fn gap(&self, model: usize, pair: usize, link_poses: &[Pose]) -> Measure {
         let bodies = &self.models[model];
-        let pair = bodies.pairs[pair].map(|body| &bodies.list[body]);
-        let [a, b] = pair.map(|body| body.capsule.moved(&link_poses[body.link]));
         Measure {
-            points: a.witnesses(&b).map(Into::into),
-            capsules: pair.map(|body| (model, body.name.clone())).into(),
+            points: bodies.measured[pair].gap(link_poses).points.map(Into::into),
+            capsules: bodies
+                .names(pair)
+                .map(|name| (model, name.to_owned()))
+                .into(),
             ..Measure::default()
         }
     }
@@ -221,28 +214,6 @@ fn skeleton(bodies: &Bodies, link_poses: &[Pose]) -> Skeleton {
         .model
         .frames
         .iter()
-        .zip(link_poses)
-        .map(|(frame, link_pose)| Frame {
-            name: frame.name.clone(),
-            origin: link_pose.translation.vector.into(),
-            parent: frame.parent,
-        });
-    let capsules = bodies.list.iter().map(|body| {
-        let [from, to] = body
-            .capsule
-            .moved(&link_poses[body.link])
-            .axis
-            .map(Into::into);
-        figure::Capsule {
-            name: body.name.clone(),
-            from,
-            to,
-            radius: body.capsule.radius,
-        }
-    });
-    Skeleton {
-        name: bodies.model.name.clone(),
-        frames: frames.collect(),
-        capsules: capsules.collect(),
-    }
+        .map(|it| (it.name.as_str(), it.parent));
+    findings::bodies::skeleton(&bodies.model.name, frames, &bodies.list, link_poses)
 }

@@ -3,9 +3,10 @@
 use super::comparison::{Comparison, LinkInPose, bearing_difference};
 use super::parting;
 use super::tally::{Limit, ROUNDING, Scene, VariantResult};
-use super::wording::{amount, table};
+use super::wording::table;
 use crate::base::text::fixed;
 use crate::findings::Table;
+use crate::findings::bodies::amount;
 use crate::robot::kinematics::Aspect;
 
 const DECIMALS: usize = 4;

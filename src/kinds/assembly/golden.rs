@@ -1,30 +1,33 @@
-//! The golden: every model's link poses, and the capsules that its file gives it, as CSV.
+//! The golden: every model's link poses, and the bodies that its file gives it, as CSV.
 
 use std::collections::{HashMap, HashSet};
 
-use nalgebra::{Quaternion, UnitQuaternion, Vector3};
+use nalgebra::{Point3, Quaternion, UnitQuaternion, Vector3};
 use serde::{Deserialize, Serialize};
 
 use super::bodies::Bodies;
 use super::difference::{Changes, What};
 use super::model::Variant;
-use super::wording::{amount, listed};
 use crate::base::decimal::Places;
 use crate::base::input::Input;
 use crate::base::problem::{Problem, Result};
 use crate::base::text::{counted, printable};
 use crate::findings::Difference;
+use crate::findings::bodies::{amount, listed};
+use crate::robot::collision::convex::Cuboid;
+use crate::robot::collision::solid::{Form, Solid};
 use crate::robot::kinematics::{Pose, PoseError, Tolerance};
 
 const MAX_MIB: u64 = 1024;
 const MAX_SUMMARY_LINES: usize = 60;
+const CAPSULE_ENDS: [&str; 2] = ["from", "to"];
 
-/// A link in a pose, in mm; or one end of a capsule, in its link's frame.
+/// A link in a pose, in mm; or one of the [`landmarks`] of a body, in its link's frame.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct Row {
     variant: String,
     model: String,
-    /// For a capsule, `from` or `to`.
+    /// For a body, the landmark's name.
     pose: String,
     link: String,
     capsule: String,
@@ -55,6 +58,10 @@ impl Row {
         ]
     }
 
+    fn is_of_capsule(&self) -> bool {
+        CAPSULE_ENDS.contains(&self.pose.as_str())
+    }
+
     fn owner(&self) -> String {
         format!("{} {}", self.variant, self.model)
             .trim_start()
@@ -70,10 +77,11 @@ impl Row {
         } = self;
         match self.radius {
             None => format!("{}: {link} in {pose}", self.owner()),
-            Some(_) => format!(
+            Some(_) if self.is_of_capsule() => format!(
                 "{}: capsule {capsule} on {link}, end `{pose}`",
                 self.owner()
             ),
+            Some(_) => format!("{}: shape {capsule} on {link}, {pose}", self.owner()),
         }
     }
 
@@ -168,17 +176,69 @@ pub fn rows(variants: &[Variant], models: &[Vec<Bodies>]) -> Vec<Row> {
                 });
             }
         }
-        for body in bodies.list.iter().filter(|body| body.is_from_model) {
-            for (end, point) in ["from", "to"].into_iter().zip(body.capsule.axis) {
+        for body in bodies.list.iter().filter(|body| body.is_from_model()) {
+            let (radius, points) = landmarks(&body.solid);
+            for (name, point) in points {
                 rows.push(Row {
                     capsule: body.name.clone(),
-                    radius: Some(body.capsule.radius),
-                    ..row(end, body.link, &point.coords)
+                    radius: Some(radius),
+                    ..row(&name, body.link, &point.coords)
                 });
             }
         }
     }
     rows
+}
+
+/// A radius and some named points, which together fix a body's size and place. The content of a
+/// mesh's file is pinned as a fixture.
+fn landmarks(solid: &Solid) -> (f64, Vec<(String, Point3<f64>)>) {
+    let named = |name: &str, point: Point3<f64>| (name.to_owned(), solid.link_from_form * point);
+    let corners = |noun: &str| {
+        let Cuboid { centre, half, .. } = solid.extent();
+        let signs = [
+            [1.0, 1.0, 1.0],
+            [1.0, -1.0, -1.0],
+            [-1.0, 1.0, -1.0],
+            [-1.0, -1.0, 1.0],
+        ];
+        let corner = |(number, signs): (usize, [f64; 3])| {
+            named(
+                &format!("corner {number} of {noun}"),
+                centre + half.component_mul(&Vector3::from(signs)),
+            )
+        };
+        (1..).zip(signs).map(corner).collect()
+    };
+    match &solid.form {
+        Form::Capsule(it) => (
+            it.radius,
+            CAPSULE_ENDS
+                .map(String::from)
+                .into_iter()
+                .zip(it.axis)
+                .collect(),
+        ),
+        Form::Cylinder(it) => {
+            let ends = [("bottom", -it.half_length), ("top", it.half_length)];
+            (
+                it.radius,
+                ends.map(|(name, z)| named(name, Point3::new(0.0, 0.0, z)))
+                    .into(),
+            )
+        }
+        Form::Cuboid(_) => (0.0, corners("the box")),
+        Form::Mesh { file, surface } => {
+            // A mirrored mesh may have the same box, but not the same mean.
+            let points = surface.root().triangles().as_flattened();
+            let mean =
+                points.iter().map(|it| it.coords).sum::<Vector3<f64>>() / points.len() as f64;
+            (
+                0.0,
+                [corners(file), vec![named("mean vertex", mean.into())]].concat(),
+            )
+        }
+    }
 }
 
 /// The golden, and what [`read`] gives for it.
@@ -220,7 +280,16 @@ pub fn summarize(rows: &[Row]) -> Vec<String> {
         let counts = [
             (first.len(), "link"),
             (links.len() / first.len(), "pose"),
-            (ends.len() / 2, "capsule"),
+            (
+                ends.iter().filter(|it| it.is_of_capsule()).count() / 2,
+                "capsule",
+            ),
+            (
+                ends.chunk_by(|a, b| a.key()[3..] == b.key()[3..])
+                    .filter(|it| !it[0].is_of_capsule())
+                    .count(),
+                "other shape",
+            ),
         ];
         let counts = counts
             .iter()

@@ -5,8 +5,9 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::base::problem::{KeyPath, Problem, Result};
+use crate::base::problem::Result;
 use crate::base::yaml::{Amount, Angle, At, Length, Named, NonNegative, OneOrMore, Text};
+use crate::case::bodies::{Exclusion, Obstacle, PairOfNames};
 use crate::case::robot::Robot;
 use crate::case::scene::CapsuleShape;
 use crate::case::source::Source;
@@ -19,9 +20,6 @@ const DEFAULT_TOLERANCE: Tolerance = Tolerance {
     mm: 0.001,
     rad: 0.001f64.to_radians(),
 };
-
-/// Two capsules or links; or two poses.
-pub type PairOfNames = [At<String>; 2];
 
 #[derive(Debug, Deserialize, JsonSchema)]
 pub struct Assembly {
@@ -43,12 +41,20 @@ pub struct Assembly {
     /// Lays each model's first shared link onto the first model's before frames are compared.
     #[serde(default)]
     pub align_bases: bool,
+    #[serde(default)]
+    bodies: BodiesKey,
+    /// Bodies around the judged model, or on it.
+    #[serde(default)]
+    pub obstacles: Vec<At<Obstacle>>,
+    /// What your software recorded, or an operator saw. Adds the check `expect`.
+    #[serde(default)]
+    pub expect: Vec<At<Expectation>>,
     /// Added to those of the models' files.
     #[serde(default)]
     pub capsules: Vec<At<CapsuleKeys>>,
-    /// `false` leaves out the capsules, cylinders and spheres of the models' files.
+    /// `false` leaves out the shapes of the models' files.
     pub model_shapes: Option<bool>,
-    /// Pairs of capsules or links whose clearance is not checked. `*` stands for any.
+    /// Pairs of bodies or links whose clearance is not checked. `*` stands for any.
     #[serde(default)]
     pub exclude: Vec<Exclusion>,
     /// A MoveIt file, whose disabled pairs are excluded too. It may use xacro.
@@ -179,30 +185,82 @@ impl CapsuleKeys {
     }
 }
 
-#[derive(Debug, Deserialize, JsonSchema)]
-#[schemars(untagged, inline)]
-pub enum Exclusion {
-    List(PairOfNames),
-    Map(Reasoned),
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+enum BodiesKey {
+    /// Cylinders get round caps, and boxes and meshes are not used. This is the default.
+    #[default]
+    Capsules,
+    /// Meshes, boxes and flat cylinders as they are.
+    Exact,
 }
 
+/// One of `pair`, `nearest` and `joint`.
 #[derive(Debug, Deserialize, JsonSchema)]
-pub struct Reasoned {
-    pair: PairOfNames,
-    /// Why the two need no check.
-    reason: Option<String>,
+pub struct Expectation {
+    /// Two bodies or links, whose gap is `clearance`.
+    pair: Option<PairOfNames>,
+    /// The two that are nearest of all that are checked.
+    nearest: Option<PairOfNames>,
+    /// A joint, by which the link `moves` hangs.
+    joint: Option<At<String>>,
+    moves: Option<At<String>>,
+    /// Needed if there are several.
+    pub pose: Option<At<String>>,
+    /// Every variant that has the names, by default.
+    pub variant: Option<At<String>>,
+    pub clearance: Option<Length>,
+    /// 0.001 mm by default.
+    within: Option<NonNegative<Length>>,
 }
 
-impl Exclusion {
-    pub fn pair(&self) -> &PairOfNames {
-        let (Self::List(pair) | Self::Map(Reasoned { pair, .. })) = self;
-        pair
+pub enum Expected<'a> {
+    Gap(&'a PairOfNames),
+    Nearest(&'a PairOfNames),
+    Moves {
+        joint: &'a At<String>,
+        link: &'a At<String>,
+    },
+}
+
+impl At<Expectation> {
+    pub fn expected(&self) -> Result<Expected<'_>> {
+        let is_of_gap = self.pose.is_some() || self.clearance.is_some() || self.within.is_some();
+        match (&self.pair, &self.nearest, &self.joint, &self.moves) {
+            (Some(pair), None, None, None) if self.clearance.is_some() => Ok(Expected::Gap(pair)),
+            (None, Some(pair), None, None) => Ok(Expected::Nearest(pair)),
+            (None, None, Some(joint), Some(link)) if !is_of_gap => Ok(Expected::Moves { joint, link }),
+            _ => Err(self.problem("an expectation has a `pair` and its `clearance`, or a `nearest` pair, or a `joint` and the link that it `moves`")),
+        }
     }
+}
 
-    pub fn reason(&self) -> Option<&str> {
-        match self {
-            Self::List(_) => None,
-            Self::Map(it) => it.reason.as_deref().filter(|it| !it.trim().is_empty()),
+impl Expectation {
+    pub fn within_mm(&self) -> f64 {
+        self.within.map_or(DEFAULT_TOLERANCE.mm, NonNegative::get)
+    }
+}
+
+#[derive(Debug, Clone, Copy, Deserialize, JsonSchema)]
+#[schemars(untagged, inline)]
+enum SrdfCheck {
+    Scalar(bool),
+    Map(Sampling),
+}
+
+/// The random poses in which "Never" pairs must not meet.
+#[derive(Debug, Clone, Copy, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct Sampling {
+    pub seed: u64,
+    pub count: usize,
+}
+
+impl Default for Sampling {
+    fn default() -> Self {
+        Self {
+            seed: 0,
+            count: 2000,
         }
     }
 }
@@ -238,18 +296,42 @@ pub struct AssemblyChecks {
     pub frame_position: Option<NonNegative<Length>>,
     /// How far it may be turned.
     pub frame_orientation: Option<NonNegative<Angle>>,
-    /// The least gap between two capsules, in every pose.
-    pub clearance: Option<Length>,
-    /// The least gap between two capsules, proved over every motion.
-    pub swept_clearance: Option<Length>,
+    /// The least gap between two bodies, in every pose.
+    pub clearance: Option<At<Length>>,
+    /// The least gap between two bodies, proved over every motion.
+    pub swept_clearance: Option<At<Length>>,
     /// How far two models that both carry capsules may differ about a gap.
     pub clearance_agreement: Option<NonNegative<Length>>,
     /// Every pair that is not checked by volume must have a rule or a reason.
     #[serde(default)]
     pub coverage: bool,
+    /// How far a mesh may stick out of its link's capsules.
+    pub enclosure: Option<NonNegative<Length>>,
+    /// Every pose is within them.
+    #[serde(default)]
+    pub joint_limits: bool,
+    /// The models agree on the limits of position, speed and effort.
+    #[serde(default)]
+    pub limit_agreement: bool,
+    /// Masses and inertias are physically possible.
+    #[serde(default)]
+    pub inertia: bool,
+    /// Its names exist, its named poses are clear, and its "Never" pairs meet in no random pose.
+    srdf: Option<SrdfCheck>,
 }
 
 impl AssemblyChecks {
+    pub fn clearance_mm(&self) -> Option<f64> {
+        self.clearance.as_ref().map(|it| it.value.0)
+    }
+
+    pub fn srdf(&self) -> Option<Sampling> {
+        match self.srdf? {
+            SrdfCheck::Scalar(is_on) => is_on.then(Sampling::default),
+            SrdfCheck::Map(sampling) => Some(sampling),
+        }
+    }
+
     pub fn measure_volume(&self) -> bool {
         self.clearance.is_some() || self.swept_clearance.is_some()
     }
@@ -273,115 +355,18 @@ impl Assembly {
         names.chain(self.library.as_ref().map(|_| LIBRARY_MODEL))
     }
 
-    pub fn validate_capsules(&self) -> Result<()> {
-        for (index, capsule) in self.capsules.iter().enumerate() {
-            for model in capsule.models.iter().flat_map(|names| names.iter()) {
-                if self.model_names().all(|name| name != model.value) {
-                    return Err(
-                        Problem::unknown("model", model, self.model_names()).at_key(&model.key)
-                    );
-                }
-            }
-            let shares_a_model = |other: &CapsuleKeys| match (&capsule.models, &other.models) {
-                (Some(a), Some(b)) => a.iter().any(|a| b.iter().any(|b| a.value == b.value)),
-                _ => true,
-            };
-            let mut earlier = self.capsules[..index].iter();
-            if earlier.any(|other| other.name() == capsule.name() && shares_a_model(other)) {
-                let problem =
-                    capsule.problem(format!("two capsules are named `{}`", capsule.name()));
-                return Err(problem.help("give each its own `name`"));
-            }
-        }
-        Ok(())
+    pub fn is_exact(&self) -> bool {
+        self.bodies == BodiesKey::Exact
     }
 
-    pub fn validate_rules(&self) -> Result<()> {
-        for (index, RuleKeys { name, .. }) in self.rules.iter().enumerate() {
-            if self.rules[..index]
-                .iter()
-                .any(|it| it.name.value == name.value)
-            {
-                return Err(name.problem(format!("two rules are named `{}`", name.value)));
-            }
-        }
-        Ok(())
-    }
-
-    pub fn validate_models(&self, key: &KeyPath) -> Result<()> {
-        if self.model_names().next().is_none() {
-            return Err(Problem::new("an assembly needs `models` or a `library`").at_key(key));
-        }
-        for (name, model) in self.models.iter() {
-            if name == LIBRARY_MODEL && self.library.is_some() {
-                return Err(model.problem("`library` already adds a model of this name"));
-            }
-            if let ModelKeys::Map(model) = &model.value {
-                model.robot.format()?;
-            }
-        }
-        let Some(variants) = &self.variants else {
-            return Ok(());
-        };
-        match &variants.value {
-            Variants::Scalar(_) if self.library.is_none() => {
-                Err(variants.problem("`all` needs a `library`, which says what can be built"))
-            }
-            Variants::Map(listed) if listed.is_empty() => {
-                Err(variants.problem("there are no variants"))
-            }
-            _ => Ok(()),
-        }
-    }
-
-    pub fn validate_checks(&self, key: &KeyPath) -> Result<()> {
+    /// Whether anything rests on the models' collision shapes.
+    pub fn measures_bodies(&self) -> bool {
         let checks = &self.checks;
-        let has_rival = self.model_names().count() > 1;
-        let has_motions = self
-            .motions
-            .as_ref()
-            .is_some_and(|it| !matches!(&it.value, Motions::List(list) if list.is_empty()));
-        let by_volume = checks.measure_volume();
-        let needs = [
-            (
-                "frame_position",
-                checks.frame_position.is_some(),
-                has_rival,
-                "a second model",
-            ),
-            (
-                "frame_orientation",
-                checks.frame_orientation.is_some(),
-                has_rival,
-                "a second model",
-            ),
-            (
-                "clearance_agreement",
-                checks.clearance_agreement.is_some(),
-                has_rival,
-                "a second model",
-            ),
-            (
-                "swept_clearance",
-                checks.swept_clearance.is_some(),
-                has_motions,
-                "`motions`",
-            ),
-            (
-                "coverage",
-                checks.coverage,
-                by_volume,
-                "`clearance` or `swept_clearance`",
-            ),
-        ];
-        match needs
-            .iter()
-            .find(|&&(_, is_asked, is_met, _)| is_asked && !is_met)
-        {
-            Some((name, .., what)) => {
-                Err(Problem::new(format!("`{name}` needs {what}")).at_key(&key.key(name)))
-            }
-            None => Ok(()),
-        }
+        let has_gap = self.expect.iter().any(|it| it.joint.is_none());
+        checks.measure_volume()
+            || has_gap
+            || checks.clearance_agreement.is_some()
+            || checks.enclosure.is_some()
+            || checks.srdf().is_some()
     }
 }

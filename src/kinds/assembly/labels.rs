@@ -4,12 +4,12 @@ use std::collections::HashMap;
 use std::fmt;
 
 use super::bodies::Bodies;
-use super::model::{Mechanism, Variant, variant_called};
+use super::model::{Variant, variant_called};
 use super::tally::{MAX_DETAILED, VariantResult};
 use crate::base::problem::{Problem, Result};
 use crate::base::table::{Bound, Table};
 use crate::base::text::counted;
-use crate::robot::kinematics::{Joint, Shape};
+use crate::robot::kinematics::Shape;
 
 #[derive(Debug, Clone)]
 pub struct Label {
@@ -126,7 +126,7 @@ impl Labels {
             let joint = mechanism.parent_joint(party.link)?;
             self.0
                 .iter()
-                .find(|it| is_called(mechanism, &joint.name, &it.joint))
+                .find(|it| mechanism.is_called(&joint.name, &it.joint))
         })
     }
 
@@ -156,25 +156,11 @@ fn whole(table: &Table, column: Bound, row: usize) -> Option<u32> {
     }
 }
 
-fn is_called(mechanism: &Mechanism, own: &str, name: &str) -> bool {
-    own == name || mechanism.names.common(own) == name
-}
-
 fn common_name<'a>(variant: &'a Variant, name: &'a str) -> &'a str {
     let mut mechanisms = variant.models.iter().flat_map(|model| &model.mechanism);
     mechanisms
         .find_map(|it| it.names.0.get(name))
         .map_or(name, String::as_str)
-}
-
-/// Whether `name` is `joint`, or the joint that it follows.
-fn drives(mechanism: &Mechanism, name: &str, joint: &Joint) -> bool {
-    let variables = mechanism.robot.tree.variables();
-    let leader = match joint.drive.terms[..] {
-        [(variable, _)] => &variables[variable].name,
-        _ => &joint.name,
-    };
-    is_called(mechanism, &joint.name, name) || is_called(mechanism, leader, name)
 }
 
 /// What a variant has of what a label names.
@@ -194,7 +180,7 @@ fn parentage(label: &Label, models: &[Bodies], faults: &mut Vec<String>) -> Pres
         };
         presence.joint |= mechanism
             .moving_joints()
-            .any(|it| is_called(mechanism, &it.name, joint));
+            .any(|it| mechanism.is_called(&it.name, joint));
         let as_body = || {
             bodies
                 .list
@@ -217,7 +203,7 @@ fn parentage(label: &Label, models: &[Bodies], faults: &mut Vec<String>) -> Pres
         };
         presence.shape = true;
         let real = match mechanism.parent_joint(link) {
-            Some(real) if drives(mechanism, joint, real) => continue,
+            Some(real) if mechanism.drives(joint, real) => continue,
             Some(real) => format!("`{}`", real.name),
             None => "no joint".to_owned(),
         };

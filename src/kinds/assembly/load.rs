@@ -8,6 +8,7 @@ use super::labels::Labels;
 use super::log::{self, Unmatched};
 use super::model::{COLLISION_MODEL, Driven, Mechanism, Model, NamedPose, Names, Variant};
 use super::replay::LinkPoses;
+use super::volumes::Volumes;
 use super::{golden, library, poses, recorded};
 use crate::base::input::Input;
 use crate::base::problem::{Problem, Result};
@@ -55,7 +56,7 @@ pub fn load(case: &Assembly, sources: &mut Sources) -> Result<LoadedAssembly> {
 #[derive(Default)]
 struct Shared {
     /// By the model's name.
-    robots: HashMap<String, Robot>,
+    robots: HashMap<String, (Robot, Rc<Volumes>)>,
     labels: Option<Labels>,
     srdf: Option<Rc<Srdf>>,
     log: Option<PoseLog>,
@@ -138,11 +139,18 @@ impl Loader<'_, '_> {
         Ok(labels)
     }
 
-    fn robot(&mut self, name: &str, model: &RobotModel, with: &Placeholders) -> Result<Robot> {
+    fn robot(
+        &mut self,
+        name: &str,
+        model: &RobotModel,
+        with: &Placeholders,
+    ) -> Result<(Robot, Rc<Volumes>)> {
         if let Some(robot) = self.shared.robots.get(name) {
             return Ok(robot.clone());
         }
         let robot = robot::load_with_shapes(&model.robot, self.sources, with)?;
+        let volumes = Volumes::load(self.case, &model.robot, &robot.tree, self.sources, with)?;
+        let robot = (robot, Rc::new(volumes));
         if is_shared(|it| model.robot.uses(it)) {
             self.shared.robots.insert(name.to_owned(), robot.clone());
         }
@@ -235,7 +243,8 @@ impl Loader<'_, '_> {
         }
         if let Some((library, source)) = self.library.as_ref().zip(case.library.as_ref()) {
             let robot = library.compose(&build.modules).map(Robot::new);
-            let mechanism = robot.and_then(|it| Mechanism::new(it, Names::default(), &mut joints));
+            let mechanism = robot
+                .and_then(|it| Mechanism::new((it, Rc::default()), Names::default(), &mut joints));
             mechanisms.push(Some(
                 mechanism.map_err(|it| it.context(LIBRARY_MODEL).at_key(&source.key))?,
             ));
@@ -261,6 +270,11 @@ impl Loader<'_, '_> {
             name: build.name.clone(),
             motions: motions.transpose()?.unwrap_or_default(),
             srdf: self.srdf(with)?,
+            obstacles: case
+                .obstacles
+                .iter()
+                .map(|it| self.sources.obstacle(it, with))
+                .collect::<Result<_>>()?,
             joints,
             poses,
             models,

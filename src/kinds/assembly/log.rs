@@ -4,10 +4,10 @@ use std::collections::BTreeSet;
 
 use super::model::{Driven, NamedPose, Names};
 use super::poses::{distinct, undescribed};
-use super::wording::listed;
 use crate::base::problem::{Problem, Result};
 use crate::base::table::{Bound, Table};
 use crate::base::units::Dimension;
+use crate::findings::bodies::listed;
 use crate::robot::kinematics::Variable;
 use crate::robot::tables::{joint_columns, members, refuse_shared};
 

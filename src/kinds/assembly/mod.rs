@@ -1,6 +1,7 @@
 //! `assembly` cases: several models of a modular robot, and what they must agree on.
 
 mod agreement;
+mod audit;
 mod bodies;
 mod caveats;
 mod checks;
@@ -25,6 +26,8 @@ mod replay;
 mod rules;
 mod swept;
 mod tally;
+mod validation;
+mod volumes;
 mod wording;
 
 use self::keys::Assembly;
@@ -42,6 +45,7 @@ impl Kind for Assembly {
         self.validate_models(key)?;
         self.validate_checks(&key.key("checks"))?;
         self.validate_capsules()?;
+        self.validate_bodies()?;
         self.validate_rules()
     }
 
@@ -56,6 +60,12 @@ impl Kind for Assembly {
             ("rules", !self.rules.is_empty()),
             ("coverage", keys.coverage),
             ("labels", self.labels.is_some()),
+            ("expect", !self.expect.is_empty()),
+            ("enclosure", keys.enclosure.is_some()),
+            ("joint_limits", keys.joint_limits),
+            ("limit_agreement", keys.limit_agreement),
+            ("inertia", keys.inertia),
+            ("srdf", keys.srdf().is_some()),
         ])
     }
 

@@ -3,10 +3,12 @@
 use std::collections::{BTreeMap, HashSet};
 use std::rc::Rc;
 
-use super::wording::listed;
+use super::volumes::Volumes;
 use crate::base::bisect::blend;
 use crate::base::problem::{Problem, Result};
 use crate::base::text::fixed;
+use crate::findings::bodies::listed;
+use crate::robot::collision::solid::Solid;
 use crate::robot::description::scene::WORLD;
 use crate::robot::description::srdf::Srdf;
 use crate::robot::kinematics::{Joint, JointKind, Limits, Pose, PoseError, Robot, Tolerance};
@@ -30,6 +32,8 @@ pub struct Variant {
     /// From one of `poses` to another.
     pub motions: Vec<[usize; 2]>,
     pub srdf: Rc<Srdf>,
+    /// Each of the case's, in the frame that it names.
+    pub obstacles: Vec<Solid>,
 }
 
 /// A joint that poses give a value to.
@@ -65,9 +69,41 @@ impl Variant {
         }
     }
 
+    /// `text`, with the model's name before it if there are several.
+    pub fn in_model(&self, model: &Model, text: &str) -> String {
+        match self.models.len() {
+            1 => text.to_owned(),
+            _ => format!("{}: {text}", model.name),
+        }
+    }
+
+    /// The models that have joints.
+    pub fn mechanisms(&self) -> impl Iterator<Item = (&Model, &Mechanism)> {
+        self.models
+            .iter()
+            .filter_map(|it| Some((it, it.mechanism.as_ref()?)))
+    }
+
     pub fn motion_name(&self, motion: [usize; 2]) -> String {
         let [from, to] = motion.map(|pose| &self.poses[pose].name);
         format!("{from} → {to}")
+    }
+
+    /// Those of the collision model, part of the way through a motion. `None` if it has no joints.
+    pub fn link_poses_along(&self, motion: [usize; 2], time: f64) -> Option<Vec<Pose>> {
+        let mechanism = self.collision_model().mechanism.as_ref()?;
+        let [from, to] = motion.map(|pose| mechanism.configuration(&self.poses[pose]));
+        let mut poses = Vec::new();
+        mechanism
+            .robot
+            .tree
+            .link_poses(&Vec::from_iter(blend(&from, &to, time)), &mut poses);
+        Some(
+            poses
+                .iter()
+                .map(|it| poses[mechanism.robot.base].inv_mul(it))
+                .collect(),
+        )
     }
 
     /// The values, part of the way through a motion, of the joints that it moves.
@@ -123,6 +159,7 @@ pub struct Frame {
 /// A model that can be put in any pose.
 pub struct Mechanism {
     pub robot: Robot,
+    pub volumes: Rc<Volumes>,
     pub names: Names,
     /// For each variable of the tree, which of the variant's joints it is.
     sources: Vec<usize>,
@@ -130,7 +167,11 @@ pub struct Mechanism {
 
 impl Mechanism {
     /// Adds the robot's joints to `joints`, where they are not yet.
-    pub fn new(robot: Robot, names: Names, joints: &mut Vec<Driven>) -> Result<Self> {
+    pub fn new(
+        (robot, volumes): (Robot, Rc<Volumes>),
+        names: Names,
+        joints: &mut Vec<Driven>,
+    ) -> Result<Self> {
         let mut sources = Vec::new();
         for variable in robot.tree.variables() {
             let (name, kind) = (names.common(&variable.name), variable.kind);
@@ -154,6 +195,7 @@ impl Mechanism {
         }
         Ok(Self {
             robot,
+            volumes,
             names,
             sources,
         })
@@ -186,6 +228,20 @@ impl Mechanism {
     pub fn has_joint(&self, name: &str) -> bool {
         self.moving_joints()
             .any(|it| self.names.common(&it.name) == name)
+    }
+
+    /// Whether `name` is the joint's `own` name, or the case's for it.
+    pub fn is_called(&self, own: &str, name: &str) -> bool {
+        own == name || self.names.common(own) == name
+    }
+
+    /// Whether `name` is `joint`, or the joint that it follows.
+    pub fn drives(&self, name: &str, joint: &Joint) -> bool {
+        let leader = match joint.drive.terms[..] {
+            [(variable, _)] => &self.robot.tree.variables()[variable].name,
+            _ => &joint.name,
+        };
+        self.is_called(&joint.name, name) || self.is_called(leader, name)
     }
 
     /// The nearest joint that moves `link`.
@@ -242,6 +298,11 @@ impl Model {
             true => Ok(self),
             false => Err(Problem::new("a link's pose is not finite")),
         }
+    }
+
+    /// Of each of `frames`.
+    pub fn link_poses(&self, pose: usize) -> &[Pose] {
+        &self.world_from_frame[pose * self.frames.len()..][..self.frames.len()]
     }
 
     pub fn link_pose(&self, pose: usize, frame: usize) -> &Pose {

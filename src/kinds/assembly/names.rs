@@ -2,13 +2,14 @@
 
 use std::collections::BTreeSet;
 
-use super::bodies::{ANY, Bodies};
-use super::keys::{Assembly, Poses};
+use super::bodies::Bodies;
+use super::keys::{Assembly, Expected, Poses};
 use super::model::{Driven, Model, Variant};
 use super::poses::PoseIndex;
-use super::wording::listed;
 use crate::base::problem::{KeyPath, Problem, Result};
 use crate::base::yaml::At;
+use crate::case::bodies::{ANY, TOOL};
+use crate::findings::bodies::listed;
 
 type Known<'a> = BTreeSet<&'a str>;
 
@@ -44,6 +45,15 @@ pub fn check(case: &Assembly, variants: &[Variant], models: &[Vec<Bodies>]) -> R
             }
         }
     }
+    let carriers = links(variants.iter().map(Variant::collision_model));
+    for link in case
+        .obstacles
+        .iter()
+        .flat_map(|it| &it.link)
+        .filter(|it| it.value != TOOL)
+    {
+        expect("link", link, &carriers, &link.key)?;
+    }
     if case.checks.measure_volume() {
         variants.iter().try_for_each(check_posed)?;
     }
@@ -57,15 +67,45 @@ pub fn check(case: &Assembly, variants: &[Variant], models: &[Vec<Bodies>]) -> R
     );
     let unused = models.iter().flatten().flat_map(|it| &it.unused);
     known.extend(unused.map(|it| it.name.as_str()));
+    let mut expected = Vec::new();
+    for expectation in &case.expect {
+        match expectation.expected()? {
+            Expected::Gap(pair) | Expected::Nearest(pair) => expected.push(pair),
+            Expected::Moves { joint, link } => {
+                let mechanisms = variants.iter().flat_map(Variant::mechanisms).map(|it| it.1);
+                let joints = mechanisms.flat_map(|it| {
+                    it.moving_joints()
+                        .flat_map(|joint| [&joint.name, it.names.common(&joint.name)])
+                });
+                expect("joint", joint, &joints.collect(), &joint.key)?;
+                expect(
+                    "link",
+                    link,
+                    &links(variants.iter().flat_map(|it| &it.models)),
+                    &link.key,
+                )?;
+            }
+        }
+    }
     let covered = case.rules.iter().flat_map(|rule| &rule.covers);
     let named = case
         .exclude
         .iter()
         .map(|it| it.pair())
         .chain(covered)
+        .chain(expected)
         .flatten();
     for name in named.filter(|name| name.value != ANY) {
-        expect("capsule or link", name, &known, &name.key)?;
+        expect(
+            if case.is_exact() {
+                "body or link"
+            } else {
+                "capsule or link"
+            },
+            name,
+            &known,
+            &name.key,
+        )?;
     }
     Ok(())
 }

@@ -85,6 +85,7 @@ pub fn variants(case: &Assembly, rows: &[Row]) -> Result<Vec<Variant>> {
             poses,
             motions: Vec::new(),
             srdf: Default::default(),
+            obstacles: Vec::new(),
         })
     };
     let variants = rows.chunk_by(|a, b| a.key()[0] == b.key()[0]);

@@ -3,11 +3,12 @@
 use super::keys::RuleKeys;
 use super::model::{NamedPose, Variant};
 use super::tally::{Limit, VariantResult};
-use super::wording::{Cell, amount};
+use super::wording::Cell;
 use crate::base::bisect::{Proof, blend};
 use crate::base::formula::{Branch, Condition};
 use crate::base::problem::Result;
 use crate::base::text::fixed;
+use crate::findings::bodies::amount;
 use crate::robot::kinematics::JointKind;
 
 pub const COLUMNS: [&str; 4] = ["rule", "where", "slack", "deciding branch"];

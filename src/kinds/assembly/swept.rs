@@ -1,14 +1,17 @@
-//! `swept_clearance`: the gap between each two capsules, throughout each motion.
+//! `swept_clearance`: the gap between each two bodies, throughout each motion.
 
 use super::clearance::Proximity;
 use super::model::Mechanism;
 use super::tally::{Limit, Scene, VariantResult};
-use super::wording::amount;
 use crate::base::bisect::{Least, Proof};
 use crate::base::problem::{Problem, Result};
 use crate::base::text::fixed;
-use crate::robot::collision::motion::least_clearance;
+use crate::findings::bodies::amount;
+use crate::robot::collision::sweep::least_clearance;
+use crate::robot::trajectory::Trajectory;
 
+/// How closely the least clearance is found, in mm.
+pub const PRECISION: f64 = 0.001;
 /// The least clearance that a report promises to give this closely, in mm.
 const PROMISED: f64 = 0.05;
 
@@ -29,14 +32,18 @@ impl<'a> Sweeps<'a> {
             ))
             .help("a table says nothing of what lies between its poses")
         })?;
-        let both = |pair: &[usize; 2]| pair.map(|body| &bodies.list[body]);
-        let pairs: Vec<_> = bodies.pairs.iter().map(both).collect();
+
         let swept = |&motion: &[usize; 2]| {
             let [from, to] = motion.map(|it| mechanism.configuration(&variant.poses[it]));
-            Some((
-                motion,
-                least_clearance(&mechanism.robot.tree, &pairs, [&from, &to], limit)?,
-            ))
+            let line = Trajectory::line(&from, &to);
+            let swept = least_clearance(
+                &mechanism.robot.tree,
+                &bodies.measured,
+                &line,
+                limit,
+                PRECISION,
+            )?;
+            Some((motion, swept.least))
         };
         let motions = variant.motions.iter().filter_map(swept).collect();
         Ok(Self {
@@ -58,7 +65,14 @@ impl<'a> Sweeps<'a> {
         let (proximity, pair) = (self.proximity, least.function);
         let name = proximity.variant.motion_name(motion);
         let place = format!("{}% along {name}", fixed(least.time * 100.0, 2));
-        let found = format!("{} at {place}", proximity.gap(pair, least.found));
+        let link_poses = proximity
+            .variant
+            .link_poses_along(motion, least.time)
+            .unwrap_or_default();
+        let found = format!(
+            "{} at {place}",
+            proximity.gap(pair, &link_poses, least.found)
+        );
         let [floor, ceiling] = [least.floor, least.found].map(|it| fixed(it, 12));
         let bounds = format!("the least clearance is between {floor} and {ceiling} mm");
         let mut message = match least.proof {

@@ -2,8 +2,9 @@
 
 use super::comparison::LinkInPose;
 use super::model::Variant;
-use super::wording::{Cell, amount, listed, table};
+use super::wording::{Cell, table};
 use crate::base::text::counted;
+use crate::findings::bodies::{amount, listed};
 use crate::findings::{Check, Table};
 
 /// More would crowd a snapshot; their number is still pinned.

@@ -1,6 +1,5 @@
-//! Tables, amounts and lists, as an assembly's findings spell them.
+//! Tables, as an assembly's findings spell them.
 
-use crate::base::text::{first_of, fixed, number};
 use crate::findings::{CellIndex, Table};
 
 pub enum Cell {
@@ -39,21 +38,4 @@ pub fn table(title: &str, columns: &[&str], mut rows: Vec<Vec<impl Into<Cell>>>)
         table.rows.push(cells.map(text).collect());
     }
     table
-}
-
-/// Six decimals show 10.000085 mm against 10 mm; rounding noise shows as 0.
-pub fn amount(value: f64, unit: &str) -> String {
-    const ROUNDING: f64 = 1e-9;
-    /// Six decimals would leave a smaller value fewer than three digits.
-    const MIN_FIXED: f64 = 1e-4;
-    let text = match value.abs() {
-        ROUNDING..MIN_FIXED => number(value),
-        _ => fixed(value, 6),
-    };
-    format!("{text} {unit}").trim_end().to_owned()
-}
-
-pub fn listed<S: AsRef<str>>(names: impl IntoIterator<Item = S>) -> String {
-    const MAX_NAMES: usize = 12;
-    first_of(names, MAX_NAMES)
 }

@@ -1,10 +1,11 @@
 //! Which checks run, and those of what the solver says of itself.
 
-use super::keys::{Ik, IkChecks};
+use super::keys::IkChecks;
+use super::motion::MotionChecks;
 use super::solution::Solution;
 use super::targets::Targets;
 use super::tool::ToolPoses;
-use super::workcell::Workcell;
+
 use crate::base::problem::Result;
 use crate::base::text::counted;
 use crate::findings::waypoints::{ROW, WaypointChecks};
@@ -12,13 +13,13 @@ use crate::findings::{Check, Draw, Findings};
 use crate::robot::series::Series;
 use crate::robot::waypoints::Waypoints;
 
-pub fn run(
-    case: &Ik,
-    cell: &Workcell,
-    targets: &Targets,
-    solution: &Solution,
-    draw: Draw,
-) -> Result<Findings> {
+pub fn run(motion: &MotionChecks, targets: &Targets, draw: Draw) -> Result<Findings> {
+    let &MotionChecks {
+        case,
+        cell,
+        solution,
+        ..
+    } = motion;
     let (keys, configurations) = (&case.checks, &solution.configurations);
     let tool = ToolPoses::new(cell, configurations, targets);
     let mut checks = WaypointChecks {
@@ -34,10 +35,13 @@ pub fn run(
     };
     if (0..tool.paired()).any(|row| configurations.is_known(row)) {
         tool.position(keys.position_mm(), &mut checks)?;
-        checks.joint_limits();
+        if !keys.timing() {
+            checks.joint_limits();
+        }
         count(targets, &mut checks);
         let durations = solution.durations.as_ref().unwrap_or(&targets.durations);
         optional(keys, &tool, durations, &mut checks)?;
+        motion.run(durations, &targets.lines, draw, &mut checks.findings)?;
     } else {
         count(targets, &mut checks);
         checks.leave_open("all else: the solver gave no joints for any target");
@@ -67,8 +71,8 @@ fn optional(
     if let Some(limit) = keys.midpoint {
         tool.midpoint(limit.get(), checks)?;
     }
-    if let Some(key) = &keys.joint_speed {
-        checks.joint_speed(&key.limits(joints)?, durations)?;
+    if let Some(key) = keys.joint_speed.as_ref().filter(|_| !keys.timing()) {
+        checks.joint_speed(&key.speed_limits(joints)?, durations)?;
     }
     if let Some(limit) = keys.singularity {
         checks.singularity(limit.get())?;
@@ -148,8 +152,12 @@ pub fn list_unchecked(keys: &IkChecks, targets: &Targets, checks: &mut WaypointC
             "the external axes, which the targets leave out",
         ),
         (
-            false,
+            keys.motion.clearance.is_some(),
             "collisions, and that the model matches the real robot",
+        ),
+        (
+            keys.motion.clearance.is_none(),
+            "that the model matches the real robot",
         ),
     ] {
         if !is_checked {

@@ -6,16 +6,19 @@ use crate::findings::robot::{configuration, joint_value};
 use crate::findings::sorts::one_amount;
 use crate::findings::waypoints::ROW;
 use crate::findings::{Difference, Draw, Sort, Table};
-use crate::robot::kinematics::{ChainJoint, JointKind, Tolerance};
+use crate::robot::kinematics::{ChainJoint, JointKind, Rate, Tolerance};
 use crate::robot::series::{Series, WorstRow};
 
 const TIME_TOLERANCE_S: f64 = 0.001;
+/// Of the highest velocity or acceleration that a joint states.
+const RATE_TOLERANCE_PERCENT: f64 = 0.1;
 
-/// `None` within the tolerance.
+/// `None` within the tolerance. `rates_count` where a check judges the stated ones.
 pub fn between(
     [old, new]: [&Solution; 2],
     joints: &[ChainJoint],
     tolerance: Tolerance,
+    rates_count: bool,
     draw: Draw,
 ) -> Option<Difference> {
     let (before, now) = (old.configurations.len(), new.configurations.len());
@@ -27,7 +30,13 @@ pub fn between(
         rows: before.min(now),
     };
     let count = Sort::of_count(before, now, ROW, "waypoints");
-    let mut told = Vec::from_iter([count, pair.flags(), pair.times()].into_iter().flatten());
+    let rates = [Rate::Speed, Rate::Acceleration].map(|it| pair.rates(it).filter(|_| rates_count));
+    let mut told = Vec::from_iter(
+        [count, pair.flags(), pair.times()]
+            .into_iter()
+            .chain(rates)
+            .flatten(),
+    );
     let moved = Vec::from_iter((0..joints.len()).filter_map(|joint| pair.moved(joint)));
     let gist = told.is_empty().then(|| pair.gist(&moved)).flatten();
     let mut details = Vec::new();
@@ -214,6 +223,41 @@ impl<'a> Pair<'a> {
         Some((headline, sort))
     }
 
+    fn rates(&self, rate: Rate) -> Option<(String, Sort)> {
+        let name = if rate == Rate::Speed {
+            "velocities"
+        } else {
+            "accelerations"
+        };
+        let both = match [self.old, self.new].map(|it| it.rates[rate as usize].as_ref()) {
+            [None, None] => return None,
+            [Some(old), Some(new)] => [old, new],
+            [_, new] => {
+                let message = format!(
+                    "the {name} are {}",
+                    if new.is_some() { "added" } else { "gone" }
+                );
+                return Some((message.clone(), Sort::of_all(name, message, ROW)));
+            }
+        };
+        let highest = |joint: usize| {
+            let floor = self.tolerance.of(self.joints[joint].variable.kind) / TIME_TOLERANCE_S;
+            both[0].column(joint).map(f64::abs).fold(floor, f64::max)
+        };
+        let highest = Vec::from_iter((0..self.joints.len()).map(highest));
+        let changes = Series::of(self.rows, |row| {
+            let joints = both[0].row(row).iter().zip(both[1].row(row)).zip(&highest);
+            joints
+                .map(|((old, new), highest)| 100.0 * (new - old).abs() / highest)
+                .fold(0.0, f64::max)
+        });
+        let worst = changes
+            .at_most(RATE_TOLERANCE_PERCENT)
+            .filter(|it| it.failing > 0)?;
+        let sort = Sort::of_rows(name, &format!("the {name} changed"), &worst, "%", ROW);
+        Some((sort.message.clone(), sort))
+    }
+
     /// If each joint that moved did so by one amount throughout.
     fn gist(&self, moved: &[Moved]) -> Option<String> {
         let phrase = |it: &Moved| {
@@ -266,6 +310,7 @@ mod tests {
                 configurations: Configurations { values, joints: 6 },
                 reachable: None,
                 durations: None,
+                rates: [None, None],
                 warnings: Vec::new(),
             };
             edit(&mut solution);
@@ -277,7 +322,7 @@ mod tests {
                 mm: 0.01,
                 rad: 1e-5,
             };
-            between(sides, chain.joints(), tolerance, Draw::Nothing)
+            between(sides, chain.joints(), tolerance, false, Draw::Nothing)
                 .unwrap()
                 .gist
         };

@@ -7,7 +7,8 @@ use serde::Deserialize;
 use crate::base::problem::Result;
 use crate::base::units::Units;
 use crate::base::yaml::{Angle, At, Length, NonNegative};
-use crate::case::joints::{PerJointKind, SpeedCheck};
+use crate::case::joints::{PerJointKind, RateCheck, refuse_off};
+use crate::case::motion::{MotionChecks, MotionKeys};
 use crate::case::pose::{Pose, PoseKeys};
 use crate::case::robot::Robot;
 use crate::case::source::Source;
@@ -35,6 +36,9 @@ pub struct Ik {
     pub checks: IkChecks,
     /// How far a joint may be from its approved value; 0.001 deg and 0.01 mm by default.
     tolerance: Option<PerJointKind>,
+    #[serde(rename = "$rest")]
+    #[schemars(flatten)]
+    pub motion: MotionKeys,
 }
 
 #[derive(Debug, Clone, Default, Deserialize, JsonSchema)]
@@ -97,12 +101,18 @@ pub struct IkChecks {
     /// How far the tool may leave the straight line half way between two waypoints.
     pub midpoint: Option<NonNegative<Length>>,
     /// A share of the robot's own limits such as `100%`, one speed, or a speed for each joint.
-    pub joint_speed: Option<At<SpeedCheck>>,
+    pub joint_speed: Option<At<RateCheck>>,
     /// How near the arm may come to a singularity. Near a straight wrist this is about its bend.
     pub singularity: Option<NonNegative<Angle>>,
     /// The solver's own flags must all be true.
     #[serde(default)]
     pub reachable: bool,
+    /// The solver's times rise, and its velocities and accelerations fit its positions. Then
+    /// `joint_limits` and `joint_speed` judge the motion between the waypoints too.
+    timing: Option<bool>,
+    #[serde(rename = "$rest")]
+    #[schemars(flatten)]
+    pub motion: MotionChecks,
 }
 
 #[derive(Debug, Deserialize, JsonSchema)]
@@ -171,13 +181,16 @@ impl InScene {
 
 impl IkChecks {
     pub fn validate(&self) -> Result<()> {
-        let mut always = [&self.joint_limits, &self.count].into_iter().flatten();
-        match always.find(|it| !it.value) {
-            Some(off) => Err(off
-                .problem("this check always runs")
-                .help("for a known fault, name it under `expect_failure`")),
-            None => Ok(()),
-        }
+        refuse_off([&self.joint_limits, &self.count])
+    }
+
+    pub fn timing(&self) -> bool {
+        self.timing == Some(true)
+    }
+
+    /// Whether any check looks at the motion between the waypoints, as for a trajectory.
+    pub fn judge_motion(&self) -> bool {
+        self.timing() || !self.motion.names().is_empty()
     }
 
     /// Finds a bad key before the solver runs, and also where it gives no joints to check.
@@ -195,7 +208,7 @@ impl IkChecks {
             check.fixed()?;
         }
         if let Some(check) = &self.joint_speed {
-            check.limits(joints)?;
+            check.speed_limits(joints)?;
         }
         Ok(())
     }

@@ -3,6 +3,7 @@
 mod checks;
 mod difference;
 pub mod keys;
+mod motion;
 mod solution;
 mod targets;
 mod tool;
@@ -12,6 +13,7 @@ mod workcell;
 use std::path::Path;
 
 use self::keys::Ik;
+use self::motion::MotionChecks;
 use self::solution::Solution;
 use self::targets::{Targets, looks_like_gcode};
 use self::workcell::Workcell;
@@ -22,6 +24,7 @@ use crate::base::table::{self, Layout};
 use crate::findings::{Difference, Draw, Findings};
 use crate::robot::kinematics::{Chain, Pose};
 use crate::robot::tables::{self, directions};
+use crate::sources::motion::surroundings;
 use crate::sources::{Placeholders, Sources, robot};
 use crate::toolpath::read::Format;
 
@@ -34,12 +37,13 @@ impl Kind for Ik {
         self.holder_from_plate()?;
         self.tolerance()?;
         self.targets.options.validate()?;
+        self.motion.validate(&self.checks.motion)?;
         self.checks.validate()
     }
 
     fn check_names(&self) -> Vec<&'static str> {
         let keys = &self.checks;
-        those_set([
+        let own = those_set([
             ("position", true),
             ("joint_limits", true),
             ("count", true),
@@ -50,7 +54,9 @@ impl Kind for Ik {
             ("joint_speed", keys.joint_speed.is_some()),
             ("singularity", keys.singularity.is_some()),
             ("reachable", keys.reachable),
-        ])
+            ("timing", keys.timing()),
+        ]);
+        [own, keys.motion.names()].concat()
     }
 
     fn set_up(&self, sources: &mut Sources) -> Result<Workcell> {
@@ -64,12 +70,20 @@ impl Kind for Ik {
         draw: Draw,
     ) -> Result<Examination<Solution>> {
         self.checks.validate_for(cell.chain.joints())?;
+        let keys = (&self.motion, &self.checks.motion);
+        let surroundings = &surroundings((&self.robot, &cell.robot), keys, sources)?;
         if sources.forgoes(&self.targets, &without_targets::FORGONE) {
             let extension = self.joints.options.extension();
             let golden = sources.output(&self.joints, extension, &Placeholders::new())?;
             let solution = read_solution(self, &golden.input, &cell.chain)?;
+            let motion = MotionChecks {
+                case: self,
+                cell,
+                surroundings,
+                solution: &solution,
+            };
             return Ok(Examination {
-                findings: without_targets::run(self, cell, &solution, sources, draw)?,
+                findings: without_targets::run(&motion, sources, draw)?,
                 golden: golden.input,
                 output: solution,
             });
@@ -81,8 +95,19 @@ impl Kind for Ik {
             .output(&self.joints, self.joints.options.extension(), &with)?
             .input;
         let solution = read_solution(self, &output, &cell.chain)?;
-        let mut findings = checks::run(self, cell, &targets, &solution, draw)?;
-        findings.detected = [robot::detected(&cell.robot, &cell.chain)?, reading.detected].concat();
+        let motion = MotionChecks {
+            case: self,
+            cell,
+            surroundings,
+            solution: &solution,
+        };
+        let mut findings = checks::run(&motion, &targets, draw)?;
+        findings.detected = [
+            robot::detected(&cell.robot, &cell.chain)?,
+            reading.detected,
+            findings.detected,
+        ]
+        .concat();
         findings.lines_of = reading.lines_of;
         findings.warnings.extend(reading.warnings);
         findings.warnings.extend(targets.warnings);
@@ -117,6 +142,7 @@ impl Kind for Ik {
             [approved, new],
             joints,
             tolerance,
+            self.checks.judge_motion(),
             draw,
         ))
     }
@@ -219,6 +245,7 @@ fn files_for_solver(
 fn read_solution(case: &Ik, input: &Input, chain: &Chain) -> Result<Solution> {
     let mut fields = tables::joint_fields(&tables::variables(chain.joints()));
     fields.extend(solution::FIELDS.map(String::from));
+    fields.extend(tables::rate_fields(&tables::variables(chain.joints())));
     let layout = Layout {
         headers: fields.clone(),
         ..case.joints.layout()

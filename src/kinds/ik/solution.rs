@@ -5,7 +5,7 @@ use crate::base::problem::{Problem, Result};
 use crate::base::table::Table;
 use crate::findings::listing::{listing, places, span};
 use crate::findings::waypoints::ROW;
-use crate::robot::kinematics::{ChainJoint, Configurations};
+use crate::robot::kinematics::{ChainJoint, Configurations, Rate};
 use crate::robot::tables;
 
 /// What `columns` may name beside the joints.
@@ -19,6 +19,8 @@ pub struct Solution {
     pub reachable: Option<Vec<bool>>,
     /// Seconds from the row before.
     pub durations: Option<Vec<f64>>,
+    /// The velocities and the accelerations that it states.
+    pub rates: [Option<Configurations>; 2],
     /// Of flags and times that could not be read.
     pub warnings: Vec<String>,
 }
@@ -27,7 +29,8 @@ impl Solution {
     /// Flags and times that cannot be read are a problem only if a check needs them.
     pub fn read(table: &Table, joints: &[ChainJoint], checks: &IkChecks) -> Result<Self> {
         // Without this, a list that holds no joints at all would be blamed for its flags.
-        tables::joint_columns(table, &tables::variables(joints))?;
+        let variables = tables::variables(joints);
+        let columns = tables::joint_columns(table, &variables)?;
         let mut warnings = Vec::new();
         let mut pass_over = |what: &str, problem: Problem| {
             let cause = &problem.message;
@@ -64,17 +67,26 @@ impl Solution {
             }
         })?;
         let durations = tables::durations(table).or_else(|it| {
-            if checks.joint_speed.is_some() {
+            if checks.joint_speed.is_some() || checks.judge_motion() {
                 Err(it)
             } else {
                 pass_over("times", it);
                 Ok(None)
             }
         })?;
+        let columns = Vec::from_iter(columns.iter().map(|it| it.0));
+
+        let [velocities, accelerations] = [Rate::Speed, Rate::Acceleration].map(|rate| {
+            match tables::rates(table, &variables, &columns, rate) {
+                Err(problem) if checks.judge_motion() => Err(problem),
+                found => Ok(found.ok().flatten().map(|it| it.0)),
+            }
+        });
         Ok(Self {
             configurations,
             reachable,
             durations,
+            rates: [velocities?, accelerations?],
             warnings,
         })
     }

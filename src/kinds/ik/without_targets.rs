@@ -1,10 +1,9 @@
 //! At review, where only a command has the targets: the checks of the joints alone.
 
 use super::checks::{list_unchecked, reachable};
-use super::keys::Ik;
-use super::solution::Solution;
+use super::motion::{MotionChecks, TIMED};
 use super::targets::Targets;
-use super::workcell::Workcell;
+
 use crate::base::problem::Result;
 use crate::findings::waypoints::WaypointChecks;
 use crate::findings::{Draw, Findings};
@@ -14,13 +13,13 @@ use crate::sources::Sources;
 pub const FORGONE: [&str; 5] = ["position", "count", "tool_axis", "orientation", "midpoint"];
 const OF_JOINTS: [&str; 4] = ["joint_limits", "joint_step", "joint_speed", "singularity"];
 
-pub fn run(
-    case: &Ik,
-    cell: &Workcell,
-    solution: &Solution,
-    sources: &mut Sources,
-    draw: Draw,
-) -> Result<Findings> {
+pub fn run(motion: &MotionChecks, sources: &mut Sources, draw: Draw) -> Result<Findings> {
+    let &MotionChecks {
+        case,
+        cell,
+        solution,
+        ..
+    } = motion;
     let (keys, configurations) = (&case.checks, &solution.configurations);
     let mut checks = WaypointChecks {
         waypoints: Waypoints {
@@ -35,19 +34,39 @@ pub fn run(
     };
     if (0..configurations.len()).any(|row| configurations.is_known(row)) {
         let joints = cell.chain.joints();
-        checks.joint_limits();
+        if !keys.timing() {
+            checks.joint_limits();
+        }
         if let Some(key) = &keys.joint_step {
             checks.joint_step(&key.limits(joints)?)?;
         }
         match (&keys.joint_speed, &solution.durations) {
-            (Some(key), Some(durations)) => checks.joint_speed(&key.limits(joints)?, durations)?,
+            _ if keys.timing() => {}
+            (Some(key), Some(durations)) => {
+                checks.joint_speed(&key.speed_limits(joints)?, durations)?
+            }
             _ => _ = sources.forgoes(&case.targets, &["joint_speed"]),
         }
         if let Some(limit) = keys.singularity {
             checks.singularity(limit.get())?;
         }
+        // The targets' feeds may be all the times that there are.
+        match &solution.durations {
+            None if keys.motion.names().iter().any(|it| TIMED.contains(it)) => {
+                _ = sources.forgoes(&case.targets, &keys.motion.names())
+            }
+            durations => motion.run(
+                durations.as_deref().unwrap_or_default(),
+                &[],
+                draw,
+                &mut checks.findings,
+            )?,
+        }
     } else {
-        sources.forgoes(&case.targets, &OF_JOINTS);
+        sources.forgoes(
+            &case.targets,
+            &[&OF_JOINTS[..], &["timing"], &keys.motion.names()].concat(),
+        );
     }
     reachable(keys.reachable, solution, &mut checks);
     list_unchecked(keys, &Targets::default(), &mut checks);

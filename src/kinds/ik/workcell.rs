@@ -2,11 +2,13 @@
 
 use super::keys::Ik;
 use crate::base::problem::Result;
+use crate::robot::description::limits::Dynamics;
 use crate::robot::kinematics::{Chain, JointKind, Pose, Robot};
-use crate::sources::{Placeholders, Sources, robot};
+use crate::sources::{Sources, motion};
 
 pub struct Workcell {
     pub robot: Robot,
+    pub dynamics: Dynamics,
     /// Gives the tool in the plate's frame.
     pub chain: Chain,
     /// `None` if the plate moves.
@@ -27,7 +29,8 @@ impl Workcell {
     }
 
     pub fn load(case: &Ik, sources: &mut Sources) -> Result<Self> {
-        let robot = robot::load(&case.robot, sources, &Placeholders::new())?;
+        let (robot, dynamics) =
+            motion::limited_robot(&case.robot, (&case.motion, &case.checks.motion), sources)?;
         let holder = match case.placement.as_ref().and_then(|it| it.link.as_ref()) {
             Some(name) => robot
                 .tree
@@ -52,6 +55,7 @@ impl Workcell {
                     .pose(&[])
             }),
             robot,
+            dynamics,
         })
     }
 }

@@ -4,6 +4,7 @@ use std::io::Cursor;
 
 use tobj::{LoadError, LoadOptions};
 
+use super::polygon::triangulate;
 use super::vertex::point;
 use crate::base::problem::{Problem, Result};
 use crate::mesh::Triangle;
@@ -30,7 +31,6 @@ pub fn triangles(text: &str, mm_per_unit: f64) -> Result<Vec<Triangle>> {
     let lines = lines.flat_map(|it| [geometry(it), "\n"]);
     let mut reader = Cursor::new(String::from_iter(lines));
     let options = LoadOptions {
-        triangulate: true,
         ignore_points: true,
         ignore_lines: true,
         ..LoadOptions::default()
@@ -50,9 +50,14 @@ pub fn triangles(text: &str, mm_per_unit: f64) -> Result<Vec<Triangle>> {
     let mut triangles = Vec::new();
     for mesh in models.into_iter().map(|model| model.mesh) {
         let positions = mesh.positions.as_chunks().0;
-        for corners in mesh.indices.as_chunks::<3>().0 {
-            let [a, b, c] = corners.map(|index| point(positions[index as usize], mm_per_unit));
-            triangles.push([a?, b?, c?]);
+        let corner = |&index: &u32| point(positions[index as usize], mm_per_unit);
+        let corners: Vec<_> = mesh.indices.iter().map(corner).collect::<Result<_>>()?;
+        // There are no sizes if every face is a triangle.
+        let mut sizes = mesh.face_arities.iter().map(|&it| it as usize);
+        let mut rest = corners.as_slice();
+        while let Some((face, after)) = rest.split_at_checked(sizes.next().unwrap_or(3)) {
+            triangulate(face, &mut triangles);
+            rest = after;
         }
     }
     Ok(triangles)

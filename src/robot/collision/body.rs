@@ -1,73 +1,55 @@
-//! Capsules on the links of a tree.
+//! Solids on the links of a tree.
 
-use nalgebra::{Point3, Vector3};
+use std::sync::Arc;
 
-use super::capsule::Capsule;
-use crate::robot::kinematics::{Geometry, Shape};
+use super::solid::Solid;
+use crate::robot::kinematics::{Joint, JointKind, Shape, Tree};
 
+pub const MAX_BODIES: usize = 1000;
+
+#[derive(Debug, Clone)]
 pub struct Body {
     pub name: String,
     pub link: usize,
-    /// In the link's frame.
-    pub capsule: Capsule,
-    pub is_from_model: bool,
-    pub is_cylinder: bool,
+    pub solid: Arc<Solid>,
+    pub origin: Origin,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Origin {
+    /// A shape of the robot's own file.
+    Model,
+    /// A cylinder of that file, which has got round caps.
+    Capped,
+    /// One of the case's `capsules`.
+    Capsule,
+    /// One of its `obstacles`. What is said of a link is not said of an obstacle on it.
+    Obstacle,
 }
 
 impl Body {
-    /// One that is not in the robot's own file.
-    pub fn added(name: &str, link: usize, capsule: Capsule) -> Self {
+    pub fn new(name: &str, link: usize, solid: impl Into<Solid>, origin: Origin) -> Self {
         Self {
             name: name.to_owned(),
             link,
-            capsule,
-            is_from_model: false,
-            is_cylinder: false,
+            solid: Arc::new(solid.into()),
+            origin,
         }
     }
 
-    /// False if it does not even touch `shape`, of the same link. Of a mesh that is not known.
-    pub fn may_stand_for(&self, shape: &Shape) -> bool {
-        let Geometry::Box { size } = shape.geometry else {
-            return true;
-        };
-        let capsule = self.capsule.moved(&shape.link_from_shape.inverse());
-        let [from, to] = capsule.axis.map(|end| end.coords);
-        let distance = |along: f64| {
-            let beyond = from.lerp(&to, along).abs() - Vector3::from(size) / 2.0;
-            beyond.sup(&Vector3::zeros()).norm()
-        };
-        // The distance to a box is convex along a line, so the worse third can be dropped.
-        let [mut low, mut high] = [0.0, 1.0];
-        while high - low > 1e-12 {
-            let third = (high - low) / 3.0;
-            match distance(low + third) < distance(high - third) {
-                true => high -= third,
-                false => low += third,
-            }
-        }
-        distance(low) <= capsule.radius + 1e-6
+    pub fn is_from_model(&self) -> bool {
+        matches!(self.origin, Origin::Model | Origin::Capped)
     }
+}
 
-    /// A cylinder gets round caps. For a shape that no capsule stands for, what its file calls it.
-    pub fn of_shape(name: String, link: usize, shape: &Shape) -> Result<Self, &str> {
-        let (radius, length) = match shape.geometry {
-            Geometry::Other(ref kind) => return Err(kind),
-            Geometry::Box { .. } => return Err("box"),
-            Geometry::Sphere { radius } => (radius, 0.0),
-            Geometry::Cylinder { radius, length } | Geometry::Capsule { radius, length } => {
-                (radius, length)
-            }
-        };
-        let axis = [-0.5, 0.5].map(|half| Point3::new(0.0, 0.0, half * length));
-        Ok(Self {
-            name,
-            link,
-            capsule: Capsule { axis, radius }.moved(&shape.link_from_shape),
-            is_from_model: true,
-            is_cylinder: matches!(shape.geometry, Geometry::Cylinder { .. }),
-        })
-    }
+/// Each has its own name, else its link's, with its number if there are several.
+pub fn shape_names(link: &str, shapes: &[Shape]) -> Vec<String> {
+    let name = |(number, shape): (usize, &Shape)| match (&shape.name, shapes.len()) {
+        (Some(name), _) => name.clone(),
+        (None, 1) => link.to_owned(),
+        (None, _) => format!("{link}#{number}"),
+    };
+    (1..).zip(shapes).map(name).collect()
 }
 
 /// The indices of each two bodies that are on different links.
@@ -75,4 +57,16 @@ pub fn pairs(bodies: &[Body]) -> impl Iterator<Item = [usize; 2]> {
     let count = bodies.len();
     let all = (0..count).flat_map(move |a| (a + 1..count).map(move |b| [a, b]));
     all.filter(|&[a, b]| bodies[a].link != bodies[b].link)
+}
+
+/// The joints that can move one link against the other, each with the link that hangs by it.
+pub fn joints_between(tree: &Tree, [a, b]: [usize; 2]) -> impl Iterator<Item = (usize, &Joint)> {
+    let joints = tree
+        .way(a, b)
+        .filter_map(|(link, _)| Some((link, tree.links()[link].joint.as_ref()?)));
+    joints.filter(|(_, joint)| joint.kind != JointKind::Fixed || joint.is_free)
+}
+
+pub fn are_rigid(tree: &Tree, links: [usize; 2]) -> bool {
+    joints_between(tree, links).next().is_none()
 }

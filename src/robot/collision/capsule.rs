@@ -3,6 +3,7 @@
 use nalgebra::{Isometry3, Point3};
 
 use super::segment::{Segment, nearest_points};
+use crate::robot::kinematics::{Geometry, Shape};
 
 /// A clearance this far under its limit is at the limit, but for rounding. In mm.
 pub const ROUNDING: f64 = 1e-9;
@@ -15,6 +16,19 @@ pub struct Capsule {
 }
 
 impl Capsule {
+    /// In the link's frame. A cylinder gets round caps; `None` for a shape that is not round.
+    pub fn around(shape: &Shape) -> Option<Self> {
+        let (radius, length) = match shape.geometry {
+            Geometry::Sphere { radius } => (radius, 0.0),
+            Geometry::Cylinder { radius, length } | Geometry::Capsule { radius, length } => {
+                (radius, length)
+            }
+            Geometry::Box { .. } | Geometry::Mesh { .. } | Geometry::Other(_) => return None,
+        };
+        let axis = [-0.5, 0.5].map(|half| Point3::new(0.0, 0.0, half * length));
+        Some(Self { axis, radius }.moved(&shape.link_from_shape))
+    }
+
     pub fn moved(&self, new_from_old: &Isometry3<f64>) -> Self {
         Self {
             axis: self.axis.map(|end| new_from_old * end),

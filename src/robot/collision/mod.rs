@@ -1,10 +1,18 @@
-//! Distances between capsules, at rest and over a motion.
+//! Distances between bodies, at rest and over a motion.
 
 pub mod body;
 pub mod capsule;
-pub mod motion;
+pub mod convex;
+pub mod enclosure;
+mod facets;
+mod gjk;
+pub mod pair;
+mod search;
 pub mod segment;
+mod silhouette;
+pub mod solid;
 mod speed;
+pub mod surface;
 pub mod sweep;
 #[cfg(test)]
-mod tests;
+pub mod tests;

@@ -3,8 +3,8 @@
 pub mod dh;
 pub mod edits;
 pub mod library;
+pub mod limits;
 pub mod scene;
 pub mod srdf;
 pub mod urdf;
 pub mod xacro;
-pub mod xml;

@@ -1,7 +1,13 @@
-//! The pairs of links that an SRDF file takes out of collision checking.
+//! An SRDF file: the pairs of links that it takes out of collision checking, and its named poses.
 
-use super::xml::Xml;
+use std::collections::HashSet;
+
+use roxmltree::Node;
+
 use crate::base::problem::{Problem, Result};
+use crate::base::units::MM_PER_METRE;
+use crate::base::xml::Xml;
+use crate::robot::kinematics::{JointKind, Tree};
 
 pub const MAX_MIB: u64 = 16;
 
@@ -11,6 +17,101 @@ pub struct Srdf {
     /// Links that are checked against nothing but what `enabled` names.
     pub disabled_links: Vec<String>,
     pub enabled: Vec<[String; 2]>,
+    pub states: Vec<State>,
+    /// Every use of a name, but of the groups and virtual joints that the file itself defines.
+    mentions: Vec<Mention>,
+}
+
+/// A `<group_state>`.
+#[derive(Debug, Clone, PartialEq)]
+pub struct State {
+    pub name: String,
+    pub group: String,
+    /// In metres and radians; NaN for what is not one number.
+    values: Vec<(String, f64)>,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Mention {
+    /// `link`, `joint` or `group`.
+    pub sort: &'static str,
+    pub name: String,
+    pub line: u64,
+}
+
+impl State {
+    /// For those variables of `tree` that it names.
+    pub fn values(&self, tree: &Tree) -> Result<Vec<(usize, f64)>> {
+        let known = self
+            .values
+            .iter()
+            .filter_map(|it| Some((tree.variable_index(&it.0)?, it)));
+        let converted = |(variable, (name, value)): (usize, &(String, f64))| match tree.variables()
+            [variable]
+            .kind
+        {
+            _ if !value.is_finite() => Err(Problem::new(format!(
+                "the SRDF's pose `{}` does not give `{name}` one number",
+                self.name
+            ))),
+            JointKind::Prismatic => Ok((variable, value * MM_PER_METRE)),
+            _ => Ok((variable, *value)),
+        };
+        known.map(converted).collect()
+    }
+}
+
+fn state(element: Node) -> State {
+    let text = |node: Node, name| node.attribute(name).unwrap_or_default().to_owned();
+    let joints = element
+        .children()
+        .filter(|it| it.tag_name().name() == "joint");
+    let value = |joint| {
+        (
+            text(joint, "name"),
+            text(joint, "value").trim().parse().unwrap_or(f64::NAN),
+        )
+    };
+    State {
+        name: text(element, "name"),
+        group: text(element, "group"),
+        values: joints.map(value).collect(),
+    }
+}
+
+fn mentions(root: Node, xml: &Xml) -> Vec<Mention> {
+    let (mut used, mut defined) = (Vec::new(), Vec::new());
+    for element in root.descendants() {
+        for attribute in element.attributes() {
+            let name = attribute.value();
+            let sort = match (element.tag_name().name(), attribute.name()) {
+                ("virtual_joint", "name") => {
+                    defined.push(("joint", name));
+                    continue;
+                }
+                ("group", "name") if element.parent() == Some(root) => {
+                    defined.push(("group", name));
+                    continue;
+                }
+                ("link", "name")
+                | (
+                    _,
+                    "link" | "link1" | "link2" | "base_link" | "tip_link" | "parent_link"
+                    | "child_link",
+                ) => "link",
+                ("joint" | "passive_joint", "name") => "joint",
+                ("group", "name") | (_, "group" | "parent_group") => "group",
+                _ => continue,
+            };
+            used.push(Mention {
+                sort,
+                name: name.to_owned(),
+                line: xml.line(element),
+            });
+        }
+    }
+    used.retain(|it| !it.name.is_empty() && !defined.contains(&(it.sort, &it.name)));
+    used
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -27,7 +128,10 @@ impl Srdf {
         if !root.has_tag_name("robot") {
             return Err(Problem::new("is not an SRDF file, whose root is `<robot>`"));
         }
-        let mut srdf = Self::default();
+        let mut srdf = Self {
+            mentions: mentions(root, xml),
+            ..Self::default()
+        };
         for element in root.children() {
             let tag = element.tag_name().name();
             let attribute = |name: &str| {
@@ -46,10 +150,29 @@ impl Srdf {
                 }
                 "disable_default_collisions" => srdf.disabled_links.push(attribute("link")?),
                 "enable_collisions" => srdf.enabled.push(links()?),
+                "group_state" => srdf.states.push(state(element)),
                 _ => {}
             }
         }
         Ok(srdf)
+    }
+
+    /// The first use of each name that the robot lacks.
+    pub fn stale(
+        &self,
+        has_link: impl Fn(&str) -> bool,
+        has_joint: impl Fn(&str) -> bool,
+    ) -> Vec<&Mention> {
+        let mut seen = HashSet::new();
+        let is_stale = |it: &&Mention| match it.sort {
+            "link" => !has_link(&it.name),
+            "joint" => !has_joint(&it.name),
+            _ => true,
+        };
+        let stale = self.mentions.iter().filter(is_stale);
+        stale
+            .filter(|it| seen.insert((it.sort, &it.name)))
+            .collect()
     }
 
     /// If the pair is not to be checked: the reason given, if any.
@@ -94,5 +217,14 @@ mod tests {
         assert_eq!(srdf.exclusion(["c", "b"]), Some(Some("Adjacent")));
         let problem = parse("<robot>\n<disable_collisions link1='a'/></robot>").unwrap_err();
         assert_eq!(problem.line, Some(2));
+    }
+
+    #[test]
+    fn a_link_that_is_disabled_takes_no_other_pair_with_it() {
+        let xml = Xml::new("<robot><disable_default_collisions link='a'/></robot>");
+        let srdf = Srdf::read(&xml.unwrap()).unwrap();
+        let excluded =
+            [["a", "b"], ["b", "a"], ["b", "c"]].map(|pair| srdf.exclusion(pair).is_some());
+        assert_eq!(excluded, [true, true, false]);
     }
 }

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use nalgebra::{Unit, Vector3};
 
-use super::{Drive, Joint, JointKind, Limits, Link, Pose, Shape, Tree, Variable};
+use super::{Drive, Joint, JointKind, Limits, Link, LinkDetails, Pose, Shape, Tree, Variable};
 use crate::base::problem::{Problem, Result};
 use crate::base::units::MAX_MAGNITUDE;
 
@@ -22,6 +22,7 @@ pub struct TreeBuilder {
 struct LinkSpec {
     name: String,
     shapes: Vec<Shape>,
+    details: LinkDetails,
     line: Option<u64>,
 }
 
@@ -38,6 +39,7 @@ pub struct JointSpec {
     pub axis: Vector3<f64>,
     pub limits: Option<Limits>,
     pub speed_limit: Option<f64>,
+    pub effort_limit: Option<f64>,
     /// With this, the joint is no variable.
     pub mimic: Option<Mimic>,
     /// For messages.
@@ -64,6 +66,7 @@ impl JointSpec {
             axis: Vector3::z(),
             limits: None,
             speed_limit: None,
+            effort_limit: None,
             mimic: None,
             line: None,
         }
@@ -102,6 +105,8 @@ impl JointSpec {
             parent_from_joint: self.parent_from_joint,
             axis,
             speed_limit: self.speed_limit.filter(|_| moves),
+            effort_limit: self.effort_limit,
+            limits,
             drive,
         })
     }
@@ -123,8 +128,23 @@ fn located(problem: Problem, line: Option<u64>) -> Problem {
 
 impl TreeBuilder {
     pub fn link(&mut self, name: &str, shapes: Vec<Shape>, line: Option<u64>) {
+        self.detailed_link(name, shapes, LinkDetails::default(), line);
+    }
+
+    pub fn detailed_link(
+        &mut self,
+        name: &str,
+        shapes: Vec<Shape>,
+        details: LinkDetails,
+        line: Option<u64>,
+    ) {
         let name = name.to_owned();
-        self.links.push(LinkSpec { name, shapes, line });
+        self.links.push(LinkSpec {
+            name,
+            shapes,
+            details,
+            line,
+        });
     }
 
     pub fn joint(&mut self, joint: JointSpec) {
@@ -171,6 +191,7 @@ impl TreeBuilder {
                 name: self.links[link].name.clone(),
                 joint: joint.transpose()?,
                 shapes: self.links[link].shapes.clone(),
+                details: self.links[link].details.clone(),
             })
         };
         let links = order.iter().map(link).collect::<Result<_>>()?;

@@ -20,5 +20,6 @@ pub use self::pose::{Pose, angle_between, angle_between_vectors, pose_from_rpy, 
 pub use self::robot::Robot;
 pub use self::tolerance::{Aspect, PoseError, Tolerance};
 pub use self::tree::{
-    Coupling, Drive, Geometry, Joint, JointKind, Limits, Link, Shape, Tree, Variable,
+    Coupling, Drive, Geometry, Inertial, Joint, JointKind, Limits, Link, LinkDetails, Rate, Shape,
+    Tree, Variable,
 };

@@ -6,8 +6,8 @@ use nalgebra::{Matrix4, Quaternion, UnitQuaternion, Vector3};
 
 use super::*;
 use crate::base::problem::Result;
+use crate::base::xml::Xml;
 use crate::robot::description::dh::{Convention, Row};
-use crate::robot::description::xml::Xml;
 use crate::robot::description::{dh, urdf};
 use crate::testing::{Random, corpus};
 

@@ -1,6 +1,6 @@
 //! The one model behind every robot format: links that hang from each other by joints.
 
-use nalgebra::{Translation3, Unit, UnitQuaternion, Vector3};
+use nalgebra::{Matrix3, Translation3, Unit, UnitQuaternion, Vector3};
 
 use super::Pose;
 use crate::base::problem::{Problem, Result};
@@ -21,6 +21,21 @@ pub struct Link {
     /// What it hangs by. Only the root has none.
     pub joint: Option<Joint>,
     pub shapes: Vec<Shape>,
+    pub details: LinkDetails,
+}
+
+/// What only an audit looks at. A fault in it stops no other check.
+#[derive(Debug, Clone, Default)]
+pub struct LinkDetails {
+    pub visuals: Vec<Shape>,
+    pub inertial: Option<Result<Inertial>>,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub struct Inertial {
+    pub kg: f64,
+    /// About the centre of mass.
+    pub kg_m2: Matrix3<f64>,
 }
 
 #[derive(Debug, Clone)]
@@ -37,6 +52,10 @@ pub struct Joint {
     pub axis: Unit<Vector3<f64>>,
     /// rad/s or mm/s.
     pub speed_limit: Option<f64>,
+    /// N·m or N.
+    pub effort_limit: Option<f64>,
+    /// A follower's too.
+    pub limits: Option<Limits>,
     pub drive: Drive,
 }
 
@@ -60,6 +79,22 @@ pub enum JointKind {
 pub struct Limits {
     pub lower: f64,
     pub upper: f64,
+}
+
+/// A derivative of a joint's position.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Rate {
+    Speed,
+    Acceleration,
+    Jerk,
+}
+
+impl Rate {
+    pub const ALL: [Self; 3] = [Self::Speed, Self::Acceleration, Self::Jerk];
+
+    pub fn order(self) -> usize {
+        self as usize + 1
+    }
 }
 
 /// A joint's value as a linear function of the configuration.
@@ -106,8 +141,27 @@ pub enum Geometry {
     Box {
         size: [f64; 3],
     },
-    /// What the file calls it, such as `mesh`.
+    /// In a file of its own, whose numbers times `scale` are metres unless it states a unit.
+    Mesh {
+        uri: String,
+        scale: [f64; 3],
+    },
+    /// What the file calls it, such as `plane`.
     Other(String),
+}
+
+impl Geometry {
+    /// As URDF calls it.
+    pub fn noun(&self) -> &str {
+        match self {
+            Self::Sphere { .. } => "sphere",
+            Self::Cylinder { .. } => "cylinder",
+            Self::Capsule { .. } => "capsule",
+            Self::Box { .. } => "box",
+            Self::Mesh { .. } => "mesh",
+            Self::Other(noun) => noun,
+        }
+    }
 }
 
 impl JointKind {
@@ -119,11 +173,16 @@ impl JointKind {
         }
     }
 
-    pub fn speed_dimension(self) -> Dimension {
-        match self {
-            Self::Prismatic => Dimension::Speed,
-            Self::Revolute | Self::Fixed => Dimension::AngularSpeed,
-        }
+    pub fn rate_dimension(self, rate: Rate) -> Dimension {
+        let dimensions = match self {
+            Self::Prismatic => [Dimension::Speed, Dimension::Acceleration, Dimension::Jerk],
+            Self::Revolute | Self::Fixed => [
+                Dimension::AngularSpeed,
+                Dimension::AngularAcceleration,
+                Dimension::AngularJerk,
+            ],
+        };
+        dimensions[rate as usize]
     }
 
     /// A value as reports give it, in [`Self::shown_unit`].
@@ -134,11 +193,11 @@ impl JointKind {
         }
     }
 
-    pub fn shown_speed_unit(self) -> &'static str {
-        match self {
-            Self::Prismatic => "mm/s",
-            Self::Revolute | Self::Fixed => "deg/s",
-        }
+    pub fn shown_rate_unit(self, rate: Rate) -> &'static str {
+        self.rate_dimension(rate)
+            .symbols()
+            .next()
+            .unwrap_or_default()
     }
 
     pub fn shown_unit(self) -> &'static str {
@@ -153,6 +212,14 @@ impl Drive {
     pub fn value(&self, configuration: &[f64]) -> f64 {
         let add = |sum, &(variable, factor): &(usize, f64)| sum + factor * configuration[variable];
         self.terms.iter().fold(self.offset, add)
+    }
+
+    /// How fast the joint goes, if the variables go at `rates`.
+    pub fn rate(&self, rates: &[f64]) -> f64 {
+        self.terms
+            .iter()
+            .map(|&(variable, factor)| factor * rates[variable])
+            .sum()
     }
 
     /// Adds `factor` times a variable.
@@ -241,6 +308,14 @@ impl Tree {
                 }
                 None => Pose::identity(),
             });
+        }
+    }
+
+    /// Puts other limits in place of a variable's own.
+    pub fn limit(&mut self, variable: usize, limits: Option<Limits>, speed: Option<f64>) {
+        self.variables[variable].limits = limits;
+        if let Some(joint) = &mut self.links[self.variables[variable].link].joint {
+            (joint.limits, joint.speed_limit) = (limits, speed);
         }
     }
 

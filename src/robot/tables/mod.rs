@@ -6,9 +6,11 @@ mod joints;
 mod members;
 mod numbered;
 mod poses;
+mod rates;
 #[cfg(test)]
 mod tests;
 mod times;
+mod trajectory;
 
 pub use self::csv::{Csv, size_of};
 pub use self::joints::{configurations, joint_columns, joint_fields, refuse_shared, variables};
@@ -17,4 +19,6 @@ pub use self::poses::{
     POSE_FIELDS, UNIT_SLACK, inherited_normals, normals, points, rotation_from_wxyz, rotations,
     tool_axes,
 };
+pub use self::rates::{rate_fields, rates};
 pub use self::times::{durations, speeds};
+pub use self::trajectory::{TimedJoints, timed_joints};

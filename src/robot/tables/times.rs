@@ -4,31 +4,50 @@ use crate::base::problem::{Problem, Result};
 use crate::base::table::{Bound, Table};
 use crate::base::units::Dimension;
 
-/// In seconds, from one column or from the two of a ROS duration.
-fn times(table: &Table) -> Result<Option<Vec<f64>>> {
-    let names = [
-        "time",
-        "times",
-        "t",
-        "timestamp",
-        "timestamps",
-        "time_from_start",
-    ];
-    if let Some(column) = table.find(&names)? {
-        return table.quantities(&[(column, Dimension::Time)]).map(Some);
+pub(super) const TIME_NAMES: [&str; 6] = [
+    "time",
+    "times",
+    "t",
+    "timestamp",
+    "timestamps",
+    "time_from_start",
+];
+/// A first time beyond this is the time of day, and not since the start.
+const MAX_START_S: f64 = 1e5;
+
+/// In seconds, from one column or from the two of a ROS duration. The first number is to be added
+/// to all, and would cost them their last digits.
+fn times(table: &Table) -> Result<Option<(f64, Vec<f64>)>> {
+    if let Some(column) = table.find(&TIME_NAMES)? {
+        return Ok(Some((0.0, table.quantities(&[(column, Dimension::Time)])?)));
     }
     let parts = [["sec", "nanosec"], ["secs", "nsecs"]].map(|it| it.map(String::from).to_vec());
     let Some(&[whole, nano]) = table.find_all(&parts)?.as_deref() else {
-        return table.refuse_unpaired(&names).map(|()| None);
+        return table.refuse_unpaired(&TIME_NAMES).map(|()| None);
     };
     let (whole, nano) = (table.numbers(whole)?, table.numbers(nano)?);
     let since_first = |(seconds, nano): (&f64, &f64)| seconds - whole[0] + nano * 1e-9;
-    Ok(Some(whole.iter().zip(nano).map(since_first).collect()))
+    Ok(Some((
+        whole[0],
+        whole.iter().zip(nano).map(since_first).collect(),
+    )))
+}
+
+/// In seconds. Times of a clock count from the first.
+pub(super) fn times_from_start(table: &Table) -> Result<Option<Vec<f64>>> {
+    Ok(times(table)?.map(|(offset, times)| {
+        let offset = if offset + times[0] > MAX_START_S {
+            -times[0]
+        } else {
+            offset
+        };
+        times.iter().map(|time| time + offset).collect()
+    }))
 }
 
 /// Seconds from the row before, and NaN for the first; `None` if the table has no times.
 pub fn durations(table: &Table) -> Result<Option<Vec<f64>>> {
-    let Some(times) = times(table)? else {
+    let Some((_, times)) = times(table)? else {
         return Ok(None);
     };
     if let Some(row) = (1..times.len()).find(|&row| times[row] < times[row - 1]) {

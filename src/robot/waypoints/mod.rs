@@ -7,6 +7,6 @@ mod steps;
 #[cfg(test)]
 mod tests;
 
-pub use self::positions::Waypoints;
+pub use self::positions::{ROUNDING, Waypoints};
 pub use self::ranges::Excursion;
 pub use self::steps::{FULL_PERCENT, Jump, LimitUse, MIN_DURATION_S};

@@ -4,7 +4,7 @@ use crate::robot::kinematics::{Chain, ChainJoint, Configurations, Variable};
 use crate::robot::series::{Series, WorstRow};
 
 /// In degrees or mm. A value that was clamped to a limit and then printed may be past it by this.
-pub(super) const ROUNDING: f64 = 1e-4;
+pub const ROUNDING: f64 = 1e-4;
 
 /// The configurations that a chain passes through. One that is not known is not measured.
 #[derive(Clone, Copy)]

@@ -1,6 +1,5 @@
 //! Gives xacro the files that it asks for, and pins each.
 
-mod packages;
 mod settings;
 #[cfg(test)]
 mod tests;
@@ -8,17 +7,18 @@ mod tests;
 use std::collections::BTreeMap;
 use std::convert::Infallible;
 use std::ffi::OsStr;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
 pub use self::settings::SettingsUsed;
+use super::packages::{self, without_dots};
 use super::{Placeholders, Resolved, Sources};
 use crate::base::input::Input;
 use crate::base::problem::{Problem, Result};
 use crate::base::text::slashed;
+use crate::base::xml::Xml;
 use crate::case::placeholder::substitute;
 use crate::case::robot::Robot;
 use crate::robot::description::xacro::{self, Files, Setting, is_xacro, needs_expansion};
-use crate::robot::description::xml::Xml;
 use crate::snapshot::format::Format;
 
 /// A sort of XML file that may use xacro.
@@ -73,25 +73,8 @@ struct Pinned<'a, 'b> {
 
 impl Files for Pinned<'_, '_> {
     fn locate(&self, name: &str, from: &Path) -> Result<PathBuf> {
-        let name = name.strip_prefix("file://").unwrap_or(name);
-        let Some(inside) = name.strip_prefix("package://") else {
-            return Ok(without_dots(
-                self.root(),
-                &from.parent().unwrap_or(self.root()).join(name),
-            ));
-        };
-        let (package, rest) = inside.split_once('/').unwrap_or((inside, ""));
-        match self.packages.get(package) {
-            Some(folder) => Ok(without_dots(
-                self.root(),
-                &folder.join(rest.trim_start_matches('/')),
-            )),
-            None if self.packages.is_empty() => {
-                Err(Problem::new(format!("unknown package `{package}`"))
-                    .help("give the robot `packages: [FOLDER]`, with a folder that holds it"))
-            }
-            None => Err(Problem::unknown("package", package, self.packages.keys())),
-        }
+        let folder = from.parent().unwrap_or(self.root());
+        packages::locate(self.root(), &self.packages, name, folder)
     }
 
     fn matching(&self, pattern: &Path) -> Result<Vec<PathBuf>> {
@@ -138,23 +121,4 @@ impl Files for Pinned<'_, '_> {
         });
         Some(value)
     }
-}
-
-/// `a/../b` as `b`, so that a file has one name. No `..` undoes a part of `root`, or the name would be this machine's.
-fn without_dots(root: &Path, path: &Path) -> PathBuf {
-    let (start, rest) = path
-        .strip_prefix(root)
-        .map_or((Path::new(""), path), |rest| (root, rest));
-    let mut plain = PathBuf::new();
-    for part in rest.components() {
-        match part {
-            Component::ParentDir
-                if plain.file_name().is_some() && !start.join(&plain).is_symlink() =>
-            {
-                _ = plain.pop()
-            }
-            part => plain.push(part),
-        }
-    }
-    start.join(plain)
 }

@@ -1,4 +1,4 @@
-// Models of a robot from the top and from the side, with their capsules and what a check measured.
+// Models of a robot from the top and from the side, with their bodies and what a check measured.
 
 /** A capsule looks the same from every side: two half circles and the lines between them. */
 function stadium(from, to, radius) {
@@ -10,14 +10,18 @@ function stadium(from, to, radius) {
   return path;
 }
 
+function contoursOf({ views }, axes) { return views[['XY', 'XZ', 'YZ'].indexOf(axes)]; }
+
 class BodiesFigure {
   constructor(figure, { title, models, measure }) {
     this.measure = measure;
     this.models = models.map((model, index) => (
       { ...model, index, colourName: seriesColour(index), shown: toggle(model.name, seriesColour(index)) }
     ));
-    this.capsules = toggle('capsules', 'both');
-    this.names = toggle('frame names', 'both', models.every(({ frames, capsules }) => frames.length <= 16 && !capsules.length));
+    const hasSolids = models.some(({ solids }) => solids.length);
+    const hasBodies = hasSolids || models.some(({ capsules }) => capsules.length);
+    this.bodies = toggle(hasSolids ? 'bodies' : 'capsules', 'both');
+    this.names = toggle('frame names', 'both', !hasBodies && models.every(({ frames }) => frames.length <= 16));
     const [wide, deep] = this.bounds('XY').size;
     this.plans = [this.makePlan('From the top', 'XY'), this.makePlan('From the side', deep > wide ? 'YZ' : 'XZ')];
     const turn = button('turn', 'Look from the other side', () => {
@@ -25,7 +29,7 @@ class BodiesFigure {
       this.plans.forEach((plan) => plan.fit());
     });
     const entries = this.models.map((model) => model.shown);
-    entries.push(models.some(({ capsules }) => capsules.length) && this.capsules, this.names);
+    entries.push(hasBodies && this.bodies, this.names);
     const draw = () => this.plans.forEach((plan) => plan.draw());
     figure.append(
       caption(title, measure?.fails),
@@ -54,7 +58,8 @@ class BodiesFigure {
   bounds(axes) {
     const bounds = new Bounds();
     const add = (point, margin) => bounds.add(...BodiesFigure.flat(point, axes), margin);
-    for (const { frames, capsules } of this.models) {
+    for (const { frames, capsules, solids } of this.models) {
+      solids.forEach((solid) => contoursOf(solid, axes).flat().forEach((point) => bounds.add(...point)));
       frames.forEach(({ origin }) => add(origin));
       capsules.forEach(({ from, to, radius }) => [from, to].forEach((end) => add(end, radius)));
     }
@@ -66,15 +71,26 @@ class BodiesFigure {
     const models = this.models.filter(({ shown }) => shown.control.checked);
     const tone = this.measure?.fails ? 'bad' : 'ink';
     const labels = [];
-    for (const { capsules, colourName, index } of this.capsules.control.checked ? models : []) {
-      for (const { name, from, to, radius } of capsules) {
+    const round = ({ name, from, to, radius }) => (
+      [name, stadium(at(from), at(to), Math.max(radius * plan.camera.scale, 1.5)), at(from.map((mm, axis) => (mm + to[axis]) / 2))]
+    );
+    const outlined = (solid) => {
+      const [path, bounds] = [new Path2D(), new Bounds()];
+      for (const contour of contoursOf(solid, plan.axes)) {
+        contour.forEach((point, index) => path[index ? 'lineTo' : 'moveTo'](...plan.toScreen(...point)));
+        contour.forEach((point) => bounds.add(...point));
+        path.closePath();
+      }
+      return [solid.name, path, plan.toScreen(...bounds.centre)];
+    };
+    for (const { capsules, solids, colourName, index } of this.bodies.control.checked ? models : []) {
+      for (const [name, path, middle] of [...solids.map(outlined), ...capsules.map(round)]) {
         const isMeasured = this.measure?.capsules.some(([model, own]) => model === index && own === name);
-        const path = stadium(at(from), at(to), Math.max(radius * plan.camera.scale, 1.5));
         fill(pen, path, isMeasured && tone === 'bad' ? tone : colourName, isMeasured ? 0.22 : 0.1);
         pen.globalAlpha = isMeasured ? 1 : 0.5;
         stroke(pen, path, isMeasured ? tone : colourName, isMeasured ? 1.5 : 1);
         pen.globalAlpha = 1;
-        if (isMeasured) labels.push([name, at(from.map((mm, axis) => (mm + to[axis]) / 2)), tone]);
+        if (isMeasured) labels.push([name, middle, tone]);
       }
     }
     // Each model is thinner than the one under it, so that both show where they agree.

@@ -57,6 +57,7 @@ fn chart() -> Figure {
 
 fn bodies() -> Figure {
     let model = |z: f64| Skeleton {
+        solids: Vec::new(),
         name: MARKUP.to_owned(),
         frames: vec![
             Frame::default(),

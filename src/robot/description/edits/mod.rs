@@ -14,8 +14,8 @@ use roxmltree::Node;
 
 pub use self::meaning::{Measure, Subject};
 use self::meaning::{identity, measure, place, subject};
-use super::xml::Xml;
 use crate::base::text::{excerpts, shortened};
+use crate::base::xml::Xml;
 
 const MAX_VALUE_CHARACTERS: usize = 80;
 const MAX_ELEMENT_CHARACTERS: usize = 240;

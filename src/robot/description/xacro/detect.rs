@@ -2,7 +2,7 @@
 
 use roxmltree::Node;
 
-use crate::robot::description::xml::Xml;
+use crate::base::xml::Xml;
 
 /// Whatever these expand to stays inside them, and nothing inside them is read.
 const UNREAD: [&str; 7] = [

@@ -7,8 +7,8 @@ use roxmltree::Node;
 use super::fault;
 use crate::base::input::Input;
 use crate::base::problem::{Problem, Result};
+use crate::base::xml::Xml;
 use crate::robot::description::urdf;
-use crate::robot::description::xml::Xml;
 
 #[derive(Clone)]
 pub struct Place {

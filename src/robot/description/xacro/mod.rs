@@ -25,9 +25,9 @@ pub use self::detect::{is_xacro, needs_expansion};
 use self::element::Element;
 use self::python::Value;
 use self::scope::Scopes;
-use super::xml::Xml;
 use crate::base::input::Input;
 use crate::base::problem::{Problem, Result};
+use crate::base::xml::Xml;
 
 /// Enough for the deepest nesting that [`Budget`] allows.
 const STACK_BYTES: usize = 64 << 20;

@@ -2,14 +2,14 @@
 
 use std::collections::BTreeMap;
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
 use walkdir::WalkDir;
 
-use crate::base::problem::Result;
+use crate::base::problem::{Problem, Result};
+use crate::base::xml::Xml;
 use crate::base::yaml::At;
 use crate::case::robot::Packages;
-use crate::robot::description::xml::Xml;
 
 const MAX_DEPTH: usize = 6;
 
@@ -71,4 +71,49 @@ fn declared_name(folder: &Path) -> Option<String> {
         .children()
         .find(|it| it.has_tag_name("name"))?;
     Some(name.text()?.trim().to_owned())
+}
+
+/// The file that `name` means, in a file that is in `folder`.
+pub fn locate(
+    root: &Path,
+    packages: &BTreeMap<String, PathBuf>,
+    name: &str,
+    folder: &Path,
+) -> Result<PathBuf> {
+    let name = name.strip_prefix("file://").unwrap_or(name);
+    let Some(inside) = name
+        .strip_prefix("package://")
+        .or(name.strip_prefix("model://"))
+    else {
+        return Ok(without_dots(root, &folder.join(name)));
+    };
+    let (package, rest) = inside.split_once('/').unwrap_or((inside, ""));
+    match packages.get(package) {
+        Some(folder) => Ok(without_dots(
+            root,
+            &folder.join(rest.trim_start_matches('/')),
+        )),
+        None if packages.is_empty() => Err(Problem::new(format!("unknown package `{package}`"))
+            .help("give the robot `packages: [FOLDER]`, with a folder that holds it")),
+        None => Err(Problem::unknown("package", package, packages.keys())),
+    }
+}
+
+/// `a/../b` as `b`, so that a file has one name. No `..` undoes a part of `root`, or the name would be this machine's.
+pub fn without_dots(root: &Path, path: &Path) -> PathBuf {
+    let (start, rest) = path
+        .strip_prefix(root)
+        .map_or((Path::new(""), path), |rest| (root, rest));
+    let mut plain = PathBuf::new();
+    for part in rest.components() {
+        match part {
+            Component::ParentDir
+                if plain.file_name().is_some() && !start.join(&plain).is_symlink() =>
+            {
+                _ = plain.pop()
+            }
+            part => plain.push(part),
+        }
+    }
+    start.join(plain)
 }

@@ -1,0 +1,132 @@
+//! Which checks run, and what they leave open.
+
+use super::keys::Trajectory;
+use super::plan::{POINT, Plan};
+use crate::base::problem::Result;
+use crate::base::text::number;
+use crate::findings::bodies::listed;
+use crate::findings::motion::{Motion, MotionAudit, idle_keys};
+use crate::findings::{Draw, Findings};
+use crate::robot::description::limits::Dynamics;
+use crate::robot::kinematics::{JointKind, Rate, Robot};
+use crate::sources::motion::Surroundings;
+
+/// In mm/s or deg/s.
+const AT_REST: f64 = 0.01;
+
+pub fn run(
+    case: &Trajectory,
+    (robot, dynamics): &(Robot, Dynamics),
+    surroundings: &Surroundings,
+    plan: &Plan,
+    draw: Draw,
+) -> Result<Findings> {
+    let motion = Motion {
+        keys: &case.motion,
+        checks: &case.checks.motion,
+        robot,
+        dynamics,
+        surroundings,
+        trajectory: &plan.trajectory,
+        given: &plan.given,
+        tolerance: case.tolerance()?,
+        noun: POINT,
+        lines: &plan.lines,
+    };
+    let mut findings = Findings::default();
+    let names = Vec::from_iter(
+        plan.given
+            .iter()
+            .map(|&it| robot.tree.variables()[it].name.as_str()),
+    );
+    findings
+        .detected
+        .push(("joints".to_owned(), names.join(", ")));
+    let mut audit = MotionAudit::new(&motion, draw, &mut findings);
+    audit.timing();
+    audit.joint_limits();
+    if let Some(key) = &case.checks.joint_speed {
+        audit.rate(Rate::Speed, key)?;
+    }
+    audit.optional()?;
+    audit.draw_joints();
+    warn(&motion, plan, &mut findings);
+    leave_open(case, &motion, &mut findings);
+    Ok(findings)
+}
+
+fn warn(motion: &Motion, plan: &Plan, findings: &mut Findings) {
+    findings
+        .warnings
+        .extend(idle_keys(motion.keys, motion.checks, motion.dynamics));
+    if !plan.unread.is_empty() {
+        findings.warnings.push(format!(
+            "columns that are not read: {}",
+            listed(&plan.unread)
+        ));
+    }
+    let last = plan
+        .trajectory
+        .velocities
+        .iter()
+        .flat_map(|it| it.row(it.len() - 1));
+    let moving = last
+        .zip(motion.robot.tree.variables())
+        .filter_map(|(velocity, joint)| {
+            let (speed, unit) = (
+                joint.kind.shown(*velocity),
+                joint.kind.shown_rate_unit(Rate::Speed),
+            );
+            (speed.abs() > AT_REST).then(|| format!("{} at {} {unit}", joint.name, number(speed)))
+        });
+    let moving = listed(moving);
+    if !moving.is_empty() {
+        findings
+            .warnings
+            .push(format!("the last point is not at rest: {moving}"));
+    }
+}
+
+fn leave_open(case: &Trajectory, motion: &Motion, findings: &mut Findings) {
+    let (checks, tree) = (motion.checks, &motion.robot.tree);
+    let unasked = [
+        (
+            case.checks.joint_speed.is_none(),
+            "joint speeds (no `joint_speed`)",
+        ),
+        (
+            checks.joint_acceleration.is_none(),
+            "joint accelerations (no `joint_acceleration`)",
+        ),
+        (checks.clearance.is_none(), "collisions (no `clearance`)"),
+        (
+            checks.starts_at.is_none(),
+            "how the robot gets to the first point (no `starts_at`)",
+        ),
+        (
+            checks.joint_acceleration.is_some() && motion.trajectory.velocities.is_none(),
+            "starting and stopping, since the points state no velocities",
+        ),
+        (true, "torques, and that the model matches the real robot"),
+    ];
+    findings
+        .not_verified
+        .extend(unasked.iter().filter(|it| it.0).map(|it| it.1.to_owned()));
+    let joints = || tree.links().iter().flat_map(|it| &it.joint);
+    let followers = joints()
+        .filter(|it| it.kind != JointKind::Fixed && tree.variable_index(&it.name).is_none());
+    for (what, names) in [
+        (
+            "the own limits of joints that follow another",
+            listed(followers.map(|it| &it.name)),
+        ),
+        (
+            "floating or planar joints, which stay at their origins",
+            listed(joints().filter(|it| it.is_free).map(|it| &it.name)),
+        ),
+    ] {
+        findings
+            .not_verified
+            .extend((!names.is_empty()).then(|| format!("{what}: {names}")));
+    }
+}

@@ -1,0 +1,279 @@
+//! The meshes of robots and obstacles. Each is pinned by every case, and read once for all.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, LazyLock, Mutex, OnceLock, PoisonError};
+
+use nalgebra::{Matrix3, Point3, Vector3};
+
+use super::{Placeholders, Sources, packages};
+use crate::base::input::Input;
+use crate::base::problem::{Problem, Result};
+use crate::base::text::{first_of, number};
+use crate::base::units::MM_PER_METRE;
+use crate::base::yaml::At;
+use crate::case::bodies::{Obstacle, ObstacleForm, Scale, UpAxisKey};
+use crate::case::robot::Robot;
+use crate::mesh::{self, MAX_COORDINATE_MM, Triangle, UpAxis};
+use crate::robot::collision::convex::Cuboid;
+use crate::robot::collision::solid::{Form, Solid};
+use crate::robot::collision::surface::Surface;
+use crate::robot::kinematics::{Geometry, Link, Pose, Shape};
+use crate::snapshot::hash::Hash;
+
+const MAX_NAMED: usize = 12;
+/// An obstacle of another size is likely to be in the wrong unit.
+const LIKELY_MM: std::ops::Range<f64> = 5.0..100_000.0;
+
+/// How a file's numbers become mm.
+#[derive(Clone, Copy)]
+struct Reading {
+    /// Unless the file states one.
+    mm_per_unit: Option<f64>,
+    scale: [f64; 3],
+    up_axis: Option<UpAxisKey>,
+}
+
+/// What was made of a file, and what the file says of itself.
+#[derive(Clone)]
+struct Read<T> {
+    made: T,
+    mm_per_unit: Option<f64>,
+    up: UpAxis,
+}
+
+type Key = (Hash, Option<u64>, [u64; 3], bool);
+type Cache<T> = LazyLock<Mutex<HashMap<Key, Arc<OnceLock<Result<Read<T>>>>>>>;
+
+static SURFACES: Cache<Arc<Surface>> = LazyLock::new(Mutex::default);
+static EXTENTS: Cache<Cuboid> = LazyLock::new(Mutex::default);
+
+impl Reading {
+    /// A case that asks for a file while another reads it waits.
+    fn once<T: Clone>(
+        self,
+        cache: &Cache<T>,
+        input: &Input,
+        hash: Hash,
+        make: impl FnOnce(Vec<Triangle>) -> Option<T>,
+    ) -> Result<Read<T>> {
+        let turns = self.up_axis == Some(UpAxisKey::Apply);
+        let key = (
+            hash,
+            self.mm_per_unit.map(f64::to_bits),
+            self.scale.map(f64::to_bits),
+            turns,
+        );
+        let slot = cache
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .entry(key)
+            .or_default()
+            .clone();
+        let read = || {
+            let mut model = mesh::read_model(input)?;
+            let unit = model.mm_per_unit.or(self.mm_per_unit).ok_or_else(|| {
+                Problem::new("the mesh has no unit")
+                    .help("set `units: {length: mm}` on the mesh or on the case")
+            })?;
+            for corner in model.triangles.as_flattened_mut() {
+                let upright = match (turns, model.up) {
+                    (true, UpAxis::Y) => Vector3::new(corner.x, -corner.z, corner.y),
+                    (true, UpAxis::X) => Vector3::new(-corner.y, -corner.z, corner.x),
+                    _ => corner.coords,
+                };
+                *corner = (upright.component_mul(&Vector3::from(self.scale)) * unit).into();
+                if !corner.iter().all(|it| it.abs() <= MAX_COORDINATE_MM) {
+                    return Err(Problem::new(
+                        "the mesh reaches beyond 10 km, the limit for a mesh",
+                    )
+                    .help("check its scale"));
+                }
+            }
+            let made = Some(model.triangles)
+                .filter(|it| !it.is_empty())
+                .and_then(make);
+            Ok(Read {
+                made: made.ok_or_else(|| Problem::new("the mesh has no triangles"))?,
+                mm_per_unit: model.mm_per_unit,
+                up: model.up,
+            })
+        };
+        slot.get_or_init(read)
+            .clone()
+            .map_err(|it| it.in_file(input.name()))
+    }
+}
+
+/// What a case's meshes leave open.
+#[derive(Default)]
+pub struct MeshNotes {
+    open: BTreeSet<String>,
+    lying: BTreeSet<String>,
+    pub warnings: BTreeSet<String>,
+}
+
+impl MeshNotes {
+    pub fn not_verified(&self) -> impl Iterator<Item = String> {
+        let lists = [
+            (
+                "whether a body lies inside a mesh that is not closed",
+                &self.open,
+            ),
+            (
+                "the `up_axis` of meshes that are taken as written, as RViz and MoveIt take them (`up_axis: apply` turns them)",
+                &self.lying,
+            ),
+        ];
+        let lists = lists.into_iter().filter(|it| !it.1.is_empty());
+        lists.map(|(what, files)| format!("{what}: {}", first_of(files, MAX_NAMED)))
+    }
+}
+
+impl Sources<'_> {
+    fn mesh(&mut self, input: &Input, reading: Reading) -> Result<(Form, Option<f64>)> {
+        let file = input.name().to_owned();
+        let hash = self
+            .fixtures
+            .get(&file)
+            .copied()
+            .map_or_else(|| Hash::of(input), Ok)?;
+        let read = reading.once(&SURFACES, input, hash, |it| Surface::new(it).map(Arc::new))?;
+        if !read.made.is_closed {
+            self.meshes.open.insert(input.file_name().to_owned());
+        }
+        if read.up != UpAxis::Z && reading.up_axis.is_none() {
+            self.meshes.lying.insert(input.file_name().to_owned());
+        }
+        Ok((
+            Form::Mesh {
+                surface: read.made,
+                file,
+            },
+            read.mm_per_unit,
+        ))
+    }
+
+    /// In the frame of its `link`.
+    pub fn obstacle(&mut self, keys: &At<Obstacle>, with: &Placeholders) -> Result<Solid> {
+        let unplaced = |form| Solid {
+            link_from_form: Pose::identity(),
+            form,
+        };
+        let solid = match keys.form()? {
+            ObstacleForm::Given(form) => unplaced(form),
+            ObstacleForm::Mesh(source) => {
+                let reading = Reading {
+                    mm_per_unit: source.units.length.map(|it| it.factor),
+                    scale: match source.options.scale.unwrap_or(Scale::Scalar(1.0)) {
+                        Scale::Scalar(all) => [all; 3],
+                        Scale::List(each) => each,
+                    },
+                    up_axis: source.options.up_axis,
+                };
+                let input = self.fixture(source, "stl", with)?.input;
+                let solid = unplaced(
+                    self.mesh(&input, reading)
+                        .map_err(|it| it.at_key(&source.key))?
+                        .0,
+                );
+                let size = 2.0 * solid.extent().half.max();
+                if !LIKELY_MM.contains(&size) {
+                    let (name, size) = (&keys.name.value, number(size));
+                    self.meshes.warnings.insert(format!(
+                        "the obstacle `{name}` is {size} mm across: check the `units` of its mesh"
+                    ));
+                }
+                solid
+            }
+        };
+        Ok(solid.moved(&keys.pose()?.0))
+    }
+}
+
+/// Finds the files that one robot's shapes name.
+pub struct MeshFinder<'a> {
+    keys: &'a At<Robot>,
+    packages: BTreeMap<String, PathBuf>,
+    /// That of the URDF; the project's root if a command makes it.
+    folder: PathBuf,
+}
+
+impl<'a> MeshFinder<'a> {
+    pub fn new(keys: &'a At<Robot>, sources: &mut Sources, with: &Placeholders) -> Result<Self> {
+        let mut folder = sources.root().to_owned();
+        if let Some(source) = keys.urdf.as_ref().filter(|it| !it.is_command()) {
+            let file = sources.fixture(source, "urdf", with)?.path;
+            folder.extend(Path::new(&file).parent());
+        }
+        let packages = packages::find(sources.root(), keys.packages.as_ref())?;
+        Ok(Self {
+            keys,
+            packages,
+            folder,
+        })
+    }
+
+    fn reading(&self, scale: [f64; 3]) -> Reading {
+        Reading {
+            mm_per_unit: Some(MM_PER_METRE),
+            scale,
+            up_axis: self.keys.up_axis,
+        }
+    }
+
+    /// Each of `shapes`, which are `link`'s.
+    pub fn solids(
+        &self,
+        link: &Link,
+        shapes: &[Shape],
+        sources: &mut Sources,
+    ) -> Result<Vec<Solid>> {
+        let solids = shapes.iter().map(|shape| self.solid(shape, sources));
+        let solids: Result<_> = solids.collect();
+        solids.map_err(|it| {
+            it.context(format!("link `{}`", link.name))
+                .at_key(&self.keys.key)
+        })
+    }
+
+    fn solid(&self, shape: &Shape, sources: &mut Sources) -> Result<Solid> {
+        let Geometry::Mesh { uri, scale } = &shape.geometry else {
+            return Solid::of_shape(shape).ok_or_else(|| {
+                Problem::new(format!("its shape `{}` cannot be measured", shape.geometry.noun()))
+                    .help("a shape is a box with a `size`, a cylinder, a sphere, a capsule, or a mesh with a `filename` and three numbers for any `scale`")
+            });
+        };
+        let path = packages::locate(sources.root(), &self.packages, uri, &self.folder)?;
+        let input = sources
+            .pin(path)
+            .map_err(|it| it.note(format!("the robot names it as `{uri}`")))?
+            .input;
+        let (form, mm_per_unit) = sources.mesh(&input, self.reading(*scale))?;
+        if let Some(mm) = mm_per_unit.filter(|&it| it != MM_PER_METRE) {
+            let (file, mm) = (input.name(), number(mm));
+            sources.meshes.warnings.insert(format!("`{file}` states a unit of {mm} mm, which is applied; MoveIt and Pinocchio take its numbers for metres"));
+        }
+        Ok(Solid {
+            link_from_form: shape.link_from_shape,
+            form,
+        })
+    }
+
+    /// The box around a mesh that only a warning rests on, so it is not pinned and may be missing.
+    pub fn extent(&self, shape: &Shape, sources: &Sources) -> Option<Cuboid> {
+        let Geometry::Mesh { uri, scale } = &shape.geometry else {
+            return None;
+        };
+        let path = packages::locate(sources.root(), &self.packages, uri, &self.folder).ok()?;
+        let input = sources.open(&path).ok()?.input;
+        let around = |triangles: Vec<Triangle>| {
+            let corners: &[Point3<f64>] = triangles.as_flattened();
+            Some(Cuboid::around(Matrix3::identity(), corners))
+        };
+        let read = self
+            .reading(*scale)
+            .once(&EXTENTS, &input, Hash::of(&input).ok()?, around);
+        read.ok().map(|it| it.made)
+    }
+}

@@ -1,0 +1,89 @@
+//! Loads what a motion is held against: limits, an SRDF and bodies.
+
+use super::meshes::MeshFinder;
+use super::{Placeholders, Sources, robot};
+use crate::base::problem::{Problem, Result};
+use crate::base::yaml::{At, Document};
+use crate::case::bodies::TOOL;
+use crate::case::motion::{MotionChecks, MotionKeys};
+use crate::case::robot::Robot as RobotKeys;
+use crate::robot::collision::body::{self, Body, MAX_BODIES, Origin};
+use crate::robot::description::limits::{self, Dynamics};
+use crate::robot::description::srdf::Srdf;
+use crate::robot::kinematics::{Pose, Robot};
+
+/// The robot, with the limits of the case's file. It has shapes if a check needs them.
+pub fn limited_robot(
+    robot: &At<RobotKeys>,
+    (keys, checks): (&MotionKeys, &MotionChecks),
+    sources: &mut Sources,
+) -> Result<(Robot, Dynamics)> {
+    let with = Placeholders::new();
+    let mut robot = match checks.clearance {
+        Some(_) => robot::load_with_shapes(robot, sources, &with)?,
+        None => robot::load(robot, sources, &with)?,
+    };
+    let Some(source) = &keys.limits else {
+        return Ok((robot, Dynamics::default()));
+    };
+    let input = sources.fixture(source, "yaml", &with)?.input;
+    let document = Document::new(
+        input.name(),
+        &input.read_text("a file of limits", limits::MAX_MIB)?,
+    );
+    let dynamics = limits::apply(&document, &mut robot.tree)?;
+    Ok((robot, dynamics))
+}
+
+#[derive(Default)]
+pub struct Surroundings {
+    pub srdf: Srdf,
+    /// The robot's own, then the obstacles. Empty unless a check needs them.
+    pub bodies: Vec<Body>,
+}
+
+pub fn surroundings(
+    (robot_keys, robot): (&At<RobotKeys>, &Robot),
+    (keys, checks): (&MotionKeys, &MotionChecks),
+    sources: &mut Sources,
+) -> Result<Surroundings> {
+    let (with, mut loaded) = (Placeholders::new(), Surroundings::default());
+    if let Some(source) = &keys.srdf {
+        let file = sources.fixture(source, "srdf", &with)?;
+        loaded.srdf = robot::read_srdf(&file, Some(robot_keys), sources, &with)?;
+    }
+    let Some(check) = &checks.clearance else {
+        return Ok(loaded);
+    };
+    let finder = MeshFinder::new(robot_keys, sources, &with)?;
+    for (index, link) in robot.tree.links().iter().enumerate() {
+        let solids = finder.solids(link, &link.shapes, sources)?;
+        let named = body::shape_names(&link.name, &link.shapes)
+            .into_iter()
+            .zip(solids);
+        loaded
+            .bodies
+            .extend(named.map(|(name, solid)| Body::new(&name, index, solid, Origin::Model)));
+    }
+    for obstacle in &keys.obstacles {
+        let (link, link_from_frame) = match &obstacle.link {
+            None => Ok((robot.base, Pose::identity())),
+            Some(name) => match robot.tree.find_link(name) {
+                Err(_) if name.value == TOOL => robot.tip().map(|tip| (tip, robot.tip_from_tool)),
+                link => link.map(|it| (it, Pose::identity())),
+            }
+            .map_err(|it| it.at_key(&name.key)),
+        }?;
+        let solid = sources.obstacle(obstacle, &with)?.moved(&link_from_frame);
+        loaded
+            .bodies
+            .push(Body::new(&obstacle.name, link, solid, Origin::Obstacle));
+    }
+    match loaded.bodies.len() > MAX_BODIES {
+        true => Err(Problem::new(format!(
+            "more than {MAX_BODIES} bodies, the limit for a model"
+        ))
+        .at_key(&check.key)),
+        false => Ok(loaded),
+    }
+}
