@@ -6,7 +6,7 @@ use std::sync::{Arc, LazyLock, Mutex, OnceLock, PoisonError};
 
 use nalgebra::{Matrix3, Point3, Vector3};
 
-use super::{Placeholders, Sources, packages};
+use super::{Placeholders, Sources, not_found, packages};
 use crate::base::input::Input;
 use crate::base::problem::{Problem, Result};
 use crate::base::text::{first_of, number};
@@ -245,10 +245,13 @@ impl<'a> MeshFinder<'a> {
             });
         };
         let path = packages::locate(sources.root(), &self.packages, uri, &self.folder)?;
-        let input = sources
-            .pin(path)
-            .map_err(|it| it.note(format!("the robot names it as `{uri}`")))?
-            .input;
+        if !path.exists() {
+            let hint = format!(
+                "the robot names it as `{uri}`; a path there starts at its package, or else at the URDF's folder"
+            );
+            return Err(not_found(&sources.name_of(&path), &path, &hint));
+        }
+        let input = sources.pin(path)?.input;
         let (form, mm_per_unit) = sources.mesh(&input, self.reading(*scale))?;
         if let Some(mm) = mm_per_unit.filter(|&it| it != MM_PER_METRE) {
             let (file, mm) = (input.name(), number(mm));

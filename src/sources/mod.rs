@@ -294,7 +294,11 @@ impl<'a> Sources<'a> {
                 path: path.as_ref().to_string_lossy().into_owned(),
             }),
             Ok(_) => Err(Problem::new(format!("`{name}` is not a file"))),
-            Err(error) if error.kind() == io::ErrorKind::NotFound => Err(not_found(&name, &full)),
+            Err(error) if error.kind() == io::ErrorKind::NotFound => Err(not_found(
+                &name,
+                &full,
+                "paths start at the project root, the folder that holds cases/",
+            )),
             Err(error) => Err(Problem::new(format!("`{name}` cannot be read: {error}"))),
         }
     }
@@ -323,7 +327,8 @@ fn placed(input: Input, path: &Path) -> Input {
     })
 }
 
-fn not_found(name: &str, path: &Path) -> Problem {
+/// `hint` is for a file that has no sibling of a like name.
+fn not_found(name: &str, path: &Path, hint: &str) -> Problem {
     let siblings = path.parent().and_then(|folder| fs::read_dir(folder).ok());
     let siblings = siblings.into_iter().flatten().flatten().take(1000);
     let siblings = siblings.map(|entry| entry.file_name().to_string_lossy().into_owned());
@@ -331,7 +336,7 @@ fn not_found(name: &str, path: &Path) -> Problem {
     let help = match did_you_mean(&file_name, &siblings.collect::<Vec<_>>()) {
         _ if name.contains('\\') => "write paths with `/`, on Windows too".to_owned(),
         Some(nearest) => nearest,
-        None => "paths start at the project root, the folder that holds cases/".to_owned(),
+        None => hint.to_owned(),
     };
     Problem::new(format!("there is no file `{name}`")).help(help)
 }

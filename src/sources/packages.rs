@@ -87,6 +87,8 @@ pub fn locate(
     else {
         return Ok(without_dots(root, &folder.join(name)));
     };
+    // ROS takes `package:///name` too.
+    let inside = inside.trim_start_matches('/');
     let (package, rest) = inside.split_once('/').unwrap_or((inside, ""));
     match packages.get(package) {
         Some(folder) => Ok(without_dots(

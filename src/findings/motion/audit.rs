@@ -148,7 +148,7 @@ impl<'a> MotionAudit<'a> {
         format!("{} s ({way}{})", fixed(time, 6), self.point(point))
     }
 
-    /// `lines` start with what is worst, which is `at` a place.
+    /// `lines` start with what is worst, which is `at` a place. The check's own `at` may name it.
     pub(super) fn report(
         &mut self,
         check: Check,
@@ -158,6 +158,10 @@ impl<'a> MotionAudit<'a> {
         mut lines: Vec<String>,
     ) {
         lines[0] += &format!(" at {at}{}.", worst.where_it_fails(self.motion.noun));
+        let at = check
+            .at
+            .as_ref()
+            .map_or(at.clone(), |what| format!("{what} at {at}"));
         let check = check.at(at).saying(lines.join("\n"));
         self.findings
             .checks

@@ -121,7 +121,8 @@ impl<'a> MotionAudit<'a> {
             + (motion.tolerance.rad * lever + motion.tolerance.mm) * motion.given.len() as f64;
         if let Some(rows) = steps.at_most(0.0) {
             self.report(
-                Check::measured("clearance", passed, least.found, limit, "mm"),
+                Check::measured("clearance", passed, least.found, limit, "mm")
+                    .at(names.join(" – ")),
                 &rows,
                 at,
                 noise,

@@ -16,6 +16,8 @@ use crate::robot::waypoints::{FULL_PERCENT, ROUNDING};
 
 /// In percent. A generator that rides its limit passes it in the last digits.
 const SLACK: f64 = 1e-6;
+/// So many points are likely to be samples.
+const MANY: usize = 10;
 const MAX_JOINT_CHARTS: usize = 16;
 /// A chart of a joint has about this many values, or else one for each point.
 const DRAWN: usize = 1000;
@@ -116,7 +118,8 @@ impl MotionAudit<'_> {
             kind.shown(worst.position),
             kind.shown(nearest),
             kind.shown_unit(),
-        );
+        )
+        .at(&variable.name);
         let noise = kind.shown(self.motion.tolerance.of(kind));
         self.report(check, &rows, self.when(worst.time, point), noise, lines);
     }
@@ -204,7 +207,14 @@ impl MotionAudit<'_> {
             ),
             match peak.evidence {
                 Evidence::Stated => format!("The {} states it.", self.motion.noun),
-                Evidence::Curve => format!("That is on {}.", self.curve()),
+                Evidence::Curve if self.real.points() < MANY => {
+                    format!("That is on {}.", self.curve())
+                }
+                Evidence::Curve => format!(
+                    "That is on {}. If the {}s only sample a motion, `sampled_below` can say so.",
+                    self.curve(),
+                    self.motion.noun
+                ),
                 Evidence::Points => {
                     format!("No motion through the {}s has less.", self.motion.noun)
                 }
@@ -220,7 +230,8 @@ impl MotionAudit<'_> {
         let step = self.real.duration(rows.row.max(1) - 1);
         let noise = variable.kind.shown(self.motion.tolerance.of(variable.kind))
             * (2.0 / step).powi(rate.order() as i32);
-        let check = Check::measured(name, rows.failing == 0, value, shown_limit, unit);
+        let check =
+            Check::measured(name, rows.failing == 0, value, shown_limit, unit).at(&variable.name);
         self.report(
             check,
             &rows,

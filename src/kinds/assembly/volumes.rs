@@ -10,7 +10,7 @@ use crate::case::robot::Robot;
 use crate::robot::collision::body::shape_names;
 use crate::robot::collision::convex::Cuboid;
 use crate::robot::collision::solid::Solid;
-use crate::robot::kinematics::{Link, Pose, Shape, Tree};
+use crate::robot::kinematics::{Geometry, Link, Pose, Shape, Tree};
 use crate::sources::meshes::MeshFinder;
 use crate::sources::{Placeholders, Sources};
 
@@ -102,7 +102,11 @@ impl Volumes {
         let seen = around(Some(visuals.as_flattened()).filter(|it| !it.is_empty())?);
         let [size, own_size] =
             [&seen, &around(shapes.as_flattened())].map(|it| 2.0 * it.half.norm());
-        if own_size.max(size) > OUT_OF_SCALE * own_size.min(size) {
+        let has_mesh = link
+            .shapes
+            .iter()
+            .any(|it| matches!(it.geometry, Geometry::Mesh { .. }));
+        if has_mesh && own_size.max(size) > OUT_OF_SCALE * own_size.min(size) {
             let (name, own_size, size) = (&link.name, number(own_size), number(size));
             self.astray.push(format!(
                 "`{name}` is {own_size} mm across, and its visual {size} mm"
@@ -110,8 +114,14 @@ impl Volumes {
             return None;
         }
         for (name, corners) in shape_names(&link.name, &link.shapes).iter().zip(&shapes) {
-            let middle = around(corners).centre;
-            if seen.distance(&middle) > ASTRAY * size {
+            let Cuboid {
+                centre: middle,
+                half,
+                ..
+            } = around(corners);
+            // One of several may well round off an end, as long as it touches.
+            let is_apart = ((middle - seen.centre).abs() - half - seen.half).max() > 0.0;
+            if seen.distance(&middle) > ASTRAY * size && (is_apart || shapes.len() == 1) {
                 self.astray.push(format!(
                     "`{name}` by {} mm",
                     number((middle - seen.centre).norm())

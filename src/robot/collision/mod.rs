@@ -1,6 +1,7 @@
 //! Distances between bodies, at rest and over a motion.
 
 pub mod body;
+mod boxes;
 pub mod capsule;
 pub mod convex;
 pub mod enclosure;

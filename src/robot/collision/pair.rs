@@ -197,8 +197,8 @@ impl Pair {
     }
 }
 
-/// Which of `pairs` has the least gap, and that gap.
-pub fn nearest(pairs: &[Pair], world_from_link: &[Pose]) -> Option<(usize, Gap)> {
+/// Which of `pairs` has the least gap, and that gap, if it is less than `below`.
+pub fn nearest(pairs: &[Pair], world_from_link: &[Pose], below: f64) -> Option<(usize, Gap)> {
     // Once a near pair is measured, the others are soon seen to be further.
     let roughly = |pair: &Pair| {
         let [a, b] = [0, 1].map(|side| {
@@ -213,7 +213,7 @@ pub fn nearest(pairs: &[Pair], world_from_link: &[Pose]) -> Option<(usize, Gap)>
     order
         .into_iter()
         .fold(None, |least: Option<(usize, Gap)>, (index, _)| {
-            let below = least.map_or(f64::INFINITY, |it| it.1.mm);
+            let below = least.map_or(below, |it| it.1.mm);
             pairs[index]
                 .gap_below(world_from_link, below)
                 .map(|gap| (index, gap))

@@ -2,8 +2,9 @@
 
 use std::f64::consts::TAU;
 
-use nalgebra::{Matrix3, Point3, Rotation3, Vector3};
+use nalgebra::{Point3, Vector3};
 
+use super::boxes::{Node, enclose};
 use super::convex::{Convex, Cuboid};
 use crate::mesh::{Mesh, Triangle};
 
@@ -21,7 +22,7 @@ pub struct Surface {
     triangles: Vec<Triangle>,
     /// Each holds a run of triangles, and is followed by the boxes of that run's two halves. A
     /// single triangle has none.
-    boxes: Vec<Cuboid>,
+    boxes: Vec<Node>,
     /// A point of each of its separate pieces.
     pub seeds: Vec<Point3<f64>>,
     pub is_closed: bool,
@@ -32,7 +33,7 @@ pub struct Surface {
 pub struct Part<'a> {
     pub convex: Convex<'a>,
     triangles: &'a [Triangle],
-    boxes: &'a [Cuboid],
+    boxes: &'a [Node],
 }
 
 impl<'a> Part<'a> {
@@ -44,10 +45,10 @@ impl<'a> Part<'a> {
         }
     }
 
-    fn of(triangles: &'a [Triangle], boxes: &'a [Cuboid]) -> Self {
-        let convex = boxes
-            .first()
-            .map_or(Convex::Triangle(&triangles[0]), Convex::Cuboid);
+    fn of(triangles: &'a [Triangle], boxes: &'a [Node]) -> Self {
+        let convex = boxes.first().map_or(Convex::Triangle(&triangles[0]), |it| {
+            Convex::Cuboid(&it.cuboid)
+        });
         Self {
             convex,
             triangles,
@@ -57,15 +58,17 @@ impl<'a> Part<'a> {
 
     /// `None` for a piece.
     pub fn halves(self) -> Option<[Self; 2]> {
-        let (_, boxes) = self.boxes.split_first()?;
-        let (first, second) = self.triangles.split_at(self.triangles.len() / 2);
+        let (node, boxes) = self.boxes.split_first()?;
+        let (first, second) = self.triangles.split_at(node.split);
         let (of_first, of_second) = boxes.split_at(first.len() - 1);
         Some([Self::of(first, of_first), Self::of(second, of_second)])
     }
 
     /// To tell which of two to halve. Below zero for a piece.
     pub fn bulk(self) -> f64 {
-        self.boxes.first().map_or(-1.0, |it| it.half.norm_squared())
+        self.boxes
+            .first()
+            .map_or(-1.0, |it| it.cuboid.half.norm_squared())
     }
 
     pub fn triangles(self) -> &'a [Triangle] {
@@ -81,7 +84,7 @@ impl<'a> Part<'a> {
             let is_hit = sides.iter().all(|side| side.dot(ray) * volume > 0.0);
             return i32::from(is_hit) * volume.signum() as i32;
         };
-        let Cuboid { centre, axes, half } = &self.boxes[0];
+        let Cuboid { centre, axes, half } = &self.boxes[0].cuboid;
         let (start, along) = (axes.tr_mul(&(from - centre)), axes.tr_mul(ray));
         let (mut enters, mut leaves) = (0.0, f64::INFINITY);
         for axis in 0..3 {
@@ -115,7 +118,11 @@ impl Surface {
     }
 
     pub fn contains(&self, point: &Point3<f64>) -> bool {
-        if self.boxes.first().is_none_or(|it| it.distance(point) > 0.0) {
+        if self
+            .boxes
+            .first()
+            .is_none_or(|it| it.cuboid.distance(point) > 0.0)
+        {
             return false;
         }
         // Rays are quick, but one may slip through a crack.
@@ -134,44 +141,4 @@ impl Surface {
         };
         self.triangles.iter().map(half_angle).sum::<f64>() / TAU
     }
-}
-
-/// Sorts `triangles` into halves, again and again, and adds the box of each run.
-fn enclose(triangles: &mut [Triangle], boxes: &mut Vec<Cuboid>) {
-    if triangles.len() < 2 {
-        return;
-    }
-    let corners = triangles.as_flattened();
-    let fitted = Cuboid::around(principal_axes(corners), corners);
-    // Parts are mostly drawn along their own axes, which uneven triangles would hide.
-    let upright = Cuboid::around(Matrix3::identity(), corners);
-    let area = |it: &Cuboid| it.half.dot(&it.half.yzx());
-    let cuboid = if area(&fitted) < area(&upright) {
-        fitted
-    } else {
-        upright
-    };
-    let longest = cuboid.axes.column(cuboid.half.imax()).into_owned();
-    boxes.push(cuboid);
-    let place = |[a, b, c]: &Triangle| longest.dot(&(a.coords + b.coords + c.coords));
-    let middle = triangles.len() / 2;
-    triangles.select_nth_unstable_by(middle, |a, b| place(a).total_cmp(&place(b)));
-    let (first, second) = triangles.split_at_mut(middle);
-    enclose(first, boxes);
-    enclose(second, boxes);
-}
-
-fn principal_axes(points: &[Point3<f64>]) -> Matrix3<f64> {
-    const MAX_STEPS: usize = 50;
-    let mean = points.iter().map(|it| it.coords).sum::<Vector3<f64>>() / points.len() as f64;
-    let offsets = points.iter().map(|it| it.coords - mean);
-    let spread: Matrix3<f64> = offsets.map(|it| it * it.transpose()).sum();
-    let axes = spread
-        .try_symmetric_eigen(1e-9, MAX_STEPS)
-        .map(|it| it.eigenvectors);
-    // A box holds its points only if its axes are square to the last digit.
-    let square = |it: Matrix3<f64>| *Rotation3::face_towards(&it.column(0), &it.column(1)).matrix();
-    axes.map(square)
-        .filter(|it| it.sum().is_finite())
-        .unwrap_or_else(Matrix3::identity)
 }

@@ -4,6 +4,7 @@ mod bezier;
 mod distance;
 mod fit;
 mod rates;
+mod rounding;
 #[cfg(test)]
 mod tests;
 
@@ -13,7 +14,7 @@ use self::bezier::Bezier;
 pub use self::distance::Apart;
 pub use self::fit::Misfit;
 pub use self::rates::{Evidence, Peak};
-use super::kinematics::{Configurations, Drive, JointKind};
+use super::kinematics::{Configurations, Drive};
 
 /// Points that are no further apart are taken for samples of a smooth motion, in seconds.
 pub const SAMPLED_BELOW_S: f64 = 0.05;
@@ -39,15 +40,6 @@ pub struct Trajectory {
     /// Never more than [`Self::implied`].
     pub interpolation: Interpolation,
     pub sampled_below: f64,
-}
-
-/// How far a value may be off for having been printed, in mm or radians.
-fn rounding(kind: JointKind) -> f64 {
-    if kind == JointKind::Prismatic {
-        1e-3
-    } else {
-        1e-6
-    }
 }
 
 impl Trajectory {

@@ -11,8 +11,7 @@ use crate::robot::kinematics::{Configurations, JointKind, Rate};
 
 /// Differences are taken over this many steps too, where rounding weighs less.
 const STRIDES: [usize; 4] = [1, 4, 16, 64];
-/// How far a time may be off for having been printed.
-const ROUNDING_S: f64 = 1e-6;
+
 /// The share of a curve's speed that may be ringing, between samples.
 const RINGING: f64 = 0.05;
 
@@ -104,7 +103,7 @@ impl Trajectory {
         let (value, share) = if -low.0 > high.0 { low } else { high };
         (self.interpolation != Interpolation::Straight && time > 0.0).then(|| Peak {
             value: value.abs() / time.powi(order),
-            doubt: 2.0 * rounding(kind) * (4.0 / time).powi(order),
+            doubt: 4.0 * rounding::usual(kind) * (4.0 / time).powi(order),
             time: self.time(step, share),
             evidence: Evidence::Curve,
         })
@@ -131,11 +130,15 @@ impl<'a> Column<'a> {
         let values = Vec::from_iter((run.start..=run.end).map(|row| rows.row(row)[joint]));
         let slope =
             |step: usize| (values[step + 1] - values[step]).abs() / (times[step + 1] - times[step]);
+        let (own, of_times) = (
+            rounding::of_values(&values, kind),
+            rounding::of_times(times),
+        );
         // The lesser slope, so that a jump does not excuse itself.
         let doubt = |point: usize| {
             let steps = [point.checked_sub(1), (point < run.len()).then_some(point)];
             let slopes = steps.map(|it| it.map_or(0.0, slope));
-            rounding(kind) + ROUNDING_S * slopes[0].min(slopes[1])
+            own + of_times * slopes[0].min(slopes[1])
         };
         let doubts = (0..values.len()).map(doubt).collect();
         Self {

@@ -1,7 +1,7 @@
 use std::f64::consts::TAU;
 
 use super::*;
-use crate::robot::kinematics::Rate;
+use crate::robot::kinematics::{JointKind, Rate};
 use crate::testing::Random;
 
 const HINGE: JointKind = JointKind::Revolute;
@@ -94,8 +94,15 @@ fn samples_never_demand_more_than_their_motion_and_nearly_as_much() {
             .values
             .iter_mut()
             .for_each(|it| *it = (*it * 1e6).round() / 1e6);
+        let mut streamed = switched::<2>(step);
+        streamed
+            .positions
+            .values
+            .iter_mut()
+            .for_each(|it| *it = format!("{:.5e}", *it + 0.7).parse().unwrap());
         for (index, trajectory) in [
             printed,
+            streamed,
             switched::<2>(step),
             switched::<3>(step),
             switched::<4>(step),

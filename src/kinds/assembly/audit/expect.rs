@@ -128,7 +128,7 @@ fn gap(
         checked(pair).map_or_else(|| bodies.whole(*pair), |it| bodies.measured[it].clone())
     };
     let pairs: Vec<Pair> = named.iter().map(measured).collect();
-    let (own, gap) = pair::nearest(&pairs, poses)?;
+    let (own, gap) = pair::nearest(&pairs, poses, f64::INFINITY)?;
     let ([a, b], within) = (names.each_ref().map(|it| it.as_str()), keys.within_mm());
     let mut finding = Finding {
         what: format!("{a} – {b} in pose {}", variant.poses[pose].name),
@@ -154,9 +154,9 @@ fn gap(
         scene: checked(&named[own]).map(|pair| Scene::Gap { pose, pair }),
     };
     let nearest = is_nearest
-        .then(|| pair::nearest(&bodies.measured, poses))
+        .then(|| pair::nearest(&bodies.measured, poses, gap.mm - within))
         .flatten();
-    if let Some((pair, nearer)) = nearest.filter(|it| it.1.mm < gap.mm - within) {
+    if let Some((pair, nearer)) = nearest {
         let nearer = gap_between(
             bodies.names(pair),
             &bodies.measured[pair],

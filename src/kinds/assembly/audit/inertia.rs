@@ -9,6 +9,8 @@ use crate::robot::kinematics::Inertial;
 
 /// Of the greatest moment. A flat plate is at the limit, and its file has few digits.
 const ROUNDING: f64 = 0.002;
+/// Less is what is left of a zero that was turned.
+const NONE_KG_M2: f64 = 1e-18;
 
 pub fn measure(variant: &Variant, caveats: &mut Caveats) -> Option<VariantResult> {
     let (mut faults, mut count, mut bare, mut points) = (Vec::new(), 0, Vec::new(), Vec::new());
@@ -21,7 +23,7 @@ pub fn measure(variant: &Variant, caveats: &mut Caveats) -> Option<VariantResult
             };
             count += 1;
             let cause = match stated {
-                Ok(it) if it.kg > 0.0 && it.kg_m2.norm() == 0.0 => {
+                Ok(it) if it.kg > 0.0 && it.kg_m2.norm() < NONE_KG_M2 => {
                     points.push(place);
                     continue;
                 }
@@ -58,10 +60,14 @@ pub fn measure(variant: &Variant, caveats: &mut Caveats) -> Option<VariantResult
 fn impossibility(&Inertial { kg, kg_m2 }: &Inertial) -> Option<String> {
     let mut moments: [f64; 3] = kg_m2.symmetric_eigenvalues().into();
     moments.sort_by(f64::total_cmp);
-    let ([least, middle, most], [a, b, c]) = (moments, moments.map(number));
+    let ([least, middle, most], [a, b, c]) = (
+        moments,
+        moments.map(|it| number(if it.abs() < NONE_KG_M2 { 0.0 } else { it })),
+    );
     let cause = match kg {
         ..0.0 => return Some(format!("its mass is {} kg", number(kg))),
-        0.0 if kg_m2.norm() > 0.0 => return Some("it has an inertia and no mass".to_owned()),
+        0.0.. if kg_m2.norm() < NONE_KG_M2 => return None,
+        0.0 => return Some("it has an inertia and no mass".to_owned()),
         _ if least < -1e-9 * most.abs() => "one is below zero",
         _ if least + middle < most * (1.0 - ROUNDING) => {
             "no body has one that is more than the other two together"

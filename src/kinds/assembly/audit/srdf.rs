@@ -14,7 +14,7 @@ use crate::kinds::assembly::keys::Sampling;
 use crate::kinds::assembly::model::Variant;
 use crate::kinds::assembly::tally::VariantResult;
 use crate::robot::collision::body::Origin;
-use crate::robot::collision::pair::{self, Pair};
+use crate::robot::collision::pair::{self, Gap, Pair, TOUCH};
 use crate::robot::description::srdf::{Mention, State};
 use crate::robot::kinematics::{JointKind, Limits, Pose, Tree, random};
 
@@ -139,9 +139,9 @@ fn named_pose(state: &State, tree: &Tree, bodies: &Bodies) -> Result<Vec<Fault>>
         configuration[variable] = value;
     }
     let mut causes = Vec::from_iter(excursions(tree, &configuration).map(|it| it.2));
-    let nearest = pair::nearest(&bodies.measured, &link_poses(tree, &configuration));
+    let is_met = |(index, gap): &(usize, Gap)| gap.mm < bodies.measured[*index].least_allowed(0.0);
     if let Some((index, gap)) =
-        nearest.filter(|(index, gap)| gap.mm < bodies.measured[*index].least_allowed(0.0))
+        pair::nearest(&bodies.measured, &link_poses(tree, &configuration), TOUCH).filter(is_met)
     {
         causes.push(gap_between(
             bodies.names(index),
