@@ -9,6 +9,7 @@ import subprocess
 import sys
 from collections.abc import Callable, Iterator
 
+import bodies
 import programs
 import robots
 import toolpaths
@@ -47,6 +48,8 @@ BENCHMARKS: dict[str, Callable[[], Iterator[Row]]] = {
     "mesh": toolpaths.mesh,
     "print": toolpaths.whole_print,
     "sweep": robots.sweep,
+    "nearest": bodies.nearest,
+    "waypoints": bodies.waypoints,
 }
 
 

@@ -14,9 +14,12 @@ use crate::base::yaml::Document;
 use crate::kinds::output::compare::compare;
 use crate::kinds::output::read::read as read_output;
 use crate::mesh::{self, Part, Placement};
-use crate::robot::description::urdf;
+use crate::robot::collision::surface::Surface;
+use crate::robot::description::srdf::Srdf;
 use crate::robot::description::xacro;
-use crate::robot::kinematics::{Robot, Tree};
+use crate::robot::description::{limits, urdf};
+use crate::robot::kinematics::{JointKind, Rate, Robot, Tree};
+use crate::robot::tables::timed_joints;
 use crate::snapshot::body::Body;
 use crate::snapshot::signing::{chain::Chain, review::Review, signers::Signers};
 use crate::toolpath::read::gcode::Options;
@@ -25,7 +28,7 @@ use crate::toolpath::step::Step;
 
 pub type Target = fn(&Input) -> Result<()>;
 
-pub const TARGETS: [(&str, Target); 18] = [
+pub const TARGETS: [(&str, Target); 21] = [
     ("gcode", gcode),
     ("containers", gcode),
     ("rapid", |it| toolpath(it, Format::Rapid)),
@@ -43,6 +46,9 @@ pub const TARGETS: [(&str, Target); 18] = [
     ("signers", signers),
     ("cases", cases),
     ("stl", mesh),
+    ("bodies", body),
+    ("trajectories", trajectory),
+    ("moveit", moveit),
     ("output", plain_output),
 ];
 
@@ -210,6 +216,41 @@ fn mesh(input: &Input) -> Result<()> {
     let part = Part::new(mesh::read(input, None)?, Placement::default());
     black_box(part.section(part.bounds()[1].z / 2.0));
     Ok(())
+}
+
+fn body(input: &Input) -> Result<()> {
+    if let Some(surface) = Surface::new(mesh::read_model(input)?.triangles) {
+        black_box(surface.contains(&surface.root().convex.middle()));
+    }
+    Ok(())
+}
+
+fn cell_arm() -> Result<Tree> {
+    urdf::read(&Xml::new(include_str!("../../fixtures/cell/arm/arm.urdf"))?)
+}
+
+fn trajectory(input: &Input) -> Result<()> {
+    let (tree, layout) = (
+        cell_arm()?,
+        Layout {
+            outer_units: mm_and_degrees(),
+            ..Layout::default()
+        },
+    );
+    let read = table::read(input, &layout, |table| timed_joints(table, &tree))?.trajectory;
+    black_box(Rate::ALL.map(|rate| read.peaks(0, JointKind::Revolute, rate)));
+    black_box((read.misfits(0, JointKind::Revolute), read.extremes(0, 0)));
+    Ok(())
+}
+
+/// Its limits, or an SRDF.
+fn moveit(input: &Input) -> Result<()> {
+    let (text, mut tree) = (text(input)?, cell_arm()?);
+    if !text.starts_with('<') {
+        return limits::apply(&Document::new("limits", &text), &mut tree).map(drop);
+    }
+    let states = Srdf::read(&Xml::new(&text)?)?.states;
+    states.iter().try_for_each(|it| it.values(&tree).map(drop))
 }
 
 fn plain_output(input: &Input) -> Result<()> {

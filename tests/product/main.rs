@@ -1,6 +1,7 @@
 //! The binary, used as people use it: in folders of their own, with no Cargo project.
 
 mod assembly;
+mod bodies;
 mod changes;
 #[cfg(unix)]
 #[path = "../../src/report/html/tests/chromium.rs"]
@@ -37,6 +38,7 @@ mod terminal;
 #[allow(dead_code, reason = "shared with the unit tests, which use more of it")]
 #[path = "../../src/testing.rs"]
 mod testing;
+mod trajectory;
 mod transcript;
 mod upgrade;
 mod verdicts;

@@ -22,7 +22,8 @@ fn main() -> Result<()> {
             seconds(|| Ok(count_tokens(&bytes)))?
         }
         ["fk", urdf, tip, joints, poses] => nanoseconds_a_pose(urdf, tip, joints, poses)?,
-        _ => return Err("run benches/run.py".into()),
+        ["nearest", robot, keys, poses] => milliseconds_a_pose(robot, keys, poses)?,
+ _ => return Err("run benches/run.py".into()),
     };
     println!("{measured}");
     Ok(())
@@ -70,4 +71,22 @@ fn nanoseconds_a_pose(urdf: &str, tip: &str, joints: &str, poses: &str) -> Resul
         numbers.flat_map(f64::to_ne_bytes).collect::<Vec<_>>(),
     )?;
     Ok(took * 1e9 / results.len() as f64)
+}
+
+/// Each row of `poses` has a name, the joints, two links and their gap, which must come out.
+fn milliseconds_a_pose(robot: &str, keys: &str, poses: &str) -> Result<f64> {
+    let (bodies, text) = (bench::Bodies::new(robot, keys)?, fs::read_to_string(poses)?);
+    let rows = Vec::from_iter(text.lines().map(|it| Vec::from_iter(it.split(','))));
+    let end = rows[0].iter().position(|it| *it == "link_a").ok_or("no `link_a`")?;
+    let mut took = 0.0;
+    for row in &rows[1..] {
+        let joints = (1..end).map(|it| Ok((rows[0][it], row[it].parse()?)));
+        let joints: Vec<_> = joints.collect::<Result<_>>()?;
+        let expected_mm = row[end + 2].parse::<f64>()? * 1000.0;
+        took += seconds(|| match (bodies.least_gap_mm(&joints)? - expected_mm).abs() <= 0.001 {
+            true => Ok(()),
+            false => Err(format!("{} has another gap", row[0]).into()),
+        })?;
+    }
+    Ok(took * 1000.0 / (rows.len() - 1) as f64)
 }

@@ -90,9 +90,9 @@ impl Column<'_> {
         };
         let (values, doubts) = (0..self.values.len()).map(at).unzip();
         Self {
-            times: self.times,
             values,
             doubts,
+            ..*self
         }
     }
 

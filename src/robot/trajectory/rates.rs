@@ -116,6 +116,8 @@ pub(super) struct Column<'a> {
     pub values: Vec<f64>,
     /// How far each may be off.
     pub doubts: Vec<f64>,
+    /// How far each time may be off.
+    pub of_times: f64,
 }
 
 impl<'a> Column<'a> {
@@ -145,6 +147,7 @@ impl<'a> Column<'a> {
             times,
             values,
             doubts,
+            of_times,
         }
     }
 
@@ -162,6 +165,12 @@ impl<'a> Column<'a> {
             value += weight * (self.values[point] - self.values[first]);
             doubt += weight.abs() * self.doubts[point];
         }
+        // The last step may be so short that its own length is in doubt.
+        let shortest = points()
+            .skip(1)
+            .map(|it| self.times[it] - self.times[it - stride])
+            .fold(f64::INFINITY, f64::min);
+        doubt += value.abs() * (2.0 * order as f64 * self.of_times / shortest).min(RINGING);
         Peak {
             value: if order == 0 {
                 self.values[first]
