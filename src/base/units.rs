@@ -48,6 +48,13 @@ impl Dimension {
         }
     }
 
+    pub fn is_beyond_speed(self) -> bool {
+        matches!(
+            self,
+            Self::Acceleration | Self::AngularAcceleration | Self::Jerk | Self::AngularJerk
+        )
+    }
+
     /// The usual spelling of each of its units.
     pub fn symbols(self) -> impl Iterator<Item = &'static str> {
         let units = UNITS.iter().filter(move |it| it.unit.dimension == self);

@@ -1,19 +1,22 @@
 //! The keys that add bodies to a robot, and that take pairs of them out.
 
-use nalgebra::Point3;
+use std::collections::HashMap;
+
+use nalgebra::{Isometry3, Point3};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::pose::{Pose, PoseKeys};
 use super::scene::CapsuleShape;
 use super::source::Source;
-use crate::base::problem::{Problem, Result};
+use crate::base::problem::{KeyPath, Problem, Result};
 use crate::base::yaml::{At, Length, NonNegative};
+use crate::robot::collision::body::{Body, Origin};
 use crate::robot::collision::capsule::Capsule;
 use crate::robot::collision::convex::{Cuboid, Cylinder};
 use crate::robot::collision::pair::Pair;
 use crate::robot::collision::solid::Form;
-use crate::robot::kinematics::Tree;
+use crate::robot::kinematics::{Robot, Tree};
 
 /// In `exclude`, every body.
 pub const ANY: &str = "*";
@@ -130,6 +133,40 @@ impl At<Obstacle> {
         }
     }
 
+    /// The link that carries it and its frame there, unless it is on a link by name. A link that is
+    /// called `tool` gives way to a tool that the case describes.
+    pub fn on_base_or_tool(&self, robot: &Robot) -> Result<Option<(usize, Isometry3<f64>)>> {
+        let has_tool =
+            robot.tip_from_tool != Isometry3::identity() || robot.tree.link_index(TOOL).is_none();
+        match &self.link {
+            None => Ok(Some((robot.base, Isometry3::identity()))),
+            Some(name) if name.value == TOOL && has_tool => Ok(Some((
+                robot.tip().map_err(|it| it.at_key(&name.key))?,
+                robot.tip_from_tool,
+            ))),
+            Some(_) => Ok(None),
+        }
+    }
+
+    /// What `exclude` says of another body or its link would hold for this one too.
+    pub fn demand_own_name<'a>(
+        &self,
+        others: &[Body],
+        link_name: impl Fn(usize) -> &'a String,
+    ) -> Result<()> {
+        let name = &self.name;
+        let is_taken = |it: &Body| {
+            it.name == name.value
+                || it.origin != Origin::Obstacle && *link_name(it.link) == name.value
+        };
+        match others.iter().any(is_taken) {
+            true => Err(name
+                .problem(format!("`{}` is already a body or its link", name.value))
+                .help("give the obstacle a name of its own")),
+            false => Ok(()),
+        }
+    }
+
     /// In the frame of its `link`.
     pub fn pose(&self) -> Result<Pose> {
         Pose::try_from(self.value.pose.clone()).map_err(|it| it.at_key(&self.key))
@@ -137,16 +174,9 @@ impl At<Obstacle> {
 }
 
 pub fn validate_obstacles(obstacles: &[At<Obstacle>]) -> Result<()> {
-    for (index, obstacle) in obstacles.iter().enumerate() {
+    for obstacle in obstacles {
         obstacle.form()?;
         obstacle.pose()?;
-        let name = &obstacle.name;
-        if obstacles[..index]
-            .iter()
-            .any(|it| it.name.value == name.value)
-        {
-            return Err(name.problem(format!("two obstacles are named `{}`", name.value)));
-        }
     }
     Ok(())
 }
@@ -232,16 +262,48 @@ impl<'a> Ruling<'a> {
     }
 
     /// What is measured of `pair`, if anything. A table of link poses has no `tree`.
-    pub fn apply(&self, pair: impl FnOnce() -> Pair, tree: Option<&Tree>) -> Result<Option<Pair>> {
+    pub fn apply(
+        &self,
+        pair: impl FnOnce() -> Pair,
+        tree: Option<&Tree>,
+        cuts: &mut Cuts,
+    ) -> Result<Option<Pair>> {
         match (self, tree) {
             (Self::Checked, _) => Ok(Some(pair())),
             (Self::LeftOut(_), _) => Ok(None),
             (Self::Beyond(within), None) => {
                 Err(within.problem("`within` needs a model with joints"))
             }
-            (Self::Beyond(within), Some(tree)) => pair()
-                .beyond_joint(tree, within.get())
-                .map_err(|it| it.at_key(&within.key)),
+            (Self::Beyond(within), Some(tree)) => {
+                let rest = pair()
+                    .beyond_joint(tree, within.get())
+                    .map_err(|it| it.at_key(&within.key))?;
+                *cuts.0.entry(within.key.clone()).or_default() |= rest.is_some();
+                Ok(rest)
+            }
+        }
+    }
+}
+
+/// For each `within` that was applied, whether it left any pair to measure.
+#[derive(Default)]
+pub struct Cuts(HashMap<KeyPath, bool>);
+
+impl Cuts {
+    pub fn demand_remainders(self) -> Result<()> {
+        match self
+            .0
+            .iter()
+            .filter(|it| !it.1)
+            .map(|it| it.0)
+            .min_by_key(ToString::to_string)
+        {
+            Some(key) => Err(Problem::new(
+                "one of the two is all within this distance of their joint",
+            )
+            .help("check its unit, or remove `within` to leave the pair out")
+            .at_key(key)),
+            None => Ok(()),
         }
     }
 }

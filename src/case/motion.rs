@@ -67,7 +67,7 @@ pub enum EndCheck {
     Scalar(String),
     /// A value for each joint of the output, in the robot's order.
     List(Vec<Amount>),
-    Map(EndPose),
+    Map(Box<EndPose>),
 }
 
 #[derive(Debug, Deserialize, JsonSchema)]

@@ -8,6 +8,8 @@ use crate::robot::collision::pair::{Gap, Pair};
 use crate::robot::description::srdf::Mention;
 use crate::robot::kinematics::Pose;
 
+pub const UNSHAPED: &str = "the clearance of links that have a visual and no collision shape";
+
 /// Six decimals show 10.000085 mm against 10 mm; rounding noise shows as 0.
 pub fn amount(value: f64, unit: &str) -> String {
     /// Six decimals would leave a smaller value fewer than three digits.

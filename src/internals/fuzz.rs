@@ -247,10 +247,12 @@ fn trajectory(input: &Input) -> Result<()> {
 fn moveit(input: &Input) -> Result<()> {
     let (text, mut tree) = (text(input)?, cell_arm()?);
     if !text.starts_with('<') {
-        return limits::apply(&Document::new("limits", &text), &mut tree).map(drop);
+        return limits::apply("limits", &text, &mut tree).map(drop);
     }
     let states = Srdf::read(&Xml::new(&text)?)?.states;
-    states.iter().try_for_each(|it| it.values(&tree).map(drop))
+    states
+        .iter()
+        .try_for_each(|it| it.values(&tree, |name| tree.variable_index(name)).map(drop))
 }
 
 fn plain_output(input: &Input) -> Result<()> {

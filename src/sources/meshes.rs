@@ -1,6 +1,7 @@
 //! The meshes of robots and obstacles. Each is pinned by every case, and read once for all.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock, Mutex, OnceLock, PoisonError};
 
@@ -22,8 +23,9 @@ use crate::robot::kinematics::{Geometry, Link, Pose, Shape};
 use crate::snapshot::hash::Hash;
 
 const MAX_NAMED: usize = 12;
-/// An obstacle of another size is likely to be in the wrong unit.
-const LIKELY_MM: std::ops::Range<f64> = 5.0..100_000.0;
+/// A mesh of another size is likely to be in the wrong unit.
+const LIKELY_OBSTACLE_MM: Range<f64> = 25.0..25_000.0;
+const LIKELY_LINK_MM: Range<f64> = 2.0..25_000.0;
 
 /// How a file's numbers become mm.
 #[derive(Clone, Copy)]
@@ -131,7 +133,12 @@ impl MeshNotes {
 }
 
 impl Sources<'_> {
-    fn mesh(&mut self, input: &Input, reading: Reading) -> Result<(Form, Option<f64>)> {
+    fn mesh(
+        &mut self,
+        input: &Input,
+        reading: Reading,
+        likely_mm: Range<f64>,
+    ) -> Result<(Form, Option<f64>)> {
         let file = input.name().to_owned();
         let hash = self
             .fixtures
@@ -139,16 +146,38 @@ impl Sources<'_> {
             .copied()
             .map_or_else(|| Hash::of(input), Ok)?;
         let read = reading.once(&SURFACES, input, hash, |it| Surface::new(it).map(Arc::new))?;
+        let size = 2.0 * read.made.extent.half.max();
+        if !likely_mm.contains(&size) {
+            self.meshes.warnings.insert(format!(
+                "`{file}` is {} mm across: check its unit and its scale",
+                number(size)
+            ));
+        }
         if !read.made.is_closed {
             self.meshes.open.insert(input.file_name().to_owned());
         }
         if read.up != UpAxis::Z && reading.up_axis.is_none() {
             self.meshes.lying.insert(input.file_name().to_owned());
         }
+        let mirrored = reading
+            .scale
+            .iter()
+            .zip(["x", "y", "z"])
+            .filter(|it| *it.0 < 0.0)
+            .map(|it| it.1);
+        let turned =
+            (reading.up_axis == Some(UpAxisKey::Apply) && read.up != UpAxis::Z).then_some("up");
+        let identity = Vec::from_iter(
+            [&hash.hex()[..16]]
+                .into_iter()
+                .chain(mirrored)
+                .chain(turned),
+        )
+        .join("-");
         Ok((
             Form::Mesh {
                 surface: read.made,
-                file,
+                identity,
             },
             read.mm_per_unit,
         ))
@@ -172,19 +201,11 @@ impl Sources<'_> {
                     up_axis: source.options.up_axis,
                 };
                 let input = self.fixture(source, "stl", with)?.input;
-                let solid = unplaced(
-                    self.mesh(&input, reading)
+                unplaced(
+                    self.mesh(&input, reading, LIKELY_OBSTACLE_MM)
                         .map_err(|it| it.at_key(&source.key))?
                         .0,
-                );
-                let size = 2.0 * solid.extent().half.max();
-                if !LIKELY_MM.contains(&size) {
-                    let (name, size) = (&keys.name.value, number(size));
-                    self.meshes.warnings.insert(format!(
-                        "the obstacle `{name}` is {size} mm across: check the `units` of its mesh"
-                    ));
-                }
-                solid
+                )
             }
         };
         Ok(solid.moved(&keys.pose()?.0))
@@ -252,7 +273,7 @@ impl<'a> MeshFinder<'a> {
             return Err(not_found(&sources.name_of(&path), &path, &hint));
         }
         let input = sources.pin(path)?.input;
-        let (form, mm_per_unit) = sources.mesh(&input, self.reading(*scale))?;
+        let (form, mm_per_unit) = sources.mesh(&input, self.reading(*scale), LIKELY_LINK_MM)?;
         if let Some(mm) = mm_per_unit.filter(|&it| it != MM_PER_METRE) {
             let (file, mm) = (input.name(), number(mm));
             sources.meshes.warnings.insert(format!("`{file}` states a unit of {mm} mm, which is applied; MoveIt and Pinocchio take its numbers for metres"));

@@ -3,8 +3,8 @@
 use super::meshes::MeshFinder;
 use super::{Placeholders, Sources, robot};
 use crate::base::problem::{Problem, Result};
-use crate::base::yaml::{At, Document};
-use crate::case::bodies::TOOL;
+use crate::base::yaml::At;
+
 use crate::case::motion::{MotionChecks, MotionKeys};
 use crate::case::robot::Robot as RobotKeys;
 use crate::robot::collision::body::{self, Body, MAX_BODIES, Origin};
@@ -27,11 +27,8 @@ pub fn limited_robot(
         return Ok((robot, Dynamics::default()));
     };
     let input = sources.fixture(source, "yaml", &with)?.input;
-    let document = Document::new(
-        input.name(),
-        &input.read_text("a file of limits", limits::MAX_MIB)?,
-    );
-    let dynamics = limits::apply(&document, &mut robot.tree)?;
+    let text = input.read_text("a file of limits", limits::MAX_MIB)?;
+    let dynamics = limits::apply(input.name(), &text, &mut robot.tree)?;
     Ok((robot, dynamics))
 }
 
@@ -66,14 +63,17 @@ pub fn surroundings(
             .extend(named.map(|(name, solid)| Body::new(&name, index, solid, Origin::Model)));
     }
     for obstacle in &keys.obstacles {
-        let (link, link_from_frame) = match &obstacle.link {
-            None => Ok((robot.base, Pose::identity())),
-            Some(name) => match robot.tree.find_link(name) {
-                Err(_) if name.value == TOOL => robot.tip().map(|tip| (tip, robot.tip_from_tool)),
-                link => link.map(|it| (it, Pose::identity())),
-            }
-            .map_err(|it| it.at_key(&name.key)),
-        }?;
+        obstacle.demand_own_name(&loaded.bodies, |link| &robot.tree.links()[link].name)?;
+        let (link, link_from_frame) = match (obstacle.on_base_or_tool(robot)?, &obstacle.link) {
+            (None, Some(name)) => (
+                robot
+                    .tree
+                    .find_link(name)
+                    .map_err(|it| it.at_key(&name.key))?,
+                Pose::identity(),
+            ),
+            (carrier, _) => carrier.unwrap_or_default(),
+        };
         let solid = sources.obstacle(obstacle, &with)?.moved(&link_from_frame);
         loaded
             .bodies

@@ -51,6 +51,10 @@ impl Table<'_> {
         if found.iter().any(|&it| self.name(it) == name) {
             found.retain(|&it| self.name(it) == name);
         }
+        // `x (m/s2)` beside `x (m)` is that one's acceleration.
+        if found.len() > 1 {
+            found.retain(|it| !it.unit.is_some_and(|it| it.dimension.is_beyond_speed()));
+        }
         if let [first, second, ..] = found[..] {
             let (first, second) = (self.name(first), self.name(second));
             let message = format!("columns `{first}` and `{second}` could both be `{name}`");

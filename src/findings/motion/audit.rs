@@ -72,6 +72,8 @@ pub struct MotionAudit<'a> {
     pub(super) chain: Chain,
     /// Where the joints really stand, which coupling makes differ from what is given.
     pub(super) real: Trajectory,
+    /// The joints that the output moves, by coupling too.
+    pub(super) moving: Vec<usize>,
     pub(super) draw: Draw,
     pub(super) findings: &'a mut Findings,
 }
@@ -90,8 +92,15 @@ impl<'a> MotionAudit<'a> {
         findings
             .detected
             .push(("interpolation".to_owned(), interpolation.to_owned()));
+        let moves = |joint: &usize| {
+            drives[*joint]
+                .terms
+                .iter()
+                .any(|it| motion.given.contains(&it.0))
+        };
         Self {
             motion,
+            moving: all.into_iter().filter(moves).collect(),
             real: motion.trajectory.driving(&drives),
             chain,
             draw,
@@ -148,7 +157,21 @@ impl<'a> MotionAudit<'a> {
         format!("{} s ({way}{})", fixed(time, 6), self.point(point))
     }
 
-    /// `lines` start with what is worst, which is `at` a place. The check's own `at` may name it.
+    /// Where each of these joints fails.
+    pub(super) fn places(&self, joints: &[(usize, WorstRow)]) -> Vec<String> {
+        let own = |(joint, rows): &(usize, WorstRow)| {
+            let name = &self.variable(*joint).name;
+            Vec::from_iter(
+                rows.places(self.motion.noun)
+                    .iter()
+                    .map(|it| format!("{name} {it}")),
+            )
+        };
+        joints.iter().flat_map(own).collect()
+    }
+
+    /// `lines` start with what is worst, which is `at` a place. The check's own `at` may name it,
+    /// and its own `places` be finer than the rows.
     pub(super) fn report(
         &mut self,
         check: Check,
@@ -163,9 +186,12 @@ impl<'a> MotionAudit<'a> {
             .as_ref()
             .map_or(at.clone(), |what| format!("{what} at {at}"));
         let check = check.at(at).saying(lines.join("\n"));
-        self.findings
-            .checks
-            .push(check.failing_in(worst.places(self.motion.noun), noise));
+        let places = if check.places.is_empty() {
+            worst.places(self.motion.noun)
+        } else {
+            check.places.clone()
+        };
+        self.findings.checks.push(check.failing_in(places, noise));
     }
 
     /// `time` gives that of each value of `series`. `limits` are as for [`Series::chart`].
@@ -197,4 +223,9 @@ impl<'a> MotionAudit<'a> {
             self.findings.not_verified.push(format!("{what}: {names}"));
         }
     }
+}
+
+pub(super) fn also(joints: impl Iterator<Item = String>) -> Option<String> {
+    let joints = listed(joints);
+    (!joints.is_empty()).then(|| format!("Also beyond a limit: {joints}."))
 }

@@ -7,8 +7,8 @@ use crate::base::bisect::Proof;
 use crate::base::problem::{Problem, Result};
 use crate::base::text::{counted, fixed, number};
 use crate::base::yaml::{At, Length};
-use crate::case::bodies::{ANY, Ruling};
-use crate::findings::bodies::{gap_between, skeleton, stale_names};
+use crate::case::bodies::{ANY, Cuts, Ruling};
+use crate::findings::bodies::{UNSHAPED, gap_between, listed, skeleton, stale_names};
 use crate::findings::figure::{Bodies, Figure, Measure};
 use crate::findings::robot::configuration;
 use crate::findings::series::nothing_measured;
@@ -29,7 +29,7 @@ impl<'a> MotionAudit<'a> {
             motion.trajectory,
             &motion.surroundings.bodies,
         );
-        let (names, pairs) = self.pairs()?;
+        let (all_names, pairs) = self.pairs()?;
         let needs = "two points, and two bodies that a joint moves against each other and that are not excluded";
         let Swept { least, failing } =
             sweep::least_clearance(tree, &pairs, trajectory, limit, PRECISION)
@@ -44,7 +44,7 @@ impl<'a> MotionAudit<'a> {
         let (joints, mut poses) = (trajectory.at(step, share), Vec::new());
         tree.link_poses(&joints, &mut poses);
         let poses = Vec::from_iter(poses.iter().map(|it| poses[motion.robot.base].inv_mul(it)));
-        let (names, pair) = (names[least.function], &pairs[least.function]);
+        let (names, pair) = (all_names[least.function], &pairs[least.function]);
         let gap = pair.gap(&poses);
         let passed = least.proof == Proof::Holds;
         let found = gap_between(names, pair, &gap, least.found);
@@ -67,13 +67,14 @@ impl<'a> MotionAudit<'a> {
         let is_near = |it: &(usize, &Pair)| {
             it.0 != least.function && it.1.gap_below(&poses, it.1.least_allowed(limit)).is_some()
         };
-        let others = pairs.iter().enumerate().filter(is_near).count();
-        if others > 0 {
-            lines.push(format!(
-                "So near, too, are {}.",
-                counted(others, "other pair")
-            ));
-        }
+        let others = listed(
+            pairs
+                .iter()
+                .enumerate()
+                .filter(is_near)
+                .map(|it| all_names[it.0].join(" – ")),
+        );
+        lines.extend((!others.is_empty()).then(|| format!("Also too near then: {others}.")));
         let is_obstacle =
             |it: &Body| it.origin == Origin::Obstacle && names.contains(&it.name.as_str());
         if !passed
@@ -129,6 +130,10 @@ impl<'a> MotionAudit<'a> {
                 lines,
             );
         }
+        self.leave_open(
+            UNSHAPED,
+            body::unshaped(tree, bodies).map(|it| &tree.links()[it].name),
+        );
         let carriers = Vec::from_iter(bodies.iter().map(|it| it.link));
         let moving = tree.variables_moving(motion.robot.base, &carriers);
         let idle = motion.given.iter().filter(|it| !moving.contains(it));
@@ -181,6 +186,7 @@ impl<'a> MotionAudit<'a> {
         ));
         let (mut names, mut pairs, mut left_out, mut cut) =
             (Vec::new(), Vec::new(), Vec::new(), Vec::new());
+        let mut cuts = Cuts::default();
         for both @ [a, b] in body::pairs(bodies).map(|it| it.map(|body| &bodies[body])) {
             let is = |[first, second]: &[At<String>; 2], [a, b]: [&Body; 2]| {
                 self.answers_to(a, first) && self.answers_to(b, second)
@@ -195,7 +201,7 @@ impl<'a> MotionAudit<'a> {
             let are_rigid = body::are_rigid(tree, [a.link, b.link]);
             let ruling = Ruling::of(&own, by_srdf, are_rigid);
             let name = format!("{} – {}", a.name, b.name);
-            match ruling.apply(|| Pair::new(both, false), Some(tree))? {
+            match ruling.apply(|| Pair::new(both, false), Some(tree), &mut cuts)? {
                 Some(pair) => {
                     cut.extend(matches!(ruling, Ruling::Beyond(_)).then_some(name));
                     names.push(both.map(|it| it.name.as_str()));
@@ -204,6 +210,7 @@ impl<'a> MotionAudit<'a> {
                 None => left_out.extend((!are_rigid).then_some(name)),
             }
         }
+        cuts.demand_remainders()?;
         self.leave_open("pairs not checked at all", left_out);
         self.leave_open("the region around the joint of", cut);
         Ok((names, pairs))

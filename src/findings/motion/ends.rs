@@ -9,20 +9,49 @@ use crate::findings::Check;
 use crate::findings::bodies::listed;
 use crate::findings::robot::joint_value;
 use crate::findings::series::nothing_measured;
+use crate::robot::kinematics::{Rate, Variable};
+
+/// In mm/s or deg/s.
+const AT_REST: f64 = 0.01;
 
 impl MotionAudit<'_> {
+    pub(super) fn warn_of_moving_ends(&mut self) {
+        let Some(velocities) = &self.motion.trajectory.velocities else {
+            return;
+        };
+        for (end, point) in [("first", 0), ("last", velocities.len() - 1)] {
+            let moving =
+                velocities
+                    .row(point)
+                    .iter()
+                    .enumerate()
+                    .filter_map(|(joint, &velocity)| {
+                        let Variable { name, kind, .. } = self.variable(joint);
+                        let (speed, unit) =
+                            (kind.shown(velocity), kind.shown_rate_unit(Rate::Speed));
+                        (speed.abs() > AT_REST)
+                            .then(|| format!("{name} at {} {unit}", number(speed)))
+                    });
+            let (moving, noun) = (listed(moving), self.motion.noun);
+            self.findings.warnings.extend(
+                (!moving.is_empty()).then(|| format!("the {end} {noun} is not at rest: {moving}")),
+            );
+        }
+    }
+
     pub(super) fn end(
         &mut self,
         name: &'static str,
         key: &At<EndCheck>,
         point: usize,
     ) -> Result<()> {
-        let expected = self.expected(key).map_err(|it| it.at_key(&key.key))?;
+        let expected = self
+            .expected(key, point)
+            .map_err(|it| it.at_key(&key.key))?;
         let tolerance = match &key.value {
-            EndCheck::Map(EndPose {
-                within: Some(within),
-                ..
-            }) => within.tolerance(self.motion.tolerance)?,
+            EndCheck::Map(pose) if let Some(within) = &pose.within => {
+                within.tolerance(self.motion.tolerance)?
+            }
             _ => self.motion.tolerance,
         };
         let positions = self.motion.trajectory.positions.row(point);
@@ -72,7 +101,7 @@ impl MotionAudit<'_> {
     }
 
     /// Variables, with their values.
-    fn expected(&self, key: &EndCheck) -> Result<Vec<(usize, f64)>> {
+    fn expected(&self, key: &EndCheck, point: usize) -> Result<Vec<(usize, f64)>> {
         let given = self.motion.given;
         let value = |joint: usize, amount: &Amount| {
             Ok((
@@ -81,7 +110,7 @@ impl MotionAudit<'_> {
             ))
         };
         match key {
-            EndCheck::Scalar(name) => self.named_pose(name),
+            EndCheck::Scalar(name) => self.named_pose(name, point),
             EndCheck::List(values) if values.len() == given.len() => given
                 .iter()
                 .zip(values)
@@ -94,10 +123,11 @@ impl MotionAudit<'_> {
                     counted(values.len(), "value")
                 )))
             }
-            EndCheck::Map(EndPose { pose, joints, .. }) => {
+            EndCheck::Map(keys) => {
+                let EndPose { pose, joints, .. } = &**keys;
                 let mut all = pose
                     .as_ref()
-                    .map_or(Ok(Vec::new()), |it| self.named_pose(it))?;
+                    .map_or(Ok(Vec::new()), |it| self.named_pose(it, point))?;
                 for (name, amount) in joints {
                     let joint = self
                         .motion
@@ -113,23 +143,37 @@ impl MotionAudit<'_> {
         }
     }
 
-    /// Several groups may each have a pose of this name.
-    fn named_pose(&self, name: &str) -> Result<Vec<(usize, f64)>> {
-        let states = &self.motion.surroundings.srdf.states;
+    /// Several groups may each have a pose of this name. An SRDF says where the joints really stand.
+    fn named_pose(&self, name: &str, point: usize) -> Result<Vec<(usize, f64)>> {
+        let (states, tree) = (
+            &self.motion.surroundings.srdf.states,
+            &self.motion.robot.tree,
+        );
         let named = states.iter().filter(|it| it.name == name);
         let all: Vec<_> = named
-            .map(|it| it.values(&self.motion.robot.tree))
+            .map(|it| it.values(tree, |name| tree.variable_index(name)))
             .collect::<Result<_>>()?;
         match (all.is_empty(), &self.motion.keys.srdf) {
-            (false, _) => Ok(all.concat()),
+            (false, _) => {}
             (true, None) => {
-                Err(Problem::new("a named pose needs an `srdf`").help("or give the joints' values"))
+                return Err(
+                    Problem::new("a named pose needs an `srdf`").help("or give the joints' values")
+                );
             }
-            (true, Some(_)) => Err(Problem::unknown(
-                "pose",
-                name,
-                states.iter().map(|it| &it.name),
-            )),
+            (true, Some(_)) => {
+                return Err(Problem::unknown(
+                    "pose",
+                    name,
+                    states.iter().map(|it| &it.name),
+                ));
+            }
         }
+        let (all, mut real) = (all.concat(), self.real.positions.row(point).to_vec());
+        all.iter().for_each(|&(joint, value)| real[joint] = value);
+        let values = tree.configuration_for(real);
+        Ok(all
+            .iter()
+            .map(|&(joint, _)| (joint, values[joint]))
+            .collect())
     }
 }

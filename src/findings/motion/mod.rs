@@ -3,7 +3,8 @@
 mod audit;
 mod clearance;
 mod ends;
-mod limits;
+mod ranges;
+mod rates;
 mod timing;
 mod tool;
 
@@ -18,6 +19,7 @@ impl MotionAudit<'_> {
     /// Those of the checks that `trajectory` and `ik` share, and that the case asks for.
     pub fn optional(&mut self) -> Result<()> {
         let (checks, motion) = (self.motion.checks, self.motion);
+        self.warn_of_moving_ends();
         for (rate, key) in [
             (Rate::Acceleration, &checks.joint_acceleration),
             (Rate::Jerk, &checks.joint_jerk),

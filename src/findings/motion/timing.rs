@@ -64,7 +64,21 @@ impl MotionAudit<'_> {
             _ => format!("{what} at {}.", self.point(*point)),
         };
         let lines = told.iter().enumerate().map(line).collect();
-        let check = Check::at_most("timing", rows.failing as f64, 0.0, "points");
+        let own = |&joint: &usize| {
+            let mut own = Series(vec![0.0; times.len()]);
+            misfits
+                .iter()
+                .filter(|it| it.0 == joint)
+                .for_each(|it| own.0[it.1.point] = 1.0);
+            Some((joint, own.at_most(0.0)?))
+        };
+        let early = Series::of(times.len(), |point| f64::from(is_early(point))).at_most(0.0);
+        let mut places = early.map_or(Vec::new(), |it| it.places(noun));
+        places.extend(self.places(&Vec::from_iter(self.motion.given.iter().filter_map(own))));
+        let check = Check {
+            places,
+            ..Check::at_most("timing", rows.failing as f64, 0.0, "points")
+        };
         self.report(check, &rows, self.point(*first), 0.0, lines);
     }
 

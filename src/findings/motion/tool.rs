@@ -9,12 +9,12 @@ use crate::findings::Check;
 use crate::findings::series::nothing_measured;
 use crate::robot::kinematics::Robot;
 use crate::robot::series::Series;
-use crate::robot::trajectory::Interpolation;
+use crate::robot::trajectory::{Interpolation, RINGING};
 
 /// A step that shapes the motion is looked at in this many parts.
 const PARTS: usize = 256;
-/// How far the way between two points may be off, for their joints having been printed.
-const ROUNDING_MM: f64 = 0.004;
+/// And a step between samples, in this many.
+const SAMPLED_PARTS: usize = 4;
 /// The mean is taken over this many samples too, where that weighs less.
 const STRIDE: usize = 32;
 const SLACK: f64 = 1e-6;
@@ -37,16 +37,26 @@ impl MotionAudit<'_> {
             *tip_from_tool,
             &Vec::from_iter(0..tree.variables().len()),
         );
-        let places = Vec::from_iter(
-            trajectory
-                .positions
-                .rows()
-                .map(|it| chain.pose(it).translation.vector),
-        );
         let mut columns = Vec::new();
+        let variables = tree.variables().iter().enumerate();
+        let rounding =
+            Vec::from_iter(variables.map(|(joint, it)| trajectory.rounding(joint, it.kind)));
+        // With how far each may be off, for its joints having been printed.
+        let places = Vec::from_iter(trajectory.positions.rows().map(|row| {
+            let place = chain.jacobian(row, &mut columns).translation.vector;
+            (
+                place,
+                columns
+                    .iter()
+                    .zip(&rounding)
+                    .map(|(column, by)| column.xyz().norm() * by)
+                    .sum::<f64>(),
+            )
+        }));
         // For each point, the speed that is certain, the one that is measured, and its time.
         let mut peaks = vec![(f64::NAN, f64::NAN, 0.0); trajectory.points()];
         for run in trajectory.timed_runs() {
+            let of_times = trajectory.rounding_of_times(&run);
             for step in run.clone() {
                 let peak = &mut peaks[step + 1];
                 let mut offer = |speed: f64, doubt: f64, share: f64| {
@@ -55,27 +65,34 @@ impl MotionAudit<'_> {
                     }
                 };
                 for first in [step, step.saturating_sub(STRIDE).max(run.start)] {
-                    let time = trajectory.times[step + 1] - trajectory.times[first];
-                    offer(
-                        (places[step + 1] - places[first]).norm() / time,
-                        ROUNDING_MM / time,
-                        1.0,
+                    let (time, from, to) = (
+                        trajectory.times[step + 1] - trajectory.times[first],
+                        places[first],
+                        places[step + 1],
                     );
+                    let speed = (to.0 - from.0).norm() / time;
+                    offer(speed, (from.1 + to.1 + 2.0 * of_times * speed) / time, 1.0);
                 }
-                let parts = match (trajectory.is_sampled(step), trajectory.interpolation) {
+                let (parts, ringing) = match (trajectory.is_sampled(step), trajectory.interpolation)
+                {
                     (true, Interpolation::Straight) => continue,
-                    (true, _) => 1,
-                    (false, _) => PARTS,
+                    (true, _) => (SAMPLED_PARTS, RINGING),
+                    (false, _) => (PARTS, 0.0),
                 };
                 for share in (0..=parts).map(|it| it as f64 / parts as f64) {
                     chain.jacobian(&trajectory.at(step, share), &mut columns);
                     let shares = columns.iter().zip(trajectory.velocities_at(step, share));
+                    let speed = shares
+                        .map(|(column, rate)| column.xyz() * rate)
+                        .sum::<Vector3<f64>>()
+                        .norm();
                     offer(
-                        shares
-                            .map(|(column, rate)| column.xyz() * rate)
-                            .sum::<Vector3<f64>>()
-                            .norm(),
-                        0.0,
+                        speed,
+                        if share.fract() == 0.0 {
+                            0.0
+                        } else {
+                            ringing * speed
+                        },
                         share,
                     );
                 }

@@ -4,7 +4,7 @@ use super::keys::Assembly;
 use super::model::{Model, Variant};
 use crate::base::problem::{Problem, Result};
 use crate::base::yaml::At;
-use crate::case::bodies::{ANY, Obstacle, PairOfNames, Ruling, TOOL};
+use crate::case::bodies::{ANY, Cuts, Obstacle, PairOfNames, Ruling};
 use crate::robot::collision::body::{self, Body, MAX_BODIES, Origin};
 use crate::robot::collision::capsule::Capsule;
 use crate::robot::collision::pair::{Gap, Pair};
@@ -88,6 +88,7 @@ impl<'a> Bodies<'a> {
             .zip(&variant.obstacles)
             .filter(|_| is_judged)
         {
+            keys.demand_own_name(&bodies.list, |link| &model.frames[link].name)?;
             if let Some((link, link_from_frame)) = bodies.carrier_of(keys)? {
                 bodies.list.push(Body::new(
                     &keys.name,
@@ -110,14 +111,15 @@ impl<'a> Bodies<'a> {
         if !bodies.list.is_empty() && !model.is_oriented {
             return Err(model.lacks_orientation());
         }
-        let (mut pairs, mut measured) = (Vec::new(), Vec::new());
+        let (mut pairs, mut measured, mut cuts) = (Vec::new(), Vec::new(), Cuts::default());
         for pair in body::pairs(&bodies.list) {
             let ruling = bodies.ruling(pair.map(|body| bodies.party(body)));
-            if let Some(own) = ruling.apply(|| bodies.whole(pair), bodies.tree())? {
+            if let Some(own) = ruling.apply(|| bodies.whole(pair), bodies.tree(), &mut cuts)? {
                 pairs.push(pair);
                 measured.push(own);
             }
         }
+        cuts.demand_remainders()?;
         Ok(Self {
             pairs,
             measured,
@@ -136,22 +138,20 @@ impl<'a> Bodies<'a> {
 
     /// `None` if this variant lacks its link.
     fn carrier_of(&self, keys: &At<Obstacle>) -> Result<Option<(usize, Pose)>> {
-        let robot = self.model.mechanism.as_ref().map(|it| &it.robot);
-        let Some(name) = &keys.link else {
-            let base = robot
-                .ok_or_else(|| {
-                    keys.problem("a table of link poses has no base, so this needs a `link`")
-                })?
-                .base;
-            return Ok(Some((base, Pose::identity())));
-        };
-        match (self.model.frame_called(name), robot) {
-            (Some(frame), _) => Ok(Some(self.model.carrier(frame))),
-            (None, Some(robot)) if name.value == TOOL => Ok(Some((
-                robot.tip().map_err(|it| it.at_key(&name.key))?,
-                robot.tip_from_tool,
-            ))),
-            (None, _) => Ok(None),
+        let placed = self
+            .model
+            .mechanism
+            .as_ref()
+            .map(|it| keys.on_base_or_tool(&it.robot));
+        match (placed.transpose()?.flatten(), &keys.link) {
+            (None, Some(name)) => Ok(self
+                .model
+                .frame_called(name)
+                .map(|it| self.model.carrier(it))),
+            (None, None) => {
+                Err(keys.problem("a table of link poses has no base, so this needs a `link`"))
+            }
+            (placed, _) => Ok(placed),
         }
     }
 

@@ -9,8 +9,8 @@ use super::keys::Assembly;
 use super::labels::Labels;
 use super::model::Variant;
 use crate::case::bodies::Ruling;
-use crate::findings::bodies::{amount, listed};
-use crate::robot::collision::body::Origin;
+use crate::findings::bodies::{UNSHAPED, amount, listed};
+use crate::robot::collision::body::{self, Origin};
 
 #[derive(Default)]
 pub struct Caveats {
@@ -214,6 +214,22 @@ impl Caveats {
         let unused =
             unused.map(|it| format!("{} on {}", it.what, judged.model.frames[it.link].name));
         self.warn(variant, "shapes that only `bodies: exact` measures", unused);
+        let unshaped = judged
+            .tree()
+            .filter(|_| case.is_exact())
+            .into_iter()
+            .flat_map(|it| body::unshaped(it, &judged.list));
+        self.open(
+            variant,
+            UNSHAPED,
+            unshaped.map(|it| &judged.model.frames[it].name),
+        );
+        let names = case.obstacles.iter().map(|it| &it.name.value);
+        self.warn(
+            variant,
+            "obstacles that are left out, as their link is missing",
+            names.filter(|name| judged.list.iter().all(|it| it.name != **name)),
+        );
         for (model, mechanism) in variant.mechanisms() {
             let astray = mechanism
                 .volumes

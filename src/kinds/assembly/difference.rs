@@ -11,6 +11,7 @@ const MAX_DETAILS: usize = 6;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum What {
+    Mesh,
     Position,
     Orientation,
     Radius,
@@ -24,6 +25,7 @@ impl What {
     /// The sort's name, what befell a placement, and the unit of that, if it has a size.
     fn words(self) -> (&'static str, &'static str, Option<&'static str>) {
         match self {
+            Self::Mesh => ("mesh", "with another mesh", None),
             Self::Position => ("position", "moved", Some("mm")),
             Self::Orientation => ("orientation", "turned", Some("deg")),
             Self::Radius => ("radius", "changed in radius", Some("mm")),

@@ -14,12 +14,14 @@ use crate::base::problem::{Problem, Result};
 use crate::base::text::{counted, printable};
 use crate::findings::Difference;
 use crate::findings::bodies::{amount, listed};
-use crate::robot::collision::convex::Cuboid;
+
 use crate::robot::collision::solid::{Form, Solid};
 use crate::robot::kinematics::{Pose, PoseError, Tolerance};
 
 const MAX_MIB: u64 = 1024;
 const MAX_SUMMARY_LINES: usize = 60;
+/// Starts the name of the landmark that says which mesh a body is.
+const MESH: &str = "mesh";
 const CAPSULE_ENDS: [&str; 2] = ["from", "to"];
 
 /// A link in a pose, in mm; or one of the [`landmarks`] of a body, in its link's frame.
@@ -52,10 +54,14 @@ impl Row {
         [
             &self.variant,
             &self.model,
-            &self.pose,
+            if self.is_of_mesh() { MESH } else { &self.pose },
             &self.link,
             &self.capsule,
         ]
+    }
+
+    fn is_of_mesh(&self) -> bool {
+        self.radius.is_some() && self.pose.starts_with(MESH)
     }
 
     fn is_of_capsule(&self) -> bool {
@@ -81,6 +87,7 @@ impl Row {
                 "{}: capsule {capsule} on {link}, end `{pose}`",
                 self.owner()
             ),
+            Some(_) if self.is_of_mesh() => format!("{}: shape {capsule} on {link}", self.owner()),
             Some(_) => format!("{}: shape {capsule} on {link}, {pose}", self.owner()),
         }
     }
@@ -102,6 +109,11 @@ impl Row {
 
     fn changes_from<'a>(&'a self, old: &Self, tolerance: Tolerance, changes: &mut Changes<'a>) {
         let PoseError { mm, rad } = PoseError::between(&old.placement(), &self.placement());
+        if self.is_of_mesh() && old.pose != self.pose {
+            return changes.add(What::Mesh, 0.0, self.label(), || {
+                "another mesh, which may differ anywhere within its bounds".to_owned()
+            });
+        }
         let radii = [old, self].map(|it| it.radius.unwrap_or(0.0));
         let growth = (radii[1] - radii[0]).abs();
         let is_beyond = |size: f64, limit: f64| size > limit || size.is_nan();
@@ -176,7 +188,11 @@ pub fn rows(variants: &[Variant], models: &[Vec<Bodies>]) -> Vec<Row> {
                 });
             }
         }
-        for body in bodies.list.iter().filter(|body| body.is_from_model()) {
+        for body in bodies
+            .list
+            .iter()
+            .filter(|body| body.is_from_model() || body.solid.surface().is_some())
+        {
             let (radius, points) = landmarks(&body.solid);
             for (name, point) in points {
                 rows.push(Row {
@@ -190,25 +206,12 @@ pub fn rows(variants: &[Variant], models: &[Vec<Bodies>]) -> Vec<Row> {
     rows
 }
 
-/// A radius and some named points, which together fix a body's size and place. The content of a
-/// mesh's file is pinned as a fixture.
+/// A radius and some named points. No point of the body moves further than they do.
 fn landmarks(solid: &Solid) -> (f64, Vec<(String, Point3<f64>)>) {
     let named = |name: &str, point: Point3<f64>| (name.to_owned(), solid.link_from_form * point);
     let corners = |noun: &str| {
-        let Cuboid { centre, half, .. } = solid.extent();
-        let signs = [
-            [1.0, 1.0, 1.0],
-            [1.0, -1.0, -1.0],
-            [-1.0, 1.0, -1.0],
-            [-1.0, -1.0, 1.0],
-        ];
-        let corner = |(number, signs): (usize, [f64; 3])| {
-            named(
-                &format!("corner {number} of {noun}"),
-                centre + half.component_mul(&Vector3::from(signs)),
-            )
-        };
-        (1..).zip(signs).map(corner).collect()
+        let corners = (1..).zip(solid.extent().corners());
+        Vec::from_iter(corners.map(|(number, it)| named(&format!("corner {number} of {noun}"), it)))
     };
     match &solid.form {
         Form::Capsule(it) => (
@@ -220,23 +223,25 @@ fn landmarks(solid: &Solid) -> (f64, Vec<(String, Point3<f64>)>) {
                 .collect(),
         ),
         Form::Cylinder(it) => {
-            let ends = [("bottom", -it.half_length), ("top", it.half_length)];
+            // A tilt moves the rim as far as it moves the axis at the rim's distance.
+            let (end, rim) = (it.half_length, it.half_length.hypot(it.radius));
+            let heights = [
+                ("bottom", -end),
+                ("top", end),
+                ("lower rim", -rim),
+                ("upper rim", rim),
+            ];
             (
                 it.radius,
-                ends.map(|(name, z)| named(name, Point3::new(0.0, 0.0, z)))
+                heights
+                    .map(|(name, z)| named(name, Point3::new(0.0, 0.0, z)))
                     .into(),
             )
         }
         Form::Cuboid(_) => (0.0, corners("the box")),
-        Form::Mesh { file, surface } => {
-            // A mirrored mesh may have the same box, but not the same mean.
-            let points = surface.root().triangles().as_flattened();
-            let mean =
-                points.iter().map(|it| it.coords).sum::<Vector3<f64>>() / points.len() as f64;
-            (
-                0.0,
-                [corners(file), vec![named("mean vertex", mean.into())]].concat(),
-            )
+        Form::Mesh { identity, .. } => {
+            let own = named(&format!("{MESH} {identity}"), solid.extent().centre);
+            (0.0, [corners("its bounds"), vec![own]].concat())
         }
     }
 }

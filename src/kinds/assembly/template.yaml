@@ -11,11 +11,13 @@ assembly:
     zero: {}
     folded: {u1_yaw: 90, u1_pitch: 45}
   motions: [[zero, folded]]
-  capsules:
-    - {name: base, link: base_link, from: [0, 0, 0], to: [0, 0, 200], radius: 60}
-    - {name: u1, link: u1_link, from: [100, 0, 0], to: [300, 0, 0], radius: 30}
+  bodies: exact # the URDF's meshes, boxes and cylinders; for `package://`, give a model packages: [FOLDER]
+  # srdf: fixtures/arm.srdf # its disabled pairs are not checked
+  obstacles:
+    - {name: table, box: [1200, 800, 40], xyz: [800, 0, -20]}
   checks:
     frame_position: 0.1
     frame_orientation: 0.01
     clearance: 10
     swept_clearance: 10
+    joint_limits: true

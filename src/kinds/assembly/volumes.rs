@@ -1,6 +1,6 @@
 //! A robot's shapes as solids, with the meshes that the case needs read.
 
-use nalgebra::{Matrix3, Point3, Vector3};
+use nalgebra::{Matrix3, Point3};
 
 use super::keys::Assembly;
 use crate::base::problem::Result;
@@ -147,9 +147,6 @@ fn extent(
     }
 }
 
-fn corners(upright: &Cuboid, link_from_own: &Pose) -> [Point3<f64>; 8] {
-    std::array::from_fn(|corner| {
-        let signs = Vector3::from_fn(|axis, _| if corner >> axis & 1 == 0 { -1.0 } else { 1.0 });
-        link_from_own * (upright.centre + upright.half.component_mul(&signs))
-    })
+fn corners(cuboid: &Cuboid, link_from_own: &Pose) -> [Point3<f64>; 8] {
+    cuboid.corners().map(|it| link_from_own * it)
 }

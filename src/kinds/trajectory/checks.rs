@@ -3,16 +3,13 @@
 use super::keys::Trajectory;
 use super::plan::{POINT, Plan};
 use crate::base::problem::Result;
-use crate::base::text::number;
+
 use crate::findings::bodies::listed;
 use crate::findings::motion::{Motion, MotionAudit, idle_keys};
 use crate::findings::{Draw, Findings};
 use crate::robot::description::limits::Dynamics;
 use crate::robot::kinematics::{JointKind, Rate, Robot};
 use crate::sources::motion::Surroundings;
-
-/// In mm/s or deg/s.
-const AT_REST: f64 = 0.01;
 
 pub fn run(
     case: &Trajectory,
@@ -65,26 +62,6 @@ fn warn(motion: &Motion, plan: &Plan, findings: &mut Findings) {
             listed(&plan.unread)
         ));
     }
-    let last = plan
-        .trajectory
-        .velocities
-        .iter()
-        .flat_map(|it| it.row(it.len() - 1));
-    let moving = last
-        .zip(motion.robot.tree.variables())
-        .filter_map(|(velocity, joint)| {
-            let (speed, unit) = (
-                joint.kind.shown(*velocity),
-                joint.kind.shown_rate_unit(Rate::Speed),
-            );
-            (speed.abs() > AT_REST).then(|| format!("{} at {} {unit}", joint.name, number(speed)))
-        });
-    let moving = listed(moving);
-    if !moving.is_empty() {
-        findings
-            .warnings
-            .push(format!("the last point is not at rest: {moving}"));
-    }
 }
 
 fn leave_open(case: &Trajectory, motion: &Motion, findings: &mut Findings) {
@@ -102,10 +79,6 @@ fn leave_open(case: &Trajectory, motion: &Motion, findings: &mut Findings) {
         (
             checks.starts_at.is_none(),
             "how the robot gets to the first point (no `starts_at`)",
-        ),
-        (
-            checks.joint_acceleration.is_some() && motion.trajectory.velocities.is_none(),
-            "starting and stopping, since the points state no velocities",
         ),
         (true, "torques, and that the model matches the real robot"),
     ];

@@ -1,7 +1,5 @@
 //! How a trajectory differs from the approved one, time for time. Its points do not count.
 
-use std::borrow::Cow;
-
 use crate::base::text::{counted, fixed, number};
 use crate::findings::figure::{self, Chart, Figure};
 use crate::findings::robot::joint_value;
@@ -25,15 +23,15 @@ pub fn between(
         true => Vec::from_iter(ends(both, tolerance_s)),
         false => Vec::from_iter(times_in_turn(both, tolerance_s)),
     };
-    let [old, new] = both.map(|it| match are_timed {
-        true => Cow::Borrowed(it),
-        false => Cow::Owned(Trajectory::straight(
-            Vec::from_iter((1..=it.points()).map(|it| it as f64)),
-            it.positions.clone(),
-        )),
-    });
-    let moved =
-        |(joint, variable)| Moved::of(variable, old.apart(&new, joint), tolerance, are_timed);
+    let [old, new] = both;
+    let moved = |(joint, variable)| {
+        Moved::of(
+            variable,
+            old.apart(new, joint, are_timed),
+            tolerance,
+            are_timed,
+        )
+    };
     let moved = Vec::from_iter(variables.iter().enumerate().filter_map(moved));
     // Degrees and millimetres cannot be ranked, so each is a sort of its own.
     for (kind, name) in [
@@ -160,7 +158,7 @@ impl<'a> Moved<'a> {
     fn when(&self, time: f64) -> String {
         match self.is_timed {
             true => format!("{} s", fixed(time, 3)),
-            false => format!("point {time}"),
+            false => format!("point {}", fixed(time, 2)),
         }
     }
 

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::solid::Solid;
-use crate::robot::kinematics::{Joint, JointKind, Shape, Tree};
+use crate::robot::kinematics::{Joint, JointKind, Link, Shape, Tree};
 
 pub const MAX_BODIES: usize = 1000;
 
@@ -69,4 +69,16 @@ pub fn joints_between(tree: &Tree, [a, b]: [usize; 2]) -> impl Iterator<Item = (
 
 pub fn are_rigid(tree: &Tree, links: [usize; 2]) -> bool {
     joints_between(tree, links).next().is_none()
+}
+
+/// The links that can be seen, and have no shape and no body.
+pub fn unshaped(tree: &Tree, bodies: &[Body]) -> impl Iterator<Item = usize> {
+    let links = tree.links().iter().enumerate();
+    let is_bare = move |(index, link): &(usize, &Link)| {
+        let has_body = bodies
+            .iter()
+            .any(|it| it.link == *index && it.origin != Origin::Obstacle);
+        !link.details.visuals.is_empty() && link.shapes.is_empty() && !has_body
+    };
+    links.filter(is_bare).map(|it| it.0)
 }

@@ -58,6 +58,14 @@ impl Cuboid {
         }
     }
 
+    pub fn corners(&self) -> [Point3<f64>; 8] {
+        std::array::from_fn(|corner| {
+            let signs =
+                Vector3::from_fn(|axis, _| if corner >> axis & 1 == 0 { -1.0 } else { 1.0 });
+            self.centre + self.axes * self.half.component_mul(&signs)
+        })
+    }
+
     /// Zero for a point inside.
     pub fn distance(&self, point: &Point3<f64>) -> f64 {
         let beyond = self.axes.tr_mul(&(point - self.centre)).abs() - self.half;

@@ -6,11 +6,13 @@ use super::capsule::Capsule;
 use super::convex::{Convex, Frame};
 use super::facets::{Fit, bisected};
 use super::search;
+use super::segment::nearest_points;
 use super::solid::Solid;
 use super::surface::Part;
 
 /// How closely it is found how far a shape sticks out, in mm.
 pub const PRECISION: f64 = 0.001;
+const CLIMBS: usize = 4;
 /// Of a capsule's facets, every this many gives a point at which its excess is sampled.
 const SAMPLED: usize = 7;
 /// Points along the straight part of a capsule, for each of those.
@@ -52,6 +54,24 @@ pub fn protrusion(shape: &Solid, capsules: &[Capsule]) -> Furthest {
         .iter()
         .flatten()
         .for_each(|&corner| offer(corner, &mut worst));
+    // A curved shape bulges between the corners of its facets, so each is moved on outwards.
+    let curved = pending
+        .iter()
+        .filter(|_| shape.surface().is_none())
+        .map(|it| it[1]);
+    for (mut point, capsule) in curved.flat_map(|point| capsules.iter().map(move |it| (point, it)))
+    {
+        for _ in 0..CLIMBS {
+            let [on_axis, _] = nearest_points(&capsule.axis, &[point; 2]);
+            let away = shape
+                .link_from_form
+                .inverse_transform_vector(&(point - on_axis));
+            let away = away.try_normalize(0.0).unwrap_or_default();
+            point =
+                shape.link_from_form * (shape.core().convex.support(&away) + away * shape.margin());
+            offer(point, &mut worst);
+        }
+    }
     while let Some(triangle) = pending.pop() {
         let ceiling = |it: &Capsule| {
             triangle

@@ -91,10 +91,10 @@ impl Solid {
                 _ => kept.push(triangle),
             }
         }
-        let (surface, file) = (Arc::new(Surface::new(kept)?), String::new());
+        let (surface, identity) = (Arc::new(Surface::new(kept)?), String::new());
         Some(Self {
             link_from_form: centre.into(),
-            form: Form::Mesh { surface, file },
+            form: Form::Mesh { surface, identity },
         })
     }
 
@@ -112,7 +112,7 @@ impl Solid {
                     link_from_form: Pose::identity(),
                     form: Form::Mesh {
                         surface: Arc::new(surface),
-                        file: String::new(),
+                        identity: String::new(),
                     },
                 })
             },

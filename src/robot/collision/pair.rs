@@ -102,8 +102,12 @@ impl Pair {
         let [a, b] = &self.solids;
         let mut gap = if let (Some(a), Some(b)) = (a.capsule(), b.capsule()) {
             let (a, b) = (a.moved(poses[0]), b.moved(poses[1]));
+            let mm = a.clearance(&b);
+            if mm >= below.max(TOUCH) {
+                return None;
+            }
             Gap {
-                mm: a.clearance(&b),
+                mm,
                 points: a.witnesses(&b),
                 inside: None,
             }

@@ -22,8 +22,8 @@ pub enum Form {
     Cylinder(Cylinder),
     Mesh {
         surface: Arc<Surface>,
-        /// Its name in the project.
-        file: String,
+        /// Tells its triangles from others, whatever their size.
+        identity: String,
     },
 }
 
@@ -111,8 +111,8 @@ impl Solid {
     /// The box around it that is upright in the form's frame.
     pub fn extent(&self) -> Cuboid {
         let (core, upright) = (self.core(), Matrix3::identity());
-        if self.surface().is_some() {
-            return Cuboid::around(upright, core.triangles().as_flattened());
+        if let Some(surface) = self.surface() {
+            return surface.extent.clone();
         }
         let axes = [Vector3::x(), Vector3::y(), Vector3::z()];
         let ends =

@@ -2,7 +2,7 @@
 
 use std::f64::consts::TAU;
 
-use nalgebra::{Point3, Vector3};
+use nalgebra::{Matrix3, Point3, Vector3};
 
 use super::boxes::{Node, enclose};
 use super::convex::{Convex, Cuboid};
@@ -26,6 +26,8 @@ pub struct Surface {
     /// A point of each of its separate pieces.
     pub seeds: Vec<Point3<f64>>,
     pub is_closed: bool,
+    /// The upright box around it.
+    pub extent: Cuboid,
 }
 
 /// A convex piece of a body, or a box around several.
@@ -106,6 +108,7 @@ impl Surface {
         let mut boxes = Vec::with_capacity(shells.triangles.len());
         enclose(&mut shells.triangles, &mut boxes);
         Some(Self {
+            extent: Cuboid::around(Matrix3::identity(), shells.triangles.as_flattened()),
             triangles: shells.triangles,
             boxes,
             seeds: shells.seeds,

@@ -33,8 +33,8 @@ fn solid(form: Form) -> Solid {
 }
 
 pub fn mesh(triangles: Vec<Triangle>) -> Solid {
-    let (surface, file) = (Arc::new(Surface::new(triangles).unwrap()), String::new());
-    solid(Form::Mesh { surface, file })
+    let (surface, identity) = (Arc::new(Surface::new(triangles).unwrap()), String::new());
+    solid(Form::Mesh { surface, identity })
 }
 
 fn ball(centre: [f64; 3], radius: f64) -> Capsule {
@@ -275,6 +275,15 @@ fn a_shape_sticks_out_at_a_corner_or_between_two_capsules() {
         (found.mm - (115f64.hypot(50.0) - 60.0)).abs() <= PRECISION,
         "{found:?}"
     );
+    let axis = [-9.0, 9.0].map(|z| Point3::new(1.0, 0.0, z));
+    let found = protrusion(
+        &can(500.0, 10.0),
+        &[Capsule {
+            axis,
+            radius: 500.95,
+        }],
+    );
+    assert!((found.mm - 0.05).abs() <= PRECISION, "{found:?}");
     // A cap reaches its radius beyond the flat end.
     assert!((excess(&along(50.0), &[&bar]) - 50.0).abs() < 0.5);
 }

@@ -45,7 +45,14 @@ pub struct Dynamics {
 }
 
 /// Puts the file's positions and speeds in place of the tree's own.
-pub fn apply(document: &Document, tree: &mut Tree) -> Result<Dynamics> {
+pub fn apply(file: &str, text: &str, tree: &mut Tree) -> Result<Dynamics> {
+    // Universal Robots' files have these tags of xacro's, which become part of the number.
+    let document = Document::new(
+        file,
+        &text
+            .replace("!degrees", " degrees")
+            .replace("!radians", "        "),
+    );
     let root = document.parse()?;
     let Some((key, joints)) = find(&root, KeyPath::default()) else {
         let problem =
@@ -132,7 +139,13 @@ impl Entry<'_> {
         ];
         for (limit, noun) in rates.iter_mut().zip(RATES) {
             let key = format!("max_{noun}");
-            *limit = match (self.flag(noun)?, self.number(&key)?) {
+            let flag = self.flag(noun)?;
+            let most = if flag == Some(false) {
+                None
+            } else {
+                self.number(&key)?
+            };
+            *limit = match (flag, most) {
                 (Some(false), _) => None,
                 (_, Some(most)) if most > 0.0 => Some(most * scale),
                 (None, _) => *limit,
@@ -170,13 +183,30 @@ impl Entry<'_> {
 
     fn number(&self, key: &str) -> Result<Option<f64>> {
         self.scalar(key, "a number", |text| {
-            text.parse().ok().filter(|it: &f64| it.is_finite())
+            let degrees = text.strip_prefix("degrees");
+            let number = degrees
+                .unwrap_or(text)
+                .trim()
+                .parse()
+                .ok()
+                .filter(|it: &f64| it.is_finite())?;
+            Some(if degrees.is_some() {
+                number.to_radians()
+            } else {
+                number
+            })
         })
     }
 
     fn flag(&self, noun: &str) -> Result<Option<bool>> {
-        self.scalar(&format!("has_{noun}_limits"), "true or false", |it| {
-            it.to_lowercase().parse().ok()
-        })
+        self.scalar(
+            &format!("has_{noun}_limits"),
+            "true or false",
+            |it| match it.to_lowercase().as_str() {
+                "true" | "yes" | "on" => Some(true),
+                "false" | "no" | "off" => Some(false),
+                _ => None,
+            },
+        )
     }
 }

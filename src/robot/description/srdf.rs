@@ -27,8 +27,8 @@ pub struct Srdf {
 pub struct State {
     pub name: String,
     pub group: String,
-    /// In metres and radians; NaN for what is not one number.
-    values: Vec<(String, f64)>,
+    /// In metres and radians; `None` for what is not one number.
+    values: Vec<(String, Option<f64>)>,
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -40,22 +40,23 @@ pub struct Mention {
 }
 
 impl State {
-    /// For those variables of `tree` that it names.
-    pub fn values(&self, tree: &Tree) -> Result<Vec<(usize, f64)>> {
-        let known = self
-            .values
-            .iter()
-            .filter_map(|it| Some((tree.variable_index(&it.0)?, it)));
-        let converted = |(variable, (name, value)): (usize, &(String, f64))| match tree.variables()
-            [variable]
-            .kind
-        {
-            _ if !value.is_finite() => Err(Problem::new(format!(
+    /// Where those variables of `tree` really stand that it names. `find` looks one up.
+    pub fn values(
+        &self,
+        tree: &Tree,
+        find: impl Fn(&str) -> Option<usize>,
+    ) -> Result<Vec<(usize, f64)>> {
+        let known = self.values.iter().filter_map(|it| Some((find(&it.0)?, it)));
+        let converted = |(variable, (name, value)): (usize, &(String, Option<f64>))| match (
+            value,
+            tree.variables()[variable].kind,
+        ) {
+            (None, _) => Err(Problem::new(format!(
                 "the SRDF's pose `{}` does not give `{name}` one number",
                 self.name
             ))),
-            JointKind::Prismatic => Ok((variable, value * MM_PER_METRE)),
-            _ => Ok((variable, *value)),
+            (Some(value), JointKind::Prismatic) => Ok((variable, value * MM_PER_METRE)),
+            (Some(value), _) => Ok((variable, *value)),
         };
         known.map(converted).collect()
     }
@@ -69,7 +70,11 @@ fn state(element: Node) -> State {
     let value = |joint| {
         (
             text(joint, "name"),
-            text(joint, "value").trim().parse().unwrap_or(f64::NAN),
+            text(joint, "value")
+                .trim()
+                .parse()
+                .ok()
+                .filter(|it: &f64| it.is_finite()),
         )
     };
     State {

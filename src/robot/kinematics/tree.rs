@@ -1,6 +1,6 @@
 //! The one model behind every robot format: links that hang from each other by joints.
 
-use nalgebra::{Matrix3, Translation3, Unit, UnitQuaternion, Vector3};
+use nalgebra::{DMatrix, DVector, Matrix3, Translation3, Unit, UnitQuaternion, Vector3};
 
 use super::Pose;
 use crate::base::problem::{Problem, Result};
@@ -317,6 +317,29 @@ impl Tree {
         if let Some(joint) = &mut self.links[self.variables[variable].link].joint {
             (joint.limits, joint.speed_limit) = (limits, speed);
         }
+    }
+
+    /// The configuration in which the variables' joints really stand at `positions`. Only coupling
+    /// makes it another.
+    pub fn configuration_for(&self, positions: Vec<f64>) -> Vec<f64> {
+        let drives = || {
+            self.variables
+                .iter()
+                .flat_map(|it| &self.links[it.link].joint)
+                .map(|it| &it.drive)
+        };
+        if drives().all(|it| it.terms.len() == 1) {
+            return positions;
+        }
+        let mut factors = DMatrix::zeros(positions.len(), positions.len());
+        for (joint, drive) in drives().enumerate() {
+            drive
+                .terms
+                .iter()
+                .for_each(|&(variable, factor)| factors[(joint, variable)] = factor);
+        }
+        let solved = factors.lu().solve(&DVector::from_column_slice(&positions));
+        solved.map_or(positions, |it| it.as_slice().to_vec())
     }
 
     pub fn couple(&mut self, couplings: &[Coupling]) {

@@ -36,11 +36,12 @@ pub fn rates(
     positions: &[Bound],
     rate: Rate,
 ) -> Result<Option<(Configurations, Vec<Bound>)>> {
-    let mut found = Vec::new();
+    let (mut found, mut is_listed) = (Vec::new(), false);
     for (joint, &position) in joints.iter().zip(positions) {
         let header = table.name(position);
         let member = header.strip_suffix(']').and_then(|it| it.rsplit_once('['));
         let member = member.filter(|it| it.1.parse::<usize>().is_ok());
+        is_listed |= member.is_some();
         let spellings = words(rate).iter().flat_map(|word| match member {
             Some((_, index)) => vec![format!("{word}[{index}]")],
             None => [&joint.name, header]
@@ -65,6 +66,18 @@ pub fn rates(
             false => Ok(None),
         };
     };
+    let length = |member: Bound| {
+        let list = table.name(member).rsplit_once('[').map(|it| it.0);
+        table
+            .columns()
+            .filter(|&it| table.name(it).rsplit_once('[').map(|it| it.0) == list)
+            .count()
+    };
+    if is_listed && length(columns[0]) > length(positions[0]) {
+        return Err(Problem::new(format!(
+            "there are more {noun} than positions"
+        )));
+    }
     let mut scaled = Vec::new();
     for ((joint, &position), &column) in joints.iter().zip(positions).zip(&columns) {
         let dimensions = [joint.kind.dimension(), joint.kind.rate_dimension(rate)];

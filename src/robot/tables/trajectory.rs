@@ -27,12 +27,11 @@ pub struct TimedJoints {
 pub fn timed_joints(table: &Table, tree: &Tree) -> Result<TimedJoints> {
     let names = Vec::from_iter(tree.variables().iter().map(|it| it.name.clone()));
     let members = members(table, &names)?;
-    let is_message = members.is_some()
-        && table.columns().any(|it| {
-            ["time_from_start", "header.stamp"]
-                .iter()
-                .any(|key| table.name(it).starts_with(key))
-        });
+    let is_stamp = |column| {
+        let mut key = table.name(column).split('.');
+        key.any(|it| alike(it, "time_from_start") || alike(it, "stamp"))
+    };
+    let is_message = members.is_some() && table.columns().any(is_stamp);
     // A ROS message has these units, whatever the case around it is written in.
     let si = Units {
         length: Unit::named("m"),

@@ -27,23 +27,38 @@ impl Apart {
 }
 
 impl Trajectory {
-    /// The times of both must rise. Before its first point and after its last, each stands still.
-    pub fn apart(&self, other: &Self, joint: usize) -> Vec<Apart> {
-        let mut times = [&self.times[..], &other.times].concat();
+    /// Before its first point and after its last, each stands still. Unless both `are_timed`, so that
+    /// their times rise, a time is the number of a point.
+    pub fn apart(&self, other: &Self, joint: usize, are_timed: bool) -> Vec<Apart> {
+        let both = [self, other].map(|it| match are_timed {
+            true => (it, it.times.clone()),
+            false => (it, Vec::from_iter((1..=it.points()).map(|it| it as f64))),
+        });
+        let mut times = [&both[0].1[..], &both[1].1].concat();
         times.sort_by(f64::total_cmp);
         times.dedup();
         let is_curved = self.interpolation.max(other.interpolation) != Interpolation::Straight;
         let places = if is_curved { PLACES } else { 1 };
         let worst = |&[start, end]: &[f64; 2]| {
-            let steps = [self, other].map(|it| {
-                let later = it.times.partition_point(|&time| time <= start);
-                let step = later.clamp(1, it.points() - 1) - 1;
-                (it, step, it.curve(step, joint), it.sag(step, joint))
+            let mut steps = both.each_ref().map(|(it, times)| {
+                let step = times
+                    .partition_point(|&time| time <= start)
+                    .clamp(1, it.points() - 1)
+                    - 1;
+                (
+                    [times[step], times[step + 1]],
+                    it.curve(step, joint),
+                    it.sag(step, joint),
+                )
             });
+            // Two samplings of one motion agree in a step that both have.
+            if !are_timed || steps[0].0 == steps[1].0 && self.interpolation == other.interpolation {
+                steps.iter_mut().for_each(|it| it.2 = 0.0);
+            }
             let at = |place: usize| {
                 let time = start + (end - start) * place as f64 / places as f64;
-                let [a, b] = steps.map(|(it, step, curve, sag)| {
-                    let share = ((time - it.times[step]) / it.duration(step)).clamp(0.0, 1.0);
+                let [a, b] = steps.map(|([from, to], curve, sag)| {
+                    let share = ((time - from) / (to - from)).clamp(0.0, 1.0);
                     (curve.at(share), 4.0 * share * (1.0 - share) * sag)
                 });
                 Apart {
@@ -60,16 +75,11 @@ impl Trajectory {
         times.array_windows().map(worst).collect()
     }
 
-    /// How far the motion that was sampled may be from the curve, in the middle of a step.
+    /// How far the motion that was sampled may be from the curve, in the middle of a step. The
+    /// positions alone bound it, so that a wild velocity does not excuse itself.
     fn sag(&self, step: usize, joint: usize) -> f64 {
         if !self.is_sampled(step) {
             return 0.0;
-        }
-        let time = self.duration(step);
-        if self.interpolation != Interpolation::Straight {
-            // A curve misses only where the acceleration changes.
-            let [low, high] = self.curve(step, joint).derivative().derivative().extremes();
-            return (high.0 - low.0) / 16.0;
         }
         let mean = |step: usize| {
             let [from, to] = [step, step + 1].map(|it| self.positions.row(it)[joint]);
@@ -83,6 +93,12 @@ impl Trajectory {
             .into_iter()
             .flatten()
             .map(|it| (mean(it) - mean(step)).abs());
-        changes.fold(0.0, f64::max) * time / 4.0
+        let of_chord = changes.fold(0.0, f64::max) * self.duration(step) / 4.0;
+        if self.interpolation == Interpolation::Straight {
+            return of_chord;
+        }
+        // A curve misses only where the acceleration changes.
+        let [low, high] = self.curve(step, joint).derivative().derivative().extremes();
+        ((high.0 - low.0) / 16.0).min(of_chord / 2.0)
     }
 }

@@ -13,7 +13,7 @@ use std::ops::Range;
 use self::bezier::Bezier;
 pub use self::distance::Apart;
 pub use self::fit::Misfit;
-pub use self::rates::{Evidence, Peak};
+pub use self::rates::{Evidence, Peak, RINGING};
 use super::kinematics::{Configurations, Drive};
 
 /// Points that are no further apart are taken for samples of a smooth motion, in seconds.

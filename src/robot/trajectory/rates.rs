@@ -13,7 +13,9 @@ use crate::robot::kinematics::{Configurations, JointKind, Rate};
 const STRIDES: [usize; 4] = [1, 4, 16, 64];
 
 /// The share of a curve's speed that may be ringing, between samples.
-const RINGING: f64 = 0.05;
+pub const RINGING: f64 = 0.05;
+/// Or else, the share of its change in speed.
+const RINGING_OF_CHANGE: f64 = 0.25;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Evidence {
@@ -79,7 +81,12 @@ impl Trajectory {
                 if let Some(mut peak) = self.peak_of_curve(step, joint, kind, rate) {
                     match (is_ringing, rate) {
                         (false, _) => {}
-                        (true, Rate::Speed) => peak.doubt += RINGING * peak.value,
+                        (true, Rate::Speed) => {
+                            let [from, to] =
+                                [0.0, 1.0].map(|it| self.curve(step, joint).derivative().at(it));
+                            let change = (to - from).abs() / self.duration(step);
+                            peak.doubt += (RINGING * peak.value).max(RINGING_OF_CHANGE * change);
+                        }
                         (true, _) => continue,
                     }
                     offer(step + 1, peak);
@@ -87,6 +94,18 @@ impl Trajectory {
             }
         }
         peaks
+    }
+
+    /// How far the joint's positions may be off for having been printed.
+    pub fn rounding(&self, joint: usize, kind: JointKind) -> f64 {
+        rounding::of_values(
+            &Vec::from_iter(self.positions.column(joint).filter(|it| !it.is_nan())),
+            kind,
+        )
+    }
+
+    pub fn rounding_of_times(&self, run: &Range<usize>) -> f64 {
+        rounding::of_times(&self.times[run.start..=run.end])
     }
 
     /// Of the motion in `step` as it is interpolated. `None` for a straight one.

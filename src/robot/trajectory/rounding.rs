@@ -57,13 +57,28 @@ pub fn of_values(values: &[f64], kind: JointKind) -> f64 {
         .fold(largest * f64::from(f32::EPSILON) / 2.0, f64::max)
 }
 
-/// In seconds. Times that rise evenly, but for the last, are as they were meant.
+/// In seconds. Times that rise evenly, but for the last, are as they were meant. Steps that keep
+/// differing by one last digit are even ones that were rounded, as at 60 Hz.
 pub fn of_times(times: &[f64]) -> f64 {
     const NANOSECOND: f64 = 1e-9;
-    let mut steps = times[..times.len() - 1].array_windows().map(|[a, b]| b - a);
-    let first = steps.next().unwrap_or_default();
-    match steps.all(|it| (it - first).abs() <= 2.5 * NANOSECOND) {
-        true => NANOSECOND,
+    let steps = || times[..times.len() - 1].array_windows().map(|[a, b]| b - a);
+    let (shortest, longest) = (
+        steps().fold(f64::INFINITY, f64::min),
+        steps().fold(0.0, f64::max),
+    );
+    let digit = longest - shortest;
+    if digit <= 2.5 * NANOSECOND {
+        return NANOSECOND;
+    }
+    let is_digit = [1e-3, 1e-4, 1e-5]
+        .iter()
+        .any(|it| (digit / it - 1.0).abs() < 0.05)
+        && digit < shortest / 3.0;
+    let long = steps()
+        .filter(|it| *it > shortest.midpoint(longest))
+        .count();
+    match is_digit && long.min(steps().count() - long) >= TELLING {
+        true => digit / 2.0,
         false => 1e-6,
     }
 }

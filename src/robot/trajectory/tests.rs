@@ -100,6 +100,18 @@ fn samples_never_demand_more_than_their_motion_and_nearly_as_much() {
             .values
             .iter_mut()
             .for_each(|it| *it = format!("{:.5e}", *it + 0.7).parse().unwrap());
+        let mut clocked = switched::<2>(step / 2.4 * 2.0);
+        clocked
+            .times
+            .iter_mut()
+            .for_each(|it| *it = (*it * 1e4).round() / 1e4);
+        assert!(
+            Rate::ALL
+                .into_iter()
+                .zip(SWITCHED)
+                .all(|it| peak(&clocked, it.0)[1] <= it.1),
+            "{step}"
+        );
         for (index, trajectory) in [
             printed,
             streamed,
@@ -176,7 +188,10 @@ fn rates_that_belong_to_another_motion_do_not_fit() {
 #[test]
 fn other_samples_of_one_motion_are_not_apart_but_a_bump_or_a_delay_is() {
     let most = |a: &Trajectory, b: &Trajectory| {
-        a.apart(b, 0).iter().map(Apart::certain).fold(0.0, f64::max)
+        a.apart(b, 0, true)
+            .iter()
+            .map(Apart::certain)
+            .fold(0.0, f64::max)
     };
     let tolerance = 0.001f64.to_radians();
     for step in [0.001, 0.007, 0.05] {
@@ -202,6 +217,11 @@ fn other_samples_of_one_motion_are_not_apart_but_a_bump_or_a_delay_is() {
     late.times.iter_mut().for_each(|it| *it += 0.002);
     assert!((most(&old, &bumped) - 0.001).abs() < 1e-5);
     assert!((most(&old, &late) - 0.002 * SWITCHED[0]).abs() < 1e-5);
+    for step in [0.01, 0.02] {
+        let mut jolted = switched::<4>(step);
+        jolted.velocities.as_mut().unwrap().values[30] += 1.0;
+        assert!(most(&switched::<4>(0.01), &jolted) > 0.1 * step, "{step}");
+    }
     // The same two points, but no longer from rest: 4/27 of a velocity times the step.
     let apart = most(
         &of([[0.0; 3], [1.0, 1.0, 0.0]]),

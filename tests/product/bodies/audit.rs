@@ -201,7 +201,7 @@ fn an_srdf_must_be_true_of_its_robot() {
         )
     };
     let srdf = "<robot><virtual_joint name='mount' child_link='base'/><group name='arm'><joint name='mount'/><joint name='elbow'/></group>
-        <group_state name='home' group='arm'><joint name='elbow' value='1'/></group_state>
+        <group_state name='home' group='arm'><joint name='mount' value='0 0 0 0 0 0 1'/><joint name='elbow' value='1'/></group_state>
         <disable_collisions link1='base' link2='upper'/><disable_collisions link1='upper' link2='fore'/>
         <disable_collisions link1='base' link2='fore' reason='Never'/></robot>";
     let project = project(
@@ -245,4 +245,26 @@ fn an_srdf_must_be_true_of_its_robot() {
         &project.expect("new")["warnings"],
         "the link `old` (line 3)",
     );
+}
+
+#[test]
+fn an_srdfs_pose_says_where_the_joints_really_stand_by_either_name() {
+    let keys =
+        "models: {robot: {urdf: arm.urdf, coupling: {elbow: {shoulder: -1}}, names: {elbow: knee}}}
+        srdf: arm.srdf\nchecks: {srdf: true}";
+    for (joint, value, status) in [
+        ("elbow", 2.9, "new"),
+        ("elbow", -2.9, "new"),
+        ("elbow", 3.1, "failed"),
+        ("knee", 3.1, "failed"),
+    ] {
+        let joints =
+            format!("<joint name='shoulder' value='2'/><joint name='{joint}' value='{value}'/>");
+        let srdf = format!(
+            "<robot><group name='g'/><group_state name='a' group='g'>{joints}</group_state></robot>"
+        );
+        project(&bars(), keys)
+            .write("arm.srdf", srdf)
+            .expect(status);
+    }
 }

@@ -86,6 +86,12 @@ fn what_is_said_of_a_link_does_not_hold_for_an_obstacle_on_it() {
         check(&project.expect("failed"), "clearance")["places"],
         serde_json::json!(["upper – post", "fore – pin"])
     );
+    assert_says(
+        &project
+            .edit(CASE, "name: pin", "name: upper")
+            .expect("error")["message"],
+        "already a body",
+    );
 }
 
 #[test]
@@ -97,6 +103,12 @@ fn a_body_on_the_tool_moves_with_it() {
         checks: {clearance: 1}",
     );
     assert_value(&project.expect("new"), "clearance", 35.0, 1e-6);
+    assert_value(
+        &project.edit(URDF, "'fore'", "'tool'").expect("new"),
+        "clearance",
+        35.0,
+        1e-6,
+    );
     assert_says(
         &project
             .edit(CASE, "link: tool", "link: fore_arm")
@@ -125,8 +137,11 @@ fn neighbours_are_checked_beyond_the_region_of_their_joint() {
             "the region around the joint of: upper – fore"
         ));
         if elbow == 120 {
-            let gap =
-                |radius: f64| 2.0 * radius * (30f64.to_radians() - (20.0 / radius).asin()).sin();
+            // The nearest points are on the edges, 20 mm above the plane of the joint.
+            let gap = |radius: f64| {
+                let in_plane = (radius * radius - 400.0).sqrt();
+                2.0 * in_plane * (30f64.to_radians() - (20.0 / in_plane).asin()).sin()
+            };
             assert_value(
                 &case,
                 "clearance",
@@ -145,6 +160,19 @@ fn neighbours_are_checked_beyond_the_region_of_their_joint() {
         "exclude: [{pair: [base, fore], within: 5}]\nchecks: {clearance: 0}",
     );
     assert_says(&far.expect("error")["message"], "one turning joint");
+    let whole = project(
+        &bars(),
+        "bodies: exact\nexclude: [{pair: [upper, fore], within: 90 m}]",
+    );
+    assert_says(
+        &whole.expect("error")["message"],
+        "all within this distance",
+    );
+    let cut = project(
+        &bars(),
+        "bodies: exact\nexclude: [{pair: [upper, fore], within: 90}]\nexpect: [{pair: [upper, fore], clearance: 0}]",
+    );
+    cut.expect("new");
 }
 
 #[test]
@@ -178,6 +206,12 @@ fn a_shape_that_a_command_moves_or_resizes_is_a_change() {
     for (old, new, by) in [
         ("0.2 0.3", "0.2 0.32", "10 mm"),
         ("length='0.2'", "length='0.21'", "5 mm"),
+        (
+            "xyz='0 0 1'",
+            "xyz='0 0 1' rpy='1.5707963268 0 0'",
+            "200 mm",
+        ),
+        ("scale='1 1 1'", "scale='1 -1 1'", "another mesh"),
         ("scale='1 1 1'", "scale='1 1 1.5'", "50 mm"),
     ] {
         let project = project(&arm(shapes.each_ref().map(String::as_str)), keys);
@@ -187,4 +221,25 @@ fn a_shape_that_a_command_moves_or_resizes_is_a_change() {
             .edit(URDF, old, new);
         assert_says(&project.expect("changed")["message"], by);
     }
+}
+
+#[test]
+fn what_has_no_body_is_named() {
+    let visual = shape("0 0 0", "sphere radius='0.01'").replace("collision", "visual");
+    let urdf = arm([
+        &shape("0 0 1", "sphere radius='0.01'"),
+        &shape("0 0 0", "sphere radius='0.01'"),
+        &visual,
+    ]);
+    let keys = "models: {robot: {urdf: '{variant}.urdf'}}\nvariants: {a: [], b: []}\nbodies: exact
+        obstacles: [{name: torch, link: fore, sphere: 1}]\nchecks: {clearance: 0}";
+    let case = project("", keys)
+        .write("a.urdf", &urdf)
+        .write("b.urdf", urdf.replace("'fore'", "'long'"))
+        .expect("new");
+    assert!(leaves_open(
+        &case,
+        "a visual and no collision shape: long (in b)"
+    ));
+    assert_says(&case["warnings"], "their link is missing: torch (in b)");
 }

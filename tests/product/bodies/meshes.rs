@@ -40,9 +40,12 @@ fn a_mesh_is_found_from_the_urdf_or_its_package_at_any_scale() {
 fn a_mesh_is_pinned_and_one_that_is_lost_or_damaged_is_an_error() {
     let project = project(&two_cubes("filename='cube.obj'"), EXACT);
     project.write("cube.obj", cube(0.1)).approve();
+    let case = project.write("cube.obj", cube(0.11)).expect("changed");
+    assert_says(&case, "cube.obj");
+    assert_says(&case, "another mesh");
     assert_says(
-        &project.write("cube.obj", cube(0.11)).expect("changed"),
-        "cube.obj",
+        &project.write("cube.obj", cube(0.0001)).expect("changed")["warnings"],
+        "is 0.1 mm across",
     );
     assert_says(
         &project

@@ -202,6 +202,16 @@ fn moveits_limits_come_before_the_urdfs() {
             "failed",
             "outside its limits of -171.887 to 114.592",
         ),
+        (
+            "has_velocity_limits: yes, max_velocity: !degrees  90",
+            "failed",
+            "159.15% of its limit",
+        ),
+        (
+            "max_velocity: 9, has_jerk_limits: false, max_jerk: .nan",
+            "new",
+            "27.78% of its limit",
+        ),
         ("max_velocty: 9", "error", "max_velocity"),
         ("has_jerk_limits: true", "error", "needs a `max_jerk`"),
         ("max_velocity: fast", "error", "not a number"),
@@ -220,4 +230,57 @@ fn moveits_limits_come_before_the_urdfs() {
             },
         );
     }
+}
+
+#[test]
+fn a_held_joint_that_coupling_moves_has_its_speed_checked() {
+    let project = project(
+        "time,shoulder\n0,0\n0.5,-0.5\n",
+        "hold: {'*': 0}\nchecks: {joint_speed: 100%}",
+    );
+    let case = project
+        .edit(
+            CASE,
+            "packages",
+            "coupling: {elbow: {shoulder: -3}}, packages",
+        )
+        .expect("failed");
+    assert_eq!(
+        check(&case, "joint_speed")["places"],
+        json!(["elbow point 2"])
+    );
+}
+
+#[test]
+fn the_tool_is_as_fast_as_the_curve_through_samples_but_not_as_their_rounding() {
+    let halting =
+        Vec::from_iter((0..9).map(|it| [f64::from(it) * 0.02, f64::from(it) * 0.02, 0.0]));
+    let case = project(message(&halting), "checks: {tool_speed: 900 mm/s}").expect("failed");
+    assert_value(&case, "tool_speed", 1.5 * 700.0, 1e-3);
+    let rows = (0..200).map(|it| {
+        format!(
+            "{:.3},{:.2},0,0\n",
+            f64::from(it) * 0.004,
+            f64::from(it) * 0.004 * 19.3
+        )
+    });
+    let table = format!(
+        "time,turn (deg),shoulder,elbow\n{}",
+        String::from_iter(rows)
+    );
+    let project = project(table, "checks: {tool_speed: 237 mm/s}");
+    project.expect("new");
+    project.edit(CASE, "237", "230").expect("failed");
+}
+
+#[test]
+fn a_jump_that_only_the_interpolation_makes_is_listed() {
+    let trapezoid = message(&[
+        [0.0; 3],
+        [0.5, 0.25, 1.0],
+        [2.0, 1.75, 1.0],
+        [2.5, 2.0, 0.0],
+    ]);
+    let case = project(trapezoid, "checks: {joint_jerk: 5 rad/s3}").expect("new");
+    assert!(leaves_open(&case, "where a cubic's acceleration jumps"));
 }

@@ -59,3 +59,19 @@ fn a_known_failure_of_timing_is_still_compared() {
         "5.72958 deg at point 2",
     );
 }
+
+#[test]
+fn a_velocity_that_bends_the_curve_is_a_change_between_samples_too() {
+    let plan =
+        |first: f64, second| message(&[[0.0, 0.0, first], [second, 0.0, 0.0], [second, 0.0, 0.0]]);
+    for second in [0.02, 2.0] {
+        let project = project(plan(0.0, second), "");
+        project
+            .edit(CASE, "units", "expect_failure: [timing]\nunits")
+            .approve();
+        assert_says(
+            &project.write(PLAN, plan(1.0, second)).expect("changed")["message"],
+            "turn moved by up to",
+        );
+    }
+}

@@ -20,6 +20,9 @@ fn every_spelling_gives_the_same_speed_whatever_the_cases_units() {
         ROS_2,
         ROS_1,
         &crlf,
+        &message(&[[0.0; 3], [1.5, 1.0, 0.0]])
+            .replace("time_from_start", "timeFromStart")
+            .replace("nanosec", "nsec"),
         &ROS_2.repeat(2),
         &message(&[[0.0; 3], [1.5, 1.0, 0.0]]),
         table,
@@ -53,6 +56,14 @@ fn what_would_be_misread_is_refused() {
             "none for `shoulder`",
         ),
         (message(&[[0.0, 0.0]]), "two points or more"),
+        (
+            ROS_1.replace("velocities: [", "velocities: [0.0, "),
+            "more velocities than positions",
+        ),
+        (
+            "time,turn,shoulder,elbow\n1.7e12,0,0,0\n1.8e12,0,0,0\n".to_owned(),
+            "not in seconds",
+        ),
         (
             "time,q1,q2,q3\n0,0,0,0\n1,1,0,0\n".to_owned(),
             "by name alone",

@@ -124,8 +124,9 @@ fn gap(
         body::pairs(&bodies.list).filter(|it| bodies.is_pair(it.map(|it| bodies.party(it)), names)),
     );
     let checked = |pair: &[usize; 2]| bodies.pairs.binary_search(pair).ok();
-    let measured = |pair: &[usize; 2]| {
-        checked(pair).map_or_else(|| bodies.whole(*pair), |it| bodies.measured[it].clone())
+    let measured = |pair: &[usize; 2]| match checked(pair) {
+        Some(index) if is_nearest => bodies.measured[index].clone(),
+        _ => bodies.whole(*pair),
     };
     let pairs: Vec<Pair> = named.iter().map(measured).collect();
     let (own, gap) = pair::nearest(&pairs, poses, f64::INFINITY)?;

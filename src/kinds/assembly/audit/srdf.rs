@@ -18,6 +18,9 @@ use crate::robot::collision::pair::{self, Gap, Pair, TOUCH};
 use crate::robot::description::srdf::{Mention, State};
 use crate::robot::kinematics::{JointKind, Limits, Pose, Tree, random};
 
+/// Two links that are said never to meet, with each two of their bodies.
+type Never<'a> = (&'a [String; 2], Vec<Pair>);
+
 /// The names that the judged model lacks in every variant that shares this SRDF.
 pub fn stale<'a>(variant: &'a Variant, all: &[Variant]) -> Vec<&'a Mention> {
     let sharing = || {
@@ -135,9 +138,24 @@ fn named_pose(state: &State, tree: &Tree, bodies: &Bodies) -> Result<Vec<Fault>>
             .iter()
             .map(|it| it.limits.map_or(0.0, rest)),
     );
-    for (variable, value) in state.values(tree)? {
+    let is_called = |own: &str, name: &str| {
+        bodies
+            .model
+            .mechanism
+            .as_ref()
+            .is_some_and(|it| it.is_called(own, name))
+    };
+    let find = |name: &str| {
+        tree.variable_index(name).or_else(|| {
+            tree.variables()
+                .iter()
+                .position(|it| is_called(&it.name, name))
+        })
+    };
+    for (variable, value) in state.values(tree, find)? {
         configuration[variable] = value;
     }
+    let configuration = tree.configuration_for(configuration);
     let mut causes = Vec::from_iter(excursions(tree, &configuration).map(|it| it.2));
     let is_met = |(index, gap): &(usize, Gap)| gap.mm < bodies.measured[*index].least_allowed(0.0);
     if let Some((index, gap)) =
@@ -157,11 +175,7 @@ fn named_pose(state: &State, tree: &Tree, bodies: &Bodies) -> Result<Vec<Fault>>
     Ok(causes.into_iter().map(fault).collect())
 }
 
-fn meetings(
-    tree: &Tree,
-    never: &[(&[String; 2], Vec<Pair>)],
-    Sampling { seed, count }: Sampling,
-) -> Vec<Fault> {
+fn meetings(tree: &Tree, never: &[Never], Sampling { seed, count }: Sampling) -> Vec<Fault> {
     let range = |limits: Option<Limits>, kind| {
         let reach = if kind == JointKind::Revolute { PI } else { 0.0 };
         let limits = limits.filter(|it| (it.upper - it.lower).is_finite());
@@ -174,7 +188,7 @@ fn meetings(
     let values = random::draw(seed, if never.is_empty() { 0 } else { count }, &ranges);
     let mut met = vec![(0, None); never.len()];
     for configuration in values.chunks_exact(ranges.len().max(1)) {
-        let poses = link_poses(tree, configuration);
+        let poses = link_poses(tree, &tree.configuration_for(configuration.to_vec()));
         for ((_, pairs), (times, first)) in never.iter().zip(&mut met) {
             if pairs
                 .iter()
@@ -185,10 +199,7 @@ fn meetings(
             }
         }
     }
-    let fault = |(([a, b], pairs), (times, first)): (
-        &(&[String; 2], Vec<Pair>),
-        (usize, Option<&[f64]>),
-    )| {
+    let fault = |(([a, b], pairs), (times, first)): (&Never, (usize, Option<&[f64]>))| {
         let (first, [from, to]) = (first?, pairs[0].links);
         let joints = tree
             .variables_moving(from, &[to])

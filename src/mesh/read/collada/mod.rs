@@ -8,6 +8,7 @@ mod faces;
 mod tests;
 
 use std::collections::HashMap;
+use std::collections::hash_map::Entry;
 use std::str::FromStr;
 
 use nalgebra::{Matrix4, Rotation3, Vector3};
@@ -135,10 +136,11 @@ impl<'a> File<'a> {
                     }
                     "instance_geometry" => {
                         let geometry = self.target(child, "url", "geometry")?;
-                        if !geometries.contains_key(&geometry.id()) {
-                            geometries.insert(geometry.id(), self.faces(geometry)?);
-                        }
-                        for corners in &geometries[&geometry.id()] {
+                        let faces = match geometries.entry(geometry.id()) {
+                            Entry::Occupied(known) => known.into_mut(),
+                            Entry::Vacant(slot) => slot.insert(self.faces(geometry)?),
+                        };
+                        for corners in faces {
                             let [a, b, c] = corners
                                 .map(|it| point(scene_from_node.transform_point(&it).into(), 1.0));
                             triangles.push([a?, b?, c?]);
