@@ -7,6 +7,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::pose::{Pose, PoseKeys};
+use super::robot::UpAxisKey;
 use super::scene::CapsuleShape;
 use super::source::Source;
 use crate::base::problem::{KeyPath, Problem, Result};
@@ -87,16 +88,6 @@ pub struct MeshOptions {
 pub enum Scale {
     Scalar(f64),
     List([f64; 3]),
-}
-
-/// What a COLLADA file's `<up_axis>` does.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Deserialize, JsonSchema)]
-#[serde(rename_all = "lowercase")]
-pub enum UpAxisKey {
-    /// Nothing, as in RViz and MoveIt. This is the default.
-    Ignore,
-    /// The mesh is turned so that this axis becomes Z.
-    Apply,
 }
 
 pub enum ObstacleForm<'a> {

@@ -5,7 +5,6 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::bodies::UpAxisKey;
 use super::placeholder::mentions;
 use super::pose::Pose;
 use super::source::Source;
@@ -49,6 +48,16 @@ pub enum Packages {
     Scalar(String),
     List(Vec<String>),
     Map(BTreeMap<String, String>),
+}
+
+/// What a COLLADA file's `<up_axis>` does.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum UpAxisKey {
+    /// Nothing, as in RViz and MoveIt. This is the default.
+    Ignore,
+    /// The mesh is turned so that this axis becomes Z.
+    Apply,
 }
 
 #[derive(Debug, Clone, Deserialize, JsonSchema)]

@@ -31,15 +31,7 @@ impl WaypointChecks<'_> {
         let waypoints = self.waypoints;
         self.leave_open_for("range", |joint| waypoints.range(joint).is_none());
         let Some(furthest) = waypoints.worst_excursion() else {
-            let check = Check {
-                name: "joint_limits",
-                passed: true,
-                ..Check::default()
-            };
-            return self
-                .findings
-                .checks
-                .push(check.saying("No joint of the robot has limits."));
+            return self.findings.checks.push(no_limits());
         };
         let passed = furthest.worst.failing == 0;
         let joints = (0..waypoints.joints().len()).filter(|_| !passed);
@@ -270,4 +262,14 @@ impl WaypointChecks<'_> {
     fn step_noise_of(&self, joint: usize) -> f64 {
         2.0 * self.noise_of(joint)
     }
+}
+
+/// `joint_limits`, which always runs, where it has nothing to measure.
+pub fn no_limits() -> Check {
+    let check = Check {
+        name: "joint_limits",
+        passed: true,
+        ..Check::default()
+    };
+    check.saying("No joint of the robot has limits.")
 }

@@ -23,7 +23,7 @@ fn main() -> Result<()> {
         }
         ["fk", urdf, tip, joints, poses] => nanoseconds_a_pose(urdf, tip, joints, poses)?,
         ["nearest", robot, keys, poses] => milliseconds_a_pose(robot, keys, poses)?,
- _ => return Err("run benches/run.py".into()),
+        _ => return Err("run benches/run.py".into()),
     };
     println!("{measured}");
     Ok(())
@@ -77,16 +77,21 @@ fn nanoseconds_a_pose(urdf: &str, tip: &str, joints: &str, poses: &str) -> Resul
 fn milliseconds_a_pose(robot: &str, keys: &str, poses: &str) -> Result<f64> {
     let (bodies, text) = (bench::Bodies::new(robot, keys)?, fs::read_to_string(poses)?);
     let rows = Vec::from_iter(text.lines().map(|it| Vec::from_iter(it.split(','))));
-    let end = rows[0].iter().position(|it| *it == "link_a").ok_or("no `link_a`")?;
+    let end = rows[0]
+        .iter()
+        .position(|it| *it == "link_a")
+        .ok_or("no `link_a`")?;
     let mut took = 0.0;
     for row in &rows[1..] {
         let joints = (1..end).map(|it| Ok((rows[0][it], row[it].parse()?)));
         let joints: Vec<_> = joints.collect::<Result<_>>()?;
         let expected_mm = row[end + 2].parse::<f64>()? * 1000.0;
-        took += seconds(|| match (bodies.least_gap_mm(&joints)? - expected_mm).abs() <= 0.001 {
-            true => Ok(()),
-            false => Err(format!("{} has another gap", row[0]).into()),
-        })?;
+        took += seconds(
+            || match (bodies.least_gap_mm(&joints)? - expected_mm).abs() <= 0.001 {
+                true => Ok(()),
+                false => Err(format!("{} has another gap", row[0]).into()),
+            },
+        )?;
     }
     Ok(took * 1000.0 / (rows.len() - 1) as f64)
 }

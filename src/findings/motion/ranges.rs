@@ -3,6 +3,7 @@
 use super::audit::{MotionAudit, also};
 use crate::base::text::fixed;
 use crate::findings::robot::joint_value;
+use crate::findings::waypoints::no_limits;
 use crate::findings::{Check, Draw};
 use crate::robot::kinematics::Limits;
 use crate::robot::series::Series;
@@ -65,15 +66,7 @@ impl MotionAudit<'_> {
             Vec::from_iter(unlimited.map(|&it| &self.variable(it).name)),
         );
         let Some((rows, (point, worst))) = rows.zip(worst) else {
-            let check = Check {
-                name: "joint_limits",
-                passed: true,
-                ..Check::default()
-            };
-            return self
-                .findings
-                .checks
-                .push(check.saying("No joint of the robot has limits."));
+            return self.findings.checks.push(no_limits());
         };
         let (variable, Limits { lower, upper }) = (self.variable(worst.joint), worst.limits);
         let (kind, passed) = (variable.kind, rows.failing == 0);

@@ -1,6 +1,6 @@
 //! Which checks run: a modular robot's frames, clearances, rules and labels, variant by variant.
 
-use super::audit::{enclosure, expect, inertia, joints, srdf};
+use super::audit::Audit;
 use super::bodies::Bodies;
 use super::caveats::Caveats;
 use super::clearance::Proximity;
@@ -13,12 +13,12 @@ use super::load::LoadedAssembly;
 use super::model::Variant;
 use super::rules::Rules;
 use super::swept::Sweeps;
-use super::tally::{Limit, MAX_DETAILED, Tally, VariantResult};
+use super::tally::{Limit, MAX_DETAILED, Tallies};
 use super::wording::table;
 use super::{agreement, clearance, coverage, frames, golden, labels, names, rules, swept, tally};
 use crate::base::formula::Condition;
 use crate::base::problem::{KeyPath, Problem, Result};
-use crate::findings::bodies::stale_names;
+
 use crate::findings::{Draw, Findings, Table};
 use crate::robot::kinematics::{Aspect, Tolerance};
 
@@ -50,7 +50,7 @@ pub fn run(
         variants,
         models: &models,
         proximities: &proximities,
-        tallies: Vec::new(),
+        tallies: Tallies::default(),
         caveats: Caveats::default(),
         findings: Findings::default(),
     };
@@ -60,8 +60,15 @@ pub fn run(
     checks.agreement();
     checks.rules_and_coverage()?;
     checks.labels(&loaded.labels);
-    checks.of_bodies()?;
-    checks.of_joints_and_masses();
+    let audit = Audit {
+        case,
+        variants,
+        models: &models,
+        caveats: &mut checks.caveats,
+        tallies: &mut checks.tallies,
+        tables: &mut checks.findings.tables,
+    };
+    audit.run()?;
     if draw == Draw::Figures {
         checks.draw(&comparisons);
     }
@@ -75,7 +82,7 @@ pub fn frames_alone(case: &Assembly, variants: &[Variant]) -> Result<Findings> {
         variants,
         models: &[],
         proximities: &[],
-        tallies: Vec::new(),
+        tallies: Tallies::default(),
         caveats: Caveats::default(),
         findings: Findings::default(),
     };
@@ -89,28 +96,12 @@ struct VariantChecks<'a> {
     variants: &'a [Variant],
     models: &'a [Vec<Bodies<'a>>],
     proximities: &'a [Proximity<'a>],
-    tallies: Vec<Tally>,
+    tallies: Tallies,
     caveats: Caveats,
     findings: Findings,
 }
 
 impl<'a> VariantChecks<'a> {
-    fn tally(
-        &mut self,
-        name: &'static str,
-        limit: Limit,
-        noise: f64,
-        results: impl IntoIterator<Item = Option<VariantResult>>,
-    ) {
-        let results = results.into_iter().collect();
-        self.tallies.push(Tally {
-            name,
-            limit,
-            noise,
-            results,
-        });
-    }
-
     fn show(&mut self, table: Table) {
         if !table.rows.is_empty() {
             self.findings.tables.push(table);
@@ -126,6 +117,7 @@ impl<'a> VariantChecks<'a> {
     fn detailed(&self) -> Vec<usize> {
         let fails = |index: usize| {
             self.tallies
+                .0
                 .iter()
                 .any(|it| it.results[index].as_ref().is_some_and(|it| !it.passed))
         };
@@ -159,7 +151,7 @@ impl<'a> VariantChecks<'a> {
             if given.is_some() {
                 let results = all.iter().map(|it| frames::measure(it, aspect));
                 let limit = Limit::AtMost(limit.shown(aspect));
-                self.tally(name, limit, self.noise(aspect), results);
+                self.tallies.add(name, limit, self.noise(aspect), results);
             }
         }
         for comparison in self.detailed().into_iter().flat_map(|index| &all[index]) {
@@ -175,7 +167,7 @@ impl<'a> VariantChecks<'a> {
         }
         if let Some(limit) = case.checks.clearance_mm() {
             let results = proximities.iter().map(|proximity| proximity.measure(limit));
-            self.tally(
+            self.tallies.add(
                 "clearance",
                 Limit::AtLeast(limit),
                 self.noise(Aspect::Position),
@@ -205,7 +197,7 @@ impl<'a> VariantChecks<'a> {
             .map(|proximity| Sweeps::new(proximity, limit));
         let sweeps = sweeps.collect::<Result<Vec<_>>>()?;
         let noise = self.noise(Aspect::Position) + swept::PRECISION;
-        self.tally(
+        self.tallies.add(
             "swept_clearance",
             Limit::AtLeast(limit),
             noise,
@@ -236,7 +228,8 @@ impl<'a> VariantChecks<'a> {
             let results = found.iter().map(|found| agreement::measure(found, limit));
             // Each of the two gaps has its own.
             let noise = 2.0 * self.noise(Aspect::Position);
-            self.tally("clearance_agreement", Limit::AtMost(limit), noise, results);
+            self.tallies
+                .add("clearance_agreement", Limit::AtMost(limit), noise, results);
         }
         self.show(agreement::listing(
             self.variants,
@@ -253,7 +246,8 @@ impl<'a> VariantChecks<'a> {
             let results = variants
                 .iter()
                 .map(|variant| rules.measure(variant, &mut rows));
-            self.tally("rules", Limit::AtLeast(0.0), Condition::PRECISION, results);
+            self.tallies
+                .add("rules", Limit::AtLeast(0.0), Condition::PRECISION, results);
             self.show(table("Rules", &rules::COLUMNS, rows));
         }
         for variant in variants {
@@ -275,7 +269,7 @@ impl<'a> VariantChecks<'a> {
             .map(|it| Coverage::of(it.variant, it.bodies, &rules))
             .collect();
         if case.checks.coverage {
-            self.tally(
+            self.tallies.add(
                 "coverage",
                 Limit::AtMost(0.0),
                 0.0,
@@ -292,102 +286,11 @@ impl<'a> VariantChecks<'a> {
             return;
         }
         let results = labels::measure(self.variants, tables, self.models);
-        self.tally("labels", Limit::AtMost(0.0), 0.0, results);
+        self.tallies.add("labels", Limit::AtMost(0.0), 0.0, results);
         for (variant, labels) in self.variants.iter().zip(tables) {
             self.caveats.of_labels(variant, labels);
         }
         self.caveats.of_slots(self.variants, tables);
-    }
-
-    fn of_bodies(&mut self) -> Result<()> {
-        let (case, variants, none) = (self.case, self.variants, Limit::AtMost(0.0));
-        let judged = Vec::from_iter(self.proximities.iter().map(|it| it.bodies));
-        for (variant, bodies) in variants.iter().zip(&judged) {
-            if case.measures_bodies() {
-                self.caveats.of_shapes(case, variant, bodies);
-            }
-            if case.checks.srdf().is_none()
-                && let Some(warning) = stale_names(&srdf::stale(variant, variants))
-            {
-                self.caveats.warnings.add(variant, warning);
-            }
-        }
-        if !case.expect.is_empty() {
-            let mut rows = Vec::new();
-            self.tally(
-                "expect",
-                none,
-                0.0,
-                expect::measure(&case.expect, variants, &judged, &mut rows)?,
-            );
-            self.show(table("Expectations", &expect::COLUMNS, rows));
-        }
-        if let Some(limit) = case.checks.enclosure.map(|it| it.get()) {
-            let mut rows = Vec::new();
-            let measure = |(variant, models): (_, &Vec<_>)| {
-                enclosure::measure(variant, models, limit, &mut rows, &mut self.caveats)
-            };
-            let results = Vec::from_iter(variants.iter().zip(self.models).map(measure));
-            self.tally(
-                "enclosure",
-                Limit::AtMost(limit),
-                self.noise(Aspect::Position),
-                results,
-            );
-            self.show(table(
-                "Capsules and their shapes",
-                &enclosure::COLUMNS,
-                rows,
-            ));
-        }
-        if let Some(sampling) = case.checks.srdf() {
-            let measure = |(variant, bodies): (_, &&Bodies)| {
-                srdf::measure(variant, variants, bodies, sampling, &mut self.caveats)
-            };
-            let results: Vec<_> = variants
-                .iter()
-                .zip(&judged)
-                .map(measure)
-                .collect::<Result<_>>()?;
-            self.tally("srdf", none, 0.0, results);
-        }
-        Ok(())
-    }
-
-    fn of_joints_and_masses(&mut self) {
-        let (case, variants, none) = (self.case, self.variants, Limit::AtMost(0.0));
-        let poses = variants.iter().map(joints::within_limits);
-        if case.checks.joint_limits {
-            self.tally("joint_limits", none, self.noise(Aspect::Orientation), poses);
-        } else if case.poses.is_some() {
-            for (variant, outside) in variants
-                .iter()
-                .zip(poses)
-                .filter_map(|(a, b)| Some((a, b.filter(|it| !it.passed)?)))
-            {
-                let warning = format!(
-                    "{}; the check `joint_limits: true` would fail on that",
-                    outside.message
-                );
-                self.caveats.warnings.add(variant, warning);
-            }
-        }
-        if case.checks.limit_agreement {
-            let results = Vec::from_iter(
-                variants
-                    .iter()
-                    .map(|it| joints::agreement(case, it, &mut self.caveats)),
-            );
-            self.tally("limit_agreement", none, 0.0, results);
-        }
-        if case.checks.inertia {
-            let results = Vec::from_iter(
-                variants
-                    .iter()
-                    .map(|it| inertia::measure(it, &mut self.caveats)),
-            );
-            self.tally("inertia", none, 0.0, results);
-        }
     }
 
     fn draw(&mut self, comparisons: &[Vec<Comparison>]) {
@@ -397,13 +300,13 @@ impl<'a> VariantChecks<'a> {
             comparisons: &comparisons[index],
         };
         let stages = Vec::from_iter((0..self.variants.len()).map(stage));
-        self.findings.figures = figure::all(&stages, &self.tallies);
+        self.findings.figures = figure::all(&stages, &self.tallies.0);
     }
 
     fn finish(self) -> Result<Findings> {
         let (mut findings, variants) = (self.findings, self.variants);
         let mut not_verified: Vec<_> = self.caveats.not_verified.lines(variants.len()).collect();
-        for tally in &self.tallies {
+        for tally in &self.tallies.0 {
             findings.checks.push(
                 tally
                     .check(variants)
@@ -415,10 +318,10 @@ impl<'a> VariantChecks<'a> {
         findings
             .warnings
             .extend(self.caveats.warnings.lines(variants.len()));
-        if variants.len() > 1 && !self.tallies.is_empty() {
+        if variants.len() > 1 && !self.tallies.0.is_empty() {
             findings
                 .tables
-                .insert(0, tally::overview(variants, &self.tallies));
+                .insert(0, tally::overview(variants, &self.tallies.0));
         }
         Ok(findings)
     }

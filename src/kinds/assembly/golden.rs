@@ -2,11 +2,12 @@
 
 use std::collections::{HashMap, HashSet};
 
-use nalgebra::{Point3, Quaternion, UnitQuaternion, Vector3};
+use nalgebra::{Quaternion, UnitQuaternion, Vector3};
 use serde::{Deserialize, Serialize};
 
 use super::bodies::Bodies;
 use super::difference::{Changes, What};
+use super::landmarks::{CAPSULE_ENDS, MESH, landmarks};
 use super::model::Variant;
 use crate::base::decimal::Places;
 use crate::base::input::Input;
@@ -15,14 +16,10 @@ use crate::base::text::{counted, printable};
 use crate::findings::Difference;
 use crate::findings::bodies::{amount, listed};
 
-use crate::robot::collision::solid::{Form, Solid};
 use crate::robot::kinematics::{Pose, PoseError, Tolerance};
 
 const MAX_MIB: u64 = 1024;
 const MAX_SUMMARY_LINES: usize = 60;
-/// Starts the name of the landmark that says which mesh a body is.
-const MESH: &str = "mesh";
-const CAPSULE_ENDS: [&str; 2] = ["from", "to"];
 
 /// A link in a pose, in mm; or one of the [`landmarks`] of a body, in its link's frame.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
@@ -204,46 +201,6 @@ pub fn rows(variants: &[Variant], models: &[Vec<Bodies>]) -> Vec<Row> {
         }
     }
     rows
-}
-
-/// A radius and some named points. No point of the body moves further than they do.
-fn landmarks(solid: &Solid) -> (f64, Vec<(String, Point3<f64>)>) {
-    let named = |name: &str, point: Point3<f64>| (name.to_owned(), solid.link_from_form * point);
-    let corners = |noun: &str| {
-        let corners = (1..).zip(solid.extent().corners());
-        Vec::from_iter(corners.map(|(number, it)| named(&format!("corner {number} of {noun}"), it)))
-    };
-    match &solid.form {
-        Form::Capsule(it) => (
-            it.radius,
-            CAPSULE_ENDS
-                .map(String::from)
-                .into_iter()
-                .zip(it.axis)
-                .collect(),
-        ),
-        Form::Cylinder(it) => {
-            // A tilt moves the rim as far as it moves the axis at the rim's distance.
-            let (end, rim) = (it.half_length, it.half_length.hypot(it.radius));
-            let heights = [
-                ("bottom", -end),
-                ("top", end),
-                ("lower rim", -rim),
-                ("upper rim", rim),
-            ];
-            (
-                it.radius,
-                heights
-                    .map(|(name, z)| named(name, Point3::new(0.0, 0.0, z)))
-                    .into(),
-            )
-        }
-        Form::Cuboid(_) => (0.0, corners("the box")),
-        Form::Mesh { identity, .. } => {
-            let own = named(&format!("{MESH} {identity}"), solid.extent().centre);
-            (0.0, [corners("its bounds"), vec![own]].concat())
-        }
-    }
 }
 
 /// The golden, and what [`read`] gives for it.

@@ -14,6 +14,7 @@ mod frames;
 mod golden;
 pub mod keys;
 mod labels;
+mod landmarks;
 mod library;
 mod load;
 mod log;

@@ -67,6 +67,28 @@ pub struct Tally {
     pub results: Vec<Option<VariantResult>>,
 }
 
+/// The checks that have run, in their order.
+#[derive(Default)]
+pub struct Tallies(pub Vec<Tally>);
+
+impl Tallies {
+    pub fn add(
+        &mut self,
+        name: &'static str,
+        limit: Limit,
+        noise: f64,
+        results: impl IntoIterator<Item = Option<VariantResult>>,
+    ) {
+        let results = results.into_iter().collect();
+        self.0.push(Tally {
+            name,
+            limit,
+            noise,
+            results,
+        });
+    }
+}
+
 impl Limit {
     /// Whether `a` is worse than `b`. To fail is worse than to pass, and NaN is worst.
     pub fn is_worse(self, a: &VariantResult, b: &VariantResult) -> bool {

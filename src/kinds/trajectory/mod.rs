@@ -56,7 +56,7 @@ impl Kind for Trajectory {
             .input;
         let output = self.read(setup, &golden)?;
         let mut findings = checks::run(self, setup, &surroundings, &output, draw)?;
-        findings.lines_of = Some(golden.name().to_owned());
+        findings.lines_of = (!output.lines.is_empty()).then(|| golden.name().to_owned());
         Ok(Examination {
             findings,
             golden,

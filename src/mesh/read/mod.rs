@@ -1,6 +1,7 @@
 //! Mesh files, told apart by their content.
 
 mod collada;
+mod model;
 mod obj;
 mod polygon;
 mod stl;
@@ -9,6 +10,8 @@ mod tests;
 mod threemf;
 mod vertex;
 
+pub use self::model::UpAxis;
+use self::model::{MAX_TRIANGLES, Model, too_many_triangles};
 use super::{Mesh, Triangle};
 use crate::base::archive::{self, Archive};
 use crate::base::encoding;
@@ -16,23 +19,6 @@ use crate::base::input::Input;
 use crate::base::problem::{Problem, Result};
 
 const MAX_FILE_MIB: u64 = 1024;
-/// Of a [`Model`].
-const MAX_TRIANGLES: usize = 5_000_000;
-
-/// All the faces of a file, in its own unit and axes.
-pub struct Model {
-    pub triangles: Vec<Triangle>,
-    /// If the file says.
-    pub mm_per_unit: Option<f64>,
-    pub up: UpAxis,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum UpAxis {
-    X,
-    Y,
-    Z,
-}
 
 /// The shape of a robot's link, or of an obstacle.
 pub fn read_model(input: &Input) -> Result<Model> {
@@ -52,12 +38,6 @@ pub fn read_model(input: &Input) -> Result<Model> {
         }
     });
     model.map_err(|problem| problem.in_file(input.name()))
-}
-
-fn too_many_triangles() -> Problem {
-    Problem::new(format!(
-        "more than {MAX_TRIANGLES} triangles, the limit for a body"
-    ))
 }
 
 enum Content {

@@ -238,6 +238,10 @@ fn an_srdf_must_be_true_of_its_robot() {
         .write(URDF, urdf(0.2))
         .expect("failed");
     assert_eq!(check(&case, "srdf")["places"], json!(["base – fore"]));
+    let bolted = urdf(0.2)
+        .replace("revolute", "fixed")
+        .replace("0.4 0 0", "0 0 0");
+    project.write(URDF, bolted).expect("new");
     project
         .write("arm.srdf", srdf.replace("link1='upper'", "link1='old'"))
         .edit(CASE, "srdf: true", "srdf: false");

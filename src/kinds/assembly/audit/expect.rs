@@ -1,6 +1,6 @@
 //! `expect`: gaps and joints, against what the user's software recorded or an operator saw.
 
-use super::{Fault, counting};
+use super::fault::{Fault, counting};
 use crate::base::problem::{Problem, Result};
 use crate::base::text::counted;
 use crate::base::yaml::At;

@@ -1,6 +1,6 @@
 //! `inertia`: some body could have each link's mass and inertia.
 
-use super::{Fault, counting};
+use super::fault::{Fault, counting};
 use crate::base::text::{counted, number};
 use crate::kinds::assembly::caveats::Caveats;
 use crate::kinds::assembly::model::Variant;

@@ -1,6 +1,6 @@
 //! `joint_limits`: the poses are within the limits. `limit_agreement`: the models have the same.
 
-use super::{Fault, counting};
+use super::fault::{Fault, counting};
 use crate::base::text::{counted, fixed, number};
 use crate::findings::robot::joint_value;
 use crate::kinds::assembly::caveats::Caveats;

@@ -2,8 +2,8 @@
 
 use std::f64::consts::PI;
 
+use super::fault::{Fault, counting};
 use super::joints::excursions;
-use super::{Fault, counting};
 use crate::base::problem::Result;
 use crate::base::text::counted;
 use crate::findings::bodies::{gap_between, listed};
@@ -13,7 +13,7 @@ use crate::kinds::assembly::caveats::Caveats;
 use crate::kinds::assembly::keys::Sampling;
 use crate::kinds::assembly::model::Variant;
 use crate::kinds::assembly::tally::VariantResult;
-use crate::robot::collision::body::Origin;
+use crate::robot::collision::body::{self, Origin};
 use crate::robot::collision::pair::{self, Gap, Pair, TOUCH};
 use crate::robot::description::srdf::{Mention, State};
 use crate::robot::kinematics::{JointKind, Limits, Pose, Tree, random};
@@ -83,6 +83,9 @@ pub fn measure(
         else {
             continue;
         };
+        if body::are_rigid(tree, [a, b]) {
+            continue;
+        }
         let on = |link| {
             (0..bodies.list.len()).filter(move |&it| {
                 bodies.list[it].link == link && bodies.list[it].origin != Origin::Obstacle

@@ -14,8 +14,8 @@ use std::str::FromStr;
 use nalgebra::{Matrix4, Rotation3, Vector3};
 use roxmltree::Node;
 
+use super::model::{MAX_TRIANGLES, Model, UpAxis, too_many_triangles};
 use super::vertex::point;
-use super::{MAX_TRIANGLES, Model, UpAxis, too_many_triangles};
 use crate::base::problem::{Problem, Result};
 use crate::base::text::shortened;
 use crate::base::units::MM_PER_METRE;

@@ -5,7 +5,7 @@ use serde_json::json;
 use super::chromium::Chromium;
 use super::*;
 use crate::findings::Sort;
-use crate::findings::figure::{Bodies, Capsule, Colouring, Frame, Measure, Skeleton};
+use crate::findings::figure::{Bodies, Capsule, Colouring, Frame, Measure, Outline, Skeleton};
 
 const MARKUP: &str = "</script><!--<script><img src=x>\"'&amp;";
 
@@ -57,8 +57,8 @@ fn chart() -> Figure {
 
 fn bodies() -> Figure {
     let model = |z: f64| Skeleton {
-        solids: Vec::new(),
         name: MARKUP.to_owned(),
+        solids: Vec::new(),
         frames: vec![
             Frame::default(),
             Frame {
@@ -84,6 +84,44 @@ fn bodies() -> Figure {
             ..Measure::default()
         }),
     })
+}
+
+#[test]
+fn a_body_that_is_no_capsule_is_drawn_by_its_outline() {
+    let Some(mut browser) = Chromium::start(1200) else {
+        return;
+    };
+    for (picked, colours) in [("table", "bad"), ("other", "")] {
+        let outline = vec![vec![[0.0, 0.0], [900.0, 0.0], [900.0, 600.0]]];
+        let solids = vec![Outline {
+            name: "table".to_owned(),
+            views: [(); 3].map(|()| outline.clone()),
+        }];
+        // The two points are out of sight, so only the outline can be red.
+        let measure = Measure {
+            fails: true,
+            points: [[1e6; 3]; 2],
+            capsules: vec![(0, picked.to_owned())],
+            ..Measure::default()
+        };
+        let figure = Bodies {
+            title: String::new(),
+            models: vec![Skeleton {
+                solids,
+                ..Skeleton::default()
+            }],
+            measure: Some(measure),
+        };
+        browser.open(
+            &page(&Run::of([case(
+                "cell",
+                Status::Failed,
+                vec![Figure::Bodies(figure)],
+            )])),
+            "",
+        );
+        assert_eq!(browser.eval("coloursOn(one('canvas'), ['bad'])"), colours);
+    }
 }
 
 #[test]

@@ -1,136 +1,35 @@
 //! The meshes of robots and obstacles. Each is pinned by every case, and read once for all.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+mod notes;
+mod reading;
+
+use std::collections::BTreeMap;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, LazyLock, Mutex, OnceLock, PoisonError};
+use std::sync::Arc;
 
-use nalgebra::{Matrix3, Point3, Vector3};
+use nalgebra::{Matrix3, Point3};
 
+pub use self::notes::MeshNotes;
+use self::reading::{EXTENTS, Reading, SURFACES};
 use super::{Placeholders, Sources, not_found, packages};
 use crate::base::input::Input;
 use crate::base::problem::{Problem, Result};
-use crate::base::text::{first_of, number};
+use crate::base::text::number;
 use crate::base::units::MM_PER_METRE;
 use crate::base::yaml::At;
-use crate::case::bodies::{Obstacle, ObstacleForm, Scale, UpAxisKey};
-use crate::case::robot::Robot;
-use crate::mesh::{self, MAX_COORDINATE_MM, Triangle, UpAxis};
+use crate::case::bodies::{Obstacle, ObstacleForm, Scale};
+use crate::case::robot::{Robot, UpAxisKey};
+use crate::mesh::{Triangle, UpAxis};
 use crate::robot::collision::convex::Cuboid;
 use crate::robot::collision::solid::{Form, Solid};
 use crate::robot::collision::surface::Surface;
 use crate::robot::kinematics::{Geometry, Link, Pose, Shape};
 use crate::snapshot::hash::Hash;
 
-const MAX_NAMED: usize = 12;
 /// A mesh of another size is likely to be in the wrong unit.
 const LIKELY_OBSTACLE_MM: Range<f64> = 25.0..25_000.0;
 const LIKELY_LINK_MM: Range<f64> = 2.0..25_000.0;
-
-/// How a file's numbers become mm.
-#[derive(Clone, Copy)]
-struct Reading {
-    /// Unless the file states one.
-    mm_per_unit: Option<f64>,
-    scale: [f64; 3],
-    up_axis: Option<UpAxisKey>,
-}
-
-/// What was made of a file, and what the file says of itself.
-#[derive(Clone)]
-struct Read<T> {
-    made: T,
-    mm_per_unit: Option<f64>,
-    up: UpAxis,
-}
-
-type Key = (Hash, Option<u64>, [u64; 3], bool);
-type Cache<T> = LazyLock<Mutex<HashMap<Key, Arc<OnceLock<Result<Read<T>>>>>>>;
-
-static SURFACES: Cache<Arc<Surface>> = LazyLock::new(Mutex::default);
-static EXTENTS: Cache<Cuboid> = LazyLock::new(Mutex::default);
-
-impl Reading {
-    /// A case that asks for a file while another reads it waits.
-    fn once<T: Clone>(
-        self,
-        cache: &Cache<T>,
-        input: &Input,
-        hash: Hash,
-        make: impl FnOnce(Vec<Triangle>) -> Option<T>,
-    ) -> Result<Read<T>> {
-        let turns = self.up_axis == Some(UpAxisKey::Apply);
-        let key = (
-            hash,
-            self.mm_per_unit.map(f64::to_bits),
-            self.scale.map(f64::to_bits),
-            turns,
-        );
-        let slot = cache
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner)
-            .entry(key)
-            .or_default()
-            .clone();
-        let read = || {
-            let mut model = mesh::read_model(input)?;
-            let unit = model.mm_per_unit.or(self.mm_per_unit).ok_or_else(|| {
-                Problem::new("the mesh has no unit")
-                    .help("set `units: {length: mm}` on the mesh or on the case")
-            })?;
-            for corner in model.triangles.as_flattened_mut() {
-                let upright = match (turns, model.up) {
-                    (true, UpAxis::Y) => Vector3::new(corner.x, -corner.z, corner.y),
-                    (true, UpAxis::X) => Vector3::new(-corner.y, -corner.z, corner.x),
-                    _ => corner.coords,
-                };
-                *corner = (upright.component_mul(&Vector3::from(self.scale)) * unit).into();
-                if !corner.iter().all(|it| it.abs() <= MAX_COORDINATE_MM) {
-                    return Err(Problem::new(
-                        "the mesh reaches beyond 10 km, the limit for a mesh",
-                    )
-                    .help("check its scale"));
-                }
-            }
-            let made = Some(model.triangles)
-                .filter(|it| !it.is_empty())
-                .and_then(make);
-            Ok(Read {
-                made: made.ok_or_else(|| Problem::new("the mesh has no triangles"))?,
-                mm_per_unit: model.mm_per_unit,
-                up: model.up,
-            })
-        };
-        slot.get_or_init(read)
-            .clone()
-            .map_err(|it| it.in_file(input.name()))
-    }
-}
-
-/// What a case's meshes leave open.
-#[derive(Default)]
-pub struct MeshNotes {
-    open: BTreeSet<String>,
-    lying: BTreeSet<String>,
-    pub warnings: BTreeSet<String>,
-}
-
-impl MeshNotes {
-    pub fn not_verified(&self) -> impl Iterator<Item = String> {
-        let lists = [
-            (
-                "whether a body lies inside a mesh that is not closed",
-                &self.open,
-            ),
-            (
-                "the `up_axis` of meshes that are taken as written, as RViz and MoveIt take them (`up_axis: apply` turns them)",
-                &self.lying,
-            ),
-        ];
-        let lists = lists.into_iter().filter(|it| !it.1.is_empty());
-        lists.map(|(what, files)| format!("{what}: {}", first_of(files, MAX_NAMED)))
-    }
-}
 
 impl Sources<'_> {
     fn mesh(
