@@ -3,7 +3,7 @@
 import json
 import math
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import inputs
@@ -11,10 +11,15 @@ from measure import GOLDPATH, NATIVE, PEERS, PYTHON, WORK, Row, approve, cost, p
 
 WAYPOINTS = 10_000
 # The middle and the amplitude of each joint, in rad or m.
-WAVES = {
-    "panda": [(0, 1.5), (0, 0.4), (0, 0.5), (-1.8, 0.4), (0, 1), (2, 0.5), (0.8, 1.5), (0.02, 0)],
-    "open_manipulator_x": [(0, 2.5), (-0.3, 0.4), (-0.1, 0.4), (0.1, 0.6), (0, 0.005)],
-}
+PANDA = [(0, 1.5), (0, 0.4), (0, 0.5), (-1.8, 0.4), (0, 1), (2, 0.5), (0.8, 1.5), (0.02, 0)]
+DIPPING = [(0, 2.5), (-0.3, 0.4), (-0.1, 0.4), (0.1, 0.6), (0, 0.005)]
+# The least gap is the same all the way, so no part of the way is soon seen to be further.
+GLIDING = [(0, 2.8), (-0.5, 0), (0.1, 0), (1.2, 0.3), (0, 0)]
+WAVES: list[tuple[str, str, Sequence[tuple[float, float]]]] = [
+    ("panda", "waving", PANDA),
+    ("open_manipulator_x", "dipping", DIPPING),
+    ("open_manipulator_x", "gliding", GLIDING),
+]
 
 
 class Robot:
@@ -40,7 +45,7 @@ def nearest() -> Iterator[Row]:
         yield Row(work, f"{ours:.2f} ms", f"coal 3.0, all pairs: {theirs:.1f} ms", theirs / ours)
 
 
-def point(index: int, waves: list[tuple[float, float]]) -> dict[str, object]:
+def point(index: int, waves: Sequence[tuple[float, float]]) -> dict[str, object]:
     """Each joint swings at a rate of its own, about forty times in all."""
     rates = [2.5 * (1 + 0.13 * joint) for joint in range(len(waves))]
     joints = [(*wave, rate, rate * index / 100) for wave, rate in zip(waves, rates, strict=True)]
@@ -53,7 +58,7 @@ def point(index: int, waves: list[tuple[float, float]]) -> dict[str, object]:
 
 
 def waypoints() -> Iterator[Row]:
-    for name, waves in WAVES.items():
+    for name, manner, waves in WAVES:
         robot = Robot(name)
         names = robot.poses.read_text().split(",link_a")[0].split(",")[1:]
         message = {"joint_names": names, "points": [point(it, waves) for it in range(WAYPOINTS)]}
@@ -68,5 +73,5 @@ def waypoints() -> Iterator[Row]:
         files = {"cases/arm.yaml": json.dumps(case), "plan.json": json.dumps(message)}
         project = inputs.fresh_project(WORK / "waypoints", files)
         approve(project)
-        work = f"{WAYPOINTS:,} waypoints of {name} proved clear of itself and a table"
+        work = f"{WAYPOINTS:,} waypoints of {name} {manner} over a table, proved clear"
         yield Row(work, str(cost([GOLDPATH, "run"], project)))

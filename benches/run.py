@@ -3,6 +3,7 @@
 Usage: python3 benches/run.py [NAME...]
 
 Needs Linux with prusa-slicer, g++, GNU diff and GNU time. Inputs and peers go to target/bench.
+`nearest` and `waypoints` need GOLDPATH_CORPUS.
 """
 
 import subprocess

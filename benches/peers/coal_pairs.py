@@ -18,7 +18,8 @@ def read(path: Path) -> list[dict[str, str]]:
 
 def main(urdf: str, poses: str, *packages: str) -> None:
     model = pinocchio.buildModelFromUrdf(urdf, mimic=True)
-    shapes = pinocchio.buildGeomFromUrdf(model, urdf, pinocchio.COLLISION, package_dirs=packages)
+    folders = list(packages)
+    shapes = pinocchio.buildGeomFromUrdf(model, urdf, pinocchio.COLLISION, package_dirs=folders)
     links = [model.frames[shape.parentFrame].name for shape in shapes.geometryObjects]
     checked = {(row["link_a"], row["link_b"]) for row in read(Path(poses).with_name("pairs.csv"))}
     for first, a in enumerate(links):

@@ -73,12 +73,13 @@ impl MotionAudit<'_> {
                     let speed = (to.0 - from.0).norm() / time;
                     offer(speed, (from.1 + to.1 + 2.0 * of_times * speed) / time, 1.0);
                 }
-                let (parts, ringing) = match (trajectory.is_sampled(step), trajectory.interpolation)
-                {
-                    (true, Interpolation::Straight) => continue,
-                    (true, _) => (SAMPLED_PARTS, RINGING),
-                    (false, _) => (PARTS, 0.0),
-                };
+                let is_sampled = trajectory.is_sampled(step);
+                let parts = if is_sampled { SAMPLED_PARTS } else { PARTS };
+                let is_straight = trajectory.interpolation == Interpolation::Straight;
+                let (time, off) = (
+                    trajectory.duration(step),
+                    places[step].1 + places[step + 1].1,
+                );
                 for share in (0..=parts).map(|it| it as f64 / parts as f64) {
                     chain.jacobian(&trajectory.at(step, share), &mut columns);
                     let shares = columns.iter().zip(trajectory.velocities_at(step, share));
@@ -86,13 +87,11 @@ impl MotionAudit<'_> {
                         .map(|(column, rate)| column.xyz() * rate)
                         .sum::<Vector3<f64>>()
                         .norm();
+                    let is_stated = !is_straight && share.fract() == 0.0;
+                    let doubt = RINGING * speed + (off + 2.0 * of_times * speed) / time;
                     offer(
                         speed,
-                        if share.fract() == 0.0 {
-                            0.0
-                        } else {
-                            ringing * speed
-                        },
+                        if is_sampled && !is_stated { doubt } else { 0.0 },
                         share,
                     );
                 }

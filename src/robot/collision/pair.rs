@@ -162,7 +162,9 @@ impl Pair {
     }
 
     /// A gap that is kept from one pose of the links to another. One above `enough` may be missed.
-    pub(super) fn floor(&self, ends: [&[Pose]; 2], bounds: Bounds, enough: f64) -> f64 {
+    pub(super) fn floor(&self, ends: [&[Pose]; 2], mut bounds: Bounds, enough: f64) -> f64 {
+        bounds.axis = (ends[0][self.links[0]] * self.solids[0].link_from_form)
+            .inverse_transform_vector(&bounds.axis);
         let ends = ends.map(|poses| poses[self.links[0]].inv_mul(&poses[self.links[1]]));
         let motion = InMotion {
             first_from_second: ends.each_ref().map(|it| self.frame(it)),

@@ -119,6 +119,7 @@ impl AtRest<'_> {
 pub struct InMotion {
     /// At the start and at the end.
     pub first_from_second: [Frame; 2],
+    /// In the first part's frame.
     pub bounds: Bounds,
 }
 
@@ -128,24 +129,25 @@ impl InMotion {
         let guess = between(parts, &self.first_from_second[0]);
         match halved(parts) {
             None => self.floor_of_pieces(parts.map(|it| it.convex), guess),
-            Some(_) if enough > 0.0 && self.keeps(parts, guess, enough) => enough,
+            Some(_)
+                if enough > 0.0 && self.keeps(parts, self.hull(parts, guess, enough), enough) =>
+            {
+                enough
+            }
             Some(_) => 0.0,
         }
     }
 
-    /// A curve is no further from its chord than this, which it is half way.
-    fn off_chord(&self) -> f64 {
-        self.bounds.acceleration / 8.0 + self.bounds.detour
-    }
-
-    /// Every chord lies in the hull of where the second part starts and where it ends.
-    fn keeps(&self, parts: [Part; 2], guess: Vector3<f64>, distance: f64) -> bool {
-        let ([a, b], needed) = (parts.map(|it| it.convex), distance + self.off_chord());
+    /// Every chord lies in the hull of where the second part starts and where it ends. This is how far
+    /// that is from the first, as closely as it matters for `distance`.
+    fn hull(&self, parts: [Part; 2], guess: Vector3<f64>, distance: f64) -> Bracket {
+        let [a, b] = parts.map(|it| it.convex);
+        let [start, end] = &self.first_from_second;
         let supports = |direction: &Vector3<f64>| {
-            let [start, end] = self
-                .first_from_second
-                .each_ref()
-                .map(|it| support_against(b, it, direction));
+            let (start, end) = (
+                support_against(b, start, direction),
+                support_against(b, end, direction),
+            );
             [
                 a.support(direction),
                 if direction.dot(&(end - start)) < 0.0 {
@@ -155,16 +157,38 @@ impl InMotion {
                 },
             ]
         };
-        let hull = gjk::distance(supports, guess, |lower, upper| {
-            lower >= needed || upper < needed
-        });
-        hull.lower >= needed
-            || match halved(parts) {
-                Some(halves) => halves
-                    .into_iter()
-                    .all(|it| self.keeps(it, hull.direction, distance)),
-                None => self.floor_of_pieces([a, b], hull.direction) >= distance,
-            }
+        let (least, most) = (
+            distance + self.bounds.off_chord_along_axis,
+            distance + self.bounds.off_chord(),
+        );
+        gjk::distance(supports, guess, |lower, upper| {
+            lower >= most || upper < least
+        })
+    }
+
+    fn keeps(&self, parts: [Part; 2], hull: Bracket, distance: f64) -> bool {
+        if hull.lower >= distance + self.bounds.off_chord_along(&hull.direction) {
+            return true;
+        }
+        // The hull of a part that turns is too wide, and the floor of two pieces costs more.
+        let convex = parts.map(|it| it.convex);
+        let suffices = |lower, upper| lower >= distance || upper < distance;
+        let starts_clear =
+            bracket(convex, &self.first_from_second[0], hull.direction, suffices).upper >= distance;
+        if starts_clear && self.floor_of_pieces(convex, hull.direction) >= distance {
+            return true;
+        }
+        let Some(halves) = halved(parts) else {
+            return false;
+        };
+        // If either fails, the nearer is likely to.
+        let mut halves = halves.map(|it| (it, self.hull(it, hull.direction, distance)));
+        if halves[1].1.lower < halves[0].1.lower {
+            halves.swap(0, 1);
+        }
+        halves
+            .into_iter()
+            .all(|(parts, hull)| self.keeps(parts, hull, distance))
     }
 
     /// The speed alone would need 10⁸ steps for an arm that glides along 0.0001 mm above its limit.
@@ -181,7 +205,11 @@ impl InMotion {
             &-(end.inverse_transform_vector(&before) + start.inverse_transform_vector(&after)),
         );
         let mixed = (before.dot(&(end * of_b - of_a)) + after.dot(&(start * of_b - of_a))) / 2.0;
-        let by_planes = first.lower.min(mixed).min(last.lower) - self.off_chord();
+        let off_chord = self
+            .bounds
+            .off_chord_along(&before)
+            .max(self.bounds.off_chord_along(&after));
+        let by_planes = first.lower.min(mixed).min(last.lower) - off_chord;
         let by_speed = (first.lower + last.lower - self.bounds.speed) / 2.0 - self.bounds.detour;
         by_planes.max(by_speed).max(0.0)
     }

@@ -1,6 +1,6 @@
 //! How fast a body can move, and turn aside, as seen from another link.
 
-use nalgebra::Point3;
+use nalgebra::{Point3, Vector3};
 
 use super::capsule::Capsule;
 
@@ -15,6 +15,8 @@ pub struct Mover {
     /// Where one point of the joint's child is at the start and at the end of the motion. For a
     /// turning joint the point is on the axis.
     pub anchor: [Point3<f64>; 2],
+    /// At the start.
+    pub axis: Vector3<f64>,
 }
 
 /// Limits that hold for every point of a body throughout a motion that takes one unit of time.
@@ -25,6 +27,24 @@ pub struct Bounds {
     pub acceleration: f64,
     /// How far the point may be from where it then would be.
     pub detour: f64,
+    /// The axis of the turn that is nearest to the watching link, or zero; and how far the other
+    /// joints take the point off its chord. An arm that swings over a table keeps its height.
+    pub axis: Vector3<f64>,
+    pub off_chord_along_axis: f64,
+}
+
+impl Bounds {
+    /// A curve is no further from its chord than this, which it is half way.
+    pub fn off_chord(&self) -> f64 {
+        self.acceleration / 8.0 + self.detour
+    }
+
+    /// The same along a `direction` that is no longer than 1.
+    pub fn off_chord_along(&self, direction: &Vector3<f64>) -> f64 {
+        let along = direction.dot(&self.axis);
+        let across = (direction - self.axis * along).norm();
+        (across * self.off_chord() + along.abs() * self.off_chord_along_axis).min(self.off_chord())
+    }
 }
 
 /// `movers` lead from the link that carries the body back to the watching one. `reach` holds the
@@ -44,6 +64,12 @@ pub fn bounds(movers: impl IntoIterator<Item = Mover>, reach: &[Capsule; 2]) -> 
         lever += after.map_or_else(|| to_end(0).max(to_end(1)), |it| furthest(mover.anchor, it));
         after = Some(mover.anchor);
         let travel = mover.travel.abs();
+        bounds.axis = if mover.slides {
+            Vector3::zeros()
+        } else {
+            mover.axis
+        };
+        bounds.off_chord_along_axis = bounds.off_chord();
         if mover.slides {
             bounds.speed += travel;
             bounds.detour += mover.detour;

@@ -302,6 +302,7 @@ fn the_bounds_cover_a_slide_on_a_turntable() {
                     travel,
                     detour: 0.5,
                     anchor,
+                    axis: Vector3::z(),
                 }
             });
         let bounds = speed::bounds(movers, &path.map(|it| ball(it.into(), 0.0)));
@@ -311,6 +312,7 @@ fn the_bounds_cover_a_slide_on_a_turntable() {
             "{angle}"
         );
         assert!(bounds.detour >= 0.5 + 0.5 * length);
+        assert_eq!(bounds.off_chord_along(&Vector3::z()), 0.5);
     }
 }
 
@@ -324,7 +326,7 @@ fn a_ball_that_dips_as_hard_as_its_bounds_allow_is_caught() {
             bounds: Bounds {
                 speed: 80.0 * scale,
                 acceleration: 160.0 * scale,
-                detour: 0.0,
+                ..Bounds::default()
             },
         };
         let floor = motion.floor([Part::whole(Convex::Segment(&point)); 2], f64::INFINITY);

@@ -113,6 +113,21 @@ fn each_sort_of_expectation_can_fail() {
 }
 
 #[test]
+fn an_excluded_shape_does_not_make_its_link_the_nearest() {
+    let ball = |xyz| shape(xyz, "sphere radius='0.01'");
+    let urdf = arm([
+        &ball("0 0 0"),
+        &(ball("0 0 0.03") + &ball("0 0 0.9")),
+        &ball("0 0 0"),
+    ]);
+    let keys = "exclude: [[base, upper#1], [upper, fore]]\nexpect: [{nearest: [base, upper]}]";
+    assert_says(
+        &project(&urdf, keys).expect("failed"),
+        "`base` and `fore` are 380 mm apart",
+    );
+}
+
+#[test]
 fn a_pose_past_a_limit_is_a_warning_and_with_the_check_a_failure() {
     let project = project(&bars(), "poses: {p: {shoulder: 90 rad}}");
     assert_says(

@@ -257,6 +257,17 @@ fn the_tool_is_as_fast_as_the_curve_through_samples_but_not_as_their_rounding() 
         Vec::from_iter((0..9).map(|it| [f64::from(it) * 0.02, f64::from(it) * 0.02, 0.0]));
     let case = project(message(&halting), "checks: {tool_speed: 900 mm/s}").expect("failed");
     assert_value(&case, "tool_speed", 1.5 * 700.0, 1e-3);
+    // Both ends of this step are in nearly one place.
+    let wrapped = project(
+        message(&[[0.0, -3.0], [0.04, 3.0]]),
+        "checks: {tool_speed: 10 m/s}",
+    );
+    assert_value(
+        &wrapped.expect("failed"),
+        "tool_speed",
+        6.0 * 700.0 / 0.04,
+        1e-3,
+    );
     let rows = (0..200).map(|it| {
         format!(
             "{:.3},{:.2},0,0\n",

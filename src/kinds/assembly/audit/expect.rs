@@ -120,10 +120,13 @@ fn gap(
     is_nearest: bool,
 ) -> Option<Finding> {
     let poses = bodies.model.link_poses(pose);
-    let named = Vec::from_iter(
+    let mut named = Vec::from_iter(
         body::pairs(&bodies.list).filter(|it| bodies.is_pair(it.map(|it| bodies.party(it)), names)),
     );
     let checked = |pair: &[usize; 2]| bodies.pairs.binary_search(pair).ok();
+    if is_nearest && named.iter().any(|it| checked(it).is_some()) {
+        named.retain(|it| checked(it).is_some());
+    }
     let measured = |pair: &[usize; 2]| match checked(pair) {
         Some(index) if is_nearest => bodies.measured[index].clone(),
         _ => bodies.whole(*pair),

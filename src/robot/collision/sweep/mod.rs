@@ -185,6 +185,7 @@ impl Sweep<'_> {
                 .sum();
             (from != to || detour != 0.0).then(|| Mover {
                 slides: joint.kind == JointKind::Prismatic,
+                axis: ends[0].root_from_link[link] * joint.axis.into_inner(),
                 travel: to - from,
                 detour,
                 anchor: ends.map(|it| it.root_from_link[link].translation.vector.into()),

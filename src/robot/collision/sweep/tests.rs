@@ -8,7 +8,7 @@ use crate::robot::collision::body::{Body, Origin};
 use crate::robot::collision::solid::Solid;
 use crate::robot::collision::tests::{mesh, random_solid, vector};
 use crate::robot::kinematics::Configurations;
-use crate::robot::kinematics::{JointSpec, Mimic, TreeBuilder};
+use crate::robot::kinematics::{JointSpec, Mimic, TreeBuilder, z_onto};
 use crate::robot::trajectory::Interpolation;
 use crate::testing::Random;
 
@@ -133,7 +133,7 @@ fn hold_against_sampling(seed: u64, rounds: usize, is_exact: bool) -> [usize; 3]
         let links = 2 + round % 6;
         let tree = random_tree(&mut random, links);
         let first = random.below(links);
-        let bodies = [first, (first + 1 + random.below(links - 1)) % links].map(|link| {
+        let mut bodies = [first, (first + 1 + random.below(links - 1)) % links].map(|link| {
             let from = vector(&mut random, 300.0);
             let to = from + vector(&mut random, 400.0) * random.below(3) as f64;
             match is_exact {
@@ -147,6 +147,16 @@ fn hold_against_sampling(seed: u64, rounds: usize, is_exact: bool) -> [usize; 3]
                 ),
             }
         });
+        if is_exact && round % 4 == 0 {
+            // A table that the first joint turns over, whose height that joint does not change.
+            let joint = tree.links()[1].joint.as_ref().unwrap();
+            let root_from_table = joint.parent_from_joint * z_onto(&joint.axis);
+            let table = mesh(cuboid([-9e3, -9e3, -2100.0], [9e3, 9e3, -2000.0]));
+            bodies = [
+                (0, table.moved(&root_from_table)),
+                (links - 1, bodies[1].1.clone()),
+            ];
+        }
         let pair = pair(bodies, !is_exact);
         let interpolation = [
             Interpolation::Straight,
