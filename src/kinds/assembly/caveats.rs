@@ -19,31 +19,6 @@ pub struct Caveats {
 }
 
 impl Caveats {
-    /// Nothing if there are no `names`, as for [`Self::open`].
-    pub fn warn(
-        &mut self,
-        variant: &Variant,
-        what: &str,
-        names: impl IntoIterator<Item = impl AsRef<str>>,
-    ) {
-        let names = listed(names);
-        if !names.is_empty() {
-            self.warnings.add(variant, format!("{what}: {names}"));
-        }
-    }
-
-    pub fn open(
-        &mut self,
-        variant: &Variant,
-        what: &str,
-        names: impl IntoIterator<Item = impl AsRef<str>>,
-    ) {
-        let names = listed(names);
-        if !names.is_empty() {
-            self.not_verified.add(variant, format!("{what}: {names}"));
-        }
-    }
-
     pub fn of_variants(&mut self, variants: &[Variant]) {
         let mut is_moved = BTreeMap::new();
         for variant in variants {
@@ -59,12 +34,13 @@ impl Caveats {
         let are_alike = variants.len() > 1 && variants.array_windows().all(is_alike);
         for variant in variants {
             let idle = is_moved.iter().filter(|it| !it.1).map(|it| it.0);
-            self.open(variant, "joints that are 0 in every pose", idle);
+            self.not_verified
+                .list(variant, "joints that are 0 in every pose", idle);
             let mechanisms = variant.models.iter().flat_map(|it| &it.mechanism);
             let links = mechanisms.flat_map(|it| it.robot.tree.links());
             let free = links.flat_map(|it| &it.joint).filter(|it| it.is_free);
             let free: BTreeSet<_> = free.map(|it| &it.name).collect();
-            self.open(
+            self.not_verified.list(
                 variant,
                 "floating or planar joints, which stay at their origins",
                 free,
@@ -96,11 +72,12 @@ impl Caveats {
                     "frames that `{}` has and `{}` lacks",
                     model.name, rival.name
                 );
-                self.open(variant, &what, names);
+                self.not_verified.list(variant, &what, names);
             }
             for (side, model) in [first, other].into_iter().enumerate() {
                 let what = format!("joints of `{}` that move no compared frame", model.name);
-                self.open(variant, &what, comparison.unseen_joints(side));
+                self.not_verified
+                    .list(variant, &what, comparison.unseen_joints(side));
             }
         }
         for model in &variant.models {
@@ -145,11 +122,13 @@ impl Caveats {
             .unused
             .iter()
             .map(|it| format!("{} on {}", it.what, bodies.model.frames[it.link].name));
-        self.open(variant, "shapes that are not used", unused);
+        self.not_verified
+            .list(variant, "shapes that are not used", unused);
         if let Some(mechanism) = &bodies.model.mechanism {
             let idle = mechanism.joints_moving_none(bodies.list.iter().map(|body| body.link));
             let noun = if case.is_exact() { "body" } else { "capsule" };
-            self.open(variant, &format!("joints that move no {noun}"), idle);
+            self.not_verified
+                .list(variant, &format!("joints that move no {noun}"), idle);
         }
         let is_cut = |pair: &usize| {
             matches!(
@@ -160,12 +139,12 @@ impl Caveats {
         let cut = (0..bodies.pairs.len())
             .filter(|_| case.exclude.iter().any(|it| it.within().is_some()))
             .filter(is_cut);
-        self.open(
+        self.not_verified.list(
             variant,
             "the region around the joint of",
             cut.map(|it| proximity.pair_name(it)),
         );
-        self.open(
+        self.not_verified.list(
             variant,
             "the gaps of capsules that are only held against their shapes",
             bodies.stand_ins.iter().map(|it| &it.name),
@@ -174,7 +153,7 @@ impl Caveats {
             .list
             .iter()
             .filter(|body| body.origin == Origin::Capped);
-        self.open(
+        self.not_verified.list(
             variant,
             "the flat ends of cylinders, which are capped and so longer",
             cylinders.map(|it| &it.name),
@@ -213,19 +192,20 @@ impl Caveats {
             .filter(|it| it.needs_exact && !is_enclosed(it));
         let unused =
             unused.map(|it| format!("{} on {}", it.what, judged.model.frames[it.link].name));
-        self.warn(variant, "shapes that only `bodies: exact` measures", unused);
+        self.warnings
+            .list(variant, "shapes that only `bodies: exact` measures", unused);
         let unshaped = judged
             .tree()
             .filter(|_| case.is_exact())
             .into_iter()
             .flat_map(|it| body::unshaped(it, &judged.list));
-        self.open(
+        self.not_verified.list(
             variant,
             UNSHAPED,
             unshaped.map(|it| &judged.model.frames[it].name),
         );
         let names = case.obstacles.iter().map(|it| &it.name.value);
-        self.warn(
+        self.warnings.list(
             variant,
             "obstacles that are left out, as their link is missing",
             names.filter(|name| judged.list.iter().all(|it| it.name != **name)),
@@ -236,7 +216,7 @@ impl Caveats {
                 .astray
                 .iter()
                 .map(|it| variant.in_model(model, it));
-            self.warn(
+            self.warnings.list(
                 variant,
                 "collision shapes that are far from their visuals",
                 astray,
@@ -260,13 +240,15 @@ impl Caveats {
         for bodies in models {
             let name = &bodies.model.name;
             let what = format!("whether the gaps agree at links where `{name}` has no capsule");
-            self.open(variant, &what, all.difference(&links(bodies)));
+            self.not_verified
+                .list(variant, &what, all.difference(&links(bodies)));
         }
     }
 
     pub fn of_labels(&mut self, variant: &Variant, labels: &Labels) {
         let unlabelled = labels.unlabelled(variant);
-        self.open(variant, "joints with no label", unlabelled);
+        self.not_verified
+            .list(variant, "joints with no label", unlabelled);
         self.not_verified.add(
             variant,
             "whether the motors are wired as the labels say".to_owned(),
@@ -302,6 +284,19 @@ impl Remarks {
         match self.0.iter_mut().find(|it| it.0 == remark) {
             Some((_, variants)) => variants.push(variant.name.clone()),
             None => self.0.push((remark, vec![variant.name.clone()])),
+        }
+    }
+
+    /// Nothing if there are no `names`.
+    pub fn list(
+        &mut self,
+        variant: &Variant,
+        what: &str,
+        names: impl IntoIterator<Item = impl AsRef<str>>,
+    ) {
+        let names = listed(names);
+        if !names.is_empty() {
+            self.add(variant, format!("{what}: {names}"));
         }
     }
 

@@ -84,12 +84,12 @@ pub fn measure(
             scene: None,
         });
     }
-    caveats.warn(
+    caveats.warnings.list(
         variant,
         "`enclosure` passes over links that have no capsule",
         bare,
     );
-    caveats.open(
+    caveats.not_verified.list(
         variant,
         "the fit of capsules that have no shape to be held against",
         idle,

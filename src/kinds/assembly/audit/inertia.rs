@@ -36,12 +36,12 @@ pub fn measure(variant: &Variant, caveats: &mut Caveats) -> Option<VariantResult
             }));
         }
     }
-    caveats.open(
+    caveats.not_verified.list(
         variant,
         "the inertia of links that have shapes and state none",
         bare,
     );
-    caveats.warn(
+    caveats.warnings.list(
         variant,
         "links that have a mass and no inertia, as only a point has",
         points,

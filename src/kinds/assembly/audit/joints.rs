@@ -147,7 +147,9 @@ pub fn agreement(
             }
         }
     }
-    caveats.open(variant, "limits that only one model states", unstated);
+    caveats
+        .not_verified
+        .list(variant, "limits that only one model states", unstated);
     (compared > 0).then(|| {
         counting(
             faults,

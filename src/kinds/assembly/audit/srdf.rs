@@ -64,7 +64,7 @@ pub fn measure(
         faults.extend(named_pose(state, tree, bodies)?);
     }
     if bodies.pairs.is_empty() {
-        caveats.open(
+        caveats.not_verified.list(
             variant,
             "whether named poses are clear, as no two bodies are checked",
             variant.srdf.states.iter().map(|it| &it.name),
@@ -99,7 +99,9 @@ pub fn measure(
             false => never.push((&disabled.links, pairs)),
         }
     }
-    caveats.open(variant, "\"Never\" pairs with no two bodies", bare);
+    caveats
+        .not_verified
+        .list(variant, "\"Never\" pairs with no two bodies", bare);
     faults.extend(meetings(tree, &never, sampling));
     let (pairs, poses) = (
         counted(never.len(), "\"Never\" pair"),
