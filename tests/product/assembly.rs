@@ -4,9 +4,7 @@ mod bodies;
 mod labels;
 mod poses;
 
-use serde_json::Value;
-
-use crate::project::{Project, bundled, check};
+use crate::project::{Project, assert_value, bundled};
 use crate::testing::program;
 
 /// Two links of 1 m in a plane, on a base whose frame and elbow the test chooses.
@@ -32,12 +30,6 @@ fn project(keys: &str) -> Project {
         .write("cases/arm.yaml", case)
         .write("a.yaml", scene("", ""));
     project
-}
-
-#[track_caller]
-fn assert_value(case: &Value, name: &str, expected: f64, within: f64) {
-    let found = check(case, name)["value"].as_f64().unwrap();
-    assert!((found - expected).abs() <= within, "{name}: {case:#}");
 }
 
 const FRAMES: &str = "models: {a: {scene: a.yaml}, b: {scene: b.yaml}}

@@ -129,6 +129,20 @@ pub fn check<'a>(case: &'a Value, name: &str) -> &'a Value {
         .unwrap_or_else(|| panic!("no {name} in {case:#}"))
 }
 
+#[track_caller]
+pub fn assert_value(case: &Value, name: &str, expected: f64, within: f64) {
+    let value = check(case, name)["value"].as_f64().unwrap();
+    assert!(
+        (value - expected).abs() <= within,
+        "{value} for {expected} in {case:#}"
+    );
+}
+
+#[track_caller]
+pub fn assert_says(text: &Value, what: &str) {
+    assert!(text.to_string().contains(what), "no `{what}` in {text:#}");
+}
+
 /// Whether a case's JSON lists `what` as not verified.
 pub fn leaves_open(case: &Value, what: &str) -> bool {
     let mut open = case["not_verified"].as_array().unwrap().iter();

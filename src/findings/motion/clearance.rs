@@ -41,9 +41,8 @@ impl<'a> MotionAudit<'a> {
             step - 1
         };
         let share = least.time - step as f64;
-        let (joints, mut poses) = (trajectory.at(step, share), Vec::new());
-        tree.link_poses(&joints, &mut poses);
-        let poses = Vec::from_iter(poses.iter().map(|it| poses[motion.robot.base].inv_mul(it)));
+        let joints = trajectory.at(step, share);
+        let poses = motion.robot.link_poses(&joints);
         let (names, pair) = (all_names[least.function], &pairs[least.function]);
         let gap = pair.gap(&poses);
         let passed = least.proof == Proof::Holds;
@@ -175,15 +174,10 @@ impl<'a> MotionAudit<'a> {
         if let Some(name) = named.find(|it| it.value != ANY && !known.contains(&it.value)) {
             return Err(Problem::unknown("body or link", name, known).at_key(&name.key));
         }
-        let has_joint = |name: &str| {
-            tree.links()
-                .iter()
-                .flat_map(|it| &it.joint)
-                .any(|it| it.name == name)
-        };
-        self.findings.warnings.extend(stale_names(
-            &srdf.stale(|it| tree.link_index(it).is_some(), has_joint),
-        ));
+        self.findings.warnings.extend(stale_names(&srdf.stale(
+            |it| tree.link_index(it).is_some(),
+            |it| tree.joint(it).is_some(),
+        )));
         let (mut names, mut pairs, mut left_out, mut cut) =
             (Vec::new(), Vec::new(), Vec::new(), Vec::new());
         let mut cuts = Cuts::default();

@@ -37,8 +37,8 @@ impl Caveats {
             self.not_verified
                 .list(variant, "joints that are 0 in every pose", idle);
             let mechanisms = variant.models.iter().flat_map(|it| &it.mechanism);
-            let links = mechanisms.flat_map(|it| it.robot.tree.links());
-            let free = links.flat_map(|it| &it.joint).filter(|it| it.is_free);
+            let joints = mechanisms.flat_map(|it| it.robot.tree.all_joints());
+            let free = joints.filter(|it| it.is_free);
             let free: BTreeSet<_> = free.map(|it| &it.name).collect();
             self.not_verified.list(
                 variant,

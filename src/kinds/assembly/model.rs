@@ -93,17 +93,8 @@ impl Variant {
     pub fn link_poses_along(&self, motion: [usize; 2], time: f64) -> Option<Vec<Pose>> {
         let mechanism = self.collision_model().mechanism.as_ref()?;
         let [from, to] = motion.map(|pose| mechanism.configuration(&self.poses[pose]));
-        let mut poses = Vec::new();
-        mechanism
-            .robot
-            .tree
-            .link_poses(&Vec::from_iter(blend(&from, &to, time)), &mut poses);
-        Some(
-            poses
-                .iter()
-                .map(|it| poses[mechanism.robot.base].inv_mul(it))
-                .collect(),
-        )
+        let configuration = Vec::from_iter(blend(&from, &to, time));
+        Some(mechanism.robot.link_poses(&configuration))
     }
 
     /// The values, part of the way through a motion, of the joints that it moves.
@@ -206,7 +197,7 @@ impl Mechanism {
     }
 
     pub fn moving_joints(&self) -> impl Iterator<Item = &Joint> {
-        let joints = self.robot.tree.links().iter().flat_map(|link| &link.joint);
+        let joints = self.robot.tree.all_joints();
         joints.filter(|joint| joint.kind != JointKind::Fixed)
     }
 

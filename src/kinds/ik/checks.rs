@@ -1,7 +1,7 @@
 //! Which checks run, and those of what the solver says of itself.
 
 use super::keys::IkChecks;
-use super::motion::MotionChecks;
+use super::motion::SolvedMotion;
 use super::solution::Solution;
 use super::targets::Targets;
 use super::tool::ToolPoses;
@@ -13,8 +13,8 @@ use crate::findings::{Check, Draw, Findings};
 use crate::robot::series::Series;
 use crate::robot::waypoints::Waypoints;
 
-pub fn run(motion: &MotionChecks, targets: &Targets, draw: Draw) -> Result<Findings> {
-    let &MotionChecks {
+pub fn run(motion: &SolvedMotion, targets: &Targets, draw: Draw) -> Result<Findings> {
+    let &SolvedMotion {
         case,
         cell,
         solution,

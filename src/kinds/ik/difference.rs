@@ -30,11 +30,13 @@ pub fn between(
         rows: before.min(now),
     };
     let count = Sort::of_count(before, now, ROW, "waypoints");
-    let rates = [Rate::Speed, Rate::Acceleration].map(|it| pair.rates(it).filter(|_| rates_count));
+    let judged = [Rate::Speed, Rate::Acceleration]
+        .into_iter()
+        .filter(|_| rates_count);
     let mut told = Vec::from_iter(
         [count, pair.flags(), pair.times()]
             .into_iter()
-            .chain(rates)
+            .chain(judged.map(|it| pair.rates(it)))
             .flatten(),
     );
     let moved = Vec::from_iter((0..joints.len()).filter_map(|joint| pair.moved(joint)));

@@ -13,7 +13,7 @@ mod workcell;
 use std::path::Path;
 
 use self::keys::Ik;
-use self::motion::MotionChecks;
+use self::motion::SolvedMotion;
 use self::solution::Solution;
 use self::targets::{Targets, looks_like_gcode};
 use self::workcell::Workcell;
@@ -76,7 +76,7 @@ impl Kind for Ik {
             let extension = self.joints.options.extension();
             let golden = sources.output(&self.joints, extension, &Placeholders::new())?;
             let solution = read_solution(self, &golden.input, &cell.chain)?;
-            let motion = MotionChecks {
+            let motion = SolvedMotion {
                 case: self,
                 cell,
                 surroundings,
@@ -95,7 +95,7 @@ impl Kind for Ik {
             .output(&self.joints, self.joints.options.extension(), &with)?
             .input;
         let solution = read_solution(self, &output, &cell.chain)?;
-        let motion = MotionChecks {
+        let motion = SolvedMotion {
             case: self,
             cell,
             surroundings,

@@ -15,14 +15,14 @@ use crate::sources::motion::Surroundings;
 /// Those of them that need times.
 pub const TIMED: [&str; 3] = ["joint_acceleration", "joint_jerk", "tool_speed"];
 
-pub struct MotionChecks<'a> {
+pub struct SolvedMotion<'a> {
     pub case: &'a Ik,
     pub cell: &'a Workcell,
     pub surroundings: &'a Surroundings,
     pub solution: &'a Solution,
 }
 
-impl MotionChecks<'_> {
+impl SolvedMotion<'_> {
     /// `durations` are the seconds to arrive at each row, or NaN, as far as they are known.
     pub fn run(
         &self,

@@ -1,7 +1,7 @@
 //! At review, where only a command has the targets: the checks of the joints alone.
 
 use super::checks::{list_unchecked, reachable};
-use super::motion::{MotionChecks, TIMED};
+use super::motion::{SolvedMotion, TIMED};
 use super::targets::Targets;
 
 use crate::base::problem::Result;
@@ -13,8 +13,8 @@ use crate::sources::Sources;
 pub const FORGONE: [&str; 5] = ["position", "count", "tool_axis", "orientation", "midpoint"];
 const OF_JOINTS: [&str; 4] = ["joint_limits", "joint_step", "joint_speed", "singularity"];
 
-pub fn run(motion: &MotionChecks, sources: &mut Sources, draw: Draw) -> Result<Findings> {
-    let &MotionChecks {
+pub fn run(motion: &SolvedMotion, sources: &mut Sources, draw: Draw) -> Result<Findings> {
+    let &SolvedMotion {
         case,
         cell,
         solution,

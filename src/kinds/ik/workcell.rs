@@ -3,7 +3,7 @@
 use super::keys::Ik;
 use crate::base::problem::Result;
 use crate::robot::description::limits::Dynamics;
-use crate::robot::kinematics::{Chain, JointKind, Pose, Robot};
+use crate::robot::kinematics::{Chain, Pose, Robot};
 use crate::sources::{Sources, motion};
 
 pub struct Workcell {
@@ -21,8 +21,7 @@ impl Workcell {
         let Robot { tree, base, .. } = &self.robot;
         let way = tree.way(*base, self.robot.tip().ok()?);
         let joints = way.filter_map(|(link, _)| tree.links()[link].joint.as_ref());
-        let followers = joints
-            .filter(|it| it.kind != JointKind::Fixed && tree.variable_index(&it.name).is_none());
+        let followers = joints.filter(|it| tree.is_follower(it));
         let names = Vec::from_iter(followers.map(|it| it.name.as_str())).join(", ");
         (!names.is_empty())
             .then(|| format!("the own limits of joints that follow another: {names}"))

@@ -8,7 +8,7 @@ use crate::findings::bodies::listed;
 use crate::findings::motion::{Motion, MotionAudit, idle_keys};
 use crate::findings::{Draw, Findings};
 use crate::robot::description::limits::Dynamics;
-use crate::robot::kinematics::{JointKind, Rate, Robot};
+use crate::robot::kinematics::{Rate, Robot};
 use crate::sources::motion::Surroundings;
 
 pub fn run(
@@ -85,9 +85,7 @@ fn leave_open(case: &Trajectory, motion: &Motion, findings: &mut Findings) {
     findings
         .not_verified
         .extend(unasked.iter().filter(|it| it.0).map(|it| it.1.to_owned()));
-    let joints = || tree.links().iter().flat_map(|it| &it.joint);
-    let followers = joints()
-        .filter(|it| it.kind != JointKind::Fixed && tree.variable_index(&it.name).is_none());
+    let followers = tree.all_joints().filter(|it| tree.is_follower(it));
     for (what, names) in [
         (
             "the own limits of joints that follow another",
@@ -95,7 +93,7 @@ fn leave_open(case: &Trajectory, motion: &Motion, findings: &mut Findings) {
         ),
         (
             "floating or planar joints, which stay at their origins",
-            listed(joints().filter(|it| it.is_free).map(|it| &it.name)),
+            listed(tree.all_joints().filter(|it| it.is_free).map(|it| &it.name)),
         ),
     ] {
         findings

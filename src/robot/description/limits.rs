@@ -72,11 +72,7 @@ pub fn apply(file: &str, text: &str, tree: &mut Tree) -> Result<Dynamics> {
             Some(variable) => entry
                 .apply(variable, tree, &mut dynamics)
                 .map_err(|it| document.place(it))?,
-            None if tree
-                .links()
-                .iter()
-                .flat_map(|it| &it.joint)
-                .any(|it| it.name == *name) => {}
+            None if tree.joint(name).is_some() => {}
             None => dynamics.unknown.push(name.clone()),
         }
     }

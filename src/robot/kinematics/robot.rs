@@ -27,6 +27,13 @@ impl Robot {
         }
     }
 
+    /// The pose of each link in the frame of the base.
+    pub fn link_poses(&self, configuration: &[f64]) -> Vec<Pose> {
+        let mut poses = Vec::new();
+        self.tree.link_poses(configuration, &mut poses);
+        Vec::from_iter(poses.iter().map(|it| poses[self.base].inv_mul(it)))
+    }
+
     /// The link that was named, else `tool0` if nothing hangs from it, else the only moving end.
     pub fn tip(&self) -> Result<usize> {
         if let Some(tip) = self.named_tip {

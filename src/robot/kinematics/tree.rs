@@ -252,6 +252,20 @@ impl Tree {
         &self.links
     }
 
+    /// Fixed ones too.
+    pub fn all_joints(&self) -> impl Iterator<Item = &Joint> {
+        self.links.iter().flat_map(|link| &link.joint)
+    }
+
+    pub fn joint(&self, name: &str) -> Option<&Joint> {
+        self.all_joints().find(|joint| joint.name == name)
+    }
+
+    /// Whether it moves without taking a value of its own.
+    pub fn is_follower(&self, joint: &Joint) -> bool {
+        joint.kind != JointKind::Fixed && self.variable_index(&joint.name).is_none()
+    }
+
     /// In the order of their links.
     pub fn variables(&self) -> &[Variable] {
         &self.variables
@@ -275,8 +289,7 @@ impl Tree {
     /// [`Self::variable_index`], for a name that the user typed.
     pub fn find_variable(&self, name: &str) -> Result<usize> {
         self.variable_index(name).ok_or_else(|| {
-            let mut joints = self.links.iter().flat_map(|link| &link.joint);
-            let why = match joints.find(|joint| joint.name == name) {
+            let why = match self.joint(name) {
                 None => {
                     let names = self.variables.iter().map(|joint| &joint.name);
                     return Problem::unknown("joint", name, names);

@@ -124,12 +124,7 @@ fn followers<'a>(
     bound: &[Bound],
     tree: &'a Tree,
 ) -> Result<Vec<(Bound, &'a Joint)>> {
-    let joints = || {
-        tree.links()
-            .iter()
-            .flat_map(|it| &it.joint)
-            .filter(|it| it.kind != JointKind::Fixed)
-    };
+    let joints = || tree.all_joints().filter(|it| it.kind != JointKind::Fixed);
     let follower = |&column: &Bound| {
         let name = members.table.name(column);
         let unknown = || {

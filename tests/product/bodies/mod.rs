@@ -5,9 +5,7 @@ mod corpus;
 mod gaps;
 mod meshes;
 
-use serde_json::Value;
-
-use crate::project::{Project, check};
+use crate::project::{Project, assert_says, assert_value, check};
 
 const CASE: &str = "cases/arm.yaml";
 const URDF: &str = "arm.urdf";
@@ -61,18 +59,4 @@ fn project(urdf: &str, keys: &str) -> Project {
         format!("units: {{length: mm, angle: deg}}\nassembly:\n{keys}"),
     );
     project
-}
-
-#[track_caller]
-pub fn assert_value(case: &Value, name: &str, expected: f64, within: f64) {
-    let value = check(case, name)["value"].as_f64().unwrap();
-    assert!(
-        (value - expected).abs() <= within,
-        "{value} for {expected} in {case:#}"
-    );
-}
-
-#[track_caller]
-pub fn assert_says(text: &Value, what: &str) {
-    assert!(text.to_string().contains(what), "no `{what}` in {text:#}");
 }

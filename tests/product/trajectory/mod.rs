@@ -7,8 +7,7 @@ mod reading;
 
 use serde_json::{Value, json};
 
-use crate::bodies::{assert_says, assert_value};
-use crate::project::{Project, bundled, check, leaves_open};
+use crate::project::{Project, assert_says, assert_value, bundled, check, leaves_open};
 
 const CASE: &str = "cases/plan.yaml";
 const PLAN: &str = "plan";

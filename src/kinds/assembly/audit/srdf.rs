@@ -31,7 +31,7 @@ pub fn stale<'a>(variant: &'a Variant, all: &[Variant]) -> Vec<&'a Mention> {
     let has_joint = |name: &str| {
         sharing().any(|model| {
             model.mechanism.as_ref().is_none_or(|it| {
-                let mut joints = it.robot.tree.links().iter().flat_map(|it| &it.joint);
+                let mut joints = it.robot.tree.all_joints();
                 joints.any(|joint| joint.name == name || it.names.common(&joint.name) == name)
             })
         })
