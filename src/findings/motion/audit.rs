@@ -11,6 +11,7 @@ use crate::robot::kinematics::{Chain, Drive, Pose, Robot, Tolerance, Tree, Varia
 use crate::robot::series::{Series, WorstRow};
 use crate::robot::trajectory::{Interpolation, Trajectory};
 use crate::sources::motion::Surroundings;
+use crate::toolpath::line::Line;
 
 pub struct Motion<'a> {
     pub keys: &'a MotionKeys,
@@ -138,7 +139,7 @@ impl<'a> MotionAudit<'a> {
             .motion
             .lines
             .get(point)
-            .map(|it| format!(", line {it}"));
+            .map(|&it| format!(", {}", Line::from(it)));
         format!(
             "{} {}{}",
             self.motion.noun,

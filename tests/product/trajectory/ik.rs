@@ -75,3 +75,18 @@ fn a_ros_message_in_yaml_is_a_table() {
         1e-9,
     );
 }
+
+#[test]
+fn a_move_in_json_is_named_by_its_row() {
+    let angles = [-0.5, 0.5, -0.5_f64];
+    let moves =
+        angles.map(|it| json!({"x": 700.0 * it.cos(), "y": 700.0 * it.sin(), "z": 350, "weld": 1}));
+    let plan = message(&[[0.0, -0.5], [0.5, 0.5], [1.0, -0.5]]);
+    let keys = "limits: arm/joint_limits.yaml\nchecks: {joint_acceleration: 100%}";
+    let targets = "{file: moves.json, deposition: {column: weld}}";
+    let case = solver(plan, angles, keys)
+        .write("moves.json", json!(moves).to_string())
+        .edit(CASE, "targets.csv", targets)
+        .expect("failed");
+    assert_says(check(&case, "joint_acceleration"), "(waypoint 2, row 2)");
+}
