@@ -26,6 +26,8 @@ pub struct Details {
     pub notes: Vec<String>,
     /// The file is not damaged: a later release wrote it.
     pub needs_upgrade: bool,
+    /// The number of the stage that failed, which is the same for every case that needs it.
+    pub stage: Option<usize>,
 }
 
 impl Problem {
@@ -53,6 +55,11 @@ impl Problem {
 
     pub fn help(mut self, fix: impl Into<String>) -> Self {
         self.0.help = Some(fix.into());
+        self
+    }
+
+    pub fn of_stage(mut self, number: usize) -> Self {
+        self.0.stage = Some(number);
         self
     }
 

@@ -1,107 +1,200 @@
-//! `matrix:` turns one file into a case for each combination of its values.
+//! `for_each:` and `matrix:` turn one file into a case for each combination of their values.
 
-use std::collections::HashSet;
+use std::cell::RefCell;
+use std::collections::{HashMap, HashSet};
 
+use super::files::{self, Files};
 use super::placeholder::substitute;
 use crate::base::problem::{KeyPath, Problem, Result};
 use crate::base::units::Quantity;
-use crate::base::yaml::Node;
+use crate::base::yaml::{Node, Scalar};
 
+pub const KEYS: [&str; 2] = ["for_each", "matrix"];
 const MAX_CASES: usize = 10_000;
 const MAX_EXPANDED_BYTES: usize = 64 << 20;
 
+/// With no axes it has one cell, which has no label.
+#[derive(Default)]
+pub struct Matrix {
+    axes: Vec<Axis>,
+    used: RefCell<HashSet<String>>,
+    bytes: std::cell::Cell<usize>,
+}
+
 struct Axis {
     name: String,
-    /// Label and value.
-    choices: Vec<(String, Node)>,
+    key: KeyPath,
+    choices: Vec<Choice>,
 }
 
-/// Each case's label and tree. The `matrix` itself is in none of them, so that adding a value
-/// leaves the other cases' approvals alone.
-pub fn expand(mut case: Node) -> Result<Vec<(Option<String>, Node)>> {
-    let Some(matrix) = case.remove("matrix") else {
-        return Ok(vec![(None, case)]);
-    };
-    let key = KeyPath::default().key("matrix");
-    let axes = read_axes(matrix, &key).map_err(|problem| problem.at_key(&key))?;
-    let sizes = axes.iter().map(|axis| axis.choices.len());
-    let count = sizes.fold(1, usize::saturating_mul);
-    if count > MAX_CASES {
-        let message = format!("the matrix makes more than {MAX_CASES} cases, the limit for a file");
-        return Err(Problem::new(message).at_key(&key));
+struct Choice {
+    label: String,
+    value: Node,
+    /// Of a file: what `{name.stem}` and the like stand for.
+    parts: Option<Node>,
+}
+
+pub struct Cell<'a> {
+    matrix: &'a Matrix,
+    /// One for each axis.
+    chosen: Vec<&'a Choice>,
+}
+
+impl Matrix {
+    pub fn of(case: &Node, files: &dyn Files) -> Result<Self> {
+        let mut matrix = Self::default();
+        let [for_each, values] = KEYS;
+        matrix.add(case, for_each, |node| file_choices(node, files))?;
+        matrix.add(case, values, value_choices)?;
+        Ok(matrix)
     }
-    let (mut cases, mut labels, mut bytes) = (Vec::new(), HashSet::new(), 0);
-    let mut used = HashSet::new();
-    for mut index in 0..count {
-        let mut chosen = Vec::new();
-        for axis in axes.iter().rev() {
-            chosen.insert(
-                0,
-                (
-                    axis.name.as_str(),
-                    &axis.choices[index % axis.choices.len()],
-                ),
-            );
-            index /= axis.choices.len();
-        }
-        let label: Vec<_> = chosen.iter().map(|(_, choice)| choice.0.as_str()).collect();
-        let label = label.join("-");
-        if !labels.insert(label.to_lowercase()) {
-            return Err(
-                Problem::new(format!("two cases of the matrix are both named `{label}`"))
-                    .help("name the values: `part: {small: a/box.stl, large: b/box.stl}`")
-                    .at_key(&key),
-            );
-        }
-        let mut cell = Cell {
-            chosen,
-            used: &mut used,
-            bytes: &mut bytes,
+
+    /// `choices` must refuse an empty list.
+    fn add(
+        &mut self,
+        case: &Node,
+        key: &str,
+        choices: impl Fn(&Node) -> Result<Vec<Choice>>,
+    ) -> Result<()> {
+        let (node, key) = (case.get(key), KeyPath::default().key(key));
+        let axes = match node {
+            None => return Ok(()),
+            Some(Node::Map(axes)) if !axes.is_empty() => axes,
+            Some(_) => return choices(&Node::Null).map(drop).map_err(|it| it.at_key(&key)),
         };
-        cases.push((Some(label), cell.fill(&case, &KeyPath::default())?));
+        for (name, values) in axes {
+            let key = key.key(name);
+            let owner = match name.as_str() {
+                "out" | "dir" => Some("commands"),
+                _ => self
+                    .axes
+                    .iter()
+                    .any(|it| it.name == *name)
+                    .then_some("`for_each`"),
+            };
+            if let Some(owner) = owner {
+                let problem = Problem::new(format!("`{{{name}}}` belongs to {owner}"));
+                return Err(problem.help("choose another name").at_key(&key));
+            }
+            let choices = choices(values).map_err(|it| it.at_key(&key))?;
+            self.axes.push(Axis {
+                name: name.clone(),
+                key,
+                choices,
+            });
+        }
+        if self.count() > MAX_CASES {
+            let message =
+                format!("`{key}` makes more than {MAX_CASES} cases, the limit for a file");
+            return Err(Problem::new(message).at_key(&key));
+        }
+        Ok(())
     }
-    match axes.iter().find(|axis| !used.contains(axis.name.as_str())) {
-        Some(Axis { name, .. }) => Err(Problem::new(format!("the case never uses `{name}`"))
-            .help(format!("write \"{{{name}}}\" where its value belongs"))
-            .at_key(&key.key(name))),
-        None => Ok(cases),
+
+    fn count(&self) -> usize {
+        let sizes = self.axes.iter().map(|axis| axis.choices.len());
+        sizes.fold(1, usize::saturating_mul)
+    }
+
+    pub fn cells(&self) -> Result<Vec<Cell<'_>>> {
+        let (mut cells, mut labels) = (Vec::new(), HashSet::new());
+        for mut index in 0..self.count() {
+            let mut chosen = Vec::new();
+            for axis in self.axes.iter().rev() {
+                chosen.insert(0, &axis.choices[index % axis.choices.len()]);
+                index /= axis.choices.len();
+            }
+            let cell = Cell {
+                matrix: self,
+                chosen,
+            };
+            if let Some(label) = cell.label().filter(|it| !labels.insert(it.to_lowercase())) {
+                return Err(Problem::new(format!(
+                    "two cases of the matrix are both named `{label}`"
+                ))
+                .help("name the values: `part: {small: a/box.stl, large: b/box.stl}`")
+                .at_key(&KeyPath::default().key(KEYS[1])));
+            }
+            cells.push(cell);
+        }
+        Ok(cells)
+    }
+
+    /// Once every cell is filled.
+    pub fn demand_use(&self) -> Result<()> {
+        let used = self.used.borrow();
+        match self.axes.iter().find(|axis| !used.contains(&axis.name)) {
+            Some(Axis { name, key, .. }) => {
+                Err(Problem::new(format!("the case never uses `{name}`"))
+                    .help(format!("write \"{{{name}}}\" where its value belongs"))
+                    .at_key(key))
+            }
+            None => Ok(()),
+        }
     }
 }
 
-fn read_axes(matrix: Node, key: &KeyPath) -> Result<Vec<Axis>> {
-    let example = "write `matrix: {part: [box, funnel], layer: {fine: 1 mm, coarse: 2 mm}}`";
-    let malformed = || Problem::new("a matrix maps each name to its values").help(example);
-    let axis = |(name, values): (String, Node)| {
-        let key = key.key(&name);
-        if ["out", "dir"].contains(&name.as_str()) {
-            let problem = Problem::new(format!("`{{{name}}}` belongs to commands"));
-            return Err(problem.help("choose another name").at_key(&key));
-        }
-        let choices: Option<Vec<_>> = match values {
-            Node::Map(named) => named
-                .into_iter()
-                .map(|(n, v)| Some((label(&n)?, v)))
-                .collect(),
-            Node::List(values) => values.into_iter().map(self_labelled).collect(),
-            Node::Null | Node::Scalar(_) => None,
-        };
-        let choices = choices.filter(|choices| !choices.is_empty());
-        Ok(Axis {
-            choices: choices.ok_or_else(|| malformed().at_key(&key))?,
-            name,
+fn value_choices(values: &Node) -> Result<Vec<Choice>> {
+    let choice = |label: Option<String>, value: &Node| {
+        Some(Choice {
+            label: label?,
+            value: value.clone(),
+            parts: None,
         })
     };
-    match matrix {
-        Node::Map(axes) if !axes.is_empty() => axes.into_iter().map(axis).collect(),
-        _ => Err(malformed()),
+    let choices: Option<Vec<_>> = match values {
+        Node::Map(named) => named
+            .iter()
+            .map(|(name, it)| choice(label(name), it))
+            .collect(),
+        Node::List(values) => values.iter().map(|it| choice(own_label(it), it)).collect(),
+        Node::Null | Node::Scalar(..) => None,
+    };
+    choices
+        .filter(|choices| !choices.is_empty())
+        .ok_or_else(|| {
+            Problem::new("a matrix maps each name to its values")
+                .help("write `matrix: {part: [box, funnel], layer: {fine: 1 mm, coarse: 2 mm}}`")
+        })
+}
+
+fn file_choices(patterns: &Node, files: &dyn Files) -> Result<Vec<Choice>> {
+    let patterns = files::paths_in(patterns).ok_or_else(|| {
+        Problem::new("`for_each` maps each name to a pattern of files, or a list of them")
+            .help("write `for_each: {part: \"fixtures/parts/*.stl\"}`")
+    })?;
+    let (mut choices, mut paths) = (Vec::new(), HashMap::new());
+    for pattern in patterns {
+        for found in files::matching(pattern, files)? {
+            let label = label(found.name()).unwrap_or_else(|| "_".to_owned());
+            match paths.insert(label.to_lowercase(), found.path.clone()) {
+                Some(other) if other == found.path => continue,
+                Some(other) => {
+                    let message = format!(
+                        "`{other}` and `{}` would both make the case `{label}`",
+                        found.path
+                    );
+                    return Err(Problem::new(message)
+                        .help("rename one, or give each pattern a case file of its own"));
+                }
+                None => {}
+            }
+            let text = |text: &str| Node::Scalar(text.to_owned(), Scalar::Text);
+            let parts = [("stem", found.stem()), ("folder", found.folder())];
+            let parts = parts.map(|(name, part)| (name.to_owned(), text(part)));
+            choices.push(Choice {
+                label,
+                value: text(&found.path),
+                parts: Some(Node::Map(parts.into())),
+            });
+        }
     }
+    Ok(choices)
 }
 
 /// A value names its case; a path does so by its file's stem.
-fn self_labelled(value: Node) -> Option<(String, Node)> {
-    let Node::Scalar(text) = &value else {
-        return None;
-    };
+fn own_label(value: &Node) -> Option<String> {
+    let text = value.text()?;
     let name = match text.rsplit_once('/') {
         // Not `10 mm/s`.
         Some((_, file)) if Quantity::parse(text).is_err() => {
@@ -109,7 +202,7 @@ fn self_labelled(value: Node) -> Option<(String, Node)> {
         }
         _ => text,
     };
-    Some((label(name)?, value))
+    label(name)
 }
 
 /// `text` as part of a file name on any system.
@@ -125,33 +218,61 @@ fn label(text: &str) -> Option<String> {
     Some(label.trim_matches('.').to_owned()).filter(|label| !label.is_empty())
 }
 
-struct Cell<'a, 'b> {
-    chosen: Vec<(&'a str, &'a (String, Node))>,
-    used: &'b mut HashSet<&'a str>,
-    bytes: &'b mut usize,
-}
+impl<'a> Cell<'a> {
+    pub fn label(&self) -> Option<String> {
+        let labels = Vec::from_iter(self.chosen.iter().map(|it| it.label.as_str()));
+        (!labels.is_empty()).then(|| labels.join("-"))
+    }
 
-impl<'a> Cell<'a, '_> {
-    fn fill(&mut self, node: &Node, key: &KeyPath) -> Result<Node> {
-        self.spend(0)?;
-        Ok(match node {
-            Node::Null => Node::Null,
-            Node::Scalar(text) => self.fill_scalar(text).map_err(|p| p.at_key(key))?,
-            Node::List(items) => {
-                let item = |(index, item)| self.fill(item, &key.index(index));
-                Node::List(items.iter().enumerate().map(item).collect::<Result<_>>()?)
-            }
-            Node::Map(entries) => {
-                let entry = |(name, value): &(String, Node)| {
-                    self.spend(name.len())?;
-                    Ok((name.clone(), self.fill(value, &key.key(name))?))
-                };
-                Node::Map(entries.iter().map(entry).collect::<Result<_>>()?)
-            }
+    /// The axes themselves are left out, so that adding a value leaves the other cases' approvals alone.
+    pub fn case(&self, case: &Node) -> Result<Node> {
+        let (Node::Map(entries), false) = (case, self.chosen.is_empty()) else {
+            return Ok(case.clone());
+        };
+        let own = entries.iter().filter(|it| !KEYS.contains(&it.0.as_str()));
+        self.fill_entries(own, &KeyPath::default())
+    }
+
+    pub fn text(&self, text: &str) -> Result<String> {
+        substitute(text, |name| {
+            let found = self.look_up(name)?;
+            let text = found.map(|(label, value)| value.text().unwrap_or(label));
+            self.spend(text.map_or(0, str::len))?;
+            Ok(text.map(str::to_owned))
         })
     }
 
-    fn fill_scalar(&mut self, text: &str) -> Result<Node> {
+    fn fill(&self, node: &Node, key: &KeyPath) -> Result<Node> {
+        self.spend(0)?;
+        match node {
+            Node::Null => Ok(Node::Null),
+            Node::Scalar(text, kind) => self.fill_scalar(text, *kind).map_err(|p| p.at_key(key)),
+            Node::List(items) => {
+                let item = |(index, item)| self.fill(item, &key.index(index));
+                items
+                    .iter()
+                    .enumerate()
+                    .map(item)
+                    .collect::<Result<_>>()
+                    .map(Node::List)
+            }
+            Node::Map(entries) => self.fill_entries(entries.iter(), key),
+        }
+    }
+
+    fn fill_entries<'n>(
+        &self,
+        entries: impl Iterator<Item = &'n (String, Node)>,
+        key: &KeyPath,
+    ) -> Result<Node> {
+        let entry = |(name, value): &(String, Node)| {
+            self.spend(name.len())?;
+            Ok((name.clone(), self.fill(value, &key.key(name))?))
+        };
+        entries.map(entry).collect::<Result<_>>().map(Node::Map)
+    }
+
+    fn fill_scalar(&self, text: &str, kind: Scalar) -> Result<Node> {
         self.spend(text.len())?;
         let whole = text
             .strip_prefix('{')
@@ -159,54 +280,43 @@ impl<'a> Cell<'a, '_> {
         if let Some(name) = whole.filter(|name| !name.contains('}'))
             && let Some((_, value)) = self.look_up(name)?
         {
-            self.spend(size(value))?;
+            self.spend(value.size())?;
             return Ok(value.clone());
         }
-        let value_of = |name: &str| -> Result<_> {
-            let text = self.look_up(name)?.map(|(label, value)| match value {
-                Node::Scalar(text) => text.clone(),
-                _ => label.to_owned(),
-            });
-            self.spend(text.as_ref().map_or(0, String::len))?;
-            Ok(text)
-        };
-        substitute(text, value_of).map(Node::Scalar)
+        Ok(Node::Scalar(self.text(text)?, kind))
     }
 
     /// The label and value for `axis` or `axis.field`.
-    fn look_up(&mut self, name: &str) -> Result<Option<(&'a str, &'a Node)>> {
-        let mut parts = name.split('.');
-        let first = parts.next();
-        let Some(&(axis, (label, value))) = self.chosen.iter().find(|c| Some(c.0) == first) else {
+    fn look_up(&self, name: &str) -> Result<Option<(&'a str, &'a Node)>> {
+        let mut parts = name.split('.').peekable();
+        let (first, mut chosen) = (parts.next(), self.matrix.axes.iter().zip(&self.chosen));
+        let Some((axis, &choice)) = chosen.find(|it| Some(it.0.name.as_str()) == first) else {
             return Ok(None);
         };
-        self.used.insert(axis);
-        let field = parts.try_fold(value, |value, field| {
-            let missing = || Problem::new(format!("the matrix value `{label}` has no `{field}`"));
-            value.get(field).ok_or_else(missing)
+        self.matrix.used.borrow_mut().insert(axis.name.clone());
+        let of_file = choice.parts.as_ref().filter(|_| parts.peek().is_some());
+        let field = parts.try_fold(of_file.unwrap_or(&choice.value), |value, field| {
+            value.get(field).ok_or_else(|| match of_file {
+                Some(_) => Problem::unknown("part of a path", field, ["stem", "folder"]),
+                None => Problem::new(format!(
+                    "the matrix value `{}` has no `{field}`",
+                    choice.label
+                )),
+            })
         })?;
-        Ok(Some((label, field)))
+        Ok(Some((&choice.label, field)))
     }
 
-    fn spend(&mut self, bytes: usize) -> Result<()> {
-        *self.bytes += bytes + size_of::<Node>();
-        if *self.bytes > MAX_EXPANDED_BYTES {
+    fn spend(&self, bytes: usize) -> Result<()> {
+        let spent = &self.matrix.bytes;
+        spent.set(spent.get() + bytes + size_of::<Node>());
+        if spent.get() > MAX_EXPANDED_BYTES {
             return Err(Problem::new(
                 "the matrix expands past 64 MiB, the limit for a file",
             ));
         }
         Ok(())
     }
-}
-
-fn size(node: &Node) -> usize {
-    size_of::<Node>()
-        + match node {
-            Node::Null => 0,
-            Node::Scalar(text) => text.len(),
-            Node::List(items) => items.iter().map(size).sum(),
-            Node::Map(entries) => entries.iter().map(|e| e.0.len() + size(&e.1)).sum(),
-        }
 }
 
 #[cfg(test)]
@@ -216,6 +326,14 @@ mod tests {
 
     fn parse(text: &str) -> Node {
         Document::new("a.yaml", text).parse().unwrap()
+    }
+
+    fn expand(case: Node) -> Result<Vec<(Option<String>, Node)>> {
+        let matrix = Matrix::of(&case, &files::NoFiles)?;
+        let cells = matrix.cells()?.into_iter();
+        let cases = cells.map(|cell| Ok((cell.label(), cell.case(&case)?)));
+        let cases = cases.collect::<Result<_>>()?;
+        matrix.demand_use().map(|()| cases)
     }
 
     #[test]

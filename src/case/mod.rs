@@ -1,13 +1,18 @@
 //! Case files: YAML to validated, unit-free values that know their place.
 
 pub mod bodies;
+pub mod comparisons;
+pub mod extends;
+pub mod files;
 mod gcode;
 pub mod joints;
 mod keys;
 mod matrix;
 pub mod motion;
+mod outline;
 pub mod own_units;
 pub mod placeholder;
+pub mod placement;
 pub mod pose;
 mod program;
 pub mod robot;
@@ -18,8 +23,14 @@ pub mod source;
 pub mod table;
 pub mod toolpath;
 
+use std::sync::Arc;
+
+use self::extends::{Merger, Origins};
+use self::files::Files;
 use self::keys::CaseKeys;
 pub use self::keys::KindKeys;
+use self::matrix::Matrix;
+use self::outline::Outline;
 use self::own_units::OwnUnits;
 use crate::base::problem::{KeyPath, Problem, Result};
 use crate::base::yaml::{At, Document, Node, Nulls, OneOrMore, Reading, Text};
@@ -39,6 +50,7 @@ pub struct Case<Keys> {
     /// The case as written, less comments, layout and `description`.
     pub settings: Vec<String>,
     pub units: OwnUnits,
+    pub outline: Outline,
 }
 
 impl<Keys> Case<Keys> {
@@ -51,25 +63,57 @@ impl<Keys> Case<Keys> {
 pub struct Instance<Keys> {
     pub label: Option<String>,
     pub case: Result<Case<Keys>>,
+    pub origins: Arc<Origins>,
 }
 
-/// The cases of one file: one, or one for each cell of its `matrix`.
-pub fn load<K: KindKeys>(document: &Document) -> Result<Vec<Instance<K::Keys>>> {
-    let cells = matrix::expand(document.parse()?).map_err(|problem| document.place(problem))?;
-    let instance = |(label, node)| Instance {
-        label,
-        case: read::<K>(node).map_err(|problem| document.place(problem)),
-    };
-    Ok(cells.into_iter().map(instance).collect())
+/// The cases of one file: one, or one for each cell of its `for_each` and `matrix`.
+pub fn load<K: KindKeys>(document: &Document, files: &dyn Files) -> Result<Vec<Instance<K::Keys>>> {
+    let mut merger = Merger::new(document, files)?;
+    let common = Arc::new(merger.merge(None)?);
+    let place = |problem| common.place(problem);
+    let matrix = Matrix::of(&common.case, files).map_err(place)?;
+    let mut instances = Vec::new();
+    for cell in matrix.cells().map_err(place)? {
+        let origins = match common.waits_for_cell {
+            true => Arc::new(merger.merge(Some(&cell))?),
+            false => common.clone(),
+        };
+        let place = |problem| origins.place(problem);
+        let is_own = |key: &&str| origins.case.get(key) != common.case.get(key);
+        if let Some(key) = matrix::KEYS
+            .into_iter()
+            .filter(|_| common.waits_for_cell)
+            .find(is_own)
+        {
+            let problem = Problem::new(format!(
+                "a file that a placeholder chooses cannot add to `{key}`"
+            ));
+            return Err(place(
+                problem
+                    .help("move it into the case")
+                    .at_key(&KeyPath::default().key(key)),
+            ));
+        }
+        let node = cell.case(&origins.case).map_err(place)?;
+        let case = read::<K>(node, &origins).map_err(place);
+        instances.push(Instance {
+            label: cell.label(),
+            case,
+            origins,
+        });
+    }
+    matrix.demand_use().map_err(place)?;
+    Ok(instances)
 }
 
-fn read<K: KindKeys>(mut node: Node) -> Result<Case<K::Keys>> {
+fn read<K: KindKeys>(mut node: Node, origins: &Origins) -> Result<Case<K::Keys>> {
     let one_kind = || format!("a case has exactly one of {}", K::NAMES.join(", "));
     if node == Node::Null {
         return Err(Problem::new("the file holds no case").help(one_kind()));
     }
     let reading = Reading::new(Nulls::Refused);
     let keys: CaseKeys<K> = reading.read(&node)?;
+    origins.demand_own_units(&node, &reading)?;
     let mut kinds = keys.kinds.given().into_iter();
     let (kind, own) = kinds.next().ok_or_else(|| {
         let problem = Problem::new("the case has no kind").help(one_kind());
@@ -100,5 +144,6 @@ fn read<K: KindKeys>(mut node: Node) -> Result<Case<K::Keys>> {
         keys: own,
         settings: settings::lines(&node, &reading),
         units: OwnUnits::of(&node, kind),
+        outline: Outline::of(&node),
     })
 }

@@ -32,7 +32,7 @@ impl OwnUnits {
         let bare = within(node, outer);
         match node {
             Node::Null => {}
-            Node::Scalar(text) => {
+            Node::Scalar(text, _) => {
                 let quantity = Quantity::parse(text).ok();
                 self.written
                     .extend(quantity.map(|it| (check.to_owned(), it, bare)));
@@ -58,10 +58,7 @@ impl OwnUnits {
 
 /// The case has been read, so whatever its `units` hold is right.
 fn within(node: &Node, outer: Units) -> Units {
-    let unit = |name, dimension| match node.get("units")?.get(name)? {
-        Node::Scalar(text) => Unit::of(dimension, text).ok(),
-        _ => None,
-    };
+    let unit = |name, dimension| Unit::of(dimension, node.get("units")?.get(name)?.text()?).ok();
     let own = Units {
         length: unit("length", Dimension::Length),
         angle: unit("angle", Dimension::Angle),

@@ -28,6 +28,10 @@ pub fn mentions(text: &str, name: &str) -> bool {
     substitute(text, |found| if found == name { Err(()) } else { Ok(None) }).is_err()
 }
 
+pub fn has_any(text: &str) -> bool {
+    substitute(text, |_| Err(())).is_err()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

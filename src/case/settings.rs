@@ -3,7 +3,7 @@
 //! This spelling is part of the snapshot format. A change to it would ask for new approvals.
 
 use crate::base::problem::KeyPath;
-use crate::base::yaml::{Node, Reading};
+use crate::base::yaml::{Node, Reading, Scalar};
 
 /// Past this, values are joined into fewer, longer lines. None is ever left out.
 const MAX_LINES: usize = 80;
@@ -56,7 +56,10 @@ impl Writer<'_> {
     fn joined(&self, node: &Node, key: &KeyPath) -> String {
         match node {
             Node::Null => "~".to_owned(),
-            Node::Scalar(text) => quoted(text, "_-/.+*%=()^° "),
+            Node::Scalar(text, Scalar::Text) if self.reading.is_literal(key) => {
+                serde_json::Value::from(text.as_str()).to_string()
+            }
+            Node::Scalar(text, _) => quoted(text, "_-/.+*%=()^° "),
             Node::List(items) => {
                 let item = |(index, item)| self.joined(item, &key.index(index));
                 let items: Vec<_> = items.iter().enumerate().map(item).collect();

@@ -38,21 +38,40 @@ pub enum Origin {
 pub struct Command {
     /// Never empty.
     pub argv: Vec<String>,
-    pub inputs: BTreeMap<String, String>,
+    /// One that is a command is a stage.
+    pub inputs: BTreeMap<String, Source>,
+    pub in_place: Option<String>,
     pub output: Option<String>,
+    pub extension: Option<String>,
     pub env: BTreeMap<String, String>,
     pub timeout: Duration,
     pub isolate_home: bool,
     pub cores: Option<usize>,
 }
 
+/// Wherever they are written.
+impl PartialEq for Source {
+    fn eq(&self, other: &Self) -> bool {
+        self.origin == other.origin
+    }
+}
+
 impl<Options> Source<Options> {
+    pub fn is_same_file<Other>(&self, other: &Source<Other>) -> bool {
+        fn parts(path: &str) -> impl Iterator<Item = &str> {
+            path.split('/').filter(|it| *it != ".")
+        }
+        matches!((&self.origin, &other.origin), (Origin::File(a), Origin::File(b)) if parts(a).eq(parts(b)))
+    }
+
     pub fn is_command(&self) -> bool {
         matches!(self.origin, Origin::Command(_))
     }
 
+    /// Whether it is, or one of its stages.
     pub fn is_on_one_core(&self) -> bool {
-        matches!(&self.origin, Origin::Command(command) if command.cores == Some(1))
+        matches!(&self.origin, Origin::Command(command)
+            if command.cores == Some(1) || command.inputs.values().any(Source::is_on_one_core))
     }
 
     /// Whether `{placeholder}` appears in it.
@@ -65,10 +84,48 @@ impl<Options> Source<Options> {
 }
 
 impl Command {
+    /// Also in its inputs and stages.
     pub fn uses(&self, placeholder: &str) -> bool {
-        let values = self.inputs.values().chain(self.env.values());
-        let mut texts = self.argv.iter().chain(&self.output).chain(values);
+        self.names(placeholder) || self.inputs.values().any(|it| it.uses(placeholder))
+    }
+
+    /// Whether `{placeholder}` is in its own arguments, `env` or `output`.
+    pub fn names(&self, placeholder: &str) -> bool {
+        let mut texts = self
+            .argv
+            .iter()
+            .chain(&self.output)
+            .chain(self.env.values());
         texts.any(|text| mentions(text, placeholder))
+    }
+
+    fn validate(&self) -> Result<()> {
+        let is_extension = |it: &String| {
+            !it.is_empty()
+                && it.chars().all(|c| c.is_alphanumeric() || "._-".contains(c))
+                && !it.starts_with('.')
+        };
+        if !self.extension.iter().all(is_extension) {
+            return Err(
+                Problem::new("`extension` is the end of a file's name, less the dot")
+                    .help("write it as `extension: stl`"),
+            );
+        }
+        let Some(name) = &self.in_place else {
+            return Ok(());
+        };
+        if self.output.is_some() || self.names("out") {
+            let other = if self.output.is_some() {
+                "`output`"
+            } else {
+                "`{out}`"
+            };
+            return Err(Problem::new(format!(
+                "with `in_place` the result is the rewritten `{name}`, so {other} would not be read"
+            ))
+            .help("remove one of the two"));
+        }
+        Ok(())
     }
 }
 
@@ -88,8 +145,12 @@ struct Keys<Options> {
     /// A program and its arguments; no shell. Its result is the file at `{out}`, or else its
     /// standard output.
     run: Option<Vec<Text>>,
-    /// More fixtures, pinned by hash. Each name is a placeholder.
-    inputs: Option<BTreeMap<String, String>>,
+    /// More fixtures, pinned by hash, or stages: commands whose result it needs. Each name is a placeholder.
+    inputs: Option<BTreeMap<String, Source>>,
+    /// For a program that rewrites a file: the name of that input. It gets a copy, which is the result.
+    in_place: Option<String>,
+    /// Of `{out}`, for a program that goes by it. By default that of the format; `gcode` for a stage.
+    extension: Option<String>,
     /// For a program that picks its own file name: a pattern that matches one file.
     output: Option<String>,
     /// More environment variables.
@@ -109,6 +170,8 @@ impl<Options> Keys<Options> {
     fn split(self) -> Result<(Origin, Options)> {
         let for_commands = [
             ("inputs", self.inputs.is_some()),
+            ("in_place", self.in_place.is_some()),
+            ("extension", self.extension.is_some()),
             ("output", self.output.is_some()),
             ("env", self.env.is_some()),
             ("timeout", self.timeout.is_some()),
@@ -142,12 +205,15 @@ impl<Options> Keys<Options> {
         let command = Command {
             argv: argv.into_iter().map(|text| text.0).collect(),
             inputs: self.inputs.unwrap_or_default(),
+            in_place: self.in_place,
             output: self.output,
+            extension: self.extension,
             env: env.map(|(name, value)| (name, value.0)).collect(),
             timeout,
             isolate_home: self.isolate_home.unwrap_or(false),
             cores: self.cores,
         };
+        command.validate()?;
         Ok((Origin::Command(command), self.options))
     }
 }

@@ -146,21 +146,23 @@ impl ToolpathOptions {
     }
 }
 
-impl Toolpath {
-    /// `input` is what this source gave, or once gave.
-    pub fn job(&self, name: &str, input: &Input) -> Result<Job> {
-        let format = self
-            .options
-            .stated_format()
-            .map_or_else(|| Format::of(input), Ok)?;
-        self.options
-            .demand_fit(format, input)
+impl<Options> Source<Options> {
+    /// `input` is what this source gave, or once gave, and `keys` are among its options.
+    pub fn job_by(&self, keys: &ToolpathOptions, name: &str, input: &Input) -> Result<Job> {
+        let format = keys.stated_format().map_or_else(|| Format::of(input), Ok)?;
+        keys.demand_fit(format, input)
             .map_err(|it| it.at_key(&self.key))?;
         Ok(Job::new(
             name,
             input,
-            self.options.resolve(self.units)?.language(format),
+            keys.resolve(self.units)?.language(format),
         ))
+    }
+}
+
+impl Toolpath {
+    pub fn job(&self, name: &str, input: &Input) -> Result<Job> {
+        self.job_by(&self.options, name, input)
     }
 }
 

@@ -45,7 +45,7 @@ pub struct Args {
     /// How far a robot's tool may be turned, with its unit [default: 0.01deg]
     #[arg(long, value_name = "ANGLE")]
     orientation: Option<String>,
-    /// Leave out feed, extrusion, rotary, commands, orientation, external, frames, zones, configuration, or one command such as M106; may be repeated
+    /// Leave out feed, extrusion, rotary, commands, orientation, external, frames, zones, configuration, or commands such as M106 or 'EXCLUDE_OBJECT_*'; may be repeated
     #[arg(long, value_name = "WHAT", value_delimiter = ',')]
     ignore: Vec<String>,
     #[command(flatten)]

@@ -116,6 +116,7 @@ fn judge_all(args: &Args) -> Result<(Run, PathBuf)> {
     let (mut progress, mut seen) = (Progress::new("running"), BTreeSet::new());
     // The pictures of a large group must not crowd out those of the one case that differs.
     let (mut firsts, mut repeats) = (FigureSieve::default(), FigureSieve::default());
+    let mut told = terminal::Told::default();
     let outcomes = runner::run(&judge, &items, args.jobs, |event| match event {
         Event::Working {
             done,
@@ -132,7 +133,7 @@ fn judge_all(args: &Args) -> Result<(Run, PathBuf)> {
             if args.format == Format::Human && !is_held_back {
                 progress.clear();
                 // If this fails, so does printing the ending, which reports it.
-                let _ = print(&terminal::outcome(outcome, args.verbose));
+                let _ = print(&told.outcome(outcome, args.verbose));
             }
         }
     });

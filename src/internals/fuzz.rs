@@ -11,8 +11,10 @@ use crate::base::table::{self, Layout, Table};
 use crate::base::units::{Dimension, Quantity, Units};
 use crate::base::xml::Xml;
 use crate::base::yaml::Document;
+use crate::case::files::Files;
+use crate::kinds::output::checks;
 use crate::kinds::output::compare::compare;
-use crate::kinds::output::read::read as read_output;
+use crate::kinds::output::read::Reader;
 use crate::mesh::{self, Part, Placement};
 use crate::robot::collision::surface::Surface;
 use crate::robot::description::srdf::Srdf;
@@ -204,9 +206,34 @@ fn signers(input: &Input) -> Result<()> {
     Signers::parse("fuzzed", &text(input)?).map(drop)
 }
 
+/// Each part is a file, named by its number.
+struct Parts<'a>(Vec<&'a str>);
+
+impl Files for Parts<'_> {
+    fn document(&self, path: &str) -> Result<Document> {
+        let part = path
+            .trim_end_matches(".yaml")
+            .parse()
+            .ok()
+            .and_then(|it: usize| self.0.get(it));
+        Ok(Document::new(path, part.unwrap_or(&"")))
+    }
+
+    fn below(&self, _: &str, _: usize) -> Result<Vec<String>> {
+        Ok(self
+            .0
+            .last()
+            .into_iter()
+            .flat_map(|it| it.lines())
+            .map(str::to_owned)
+            .collect())
+    }
+}
+
 fn cases(input: &Input) -> Result<()> {
-    let instances =
-        crate::case::load::<crate::kinds::Kinds>(&Document::new("fuzzed", &text(input)?))?;
+    let text = text(input)?;
+    let files = Parts(text.split("\n===\n").collect());
+    let instances = crate::case::load::<crate::kinds::Kinds>(&files.document("0")?, &files)?;
     instances
         .into_iter()
         .try_for_each(|instance| instance.case.map(drop))
@@ -256,14 +283,26 @@ fn moveit(input: &Input) -> Result<()> {
 }
 
 fn plain_output(input: &Input) -> Result<()> {
-    let case = Document::new("case", "{of: a, tolerance: 0.1, ignore: [x]}").read()?;
-    let content = read_output(input, &case)?;
-    assert!(compare(&content, &content, case.tolerance()).is_none());
-    let other = Input::from_bytes("other", text(input)?.replace('1', "2"));
+    let text = text(input)?;
+    let (keys, output) = text
+        .split_once("\n===\n")
+        .unwrap_or(("tolerance: 0.1, ignore: [x]", &text));
+    let case = Document::new("case", &format!("{{of: a, {keys}}}")).read()?;
+    crate::kinds::examiner::AnyKind::validate(&case, &Default::default())?;
+    let [output, other] =
+        [output.to_owned(), output.replace('1', "2")].map(|it| Input::from_bytes("fuzzed", it));
+    let content = &Reader::of(&case).read(&output)?;
+    assert!(compare([content, content], "approved", case.tolerance())?.is_none());
     black_box(compare(
-        &content,
-        &read_output(&other, &case)?,
+        [content, &Reader::of(&case).read(&other)?],
+        "approved",
         case.tolerance(),
-    ));
-    Ok(())
+    )?);
+    let inputs = checks::Inputs {
+        output: &output,
+        content,
+        reference: Some(other),
+        repeats: Vec::new(),
+    };
+    checks::run(&case, &inputs).map(drop)
 }

@@ -86,12 +86,14 @@ impl<K: Kind> Examiner for Loaded<'_, K> {
     fn examine(&mut self, draw: Draw) -> Result<(Findings, Input)> {
         let setup = self.setup()?;
         let mut done = self.kind.examine(&setup, &mut self.sources, draw)?;
+        self.sources.demand_unaltered()?;
         let (findings, xacro) = (&mut done.findings, &self.sources.xacro);
         debug_assert!(
             (findings.checks.iter()).all(|it| Kind::check_names(self.kind).contains(&it.name)),
             "`check_names` lacks a check"
         );
         findings.warnings.extend(xacro.warnings());
+        findings.warnings.extend(self.sources.warnings.clone());
         findings.not_verified.extend(xacro.not_verified());
         findings
             .warnings

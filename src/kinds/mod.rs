@@ -8,6 +8,7 @@ mod kind;
 pub mod output;
 pub mod slice;
 mod trajectory;
+mod transform;
 
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -60,8 +61,10 @@ kinds! {
     /// The frames, clearances and labels of a modular robot.
     assembly: assembly::keys::Assembly,
     /// A planner's timed joints, against the robot's limits and its surroundings.
- trajectory: trajectory::keys::Trajectory,
- /// Any text, JSON or CSV, as a plain golden.
+    trajectory: trajectory::keys::Trajectory,
+    /// A change of frame, against the placement that it should apply.
+    transform: transform::keys::Transform,
+    /// Any text, JSON or CSV: as a golden, against a reference, or by its values.
     output: output::keys::Output,
 }
 
@@ -102,7 +105,10 @@ mod tests {
     fn each_kind_has_a_template_that_is_a_valid_case() {
         for kind in Kinds::NAMES {
             let document = Document::new(kind, template(kind).unwrap());
-            let case = case::load::<Kinds>(&document).unwrap().remove(0).case;
+            let case = case::load::<Kinds>(&document, &case::files::NoFiles)
+                .unwrap()
+                .remove(0)
+                .case;
             assert_eq!(case.unwrap().kind, *kind);
         }
     }

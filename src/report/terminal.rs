@@ -1,6 +1,6 @@
 //! Text for the terminal. Every piece of users' text goes through [`printable`].
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::fmt::Write;
 
 use anstyle::{AnsiColor, Style};
@@ -204,6 +204,44 @@ fn style_of(status: Status) -> Style {
         Status::Unapproved | Status::Failed | Status::Error => RED,
     }
     .bold()
+}
+
+/// The errors that have been shown, each with its first case. Many cases may need one stage, or one shared file.
+#[derive(Default)]
+pub struct Told(HashMap<Cause, String>);
+
+#[derive(PartialEq, Eq, Hash)]
+enum Cause {
+    Stage(usize),
+    Place(String),
+}
+
+impl Told {
+    /// [`outcome`], or one line if its error has been shown.
+    pub fn outcome(&mut self, case: &Outcome, verbose: bool) -> String {
+        let error = case
+            .problem
+            .as_ref()
+            .filter(|_| case.status == Status::Error);
+        let Some(problem) = error else {
+            return outcome(case, verbose);
+        };
+        let cause = problem
+            .stage
+            .map_or_else(|| Cause::Place(problem.to_string()), Cause::Stage);
+        let first = self.0.entry(cause).or_insert_with(|| case.name.clone());
+        if *first == case.name {
+            return outcome(case, verbose);
+        }
+        let mut page = Page::indented();
+        let what = if problem.stage.is_some() {
+            "it needs the stage that failed for"
+        } else {
+            "the same error as"
+        };
+        page.status(Status::Error, &case.name, &format!("{what} {first}"));
+        page.text
+    }
 }
 
 /// One line for a case that passed, unless `verbose`; the whole story for any other.

@@ -18,7 +18,7 @@ use crate::kinds::Case;
 use crate::kinds::examiner::Examiner;
 use crate::snapshot::body::Body;
 use crate::snapshot::store::State;
-use crate::sources::Sources;
+
 use crate::sources::programs::Programs;
 
 pub struct Judge<'a> {
@@ -70,7 +70,7 @@ impl Judge<'_> {
             result = result.and(self.pending.remove_stale(&self.project.store, outcome));
         }
         if let Err(problem) = result {
-            outcome.blame(Status::Error, entry.document.place(problem));
+            outcome.blame(Status::Error, entry.place(problem));
         }
         if outcome.status != Status::Passed {
             outcome.line = line_of_interest(entry, outcome);
@@ -95,7 +95,10 @@ impl Judge<'_> {
             return Ok(());
         }
         // A command's output lasts as long as these.
-        let sources = Sources::new(&self.project.root, Some(self.programs));
+        let sources = self
+            .project
+            .sources(self.programs)
+            .guarding(&case.outline.paths);
         let examiner = &mut *case.keys.examiner(sources);
         let (offer, comparison) = self.gather(case, examiner, approved, outcome)?;
         let (status, leave) = verdict(checks(outcome, &comparison), comparison.snapshot);

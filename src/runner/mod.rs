@@ -4,6 +4,7 @@ pub mod approval;
 pub mod branch;
 mod change;
 mod comparison;
+mod files;
 mod fixtures;
 pub mod group;
 mod judge;

@@ -2,22 +2,25 @@
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use walkdir::{DirEntry, WalkDir};
-
+use super::files::{MAX_CASE_MIB, OnDisk};
 use super::fixtures::Accounts;
 use crate::base::parallel;
 use crate::base::problem::{Problem, Result};
-use crate::base::text::slashed;
+
 use crate::base::yaml::Document;
 use crate::case;
+use crate::case::extends::Origins;
+use crate::case::files::Files;
 use crate::kinds::{Case, Kinds};
 use crate::snapshot::signing::signers;
 use crate::snapshot::store::{State, Store};
-use crate::sources::file_input;
+use crate::sources::programs::Programs;
+use crate::sources::stages::Stages;
+use crate::sources::{Launcher, Sources, file_input};
 
 pub const CASES: &str = "cases";
-const MAX_CASE_MIB: u64 = 4;
 
 pub struct Project {
     /// Absolute.
@@ -26,6 +29,7 @@ pub struct Project {
     pub sought_from: Option<PathBuf>,
     pub store: Store,
     pub(super) accounts: Accounts,
+    stages: Stages,
     /// In the order of their names.
     pub entries: Vec<Entry>,
 }
@@ -35,6 +39,23 @@ pub struct Entry {
     pub name: String,
     pub document: Document,
     pub case: Result<Case>,
+    origins: Option<Arc<Origins>>,
+}
+
+impl Entry {
+    /// Gives a problem its position, in the case's file or one that it extends.
+    pub fn place(&self, problem: Problem) -> Problem {
+        match &self.origins {
+            Some(origins) => origins.place(problem),
+            None => self.document.place(problem),
+        }
+    }
+
+    /// Its own, and those that it extends.
+    pub fn files(&self) -> impl Iterator<Item = &str> {
+        let shared = self.origins.iter().flat_map(|it| it.shared_files());
+        [self.document.file.as_str()].into_iter().chain(shared)
+    }
 }
 
 impl Project {
@@ -59,13 +80,22 @@ impl Project {
         let mut entries: Vec<_> = loaded.into_iter().flatten().collect();
         entries.sort_by(|a, b| a.name.cmp(&b.name));
         refuse_shared_names(&mut entries);
+        point_out_shared_files(&mut entries);
+        let cases = entries.iter().flat_map(|entry| &entry.case);
         Ok(Self {
+            stages: Stages::new(cases.flat_map(|case| case.outline.stages.clone())),
             root: root.to_owned(),
             sought_from,
             store,
             accounts: Accounts::new(root),
             entries,
         })
+    }
+
+    /// For one case, whose commands may run.
+    pub fn sources<'a>(&'a self, programs: &'a Programs) -> Sources<'a> {
+        let stages = &self.stages;
+        Sources::new(&self.root, Some(Launcher { programs, stages }))
     }
 
     pub fn entry(&self, name: &str) -> Option<&Entry> {
@@ -91,32 +121,17 @@ impl Project {
     }
 }
 
-/// Paths from the root. Anything that would hide a case from the gate is an error.
+/// Paths from the root.
 fn case_files(root: &Path) -> Result<Vec<String>> {
-    let is_shown = |entry: &DirEntry| !entry.file_name().as_encoded_bytes().starts_with(b".");
-    let is_yaml = |path: &Path| {
-        let extension = path.extension().unwrap_or_default();
+    let is_yaml = |path: &String| {
+        let extension = Path::new(path).extension().unwrap_or_default();
         extension.eq_ignore_ascii_case("yaml") || extension.eq_ignore_ascii_case("yml")
     };
-    let mut files = Vec::new();
-    for entry in WalkDir::new(root.join(CASES))
-        .follow_links(true)
+    let files = OnDisk(root)
+        .below(CASES, usize::MAX)?
         .into_iter()
-        .filter_entry(is_shown)
-    {
-        let path = match entry {
-            Ok(entry) if entry.file_type().is_dir() => continue,
-            Ok(entry) => entry.into_path(),
-            Err(error) => match error.path() {
-                // Reading it gives the error again, as that one case's.
-                Some(path) if !path.is_dir() => path.to_owned(),
-                _ => return Err(Problem::new(format!("cannot list the cases: {error}"))),
-            },
-        };
-        if is_yaml(&path) {
-            files.push(slashed(path.strip_prefix(root).unwrap_or(&path)));
-        }
-    }
+        .filter(is_yaml);
+    let mut files = Vec::from_iter(files.map(|file| format!("{CASES}/{file}")));
     files.sort();
     Ok(files)
 }
@@ -126,7 +141,8 @@ fn load(root: &Path, file: &str) -> Vec<Entry> {
     let name = below.rsplit_once('.').map_or(below, |(stem, _)| stem);
     let text = file_input(file, root.join(file)).read_text("a case", MAX_CASE_MIB);
     let document = Document::new(file, text.as_deref().unwrap_or_default());
-    let entry = |label: Option<String>, case| Entry {
+    let entry = |label: Option<String>, case, origins| Entry {
+        origins,
         name: label.map_or_else(|| name.to_owned(), |label| format!("{name}/{label}")),
         document: document.clone(),
         case,
@@ -136,14 +152,32 @@ fn load(root: &Path, file: &str) -> Vec<Entry> {
         return vec![entry(
             None,
             Err(problem.help("rename the case").in_file(file)),
+            None,
         )];
     }
-    match text.and_then(|_| case::load::<Kinds>(&document)) {
+    match text.and_then(|_| case::load::<Kinds>(&document, &OnDisk(root))) {
         Ok(cases) => cases
             .into_iter()
-            .map(|one| entry(one.label, one.case))
+            .map(|one| entry(one.label, one.case, Some(one.origins)))
             .collect(),
-        Err(problem) => vec![entry(None, Err(problem))],
+        Err(problem) => vec![entry(None, Err(problem), None)],
+    }
+}
+
+/// Every file below `cases/` is a case, which one that is only there to be extended cannot be.
+fn point_out_shared_files(entries: &mut [Entry]) {
+    let sound = entries.iter().filter(|it| it.case.is_ok());
+    let shared =
+        HashSet::<String>::from_iter(sound.flat_map(|it| it.files().skip(1)).map(str::to_owned));
+    for entry in entries
+        .iter_mut()
+        .filter(|it| shared.contains(&it.document.file))
+    {
+        if let Err(problem) = &mut entry.case {
+            *problem = problem.clone().help(format!(
+                "other cases extend this file; if it is no case itself, move it out of {CASES}/"
+            ));
+        }
     }
 }
 

@@ -15,7 +15,7 @@ use crate::kinds::Case;
 use crate::snapshot::body::{Body, clean_lines};
 use crate::snapshot::hash::Hash;
 use crate::snapshot::store::{Caveats, State, Store};
-use crate::sources::Sources;
+
 use crate::sources::programs::Programs;
 
 /// A snapshot that fits its case and its fixtures as they are now, and describes its golden.
@@ -80,7 +80,7 @@ impl<'a> Proposal<'a> {
         if body.settings != clean_lines(&case.settings) {
             return Err(stale("the case was edited since"));
         }
-        let mut sources = Sources::new(&project.root, Some(programs));
+        let mut sources = project.sources(programs);
         for (path, hash) in &body.fixtures {
             if sources.pin_input(path) != Ok(*hash) {
                 return Err(stale(&format!("{path} has changed since")));
@@ -145,7 +145,7 @@ impl<'a> Proposal<'a> {
         }
         let goldens = &self.project.store.goldens;
         let approved = goldens.input(before, APPROVED);
-        let sources = Sources::new(&self.project.root, Some(self.programs));
+        let sources = self.project.sources(self.programs);
         let examiner = &mut *self.case.keys.examiner(sources);
         if may_read_otherwise && let Ok(now) = summary(Some(&approved), examiner) {
             change.add_rereading(&old.summary, &now);

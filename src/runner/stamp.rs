@@ -37,11 +37,18 @@ fn commit(project: &Project, outcomes: &[Outcome], reports: &[&Path]) -> Option<
     let rests_on_untracked = |outcome: &Outcome| {
         let snapshot = project.store.shown(&outcome.name, State::Approved);
         let fixtures = outcome.body.iter().flat_map(|body| body.fixtures.keys());
-        let mut files = fixtures.chain([&outcome.file, &snapshot]);
+        let of_case = project
+            .entry(&outcome.name)
+            .into_iter()
+            .flat_map(|it| it.files());
+        let mut files = fixtures
+            .chain([&snapshot])
+            .map(String::as_str)
+            .chain(of_case);
         files.any(|file| {
             let folder = format!("{file}/");
             let next = untracked.range(folder.as_str()..).next();
-            untracked.contains(file.as_str()) || next.is_some_and(|it| it.starts_with(&folder))
+            untracked.contains(file) || next.is_some_and(|it| it.starts_with(&folder))
         })
     };
     let is_exact =

@@ -1,20 +1,24 @@
 //! A command source: fills in its placeholders, runs it, and finds its result.
 
+use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process;
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, SystemTime};
 
 use super::child::{self, Failure};
+use super::made::{Made, copy_file_into};
 use super::programs::Programs;
-use super::{Placeholders, Resolved, Sources, fill, lone_file, no_scratch, placed};
+use super::{Placeholders, Sources, fill, lone_file, no_scratch};
 use crate::base::platform;
+use crate::base::platform::cleanup::Temporary;
 use crate::base::platform::cores::Pinned;
 use crate::base::problem::{Problem, Result};
 use crate::base::text::{shell_words, slashed};
 use crate::case::placeholder::mentions;
 use crate::case::source::Command;
+use crate::snapshot::hash::Hash;
 
 /// Each variable, and its folder under the new home.
 const HOME_VARIABLES: [(&str, &str); 9] = [
@@ -37,21 +41,48 @@ const CLOCK_TICK: Duration = Duration::from_millis(20);
 
 const MAX_NAMED_FILES: usize = 5;
 
+/// Where a command finds its copies of what stages made.
+const COPIES: &str = "inputs";
+
+/// A command whose stages have run.
+pub(super) struct Launch<'a> {
+    pub command: &'a Command,
+    pub extension: &'a str,
+    /// By placeholder.
+    pub given: BTreeMap<String, Given>,
+}
+
+pub(super) enum Given {
+    Text(String),
+    /// Each command gets a copy, so that none can alter it for the others.
+    Shared(Arc<Made>),
+}
+
+impl Given {
+    pub fn text(&self) -> String {
+        match self {
+            Self::Text(text) => text.clone(),
+            Self::Shared(made) => made.result.to_string_lossy().into_owned(),
+        }
+    }
+}
+
 impl Sources<'_> {
-    pub(super) fn run(
-        &mut self,
-        command: &Command,
-        extension: &str,
-        with: &Placeholders,
-    ) -> Result<Resolved> {
-        let programs = self
-            .programs
-            .ok_or_else(|| Problem::new("no command may run here"))?;
-        let folder = self.fresh_folder()?;
+    pub(super) fn launch(&self, launch: &Launch, programs: &Programs) -> Result<Made> {
+        let (command, temporary) = (launch.command, Temporary::folder().map_err(no_scratch)?);
+        // An `output` case knows a temporary path by such a numbered folder.
+        let folder = temporary.path().join("1");
         let dir = folder.join("dir");
-        fs::create_dir(&dir).map_err(no_scratch)?;
-        let out = dir.join(format!("out.{extension}"));
-        let with = self.placeholders(command, with, &dir, &out)?;
+        fs::create_dir_all(&dir).map_err(no_scratch)?;
+        let out = dir.join(format!("out.{}", launch.extension));
+        let rewritten = self.copy_to_rewrite(launch, &dir)?;
+        let with = placeholders(launch, rewritten.as_deref(), [&folder, &dir, &out])?;
+        let exact_hash = |path: &PathBuf| {
+            Hash::of(&lone_file("", path.clone()))
+                .ok()
+                .zip(fs::metadata(path).ok().map(|it| it.len()))
+        };
+        let before_rewriting = rewritten.as_ref().and_then(exact_hash);
         let argv = command.argv.iter().map(|word| fill(word, &with));
         let argv = argv.collect::<Result<Vec<_>>>()?;
         let mut process = self.process(command, &argv, &with, &dir, programs)?;
@@ -75,13 +106,16 @@ impl Sources<'_> {
             std::thread::sleep(CLOCK_TICK);
         }
 
-        if !self.commands.contains(&command.argv) {
-            self.commands.push(command.argv.clone());
-        }
         let failure = |what: &str| explain(&argv, what, &folder);
         let _pinned = (command.cores.map(Pinned::to).transpose())
             .map_err(|error| failure(&format!("could not be held to its `cores`: {error}")))?;
-        child::run(&mut process, &folder, command.timeout).map_err(|cause| {
+        let ended = child::run(&mut process, &folder, command.timeout);
+        if let Some(which) = self.altered_fixtures() {
+            return Err(failure(&format!("altered {which}, or something else did while it ran")).help(
+                "restore that from version control; a program that rewrites an input gets a copy with `in_place: NAME`",
+            ));
+        }
+        ended.map_err(|cause| {
             let problem = failure(&cause.to_string());
             match cause {
                 Failure::TimedOut(_) => problem.help("if it needs longer, raise `timeout`"),
@@ -89,34 +123,69 @@ impl Sources<'_> {
             }
         })?;
 
-        let mut written_at = None;
-        let (result, place) = match (&pattern, &command.output) {
-            (Some(pattern), Some(written)) => {
-                let found = the_new_match(pattern, &before).map_err(|found| {
+        let (result, written_at, place) = match (rewritten, pattern.zip(command.output.as_ref())) {
+            (Some(copy), _) => (copy.clone(), copy, "to the file of `in_place`"),
+            (None, Some((pattern, written))) => {
+                let found = the_new_match(&pattern, &before).map_err(|found| {
                     failure(&format!("exited with 0, but `{written}` matches {found}"))
                         .help("`output` must match one file, which this run wrote")
                 })?;
-                (
-                    keep(written_at.insert(found).clone(), &folder)?,
-                    "to its `output`",
-                )
+                (keep(found.clone(), &folder)?, found, "to its `output`")
             }
-            _ if command.uses("out") => (out.clone(), "to {out}"),
-            _ => (folder.join(child::STDOUT), "to standard output"),
+            _ if command.names("out") => (out.clone(), out, "to {out}"),
+            _ => (folder.join(child::STDOUT), out, "to standard output"),
         };
         if !fs::metadata(&result).is_ok_and(|data| data.is_file() && data.len() > 0) {
             return Err(failure(&format!("exited with 0, but wrote no output {place}")).help(
-                "the result is the file at \"{out}\", the file that `output` matches, or else standard output",
+                "the result is the file at \"{out}\", the file that `output` matches, the input that `in_place` names, or else standard output",
             ));
         }
-        let program = Path::new(&command.argv[0]).file_name().unwrap_or_default();
-        Ok(Resolved {
-            path: result.to_string_lossy().into_owned(),
-            input: placed(
-                lone_file(&format!("output of {}", program.display()), result),
-                &written_at.unwrap_or(out),
-            ),
+        // A result that is a link may lead to one of them.
+        if !result.is_symlink() {
+            let _ = fs::remove_dir_all(folder.join(COPIES));
+        }
+        Ok(Made {
+            is_untouched: before_rewriting.is_some_and(|it| Some(it) == exact_hash(&result)),
+            folder: temporary,
+            result,
+            written_at,
         })
+    }
+
+    /// The command's other inputs from the same folder are put beside it, as a KRL `.dat` must be.
+    fn copy_to_rewrite(
+        &self,
+        Launch { command, given, .. }: &Launch,
+        dir: &Path,
+    ) -> Result<Option<PathBuf>> {
+        let Some(name) = &command.in_place else {
+            return Ok(None);
+        };
+        let unknown = || Problem::unknown("input", name, given.keys()).context("`in_place`");
+        let input = given.get(name).ok_or_else(unknown)?;
+        if !command.names(name) {
+            return Err(Problem::new(format!(
+                "the command is not told where `{name}` is, so it cannot rewrite it"
+            ))
+            .help(format!("add \"{{{name}}}\" to `run`")));
+        }
+        let file = match input {
+            Given::Shared(made) => return made.copy_into(dir).map(Some).map_err(no_scratch),
+            Given::Text(path) => {
+                self.open(path).map_err(|it| it.context("`in_place`"))?;
+                self.root.join(path)
+            }
+        };
+        for other in command
+            .inputs
+            .keys()
+            .map(|it| self.root.join(given[it].text()))
+        {
+            if other != file && other.parent() == file.parent() && other.is_file() {
+                copy_file_into(&other, dir).map_err(no_scratch)?;
+            }
+        }
+        copy_file_into(&file, dir).map(Some).map_err(no_scratch)
     }
 
     fn process(
@@ -144,48 +213,6 @@ impl Sources<'_> {
         Ok(process)
     }
 
-    /// Pins the command's `inputs`, and adds them and its own folders to `given`.
-    fn placeholders(
-        &mut self,
-        command: &Command,
-        given: &Placeholders,
-        dir: &Path,
-        out: &Path,
-    ) -> Result<Placeholders> {
-        let mut all = given.clone();
-        all.insert("dir".to_owned(), dir.to_string_lossy().into_owned());
-        all.insert("out".to_owned(), out.to_string_lossy().into_owned());
-        for (name, path) in self.pin_inputs(command, given)? {
-            if all.insert(name.clone(), path).is_some() {
-                let message = format!("`{{{name}}}` has a meaning here already");
-                return Err(Problem::new(message).help("give the input another name"));
-            }
-        }
-        Ok(all)
-    }
-
-    /// Gives the path of each.
-    pub(super) fn pin_inputs(
-        &mut self,
-        command: &Command,
-        given: &Placeholders,
-    ) -> Result<Placeholders> {
-        let mut paths = Placeholders::new();
-        for (name, path) in &command.inputs {
-            let path = fill(path, given)?;
-            // What a command generated is pinned by that command's own `inputs`.
-            if !self
-                .scratch
-                .as_ref()
-                .is_some_and(|scratch| Path::new(&path).starts_with(scratch.path()))
-            {
-                self.pin_input(&path)?;
-            }
-            paths.insert(name.clone(), path);
-        }
-        Ok(paths)
-    }
-
     fn pattern(&self, output: &str, with: &Placeholders) -> Result<String> {
         let literal = |text: &str| glob::Pattern::escape(&slashed(text.as_ref()));
         let escaped = with
@@ -211,6 +238,28 @@ impl Sources<'_> {
             false => format!("install it, pass `--program {name}=PATH`, or add `requires: [{name}]` to skip the case"),
         })
     }
+}
+
+fn placeholders(
+    launch: &Launch,
+    rewritten: Option<&Path>,
+    [folder, dir, out]: [&Path; 3],
+) -> Result<Placeholders> {
+    let text = |path: &Path| path.to_string_lossy().into_owned();
+    let mut all =
+        Placeholders::from([("dir".to_owned(), text(dir)), ("out".to_owned(), text(out))]);
+    for (name, given) in &launch.given {
+        let value = match (given, rewritten) {
+            (_, Some(copy)) if launch.command.in_place.as_ref() == Some(name) => text(copy),
+            (Given::Shared(made), _) => {
+                let own = folder.join(COPIES).join(all.len().to_string());
+                text(&made.copy_into(&own).map_err(no_scratch)?)
+            }
+            (Given::Text(value), _) => value.clone(),
+        };
+        all.insert(name.clone(), value);
+    }
+    Ok(all)
 }
 
 #[derive(PartialEq)]

@@ -1,5 +1,10 @@
 //! How a folder is pinned: by the names and hashes of its files.
 
+use std::path::{Path, PathBuf};
+
+use walkdir::{DirEntry, WalkDir};
+
+use crate::base::problem::{Problem, Result};
 use crate::snapshot::hash::Hash;
 
 /// Each file's path below the folder, with its hash.
@@ -8,6 +13,23 @@ pub type Listing = Vec<(String, Hash)>;
 /// What file managers and Python leave behind would differ between machines.
 pub fn is_content(name: &str) -> bool {
     ![".git", ".DS_Store", "Thumbs.db", "__pycache__"].contains(&name)
+}
+
+pub fn files(folder: &Path) -> Result<Vec<PathBuf>> {
+    let counts =
+        |entry: &DirEntry| entry.depth() == 0 || is_content(&entry.file_name().to_string_lossy());
+    let mut files = Vec::new();
+    for entry in WalkDir::new(folder)
+        .follow_links(true)
+        .into_iter()
+        .filter_entry(counts)
+    {
+        let entry = entry.map_err(|error| Problem::new(error.to_string()))?;
+        if entry.file_type().is_file() {
+            files.push(entry.into_path());
+        }
+    }
+    Ok(files)
 }
 
 pub fn hash_of(listing: &Listing) -> Hash {

@@ -3,31 +3,37 @@
 mod child;
 mod command;
 pub mod folder;
+mod inputs;
 pub mod lack;
+mod made;
 pub mod meshes;
 pub mod motion;
 mod packages;
 pub mod programs;
 mod review;
 pub mod robot;
+pub mod stages;
+mod watch;
 mod xacro;
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
-
-use walkdir::WalkDir;
+use std::sync::Arc;
 
 use self::folder::Listing;
 use self::lack::{Lack, Review};
+use self::made::Made;
 use self::meshes::MeshNotes;
 use self::programs::Programs;
+use self::stages::Stages;
+use self::watch::Watch;
 use self::xacro::SettingsUsed;
 use crate::base::input::Input;
 use crate::base::platform::cleanup::Temporary;
 use crate::base::problem::{KeyPath, Problem, Result, did_you_mean};
-use crate::base::text::{printable, slashed};
+use crate::base::text::{first_of, printable, slashed};
 use crate::case::placeholder::substitute;
 use crate::case::source::{Origin, Source};
 use crate::snapshot::format::Format;
@@ -49,13 +55,30 @@ pub struct Resolved {
 enum Role {
     Fixture,
     Output,
+    /// The output once more, from a run of its own of every stage.
+    Repeat,
+}
+
+/// What it takes to run a command.
+#[derive(Clone, Copy)]
+pub struct Launcher<'a> {
+    pub programs: &'a Programs,
+    pub stages: &'a Stages,
+}
+
+/// The result of one of the case's sources.
+struct Kept {
+    made: Arc<Made>,
+    role: Role,
+    /// Other cases may read it too.
+    is_shared: bool,
 }
 
 /// One case's access to files and programs.
 pub struct Sources<'a> {
     root: &'a Path,
     /// `None` where no command may run.
-    programs: Option<&'a Programs>,
+    launcher: Option<Launcher<'a>>,
     fixtures: BTreeMap<String, Hash>,
     /// Those of them that were found by a search, each with the first format to pin such a file.
     searched: BTreeMap<String, Format>,
@@ -68,6 +91,11 @@ pub struct Sources<'a> {
     commands: Vec<Vec<String>>,
     /// By its key and placeholders, each fixture that has been asked for.
     resolved: HashMap<(KeyPath, Placeholders), Resolved>,
+    watch: Watch,
+    /// What may be paths of fixtures that are read only after a command, until the first one runs.
+    named: &'a [String],
+    made: Vec<Kept>,
+    pub warnings: BTreeSet<String>,
     pub xacro: SettingsUsed,
     pub meshes: MeshNotes,
     scratch: Option<Temporary>,
@@ -75,10 +103,14 @@ pub struct Sources<'a> {
 }
 
 impl<'a> Sources<'a> {
-    pub fn new(root: &'a Path, programs: Option<&'a Programs>) -> Self {
+    pub fn new(root: &'a Path, launcher: Option<Launcher<'a>>) -> Self {
         Self {
             root,
-            programs,
+            launcher,
+            watch: Watch::default(),
+            named: &[],
+            made: Vec::new(),
+            warnings: BTreeSet::new(),
             fixtures: BTreeMap::new(),
             searched: BTreeMap::new(),
             unpinned: Vec::new(),
@@ -93,6 +125,14 @@ impl<'a> Sources<'a> {
         }
     }
 
+    /// No command may alter one of `paths` that turns out to be a fixture.
+    pub fn guarding(self, paths: &'a [String]) -> Self {
+        Self {
+            named: paths,
+            ..self
+        }
+    }
+
     /// New sources like these, in which the output is `golden` and no program under test runs.
     pub fn replaying(&self, golden: Option<&Input>) -> Self {
         let golden = golden
@@ -101,7 +141,7 @@ impl<'a> Sources<'a> {
         Self {
             replay: Some(golden),
             review: self.review.as_ref().map(|_| Review::default()),
-            ..Self::new(self.root, self.programs)
+            ..Self::new(self.root, self.launcher)
         }
     }
 
@@ -141,7 +181,7 @@ impl<'a> Sources<'a> {
         Ok(resolved)
     }
 
-    /// The output under test, which is not pinned. Each call runs its command afresh.
+    /// The output under test, which is not pinned.
     pub fn output<O>(
         &mut self,
         source: &Source<O>,
@@ -151,6 +191,16 @@ impl<'a> Sources<'a> {
         self.resolve(source, Role::Output, extension, with)
     }
 
+    /// For `repeatable`: its command and all of its stages run afresh.
+    pub fn output_again<O>(
+        &mut self,
+        source: &Source<O>,
+        extension: &str,
+        with: &Placeholders,
+    ) -> Result<Input> {
+        Ok(self.resolve(source, Role::Repeat, extension, with)?.input)
+    }
+
     fn resolve<O>(
         &mut self,
         source: &Source<O>,
@@ -158,20 +208,21 @@ impl<'a> Sources<'a> {
         extension: &str,
         with: &Placeholders,
     ) -> Result<Resolved> {
-        match (role, &self.replay) {
-            (Role::Output, Some(Ok(_))) => {}
-            (Role::Output, Some(Err(_))) => self.refuse(Lack::Output),
-            _ if source.is_command() => self.refuse(Lack::Command(source.key.clone())),
-            _ => {}
+        let replay = self.replay.clone().filter(|_| role != Role::Fixture);
+        match &replay {
+            Some(Ok(_)) => {}
+            Some(Err(_)) => self.refuse(Lack::Output),
+            None if source.is_command() => self.refuse(Lack::Command(source.key.clone())),
+            None => {}
         }
-        let resolved = match (&source.origin, role, &self.replay) {
-            (origin, Role::Output, Some(golden)) => self.stand_in(golden.clone()?, origin, with),
+        let resolved = match (&source.origin, role, replay) {
+            (origin, _, Some(golden)) => self.stand_in(golden?, origin, with),
             (Origin::File(path), Role::Fixture, _) => fill(path, with).and_then(|it| self.pin(it)),
-            (Origin::File(path), Role::Output, _) => fill(path, with).and_then(|it| self.open(it)),
-            (Origin::Command(command), ..) => self.run(command, extension, with),
+            (Origin::File(path), ..) => fill(path, with).and_then(|it| self.open(it)),
+            (Origin::Command(command), ..) => self.run(command, role, extension, with),
         };
         let resolved = resolved.map_err(|problem| problem.at_key(&source.key))?;
-        if role == Role::Output || source.is_command() {
+        if role != Role::Fixture || source.is_command() {
             self.unpinned.push(resolved.input.clone());
         }
         Ok(resolved)
@@ -213,12 +264,15 @@ impl<'a> Sources<'a> {
     }
 
     fn pin(&mut self, path: impl AsRef<Path>) -> Result<Resolved> {
-        let resolved = self.open(path)?;
-        if !self.fixtures.contains_key(resolved.input.name()) {
-            self.fixtures
-                .insert(resolved.input.name().to_owned(), Hash::of(&resolved.input)?);
-        }
+        let (resolved, hash) = self.watched(path.as_ref())?;
+        self.fixtures.insert(resolved.input.name().to_owned(), hash);
         Ok(resolved)
+    }
+
+    fn watched(&mut self, path: &Path) -> Result<(Resolved, Hash)> {
+        let resolved = self.open(path)?;
+        let hash = self.watch.file(self.root.join(path), &resolved.input)?;
+        Ok((resolved, hash))
     }
 
     /// Pins a file, or a folder with all that is in it.
@@ -226,29 +280,41 @@ impl<'a> Sources<'a> {
         let (folder, name) = (self.root.join(path), self.name_of(path.as_ref()));
         let hash = match folder.is_dir() {
             true => folder::hash_of(&self.files_in(&folder)?),
-            false => Hash::of(&self.open(path)?.input)?,
+            false => self.watched(path.as_ref())?.1,
         };
         self.fixtures.insert(name, hash);
         Ok(hash)
     }
 
-    pub fn files_in(&self, folder: &Path) -> Result<Listing> {
-        let is_content = |entry: &walkdir::DirEntry| {
-            entry.depth() == 0 || folder::is_content(&entry.file_name().to_string_lossy())
-        };
+    pub fn files_in(&mut self, folder: &Path) -> Result<Listing> {
         let mut listing = Vec::new();
-        for entry in WalkDir::new(folder)
-            .follow_links(true)
-            .into_iter()
-            .filter_entry(is_content)
-        {
-            let entry = entry.map_err(|error| Problem::new(error.to_string()))?;
-            if entry.file_type().is_file() {
-                let name = slashed(entry.path().strip_prefix(folder).unwrap_or(entry.path()));
-                listing.push((name, Hash::of(&self.open(entry.path())?.input)?));
-            }
+        for path in folder::files(folder)? {
+            let name = slashed(path.strip_prefix(folder).unwrap_or(&path));
+            listing.push((name, self.watched(&path)?.1));
         }
+        self.watch.folder(folder.to_owned());
         Ok(listing)
+    }
+
+    /// `the fixture …`, if any is no longer as it was pinned.
+    fn altered_fixtures(&self) -> Option<String> {
+        const MAX_NAMED: usize = 5;
+        let altered = self.watch.altered();
+        let names = first_of(
+            altered.iter().map(|it| format!("`{}`", self.name_of(it))),
+            MAX_NAMED,
+        );
+        let plural = if altered.len() > 1 { "s" } else { "" };
+        (!altered.is_empty()).then(|| format!("the fixture{plural} {names}"))
+    }
+
+    /// The checks must have read what was pinned, whatever other cases' commands have done meanwhile.
+    pub fn demand_unaltered(&self) -> Result<()> {
+        match self.launcher.and_then(|_| self.altered_fixtures()) {
+            Some(which) => Err(Problem::new(format!("{which} changed while the case ran"))
+                .help("if another case's command does that, restore the file, and give that command `in_place`")),
+            None => Ok(()),
+        }
     }
 
     /// Writes a file for a command to read, such as `{targets}`, and gives its path.
@@ -283,7 +349,8 @@ impl<'a> Sources<'a> {
         }
     }
 
-    fn open(&self, path: impl AsRef<Path>) -> Result<Resolved> {
+    /// Not pinned.
+    pub fn open(&self, path: impl AsRef<Path>) -> Result<Resolved> {
         let (name, full) = (self.name_of(path.as_ref()), self.root.join(&path));
         match fs::metadata(&full) {
             Ok(data) if data.len() > MAX_OUTPUT_GIB << 30 => Err(Problem::new(format!(

@@ -59,11 +59,11 @@ fn write(node: &Node, is_name: bool, json: &mut String) -> Result<()> {
     let quoted = |text: &str| serde_json::Value::from(text).to_string();
     match node {
         Node::Null => json.push_str("null"),
-        Node::Scalar(text) if text == "..." => {
+        Node::Scalar(text, _) if text == "..." => {
             let problem = Problem::new("a list of the message is cut short by `'...'`");
             return Err(problem.help("print it with `ros2 topic echo --full-length`"));
         }
-        Node::Scalar(text) => match text.parse::<f64>() {
+        Node::Scalar(text, _) => match text.parse::<f64>() {
             Ok(number) if number.is_finite() && !is_name => json.push_str(&format!("{number:e}")),
             _ => json.push_str(&quoted(text)),
         },

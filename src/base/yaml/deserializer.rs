@@ -7,8 +7,8 @@ use std::fmt::Display;
 use serde::de::value::{MapAccessDeserializer, MapDeserializer, SeqDeserializer};
 use serde::de::{self, DeserializeOwned, Deserializer, IntoDeserializer, Visitor};
 
-use super::node::Node;
-use super::values::{AT, NAMED, encode_key, encode_units};
+use super::node::{Node, Scalar};
+use super::values::{AMOUNT, AT, LITERAL, NAMED, encode_key, encode_units};
 use crate::base::problem::{KeyPath, Problem, Result};
 use crate::base::text::{counted, shortened};
 use crate::base::units::{Dimension, MAX_MAGNITUDE, Unit, Units};
@@ -28,6 +28,8 @@ pub enum Nulls {
 pub struct Reading {
     nulls: Nulls,
     ordered: RefCell<HashSet<KeyPath>>,
+    literals: RefCell<HashSet<KeyPath>>,
+    amounts: RefCell<Vec<(KeyPath, &'static str)>>,
 }
 
 impl Reading {
@@ -35,6 +37,8 @@ impl Reading {
         Self {
             nulls,
             ordered: RefCell::default(),
+            literals: RefCell::default(),
+            amounts: RefCell::default(),
         }
     }
 
@@ -53,6 +57,16 @@ impl Reading {
     /// Whether the mapping at `key` was read as [`super::Named`], so that its order means something.
     pub fn is_ordered(&self, key: &KeyPath) -> bool {
         self.ordered.borrow().contains(key)
+    }
+
+    /// Whether the scalar at `key` was read as a [`super::Literal`], so that its quotes mean something.
+    pub fn is_literal(&self, key: &KeyPath) -> bool {
+        self.literals.borrow().contains(key)
+    }
+
+    /// Of a case: each number that has no unit of its own, with a key of `units` that may give it one.
+    pub fn bare_amounts(&self) -> Vec<(KeyPath, &'static str)> {
+        self.amounts.borrow().clone()
     }
 }
 
@@ -106,7 +120,7 @@ impl<'a> Value<'a> {
                 return Problem::new(format!("`{}` has no value", self.key))
                     .help(format!("give it {wanted}, or remove it"));
             }
-            Node::Scalar(text) => format!("`{}`", shortened(text, 60)),
+            Node::Scalar(text, _) => format!("`{}`", shortened(text, 60)),
             Node::List(_) => "a list".to_owned(),
             Node::Map(entries) => match entries.as_slice() {
                 [(name, Node::Null)] => {
@@ -118,14 +132,14 @@ impl<'a> Value<'a> {
         };
         let problem = Problem::new(format!("expected {wanted}, found {found}"));
         match self.node {
-            Node::Scalar(_) if wanted == "a list" => problem.help("write it as `[a, b, …]`"),
+            Node::Scalar(..) if wanted == "a list" => problem.help("write it as `[a, b, …]`"),
             _ => problem,
         }
     }
 
     fn scalar(&self, wanted: &str) -> Result<&'a str> {
         match self.node {
-            Node::Scalar(text) => Ok(text),
+            Node::Scalar(text, _) => Ok(text),
             _ => Err(self.mismatch(wanted)),
         }
     }
@@ -163,6 +177,17 @@ impl<'a> Value<'a> {
             speed: unit("speed", Dimension::Speed)?,
         };
         Ok(own.within(self.units))
+    }
+
+    /// `unit_keys` are those of `units` that it may depend on, with spaces between them.
+    fn note_amount(&self, unit_keys: &'static str) {
+        let is_bare = |it: &str| it.trim().parse().is_ok_and(|number: f64| number != 0.0);
+        if self.reading.nulls == Nulls::Refused && self.node.text().is_some_and(is_bare) {
+            let noted = unit_keys
+                .split_whitespace()
+                .map(|it| (self.key.clone(), it));
+            self.reading.amounts.borrow_mut().extend(noted);
+        }
     }
 
     /// A `units` that no field reads must hold nothing but units.
@@ -211,8 +236,8 @@ impl<'a> Value<'a> {
             .iter()
             .filter_map(|v| Some((*v, v.strip_prefix("Map:")?)));
         let shape = match self.node {
-            Node::Null => "",
-            Node::Scalar(_) => "Scalar",
+            Node::Null => "Null",
+            Node::Scalar(..) => "Scalar",
             Node::List(_) => "List",
             Node::Map(_) => "Map",
         };
@@ -326,7 +351,7 @@ impl<'de> Deserializer<'de> for Value<'_> {
     fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
         match self.node {
             Node::Null => visitor.visit_unit(),
-            Node::Scalar(text) => visitor.visit_str(text),
+            Node::Scalar(text, _) => visitor.visit_str(text),
             Node::List(_) => self.deserialize_seq(visitor),
             Node::Map(_) => self.deserialize_map(visitor),
         }
@@ -371,7 +396,18 @@ impl<'de> Deserializer<'de> for Value<'_> {
     where
         V: Visitor<'de>,
     {
-        match name {
+        let unit_keys = name.strip_prefix(AMOUNT).inspect(|it| self.note_amount(it));
+        match unit_keys.map_or(name, |_| AT) {
+            LITERAL => {
+                self.reading.literals.borrow_mut().insert(self.key.clone());
+                match self.node {
+                    Node::Null => visitor.visit_unit(),
+                    Node::Scalar(text, Scalar::NumberOrFlag) => {
+                        visitor.visit_bytes(text.as_bytes())
+                    }
+                    _ => self.deserialize_str(visitor),
+                }
+            }
             AT => visitor.visit_seq(Placed {
                 context: [encode_key(&self.key), encode_units(self.inner_units()?)].into_iter(),
                 value: Some(self),

@@ -5,7 +5,7 @@
 //!
 //! - An unknown key is an error, with the nearest valid one.
 //! - Any mapping may hold `units`, which [`Length`], [`Angle`], [`Amount`] and [`At`] see.
-//! - An enum whose variants are named `Scalar`, `List` or `Map` is chosen by the value's shape; one
+//! - An enum whose variants are named `Null`, `Scalar`, `List` or `Map` is chosen by the value's shape; one
 //!   renamed `Map:KEY` is chosen first for a mapping that has `KEY`. Mark it
 //!   `#[schemars(untagged)]`.
 //! - A field renamed `$rest` takes all other keys, as `#[serde(flatten)]` would. Mark it
@@ -27,7 +27,7 @@ use serde::de::DeserializeOwned;
 
 pub use self::deserializer::{Nulls, Reading};
 use self::locate::Position;
-pub use self::node::Node;
+pub use self::node::{Node, Scalar};
 pub use self::values::*;
 pub use self::written::Written;
 

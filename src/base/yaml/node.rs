@@ -6,7 +6,7 @@ use std::fmt;
 
 use serde::de::{self, DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
 
-use crate::base::problem::{Problem, Result};
+use crate::base::problem::{Problem, Result, Segment};
 
 const MAX_VALUES: usize = 1_000_000;
 pub const MAX_TEXT_BYTES: usize = 64 << 20;
@@ -15,12 +15,45 @@ const MAX_DEPTH: usize = 64;
 #[derive(Debug, Clone, PartialEq)]
 pub enum Node {
     Null,
-    Scalar(String),
+    Scalar(String, Scalar),
     List(Vec<Node>),
     Map(Vec<(String, Node)>),
 }
 
+/// The type that YAML gives a scalar, as by its quotes. Only a [`super::Literal`] depends on it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Scalar {
+    Text,
+    NumberOrFlag,
+}
+
 impl Node {
+    /// About how many bytes it takes.
+    pub fn size(&self) -> usize {
+        size_of::<Self>()
+            + match self {
+                Self::Null => 0,
+                Self::Scalar(text, _) => text.len(),
+                Self::List(items) => items.iter().map(Self::size).sum(),
+                Self::Map(entries) => entries.iter().map(|e| e.0.len() + e.1.size()).sum(),
+            }
+    }
+
+    pub fn text(&self) -> Option<&str> {
+        match self {
+            Self::Scalar(text, _) => Some(text),
+            _ => None,
+        }
+    }
+
+    pub fn child(&self, segment: &Segment) -> Option<&Self> {
+        match (self, segment) {
+            (Self::List(items), Segment::Index(index)) => items.get(*index),
+            (_, Segment::Key(key)) => self.get(key),
+            _ => None,
+        }
+    }
+
     pub fn get(&self, key: &str) -> Option<&Self> {
         match self {
             Self::Map(entries) => entries.iter().find(|entry| entry.0 == key).map(|e| &e.1),
@@ -41,7 +74,7 @@ impl Node {
         match self {
             Self::List(items) => items.iter_mut().try_for_each(Self::merge)?,
             Self::Map(entries) => entries.iter_mut().try_for_each(|entry| entry.1.merge())?,
-            Self::Null | Self::Scalar(_) => {}
+            Self::Null | Self::Scalar(..) => {}
         }
         let (Some(merged), Self::Map(entries)) = (self.remove("<<"), self) else {
             return Ok(());
@@ -187,7 +220,7 @@ impl Shape<'_> {
 
     fn spelled_later<E: de::Error>(self) -> Result<Node, E> {
         self.budget.numbers.set(true);
-        Ok(Node::Scalar(String::new()))
+        Ok(Node::Scalar(String::new(), Scalar::NumberOrFlag))
     }
 }
 
@@ -228,7 +261,7 @@ impl<'de> Visitor<'de> for Shape<'_> {
 
     fn visit_str<E: de::Error>(self, text: &str) -> Result<Node, E> {
         self.spend(text.len())?;
-        Ok(Node::Scalar(text.to_owned()))
+        Ok(Node::Scalar(text.to_owned(), Scalar::Text))
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<Node, A::Error> {
@@ -283,7 +316,7 @@ impl<'de> DeserializeSeed<'de> for Spelling<'_> {
 
     fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<(), D::Error> {
         match self.0 {
-            Node::Scalar(_) => deserializer.deserialize_str(self),
+            Node::Scalar(..) => deserializer.deserialize_str(self),
             _ => deserializer.deserialize_any(self),
         }
     }
@@ -301,7 +334,9 @@ impl<'de> Visitor<'de> for Spelling<'_> {
     }
 
     fn visit_str<E>(self, text: &str) -> Result<(), E> {
-        *self.0 = Node::Scalar(text.to_owned());
+        if let Node::Scalar(spelling, _) = self.0 {
+            text.clone_into(spelling);
+        }
         Ok(())
     }
 

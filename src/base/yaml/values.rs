@@ -14,6 +14,9 @@ use crate::base::units::{Dimension, Quantity, Unit, Units};
 /// Names by which the deserializer knows these types.
 pub(super) const AT: &str = "$At";
 pub(super) const NAMED: &str = "$Named";
+pub(super) const LITERAL: &str = "$Literal";
+/// The keys of `units` that the amount may depend on follow it.
+pub(super) const AMOUNT: &str = "$Amount";
 
 /// A value with its key, so that a problem found later can point at it.
 #[derive(Debug, Clone, PartialEq, Default)]
@@ -77,6 +80,12 @@ fn decode_units(words: &[String]) -> Units {
 
 impl<'de, T: Deserialize<'de>> Deserialize<'de> for At<T> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Self::read(deserializer, AT)
+    }
+}
+
+impl<'de, T: Deserialize<'de>> At<T> {
+    fn read<D: Deserializer<'de>>(deserializer: D, name: &'static str) -> Result<Self, D::Error> {
         struct Parts<T>(PhantomData<T>);
 
         impl<'de, T: Deserialize<'de>> Visitor<'de> for Parts<T> {
@@ -95,7 +104,7 @@ impl<'de, T: Deserialize<'de>> Deserialize<'de> for At<T> {
             }
         }
 
-        deserializer.deserialize_newtype_struct(AT, Parts(PhantomData))
+        deserializer.deserialize_newtype_struct(name, Parts(PhantomData))
     }
 }
 
@@ -188,13 +197,62 @@ impl Amount {
             .resolve(dimension, *units)
             .map_err(|problem| problem.at_key(key))
     }
+
+    fn read<'de, D: Deserializer<'de>>(
+        deserializer: D,
+        name: &'static str,
+    ) -> Result<Self, D::Error> {
+        let At { value, key, units } = At::<String>::read(deserializer, name)?;
+        let value = Quantity::parse(&value).map_err(de::Error::custom)?;
+        Ok(Self(At { value, key, units }))
+    }
 }
 
 impl<'de> Deserialize<'de> for Amount {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let At { value, key, units } = At::<String>::deserialize(deserializer)?;
-        let value = Quantity::parse(&value).map_err(de::Error::custom)?;
-        Ok(Self(At { value, key, units }))
+        Self::read(deserializer, "$Amount length angle speed")
+    }
+}
+
+/// A value as JSON would have it: `5` is a number, and `"5"` is text.
+#[derive(Debug, Clone, PartialEq)]
+pub enum Literal {
+    Null,
+    Text(String),
+    /// As it was written.
+    NumberOrFlag(String),
+}
+
+impl Literal {
+    /// A key of its schema, which says that `null` is a value here.
+    pub const MARK: &str = LITERAL;
+}
+
+impl<'de> Deserialize<'de> for Literal {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        struct Typed;
+
+        impl Visitor<'_> for Typed {
+            type Value = Literal;
+
+            fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+                f.write_str("a single value")
+            }
+
+            fn visit_unit<E>(self) -> Result<Literal, E> {
+                Ok(Literal::Null)
+            }
+
+            fn visit_str<E>(self, text: &str) -> Result<Literal, E> {
+                Ok(Literal::Text(text.to_owned()))
+            }
+
+            fn visit_bytes<E>(self, text: &[u8]) -> Result<Literal, E> {
+                Ok(Literal::NumberOrFlag(String::from_utf8_lossy(text).into()))
+            }
+        }
+
+        deserializer.deserialize_newtype_struct(LITERAL, Typed)
     }
 }
 
@@ -229,19 +287,24 @@ inline_schema!(
     |_generator| json_schema!({"type": ["string", "number", "boolean"]})
 );
 inline_schema!(
+    Literal,
+    |_generator| json_schema!({"type": ["string", "number", "boolean", "null"], Literal::MARK: true})
+);
+inline_schema!(
     Amount,
     |_generator| json_schema!({"type": ["string", "number"]})
 );
 
 macro_rules! quantities {
-    ($($(#[$doc:meta])* $name:ident: $dimension:ident, $example:literal;)*) => {$(
+    ($($(#[$doc:meta])* $name:ident: $dimension:ident, $unit_key:literal, $example:literal;)*) => {$(
         $(#[$doc])*
         #[derive(Debug, Clone, Copy, PartialEq, PartialOrd, Default)]
         pub struct $name(pub f64);
 
         impl<'de> Deserialize<'de> for $name {
             fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-                let value = Amount::deserialize(deserializer)?.resolve(Dimension::$dimension);
+                let amount = Amount::read(deserializer, concat!("$Amount ", $unit_key))?;
+                let value = amount.resolve(Dimension::$dimension);
                 value.map(Self).map_err(de::Error::custom)
             }
         }
@@ -260,17 +323,17 @@ macro_rules! quantities {
 
 quantities! {
     /// In mm.
-    Length: Length, "2 mm";
+    Length: Length, "length", "2 mm";
     /// In radians.
-    Angle: Angle, "90 deg";
+    Angle: Angle, "angle", "90 deg";
     /// In seconds.
-    Time: Time, "10 min";
+    Time: Time, "time", "10 min";
     /// A fraction: `1%` is 0.01.
-    Ratio: Ratio, "1%";
+    Ratio: Ratio, "", "1%";
     /// In mm/s.
-    Speed: Speed, "60 mm/s";
+    Speed: Speed, "speed", "60 mm/s";
     /// In mm³/s.
-    Flow: Flow, "15 mm3/s";
+    Flow: Flow, "", "15 mm3/s";
 }
 
 /// A tolerance, a radius or another number that cannot be below zero.

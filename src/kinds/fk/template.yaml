@@ -1,5 +1,7 @@
 # Paths start at the folder that holds cases/. Any edit but to comments and `description` needs approval.
 description: What this case is for
+# extends: fixtures/cell.yaml # keys that many cases share
+# for_each: {robot: "fixtures/robots/*.urdf"} # one case a file; write "{robot}" where its path belongs
 provenance: How the fixtures were made (program, version, settings, by whom)
 units: {length: m, angle: rad}
 fk:

@@ -1,6 +1,6 @@
 //! The keys of an `ik` case.
 
-use nalgebra::{Isometry3, Quaternion, UnitQuaternion, Vector3};
+use nalgebra::{Isometry3, UnitQuaternion};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -9,6 +9,7 @@ use crate::base::units::Units;
 use crate::base::yaml::{Angle, At, Length, NonNegative};
 use crate::case::joints::{PerJointKind, RateCheck, refuse_off};
 use crate::case::motion::{MotionChecks, MotionKeys};
+use crate::case::placement::Placement;
 use crate::case::pose::{Pose, PoseKeys};
 use crate::case::robot::Robot;
 use crate::case::source::Source;
@@ -61,27 +62,11 @@ pub enum Only {
 /// A `scene`, or the plate's pose in the base frame or on a `link`.
 #[derive(Debug, Deserialize, JsonSchema)]
 pub struct PlatePlacement {
-    /// Positions or poses in a scene whose Y is up.
-    scene: Option<YUpScene>,
     /// The link that carries the plate, such as a positioner's table.
     pub link: Option<At<String>>,
     #[serde(rename = "$rest")]
     #[schemars(flatten)]
-    pose: PoseKeys,
-}
-
-#[derive(Debug, Deserialize, JsonSchema)]
-struct YUpScene {
-    build_plate: InScene,
-    /// At the scene's origin by default.
-    robot: Option<InScene>,
-}
-
-#[derive(Debug, Clone, Copy, Deserialize, JsonSchema)]
-#[schemars(untagged, inline)]
-enum InScene {
-    List([Length; 3]),
-    Map(Pose),
+    place: At<Placement>,
 }
 
 #[derive(Debug, Default, Deserialize, JsonSchema)]
@@ -139,43 +124,10 @@ impl Ik {
 
     /// The plate in the frame of the placement's `link`, or else of the base.
     pub fn holder_from_plate(&self) -> Result<Isometry3<f64>> {
-        let Some(placement) = &self.placement else {
-            return Ok(Isometry3::identity());
-        };
-        let PlatePlacement { scene, link, pose } = &placement.value;
-        let has_pose =
-            link.is_some() || pose.xyz.is_some() || pose.rpy.is_some() || pose.wxyz.is_some();
-        match scene {
-            Some(_) if has_pose => Err(placement
-                .problem("`scene` places the plate by itself")
-                .help("remove the other keys")),
-            Some(scene) => Ok(scene
-                .robot
-                .map_or_else(Isometry3::identity, InScene::z_up)
-                .inv_mul(&scene.build_plate.z_up())),
-            None => Ok(Pose::try_from(pose.clone())
-                .map_err(|it| it.at_key(&placement.key))?
-                .0),
-        }
-    }
-}
-
-impl InScene {
-    /// The same pose with the axes of both scene and object relabelled, so that Z is up.
-    fn z_up(self) -> Isometry3<f64> {
-        let Isometry3 {
-            translation,
-            rotation,
-        } = match self {
-            Self::List([x, y, z]) => Isometry3::translation(x.0, y.0, z.0),
-            Self::Map(pose) => pose.0,
-        };
-        let relabelled = |v: Vector3<f64>| Vector3::new(v.x, -v.z, v.y);
-        let rotation = Quaternion::from_parts(rotation.w, relabelled(rotation.imag()));
-        Isometry3::from_parts(
-            relabelled(translation.vector).into(),
-            UnitQuaternion::new_unchecked(rotation),
-        )
+        let placement = self.placement.as_ref();
+        placement.map_or(Ok(Isometry3::identity()), |it| {
+            it.place.holder_from_plate(it.link.is_some())
+        })
     }
 }
 

@@ -10,7 +10,7 @@ use regex::Regex;
 use super::keys::OutputFormat;
 use super::limits::not_a_number;
 use super::lines::{Column, Lines};
-use super::text::line_pattern;
+use super::text::regex;
 use crate::base::problem::{Problem, Result};
 use crate::base::yaml::{At, Text};
 
@@ -101,7 +101,7 @@ fn row_patterns(ignore: &[At<Text>], columns: &[Option<usize>]) -> Result<Vec<Ro
     let pattern = |item: usize| {
         Ok(RowPattern {
             item,
-            regex: line_pattern(&ignore[item])?,
+            regex: regex(&ignore[item], &ignore[item].key)?,
             may_drop_data: !ignore[item].chars().all(is_plain),
         })
     };
@@ -118,6 +118,7 @@ pub fn read(text: &str, ignore: &[At<Text>], ignored: &mut [usize]) -> Result<Li
     let columns: Vec<_> = header.iter().map(item_of).collect();
     let patterns = row_patterns(ignore, &columns)?;
     let holds_names: Vec<_> = header.iter().map(heads_names).collect();
+    let has_header = !header.iter().any(starts_like_a_number);
     let (mut has_digits, mut count) = (false, 0);
     for row in all_rows(text, separator) {
         let line = row
@@ -147,12 +148,14 @@ pub fn read(text: &str, ignore: &[At<Text>], ignored: &mut [usize]) -> Result<Li
         has_digits |= is_data && row.iter().any(starts_like_a_number);
         count += usize::from(is_data && is_filled(&row));
         lines.push(line, &cells.join(", "), &names)?;
+        if has_header && row.position() == header.position() {
+            lines.after_header = lines.len();
+        }
     }
     if count <= 1 && !has_digits && lines.len() > 0 {
         return Err(Problem::new("the output has a header and no rows"));
     }
     let kept = header.iter().zip(&columns).filter(|it| it.1.is_none());
-    let has_header = !header.iter().any(starts_like_a_number);
     lines.columns = Vec::from_iter(kept.map(|(name, _)| Column {
         name: has_header.then(|| name.to_owned()),
         holds_names: heads_names(name),

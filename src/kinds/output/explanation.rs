@@ -16,7 +16,7 @@ const FIRST_ENTRIES: usize = 5;
 
 impl Content {
     /// `p[1] (line 2)`, `line 5, column x`.
-    fn place(&self, entry: usize, column: Option<usize>) -> String {
+    pub fn place(&self, entry: usize, column: Option<usize>) -> String {
         match &self.entries {
             Entries::Json(tree) => format!("{} (line {})", self.label(entry), tree.line(entry)),
             Entries::Lines(lines) if column.is_some() => {
@@ -41,11 +41,7 @@ impl Content {
     fn field(&self, entry: usize, column: Option<usize>) -> String {
         let name = match (&self.entries, column.unwrap_or_default()) {
             (Entries::Json(tree), _) => path(&tree.labels(entry), false),
-            (Entries::Lines(lines), column) => {
-                let name = lines.columns[column].name.clone();
-                name.filter(|it| !it.is_empty())
-                    .unwrap_or_else(|| (column + 1).to_string())
-            }
+            (Entries::Lines(lines), column) => lines.column_name(column),
         };
         shortened(&name, MAX_PATH_CHARACTERS)
     }
@@ -105,6 +101,8 @@ pub fn of_another_format([old, new]: [&Content; 2]) -> Difference {
 
 pub struct Explanation<'a> {
     pub sides: [&'a Content; 2],
+    /// Goes before a place in the first.
+    pub whose: &'a str,
     pub tally: &'a Tally,
 }
 
@@ -134,7 +132,7 @@ impl Explanation<'_> {
     /// In the new output, unless it is lost.
     fn place(&self, Worst { edit, column, .. }: &Worst) -> String {
         match (edit.old, edit.new) {
-            (Some(old), None) => format!("the approved {}", self.sides[0].place(old, None)),
+            (Some(old), None) => format!("the {} {}", self.whose, self.sides[0].place(old, None)),
             (_, new) => self.sides[1].place(new.unwrap_or_default(), *column),
         }
     }

@@ -1,12 +1,16 @@
 //! The keys of an `output` case.
 
+use std::collections::BTreeMap;
+
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::base::problem::{Problem, Result};
-use crate::base::units::{Dimension, Quantity, Units};
-use crate::base::yaml::{At, NonNegative, OneOrMore, Text};
+use super::tolerance::Tolerance;
+use super::values::expected::Expected;
+use crate::base::yaml::{At, OneOrMore, Text};
 use crate::case::source::Source;
+
+pub type Reference = Source<OutputRules>;
 
 #[derive(Debug, Deserialize, JsonSchema)]
 pub struct Output {
@@ -14,12 +18,30 @@ pub struct Output {
     pub of: Source,
     /// By default the file's extension decides, or else its content.
     pub format: Option<OutputFormat>,
-    /// How far each number may be from the approved one. A single number is `absolute`.
-    tolerance: Option<WrittenTolerance>,
-    /// What does not count: patterns for lines of text, paths of JSON fields, names of CSV columns.
+    /// What the output must equal. Adds the check `reference`. It may have its own `tolerance` and `ignore`.
+    pub reference: Option<Reference>,
     #[serde(default)]
     #[schemars(!default)]
-    pub ignore: OneOrMore<At<Text>>,
+    pub checks: OutputChecks,
+    #[serde(rename = "$rest")]
+    #[schemars(flatten)]
+    pub rules: OutputRules,
+}
+
+#[derive(Debug, Default, Deserialize, JsonSchema)]
+pub struct OutputRules {
+    /// How far each number may be from the other. A single number is `absolute`.
+    pub tolerance: Option<Tolerance>,
+    /// What does not count: patterns for lines of text, paths of JSON fields, names of CSV columns.
+    pub ignore: Option<OneOrMore<At<Text>>>,
+}
+
+#[derive(Debug, Default, Deserialize, JsonSchema)]
+pub struct OutputChecks {
+    /// What must be there: by path in JSON, by column in CSV, by a regular expression's group in text.
+    pub values: Option<At<BTreeMap<String, At<Expected>>>>,
+    /// Runs the command and its stages this often; the results must compare equal.
+    pub repeatable: Option<At<u32>>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, JsonSchema)]
@@ -51,69 +73,12 @@ impl OutputFormat {
     }
 }
 
-#[derive(Debug, Deserialize, JsonSchema)]
-#[schemars(untagged, inline)]
-enum WrittenTolerance {
-    Scalar(NonNegative<f64>),
-    Map(NumberTolerance),
-}
-
-/// A number passes if it is within either.
-#[derive(Debug, Clone, Copy, Default, Deserialize, JsonSchema)]
-#[schemars(inline)]
-pub struct NumberTolerance {
-    absolute: Option<NonNegative<f64>>,
-    /// Of the approved number: `0.001` or `0.1%`.
-    relative: Option<NonNegative<Fraction>>,
-}
-
-#[derive(Debug, Clone, Copy, Deserialize, JsonSchema)]
-#[serde(try_from = "Text")]
-#[schemars(with = "Text", inline)]
-struct Fraction(f64);
-
-impl TryFrom<Text> for Fraction {
-    type Error = Problem;
-
-    fn try_from(text: Text) -> Result<Self> {
-        match Quantity::parse(&text)? {
-            Quantity { number, unit: None } => Ok(Self(number)),
-            percent => percent
-                .resolve(Dimension::Ratio, Units::default())
-                .map(Self),
-        }
-    }
-}
-
-impl From<Fraction> for f64 {
-    fn from(fraction: Fraction) -> Self {
-        fraction.0
-    }
-}
-
-impl NumberTolerance {
-    pub fn absolute(self) -> f64 {
-        self.absolute.map_or(0.0, NonNegative::get)
-    }
-
-    pub fn relative(self) -> f64 {
-        self.relative.map_or(0.0, NonNegative::get)
-    }
-
-    pub fn is_exact(self) -> bool {
-        self.absolute() == 0.0 && self.relative() == 0.0
-    }
-}
-
 impl Output {
-    pub fn tolerance(&self) -> NumberTolerance {
-        match self.tolerance {
-            None => NumberTolerance::default(),
-            Some(WrittenTolerance::Scalar(absolute)) => NumberTolerance {
-                absolute: Some(absolute),
-                relative: None,
-            },
-            Some(WrittenTolerance::Map(tolerance)) => tolerance,
-        }
+    pub fn tolerance(&self) -> &Tolerance {
+        self.rules.tolerance.as_ref().unwrap_or(Tolerance::EXACT)
+    }
+
+    pub fn ignore(&self) -> &[At<Text>] {
+        self.rules.ignore.as_deref().unwrap_or_default()
     }
 }

@@ -9,6 +9,8 @@ pub struct Lines {
     pub format: OutputFormat,
     /// Of CSV, less those that are ignored.
     pub columns: Vec<Column>,
+    /// Of CSV: the first entry that may be data.
+    pub after_header: usize,
     /// Each entry's text and then its names, one after another.
     texts: String,
     entries: Vec<Entry>,
@@ -34,6 +36,7 @@ impl Lines {
         Self {
             format,
             columns: Vec::new(),
+            after_header: 0,
             texts: String::new(),
             entries: Vec::new(),
         }
@@ -57,6 +60,18 @@ impl Lines {
 
     pub fn len(&self) -> usize {
         self.entries.len()
+    }
+
+    /// One with no name goes by its number, from 1.
+    pub fn column_name(&self, column: usize) -> String {
+        let name = self.columns[column].name.clone();
+        name.filter(|it| !it.is_empty())
+            .unwrap_or_else(|| (column + 1).to_string())
+    }
+
+    /// A row that is as wide as the others is data, whatever it starts with.
+    pub fn is_comment(&self, entry: usize) -> bool {
+        self.text(entry).starts_with('#') && self.cells(entry).len() != self.columns.len()
     }
 
     pub fn line(&self, entry: usize) -> usize {

@@ -1,5 +1,7 @@
-//! `output` cases: any text, JSON or CSV, as a plain golden.
+//! `output` cases: any text, JSON or CSV, as a golden, against a reference, or by its values.
 
+mod allowance;
+pub mod checks;
 pub mod compare;
 mod content;
 mod csv;
@@ -9,41 +11,58 @@ pub mod keys;
 mod limits;
 mod lines;
 mod numbers;
+mod places;
 pub mod read;
 mod rows;
 mod tally;
 #[cfg(test)]
 mod tests;
 mod text;
+mod tolerance;
+mod values;
 
+use self::checks::Inputs;
 use self::compare::compare;
 use self::content::Content;
 use self::keys::{Output, OutputFormat};
-use self::read::read;
-use super::kind::{Examination, Kind};
+use self::read::Reader;
+use super::kind::{Examination, Kind, those_set};
 use crate::base::input::Input;
-use crate::base::problem::{KeyPath, Problem, Result};
-use crate::base::text::counted;
-use crate::findings::{Difference, Draw, Findings};
+use crate::base::problem::{KeyPath, Result};
+use crate::case::comparisons::{validate_reference, validate_runs};
+use crate::findings::{Difference, Draw};
+use crate::sources::lack::Lack;
 use crate::sources::{Placeholders, Sources};
 
 impl Kind for Output {
     type Setup = ();
     type Output = Content;
 
-    fn validate(&self, key: &KeyPath) -> Result<()> {
-        if self.tolerance().relative() >= 1.0 {
-            return Err(Problem::new(
-                "a relative tolerance of 100% or more lets any number drop to zero",
-            )
-            .help("for one percent write `1%` or `0.01`")
-            .at_key(&key.key("tolerance").key("relative")));
+    fn validate(&self, _: &KeyPath) -> Result<()> {
+        let of_reference = self.reference.iter().flat_map(|it| &it.options.tolerance);
+        of_reference
+            .chain([self.tolerance()])
+            .try_for_each(|it| it.validate())?;
+        validate_reference(self.reference.as_ref(), &self.of)?;
+        if let Some(values) = &self.checks.values {
+            if values.is_empty() {
+                return Err(values
+                    .problem("`values` asserts nothing")
+                    .help("write `values: {totalLayers: 5}`"));
+            }
+            for expected in values.values() {
+                expected.validate().map_err(|it| it.at_key(&expected.key))?;
+            }
         }
-        Ok(())
+        validate_runs(self.checks.repeatable.as_ref(), &self.of, "of")
     }
 
     fn check_names(&self) -> Vec<&'static str> {
-        Vec::new()
+        those_set([
+            ("reference", self.reference.is_some()),
+            ("values", self.checks.values.is_some()),
+            ("repeatable", self.checks.repeatable.is_some()),
+        ])
     }
 
     fn set_up(&self, _: &mut Sources) -> Result<()> {
@@ -56,22 +75,36 @@ impl Kind for Output {
             Some(OutputFormat::Csv) => "csv",
             Some(OutputFormat::Text) | None => "txt",
         };
-        let output = sources
-            .output(&self.of, extension, &Placeholders::new())?
-            .input;
-        let content = read(&output, self)?;
+        let with = &Placeholders::new();
+
+        let output = sources.output(&self.of, extension, with)?.input;
+        let content = Reader::of(self).read(&output)?;
+        let mut inputs = Inputs {
+            output: &output,
+            content: &content,
+            reference: None,
+            repeats: Vec::new(),
+        };
+        if let Some(source) = &self.reference
+            && !sources.forgoes(source, &["reference"])
+        {
+            inputs.reference = Some(sources.fixture(source, extension, with)?.input);
+        }
+        if let Some(runs) = &self.checks.repeatable
+            && !sources.forgo(Lack::FurtherRuns, &["repeatable"])
+        {
+            let repeats = (1..runs.value).map(|_| sources.output_again(&self.of, extension, with));
+            inputs.repeats = repeats.collect::<Result<_>>()?;
+        }
         Ok(Examination {
-            findings: Findings {
-                lines_of: Some(output.name().to_owned()),
-                ..findings(&content, self)
-            },
+            findings: checks::run(self, &inputs)?,
             golden: output,
             output: content,
         })
     }
 
     fn read(&self, _: &(), golden: &Input) -> Result<Content> {
-        read(golden, self)
+        Reader::of(self).read(golden)
     }
 
     fn summarize(&self, _: &(), output: &Content) -> Result<Vec<String>> {
@@ -81,39 +114,11 @@ impl Kind for Output {
     fn compare(
         &self,
         _: &(),
-        [approved, new]: [&Content; 2],
+        outputs: [&Content; 2],
         _: &mut Sources,
         _: Draw,
         _: &mut Vec<String>,
     ) -> Result<Option<Difference>> {
-        Ok(compare(approved, new, self.tolerance()))
+        compare(outputs, "approved", self.tolerance())
     }
-}
-
-fn findings(content: &Content, case: &Output) -> Findings {
-    let mut findings = Findings::default();
-    findings
-        .detected
-        .push(("format".to_owned(), content.format.name().to_owned()));
-    let unchecked = "whether the output is right: an `output` case only shows that it is the same";
-    findings.not_verified.push(unchecked.to_owned());
-    let meaning = match content.format {
-        OutputFormat::Text => "in text it is a regular expression for lines",
-        OutputFormat::Json => {
-            "in JSON it is a path from the top, and `**.NAME` matches at any depth"
-        }
-        OutputFormat::Csv => "in CSV it is a column's name, or a regular expression for rows",
-    };
-    for (item, &count) in case.ignore.iter().zip(&content.ignored) {
-        let item: &str = item;
-        match count {
-            0 => findings
-                .warnings
-                .push(format!("`{item}` in `ignore` matches nothing; {meaning}")),
-            _ => findings
-                .not_verified
-                .push(format!("`{item}`, ignored in {}", counted(count, "place"))),
-        }
-    }
-    findings
 }

@@ -3,25 +3,27 @@
 use nom::Parser;
 use nom::number::complete::recognize_float;
 
-use super::keys::{NumberTolerance, OutputFormat};
+use super::tolerance::NumberTolerance;
 
 /// The allowance for rounding never widens a tolerance by more than this share of it.
 const MAX_ROUNDING_SHARE: f64 = 1e-6;
 
-/// Of two lines of text, or rows of CSV.
-pub fn is_same(
-    approved: &str,
-    new: &str,
-    format: OutputFormat,
-    tolerance: NumberTolerance,
+/// Of two lines of text, or rows of CSV, that are spelled otherwise. `tolerance_of` gets a slice of `approved`.
+pub fn is_near(
+    [approved, new]: [&str; 2],
+    is_exact: bool,
+    tolerance_of: impl Fn(&str) -> NumberTolerance,
 ) -> bool {
-    let is_exact = tolerance.is_exact();
-    // With no tolerance, text is compared as it is spelled.
-    if approved == new || format == OutputFormat::Text && is_exact {
-        return approved == new;
-    }
     let numbers = numbers_in_words(approved, new, is_exact);
-    numbers.is_some_and(|all| all.iter().all(|pair| pair.excess(tolerance).is_none()))
+    numbers.is_some_and(|all| {
+        all.iter()
+            .all(|pair| pair.excess(tolerance_of(pair.approved)).is_none())
+    })
+}
+
+/// Where `part`, a slice of `text`, starts in it.
+pub fn offset_in(text: &str, part: &str) -> usize {
+    part.as_ptr().addr().wrapping_sub(text.as_ptr().addr())
 }
 
 /// A number, as each entry spells it.

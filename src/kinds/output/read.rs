@@ -8,24 +8,51 @@ use super::limits::MAX_OUTPUT_MIB;
 use super::{csv, json, text};
 use crate::base::input::Input;
 use crate::base::problem::{Problem, Result};
+use crate::base::yaml::{At, Text};
 use crate::case::source::Origin;
 
-pub fn read(input: &Input, case: &Output) -> Result<Content> {
-    let text = input.read_text("an `output` case", MAX_OUTPUT_MIB)?;
-    parse(text, case).map_err(|problem| match problem.key {
-        Some(_) => problem,
-        None => problem.in_file(input.name()),
-    })
+/// How one source is read.
+#[derive(Clone, Copy)]
+pub struct Reader<'a> {
+    pub origin: &'a Origin,
+    pub format: Option<OutputFormat>,
+    pub ignore: &'a [At<Text>],
 }
 
-pub fn parse(text: String, case: &Output) -> Result<Content> {
+impl<'a> Reader<'a> {
+    /// For the output under test.
+    pub fn of(case: &'a Output) -> Self {
+        Self {
+            origin: &case.of.origin,
+            format: case.format,
+            ignore: case.ignore(),
+        }
+    }
+
+    pub fn read(self, input: &Input) -> Result<Content> {
+        let text = input.read_text("an `output` case", MAX_OUTPUT_MIB)?;
+        parse(text, self).map_err(|problem| match problem.key {
+            Some(_) => problem,
+            None => problem.in_file(input.name()),
+        })
+    }
+}
+
+fn parse(
+    text: String,
+    Reader {
+        origin,
+        format,
+        ignore,
+    }: Reader,
+) -> Result<Content> {
     if text.trim().is_empty() {
         return Err(Problem::new("the output is empty"));
     }
-    let (text, extension) = (without_scratch_paths(text), extension(case));
+    let (text, extension) = (without_scratch_paths(text), extension(origin));
     let is_lines = ["jsonl", "ndjson"].contains(&extension.as_str());
-    let format = case.format.unwrap_or_else(|| format_of(&extension, &text));
-    let (ignore, mut ignored) = (&case.ignore, vec![0; case.ignore.len()]);
+    let format = format.unwrap_or_else(|| format_of(&extension, &text));
+    let mut ignored = vec![0; ignore.len()];
     let entries = match format {
         OutputFormat::Text => Entries::Lines(text::read(&text, ignore, &mut ignored)?),
         OutputFormat::Json => Entries::Json(json::read(text, ignore, &mut ignored, is_lines)?),
@@ -36,7 +63,7 @@ pub fn parse(text: String, case: &Output) -> Result<Content> {
         entries,
         ignored,
     };
-    match case.ignore.first() {
+    match ignore.first() {
         Some(first) if content.texts().all(|it| it.trim().is_empty()) => {
             Err(first.problem("`ignore` leaves nothing of the output to compare"))
         }
@@ -55,8 +82,8 @@ fn format_of(extension: &str, text: &str) -> OutputFormat {
     }
 }
 
-fn extension(case: &Output) -> String {
-    match &case.of.origin {
+fn extension(origin: &Origin) -> String {
+    match origin {
         Origin::File(path) => path.rsplit('.').next().unwrap_or_default().to_lowercase(),
         Origin::Command(_) => String::new(),
     }

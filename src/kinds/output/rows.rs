@@ -2,9 +2,10 @@
 
 use std::collections::HashMap;
 
-use super::keys::{NumberTolerance, OutputFormat};
+use super::allowance::{Allowance, InEntry};
+use super::keys::OutputFormat;
 use super::lines::Lines;
-use super::numbers::{Pair, amount, is_indented_alike, is_same, words};
+use super::numbers::{Pair, amount, is_indented_alike, is_near, words};
 use super::tally::{Edit, Replacements, Tally, can_say};
 use crate::base::align::{Effort, Lists, Side, Sketch, Step, align};
 use crate::base::text::{first_of, shortened};
@@ -14,16 +15,17 @@ const MAX_NAME_CHARACTERS: usize = 40;
 
 pub struct Rows<'a> {
     sides: [&'a Lines; 2],
-    tolerance: NumberTolerance,
+    /// For each side. The first decides.
+    allowances: &'a [Allowance; 2],
     /// Where the headers differ: the columns that both have, as an index into each.
     shared_columns: Option<Vec<[usize; 2]>>,
 }
 
 impl<'a> Rows<'a> {
-    pub fn new(old: &'a Lines, new: &'a Lines, tolerance: NumberTolerance) -> Self {
+    pub fn new(old: &'a Lines, new: &'a Lines, allowances: &'a [Allowance; 2]) -> Self {
         Self {
             sides: [old, new],
-            tolerance,
+            allowances,
             shared_columns: shared_columns(old, new),
         }
     }
@@ -71,16 +73,31 @@ impl<'a> Rows<'a> {
 
     fn is_same(&self, old: usize, new: usize) -> bool {
         let [before, now] = self.sides;
-        before.names(old) == now.names(new)
-            && is_same(before.text(old), now.text(new), now.format, self.tolerance)
+        before.names(old) == now.names(new) && self.is_alike([before.text(old), now.text(new)], old)
+    }
+
+    /// Of the entry `old` or a cell of it, and its partner.
+    fn is_alike(&self, texts: [&str; 2], old: usize) -> bool {
+        texts[0] == texts[1] || {
+            let allowance = self.allowance(Side::Old, old);
+            let is_exact = allowance.is_exact();
+            // With no tolerance, text is compared as it is spelled.
+            !(is_exact && self.sides[0].format == OutputFormat::Text)
+                && is_near(texts, is_exact, |it| allowance.of(it))
+        }
+    }
+
+    fn allowance(&self, side: Side, entry: usize) -> InEntry<'a> {
+        self.allowances[side as usize].in_entry(self.sides[side as usize], entry)
     }
 
     /// Of two entries that differ.
     fn pair(&self, old: usize, new: usize, tally: &mut Tally) {
         let ([before, now], edit) = (self.sides, Edit::replaced(old, new));
         let (texts, edits) = ([before.text(old), now.text(new)], tally.edit_count);
+        let allowance = &self.allowance(Side::Old, old);
         if now.format == OutputFormat::Text {
-            self.words(texts, (edit, None), tally);
+            words_of(texts, allowance, (edit, None), tally);
         } else if let Some(cells) = self.cells(Side::Old, old).zip(self.cells(Side::New, new)) {
             for (index, texts) in cells.0.into_iter().zip(cells.1).enumerate() {
                 let column = self
@@ -92,14 +109,14 @@ impl<'a> Rows<'a> {
                     texts if now.columns[column].holds_names => {
                         tally.text(texts, edit, Some(column));
                     }
-                    texts => self.words(texts, (edit, Some(column)), tally),
+                    texts => words_of(texts, allowance, (edit, Some(column)), tally),
                 }
             }
             if self.shared_columns.is_some() {
                 return;
             }
         } else {
-            self.words(texts, (edit, None), tally);
+            words_of(texts, allowance, (edit, None), tally);
         }
         // Then it is in the spelling or the spaces.
         if tally.edit_count == edits {
@@ -114,43 +131,6 @@ impl<'a> Rows<'a> {
         match &self.shared_columns {
             Some(shared) => Some(shared.iter().map(|it| cells[it[side as usize]]).collect()),
             None => (self.sides[0].columns.len() == self.sides[1].columns.len()).then_some(cells),
-        }
-    }
-
-    /// A word that changed must not hide the numbers beside it.
-    fn words(&self, texts: [&str; 2], at: (Edit, Option<usize>), tally: &mut Tally) {
-        let [old, new] = texts.map(words);
-        let is_alike = |(a, b): &(&&str, &&str)| a == b || Pair::of_words(a, b, false).is_some();
-        let start = match old.len() == new.len() {
-            true => old.len(),
-            false => old.iter().zip(&new).take_while(is_alike).count(),
-        };
-        let ends = old[start..].iter().rev().zip(new[start..].iter().rev());
-        let end = ends.take_while(is_alike).count();
-        // Between the ends that are alike, numbers pair off in turn if there are as many.
-        let [these, those] = [&old, &new].map(|all| {
-            let parts = all[start..all.len() - end]
-                .iter()
-                .flat_map(|it| it.split(','));
-            Vec::from_iter(parts.filter(|it| amount(it).is_some()))
-        });
-        let between = these
-            .iter()
-            .zip(&those)
-            .filter(|_| these.len() == those.len());
-        let mut is_reworded = old.len() != new.len() || !is_indented_alike(texts[0], texts[1]);
-        let ends = old[old.len() - end..].iter().zip(&new[new.len() - end..]);
-        for (a, b) in old.iter().zip(&new).take(start).chain(between).chain(ends) {
-            match (a != b).then(|| Pair::of_words(a, b, false)) {
-                Some(Some(pair)) => {
-                    tally.number(pair, self.tolerance, at, at.1.map(|it| it as u64));
-                }
-                Some(None) => is_reworded = true,
-                None => {}
-            }
-        }
-        if is_reworded {
-            tally.text(texts, at.0, at.1);
         }
     }
 
@@ -169,6 +149,48 @@ impl<'a> Rows<'a> {
         }
         changes.extend((!shared.is_sorted()).then(|| "in another order".to_owned()));
         changes
+    }
+}
+
+/// A word that changed must not hide the numbers beside it.
+fn words_of(texts: [&str; 2], allowance: &InEntry, at: (Edit, Option<usize>), tally: &mut Tally) {
+    let [old, new] = texts.map(words);
+    let is_alike = |(a, b): &(&&str, &&str)| a == b || Pair::of_words(a, b, false).is_some();
+    let start = match old.len() == new.len() {
+        true => old.len(),
+        false => old.iter().zip(&new).take_while(is_alike).count(),
+    };
+    let ends = old[start..].iter().rev().zip(new[start..].iter().rev());
+    let end = ends.take_while(is_alike).count();
+    // Between the ends that are alike, numbers pair off in turn if there are as many.
+    let [these, those] = [&old, &new].map(|all| {
+        let parts = all[start..all.len() - end]
+            .iter()
+            .flat_map(|it| it.split(','));
+        Vec::from_iter(parts.filter(|it| amount(it).is_some()))
+    });
+    let between = these
+        .iter()
+        .zip(&those)
+        .filter(|_| these.len() == those.len());
+    let mut is_reworded = old.len() != new.len() || !is_indented_alike(texts[0], texts[1]);
+    let ends = old[old.len() - end..].iter().zip(&new[new.len() - end..]);
+    for (a, b) in old.iter().zip(&new).take(start).chain(between).chain(ends) {
+        match (a != b).then(|| Pair::of_words(a, b, false)) {
+            Some(Some(pair)) => {
+                tally.number(
+                    pair,
+                    allowance.of(pair.approved),
+                    at,
+                    at.1.map(|it| it as u64),
+                );
+            }
+            Some(None) => is_reworded = true,
+            None => {}
+        }
+    }
+    if is_reworded {
+        tally.text(texts, at.0, at.1);
     }
 }
 
@@ -202,10 +224,10 @@ impl Lists for Rows<'_> {
         let Some((before, now)) = self.cells(Side::Old, old).zip(self.cells(Side::New, new)) else {
             return self.is_same(old, new);
         };
-        (before.iter().zip(now).zip(shared)).all(|((old, new), [_, column])| {
+        (before.iter().zip(now).zip(shared)).all(|((&was, is), [_, column])| {
             match self.sides[1].columns[*column].holds_names {
-                true => *old == new,
-                false => is_same(old, new, OutputFormat::Csv, self.tolerance),
+                true => was == is,
+                false => self.is_alike([was, is], old),
             }
         })
     }
@@ -213,10 +235,12 @@ impl Lists for Rows<'_> {
     fn sketch(&self, side: Side, entry: usize) -> Sketch {
         let (lines, mut sketch) = (self.sides[side as usize], Sketch::default());
         let cells = (lines.format == OutputFormat::Csv).then(|| self.cells(side, entry));
+        let allowance = self.allowance(side, entry);
         for word in cells.flatten().unwrap_or_else(|| words(lines.text(entry))) {
             match word.parse().ok().or_else(|| amount(word)) {
                 Some(value) => {
-                    sketch.number(value, self.tolerance.absolute(), self.tolerance.relative());
+                    let tolerance = allowance.of(word);
+                    sketch.number(value, tolerance.absolute(), tolerance.relative());
                 }
                 None if word.len() == 1 && !word.starts_with(char::is_alphabetic) => {}
                 None => sketch.word(word),

@@ -2,8 +2,8 @@
 
 use std::collections::HashMap;
 
-use super::keys::NumberTolerance;
 use super::numbers::Pair;
+use super::tolerance::NumberTolerance;
 
 /// How many edits are kept to be shown.
 const MAX_EDITS: usize = 8;

@@ -69,8 +69,15 @@ pub fn run(slice: &Slice, rules: &Rules, inputs: &Inputs, draw: Draw) -> Result<
     };
     let sections = inputs.part.map(sections);
     let sections = sections.as_deref();
-    if let Some(reference) = &inputs.reference {
-        hold_against([reference, output], rules, draw, sections, &mut findings)?;
+    if let Some((reference, keys)) = inputs.reference.as_ref().zip(slice.reference.as_ref()) {
+        let own = keys.options.within(rules)?;
+        let only_here = left_out(&own)
+            .into_iter()
+            .filter(|it| !left_out(rules).contains(it));
+        findings
+            .not_verified
+            .extend(only_here.map(|it| format!("against `reference`, {it}")));
+        hold_against([reference, output], &own, draw, sections, &mut findings)?;
     }
     if let Some(expected) = &keys.layer_count {
         findings.checks.push(layer_count(&profile, expected.value));
@@ -188,7 +195,12 @@ fn not_verified(slice: &Slice, rules: &Rules, profile: &Profile, format: Format)
             unasked.join(", ")
         ));
     }
-    open.extend(left_out_by(rules.mode));
+    [open, left_out(rules)].concat()
+}
+
+/// What a comparison under `rules` does not see.
+fn left_out(rules: &Rules) -> Vec<String> {
+    let mut open = Vec::from_iter(left_out_by(rules.mode));
     let ignored = rules.ignore.words();
     if !ignored.is_empty() {
         open.push(format!("changes of {} (`ignore`)", ignored.join(", ")));

@@ -7,11 +7,15 @@ use super::fills_mesh::FillsMesh;
 use super::follows_mesh::FollowsMesh;
 use super::machine::keys::MachineChecks;
 use super::part::{Filament, Placed, Placement, Stl};
+use super::rules::RuleKeys;
 use crate::base::problem::Result;
-use crate::base::yaml::{Angle, At, Length, NonNegative, OneOrMore, Ratio};
-use crate::case::toolpath::Toolpath;
+use crate::base::yaml::{At, Length, NonNegative, OneOrMore};
+use crate::case::source::{NoOptions, Source};
+use crate::case::toolpath::{Toolpath, ToolpathOptions};
 use crate::kinds::kind::those_set;
-use crate::toolpath::compare::rules::{self, Ignore, Mode, Rules};
+use crate::toolpath::compare::rules::Rules;
+
+pub type Reference = Source<RuleKeys<ToolpathOptions>>;
 
 #[derive(Debug, Deserialize, JsonSchema)]
 #[schemars(transform = with_alias)]
@@ -27,15 +31,12 @@ pub struct Slice {
     /// The output under test: G-code, a robot program or a table.
     #[serde(alias = "toolpath")]
     pub gcode: Toolpath,
-    /// A toolpath, in any format, that the output must equal. Adds the check `reference`.
-    pub reference: Option<Toolpath>,
-    /// What counts as the same toolpath; `path` by default.
-    compare: Option<Mode>,
-    /// A length, or a tolerance for each quantity.
-    tolerance: Option<SliceTolerance>,
-    /// What comparisons leave out: `feed`, `extrusion`, `rotary`, `commands`, `orientation`,
-    /// `external`, `frames`, `zones`, `configuration`, or a command such as `M106`.
-    ignore: Option<OneOrMore<At<String>>>,
+    /// A toolpath, in any format, that the output must equal. Adds the check `reference`. It may have its own
+    /// `compare`, `tolerance` and `ignore`.
+    pub reference: Option<Reference>,
+    #[serde(rename = "$rest")]
+    #[schemars(flatten)]
+    rules: RuleKeys<NoOptions>,
     #[serde(default)]
     pub checks: SliceChecks,
 }
@@ -48,28 +49,6 @@ fn with_alias(schema: &mut schemars::Schema) {
     let one_of = ["gcode", "toolpath"].map(|key| serde_json::json!({"required": [key]}));
     schema.remove("required");
     schema.insert("oneOf".to_owned(), one_of.to_vec().into());
-}
-
-#[derive(Debug, Clone, Copy, Deserialize, JsonSchema)]
-#[schemars(untagged, inline)]
-enum SliceTolerance {
-    Scalar(NonNegative<Length>),
-    Map(Tolerances),
-}
-
-#[derive(Debug, Clone, Copy, Default, Deserialize, JsonSchema)]
-#[schemars(inline)]
-struct Tolerances {
-    /// 0.01 mm by default.
-    position: Option<NonNegative<Length>>,
-    /// 0.1% by default.
-    feed: Option<NonNegative<Ratio>>,
-    /// 1% by default.
-    extrusion: Option<NonNegative<Ratio>>,
-    /// Of the A, B and C axes, and of a robot's joints and external axes; 0.01 deg by default.
-    rotary: Option<NonNegative<Angle>>,
-    /// Of a robot's tool, as one angle; 0.01 deg by default.
-    orientation: Option<NonNegative<Angle>>,
 }
 
 #[derive(Debug, Default, Deserialize, JsonSchema)]
@@ -142,40 +121,7 @@ impl Slice {
     }
 
     pub fn rules(&self) -> Result<Rules> {
-        let mut ignore = Ignore::default();
-        for word in self.ignore.iter().flat_map(|words| words.iter()) {
-            ignore
-                .add(word)
-                .map_err(|problem| problem.at_key(&word.key))?;
-        }
-        Ok(Rules {
-            mode: self.compare.unwrap_or_default(),
-            tolerance: self.tolerance(),
-            ignore,
-            ..Rules::default()
-        })
-    }
-
-    fn tolerance(&self) -> rules::Tolerance {
-        let given = match self.tolerance {
-            None => Tolerances::default(),
-            Some(SliceTolerance::Map(given)) => given,
-            Some(SliceTolerance::Scalar(position)) => Tolerances {
-                position: Some(position),
-                ..Tolerances::default()
-            },
-        };
-        let usual = rules::Tolerance::default();
-        rules::Tolerance {
-            position_mm: given.position.map_or(usual.position_mm, NonNegative::get),
-            feed: given.feed.map_or(usual.feed, NonNegative::get),
-            extrusion: given.extrusion.map_or(usual.extrusion, NonNegative::get),
-            rotary_deg: given
-                .rotary
-                .map_or(usual.rotary_deg, |angle| angle.get().to_degrees()),
-            orientation_deg: (given.orientation)
-                .map_or(usual.orientation_deg, |angle| angle.get().to_degrees()),
-        }
+        self.rules.within(&Rules::default())
     }
 }
 

@@ -15,6 +15,7 @@ mod places;
 mod printed;
 mod reference;
 mod repeatable;
+mod rules;
 mod setup;
 mod space;
 mod summary;
@@ -83,6 +84,7 @@ impl Kind for Slice {
             false => (placeholders(self, sources)?, setup.part(self, sources)?),
         };
         let extension = self.gcode.options.extension();
+
         let output = sources.output(&self.gcode, extension, &with)?.input;
         let mut inputs = Inputs {
             output: self.gcode.job("output", &output)?,
@@ -93,10 +95,11 @@ impl Kind for Slice {
         if let Some(source) = &self.reference
             && !sources.forgoes(source, &["reference"])
         {
-            let fixture = sources.fixture(source, source.options.extension(), &with)?;
+            let keys = &source.options.rest;
+            let fixture = sources.fixture(source, keys.extension(), &with)?;
             let job = inputs
                 .reference
-                .insert(source.job("reference", &fixture.input)?);
+                .insert(source.job_by(keys, "reference", &fixture.input)?);
             if job.format().is_program() {
                 sources.pin_beside(source, &fixture, &job.notes()?.other_files())?;
             }
@@ -106,7 +109,7 @@ impl Kind for Slice {
         {
             inputs.runs.push(inputs.output.named("run 1"));
             for run in 2..=count.value {
-                let input = sources.output(&self.gcode, extension, &with)?.input;
+                let input = sources.output_again(&self.gcode, extension, &with)?;
                 inputs
                     .runs
                     .push(self.gcode.job(&format!("run {run}"), &input)?);

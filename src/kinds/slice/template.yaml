@@ -1,5 +1,7 @@
 # Paths start at the folder that holds cases/. Any edit but to comments and `description` needs approval.
 description: What this case is for
+# extends: fixtures/printer.yaml # keys that many cases share
+# for_each: {part: "fixtures/parts/*.stl"} # one case a file; write "{part}" where its path belongs
 provenance: How the fixtures were made (program, version, settings, by whom)
 units: {length: mm}
 slice:
@@ -10,6 +12,11 @@ slice:
     run: [my-slicer, --load, "{settings}", -o, "{out}", "{stl}"]
     inputs: {settings: fixtures/slicer.ini}
     cores: 1 # threads make many slicers' runs differ
+    # For a post-processor, the slicer is a stage, and `in_place` hands over a copy of its job to rewrite:
+    # run: [python3, post.py, "{job}"]
+    # inputs: {job: {run: [my-slicer, -o, "{out}", "{stl}"], extension: gcode}}
+    # in_place: job
+  # reference: {file: fixtures/part.gcode, compare: beads, tolerance: 0.05, ignore: ["EXCLUDE_OBJECT_*"]} # what it must equal
   compare: path # or beads, if the slicer does not keep to one order; also moves and shape
   tolerance: 0.01
   checks: # take these from the part, the settings and the machine, never from the output

@@ -4,20 +4,21 @@ use super::allowed_commands::AllowedCommands;
 use super::keys::Slice;
 use super::part::{Over, Placement};
 use crate::base::problem::{Problem, Result};
+use crate::case::comparisons::{validate_reference, validate_runs};
 use crate::case::pose::Pose;
 use crate::mesh::MAX_COORDINATE_MM;
 use crate::toolpath::read::{Format, Reading};
 
-const MAX_RUNS: u32 = 100;
-
 pub fn validate(keys: &Slice) -> Result<()> {
-    keys.rules()?;
-    for source in keys.reference.iter().chain([&keys.gcode]) {
-        source.options.resolve(source.units)?;
+    let rules = keys.rules()?;
+    if let Some(reference) = &keys.reference {
+        reference.options.within(&rules)?;
+        reference.options.rest.resolve(reference.units)?;
     }
+    keys.gcode.options.resolve(keys.gcode.units)?;
     part(keys)?;
     filament(keys)?;
-    reference(keys)?;
+    validate_reference(keys.reference.as_ref(), &keys.gcode)?;
     checks(keys)
 }
 
@@ -96,20 +97,6 @@ fn filament(keys: &Slice) -> Result<()> {
     }
 }
 
-fn reference(keys: &Slice) -> Result<()> {
-    if let Some(reference) = &keys.reference
-        && !reference.is_command()
-        && reference.origin == keys.gcode.origin
-    {
-        return Err(
-            Problem::new("`reference` is the output itself, so it could never differ")
-                .help("name another file, or remove `reference`")
-                .at_key(&reference.key),
-        );
-    }
-    Ok(())
-}
-
 fn checks(keys: &Slice) -> Result<()> {
     let checks = &keys.checks;
     if let Some(list) = &checks.allowed_commands {
@@ -141,13 +128,5 @@ fn checks(keys: &Slice) -> Result<()> {
         }
     }
     checks.machine.validate()?;
-    match &checks.repeatable {
-        Some(runs) if !keys.gcode.is_command() => Err(runs
-            .problem("`repeatable` needs a command, and `gcode` is a file")
-            .help("write `gcode: {run: [PROGRAM, …]}`")),
-        Some(runs) if !(2..=MAX_RUNS).contains(&runs.value) => {
-            Err(runs.problem(format!("`repeatable` takes from 2 to {MAX_RUNS} runs")))
-        }
-        _ => Ok(()),
-    }
+    validate_runs(checks.repeatable.as_ref(), &keys.gcode, "gcode")
 }

@@ -169,7 +169,7 @@ impl Entry<'_> {
     ) -> Result<Option<T>> {
         let value = match self.node.get(key) {
             None => return Ok(None),
-            Some(Node::Scalar(text)) => parse(text),
+            Some(Node::Scalar(text, _)) => parse(text),
             Some(_) => None,
         };
         value.map(Some).ok_or_else(|| {

@@ -60,13 +60,33 @@ fn plain<'a>(table: &'a Table, columns: &[Bound]) -> Result<Vec<&'a [f64]>> {
 
 /// Unit vectors from `nx`, `ny` and `nz`, or from the last of six columns with no header.
 pub fn normals(table: &Table) -> Result<Option<Vec<Vector3<f64>>>> {
-    let is_bare = table.is_bare() && table.width() == 6;
-    let columns = match table.find_vector(&["nx", "ny", "nz"], &["normal", "normals", "n"])? {
-        Some(columns) => columns,
-        None if is_bare => table.columns().skip(3).collect(),
-        None => return Ok(None),
+    let (columns, is_bare) = normal_columns(table)?;
+    columns
+        .map(|it| unit_vectors(table, &it, is_bare))
+        .transpose()
+}
+
+/// [`normals`], at their own lengths.
+pub fn normals_as_written(table: &Table) -> Result<Option<Vec<Vector3<f64>>>> {
+    let Some((columns, _)) = normal_columns(table)?.0.zip(normals(table)?) else {
+        return Ok(None);
     };
-    unit_vectors(table, &columns, is_bare).map(Some)
+    let parts = plain(table, &columns)?;
+    Ok(Some(
+        (0..table.rows())
+            .map(|row| Vector3::from_fn(|axis, _| parts[axis][row]))
+            .collect(),
+    ))
+}
+
+/// And whether the table is six columns with no header.
+fn normal_columns(table: &Table) -> Result<(Option<Vec<Bound>>, bool)> {
+    let is_bare = table.is_bare() && table.width() == 6;
+    let named = table.find_vector(&["nx", "ny", "nz"], &["normal", "normals", "n"])?;
+    Ok((
+        named.or_else(|| is_bare.then(|| table.columns().skip(3).collect())),
+        is_bare,
+    ))
 }
 
 /// Those that rows have from the objects around them, such as a segment's `normal`.

@@ -1,5 +1,7 @@
 //! All that a branch has done to one approval.
 
+use std::sync::Arc;
+
 use super::earlier::Earlier;
 use crate::base::input::Input;
 use crate::base::problem::{Problem, Result};
@@ -193,7 +195,7 @@ impl Account<'_> {
         &self,
         change: &mut Change,
         [before, after]: [&Input; 2],
-        old_case: Option<Option<Case>>,
+        old_case: Option<Option<Arc<Case>>>,
         case: Option<&Case>,
     ) -> bool {
         let mut compare = |case: Option<&Case>, draw| {
@@ -212,7 +214,7 @@ impl Account<'_> {
         } else {
             self.draw
         };
-        let then = old_case.map(|case| compare(case.as_ref(), draw));
+        let then = old_case.map(|case| compare(case.as_deref(), draw));
         let by_old_settings =
             |headline: &str| format!("by the settings of {}, {headline}", self.earlier.name);
         let is_explained = matches!(now, Ok(Some(_))) || matches!(then, Some(Ok(Some(_))));

@@ -1,6 +1,7 @@
 //! The project as it was where the branch left its base: snapshots, cases and goldens, from git.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
+use std::sync::{Arc, Mutex, PoisonError};
 
 use crate::base::encoding::decode;
 use crate::base::input::Input;
@@ -9,6 +10,7 @@ use crate::base::problem::{Problem, Result};
 use crate::base::text::slashed;
 use crate::base::yaml::Document;
 use crate::case;
+use crate::case::files::Files;
 use crate::kinds::{Case, Kinds};
 use crate::runner::approval::base::{case_name, fork, refuse_links};
 use crate::runner::approval::git::{File, Git};
@@ -29,6 +31,8 @@ pub struct Earlier<'a> {
     pub commit: String,
     /// By path: all of `snapshots/` and `cases/`.
     files: BTreeMap<String, File>,
+    /// By path, those of each case file that has been asked for.
+    cases: Mutex<HashMap<String, Vec<Arc<Case>>>>,
     /// For the goldens that only git has.
     scratch: Temporary,
 }
@@ -48,6 +52,7 @@ impl<'a> Earlier<'a> {
             name,
             commit,
             files: files.into_iter().map(|it| (it.path.clone(), it)).collect(),
+            cases: Mutex::default(),
             scratch,
         })
     }
@@ -93,17 +98,29 @@ impl<'a> Earlier<'a> {
     }
 
     /// The case that `body`, the snapshot of `name`, was approved for.
-    pub fn case(&self, name: &str, body: &Body) -> Option<Case> {
+    pub fn case(&self, name: &str, body: &Body) -> Option<Arc<Case>> {
         let own = format!("{CASES}/{name}/");
         let may_hold_it = |path: &&String| {
             let stem = path.rsplit_once('.').map(|(stem, _)| format!("{stem}/"));
             stem.is_some_and(|stem| own.starts_with(&stem))
         };
+        let mut loaded = self.cases.lock().unwrap_or_else(PoisonError::into_inner);
         self.files.keys().filter(may_hold_it).find_map(|path| {
-            let text = decode(self.content(path).ok()??).ok()?;
-            let cases = case::load::<Kinds>(&Document::new(path, &text)).ok()?;
-            let mut cases = cases.into_iter().flat_map(|it| it.case);
-            cases.find(|case| clean_lines(&case.settings) == body.settings)
+            let cases = loaded.entry(path.clone()).or_insert_with(|| {
+                let cases = self
+                    .document(path)
+                    .and_then(|it| case::load::<Kinds>(&it, self));
+                cases
+                    .into_iter()
+                    .flatten()
+                    .flat_map(|it| it.case)
+                    .map(Arc::new)
+                    .collect()
+            });
+            cases
+                .iter()
+                .find(|case| clean_lines(&case.settings) == body.settings)
+                .cloned()
         })
     }
 
@@ -136,5 +153,28 @@ impl<'a> Earlier<'a> {
             .map_err(|error| atomic::unwritable("a temporary file", &error))?;
         goldens.verify(hash)?;
         Ok(goldens.input(hash, APPROVED))
+    }
+}
+
+impl Files for Earlier<'_> {
+    fn document(&self, path: &str) -> Result<Document> {
+        let files = self.git().files(&self.commit, path)?;
+        let file = files
+            .first()
+            .ok_or_else(|| Problem::new(format!("there is no {}", self.shown(path))))?;
+        Ok(Document::new(
+            &file.path,
+            &decode(self.git().contents(&[file])?.concat())?,
+        ))
+    }
+
+    fn below(&self, folder: &str, _: usize) -> Result<Vec<String>> {
+        let folder = folder.trim_start_matches("./");
+        let files = self.git().files(&self.commit, &format!("./{folder}"))?;
+        Ok(files
+            .iter()
+            .filter_map(|it| it.path.strip_prefix(folder))
+            .map(str::to_owned)
+            .collect())
     }
 }

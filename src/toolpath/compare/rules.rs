@@ -1,5 +1,6 @@
 //! What counts as the same toolpath.
 
+use glob::Pattern;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -73,7 +74,7 @@ pub struct Ignore {
     pub frames: bool,
     pub zones: bool,
     pub configuration: bool,
-    pub named_commands: Vec<String>,
+    pub named_commands: Vec<Pattern>,
 }
 
 impl Ignore {
@@ -89,7 +90,7 @@ impl Ignore {
             "frames" => self.frames = true,
             "zones" => self.zones = true,
             "configuration" => self.configuration = true,
-            _ => self.named_commands.push(command_name(word)?),
+            _ => self.named_commands.push(command_pattern(word)?),
         }
         Ok(())
     }
@@ -110,20 +111,29 @@ impl Ignore {
             .into_iter()
             .filter_map(|(is_ignored, word)| is_ignored.then_some(word));
         aspects
-            .chain(self.named_commands.iter().map(String::as_str))
+            .chain(self.named_commands.iter().map(Pattern::as_str))
             .collect()
     }
 
     pub fn passes_over(&self, command: &Command) -> bool {
-        !command.acts() || self.commands || self.named_commands.contains(&command.name)
+        !command.acts()
+            || self.commands
+            || self
+                .named_commands
+                .iter()
+                .any(|it| it.matches(&command.name))
     }
 }
 
-fn command_name(word: &str) -> Result<String> {
-    Command::spelled_name(word).ok_or_else(|| {
+/// `*` stands for any characters, and `?` for one.
+fn command_pattern(word: &str) -> Result<Pattern> {
+    let fixed = word.replace(['*', '?'], "");
+    let name = Command::spelled_name(&fixed)
+        .map(|name| if fixed == word { name } else { word.to_owned() });
+    name.and_then(|it| Pattern::new(&it).ok()).ok_or_else(|| {
         Problem::new(format!("`{word}` cannot be ignored")).help(
             "use `feed`, `extrusion`, `rotary`, `commands`, `orientation`, `external`, `frames`, \
-             `zones`, `configuration`, or one command in upper case, such as `M106`",
+             `zones`, `configuration`, or commands in upper case, such as `M106` or `EXCLUDE_OBJECT_*`",
         )
     })
 }

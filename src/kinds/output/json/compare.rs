@@ -4,7 +4,7 @@ use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
 use super::tree::{Label, Tree, Type, path};
 use crate::base::align::{Effort, Lists, Side, Sketch, Step, align};
-use crate::kinds::output::keys::NumberTolerance;
+use crate::kinds::output::allowance::Allowance;
 use crate::kinds::output::numbers::Pair;
 use crate::kinds::output::tally::{Edit, Replacements, Tally, can_say};
 
@@ -15,7 +15,8 @@ const MAX_WRITTEN_BYTES: usize = 200;
 pub struct Trees<'a> {
     pub old: &'a Tree,
     pub new: &'a Tree,
-    pub tolerance: NumberTolerance,
+    /// For each side. The first decides.
+    pub allowances: &'a [Allowance; 2],
 }
 
 impl Trees<'_> {
@@ -48,7 +49,11 @@ impl Trees<'_> {
     fn is_same_value(self, old: usize, new: usize) -> bool {
         let are_numbers = [self.old.type_of(old), self.new.type_of(new)] == [Type::Number; 2];
         let (approved, new) = (&*self.old.value(old), &*self.new.value(new));
-        approved == new || are_numbers && Pair { approved, new }.excess(self.tolerance).is_none()
+        approved == new
+            || are_numbers
+                && Pair { approved, new }
+                    .excess(self.allowances[0].of_node(old))
+                    .is_none()
     }
 
     fn is_same(self, old: usize, new: usize) -> bool {
@@ -144,7 +149,12 @@ impl Walk<'_> {
                     return;
                 } else if kind != Type::Number {
                     self.tally.text([approved, new], edit, None);
-                } else if !self.tally.number(pair, trees.tolerance, at, Some(field)) {
+                } else if !self.tally.number(
+                    pair,
+                    trees.allowances[0].of_node(old),
+                    at,
+                    Some(field),
+                ) {
                     return;
                 }
             }
@@ -256,7 +266,7 @@ impl Lists for Items<'_> {
     }
 
     fn sketch(&self, side: Side, item: usize) -> Sketch {
-        let (tree, tolerance) = (self.tree(side), self.trees.tolerance);
+        let (tree, allowance) = (self.tree(side), &self.trees.allowances[side as usize]);
         let mut sketch = Sketch::default();
         for node in tree.span(self.node(side, item)) {
             match tree.type_of(node) {
@@ -266,6 +276,7 @@ impl Lists for Items<'_> {
                 Type::List => {}
                 Type::Number => {
                     let value = tree.value(node).parse().unwrap_or(f64::NAN);
+                    let tolerance = allowance.of_node(node);
                     sketch.number(value, tolerance.absolute(), tolerance.relative());
                 }
                 _ => sketch.word(&tree.value(node)),

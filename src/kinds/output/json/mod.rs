@@ -1,7 +1,7 @@
 //! Reads JSON into a tree, less what the case ignores.
 
 pub mod compare;
-mod pattern;
+pub mod pattern;
 pub mod tree;
 
 use std::fmt;

@@ -1,4 +1,4 @@
-//! The paths that `ignore` names.
+//! The paths that `ignore`, `at` and `values` name.
 
 use crate::base::problem::Segment;
 

@@ -4,6 +4,8 @@ use std::borrow::Cow;
 use std::fmt::Write;
 use std::ops::Range;
 
+use crate::base::problem::Segment;
+
 #[derive(Debug)]
 pub struct Tree {
     text: String,
@@ -157,6 +159,28 @@ impl Tree {
             parent = child;
         }
         labels
+    }
+
+    /// Depth first, each with its path.
+    pub fn each_node(&self, mut visit: impl FnMut(&[Segment], usize)) {
+        self.each_below(0, &mut Vec::new(), &mut visit);
+    }
+
+    fn each_below(
+        &self,
+        node: usize,
+        path: &mut Vec<Segment>,
+        visit: &mut impl FnMut(&[Segment], usize),
+    ) {
+        visit(path, node);
+        for child in self.children(node) {
+            path.push(match self.label(node, child) {
+                Label::Key(key) => Segment::Key(key.into()),
+                Label::Index(index) => Segment::Index(index as usize),
+            });
+            self.each_below(child, path, visit);
+            path.pop();
+        }
     }
 
     pub fn leaves(&self) -> Leaves<'_> {

@@ -1,10 +1,17 @@
+mod places;
 mod sorts;
+mod values;
 
+use super::checks::Inputs;
 use super::compare::compare;
 use super::content::Content;
 use super::keys::Output;
+use super::read::Reader;
+use crate::base::input::Input;
 use crate::base::problem::Result;
 use crate::base::yaml::Document;
+use crate::findings::Findings;
+use crate::kinds::kind::Kind;
 
 fn case(keys: &str) -> Output {
     Document::new("a.yaml", &format!("{{of: out, {keys}}}"))
@@ -13,14 +20,25 @@ fn case(keys: &str) -> Output {
 }
 
 fn parse(text: &str, case: &Output) -> Result<Content> {
-    super::read::parse(text.to_owned(), case)
+    Reader::of(case).read(&Input::from_bytes("out", text))
+}
+
+fn examined(case: &Output, text: &str, reference: Option<&str>) -> Result<Findings> {
+    Kind::validate(case, &Default::default())?;
+    let inputs = Inputs {
+        output: &Input::from_bytes("out", text),
+        content: &parse(text, case)?,
+        reference: reference.map(|it| Input::from_bytes("reference", it)),
+        repeats: Vec::new(),
+    };
+    super::checks::run(case, &inputs)
 }
 
 /// The headline, the sorts and the diff, if `new` is a change from `approved`.
 fn change(keys: &str, approved: &str, new: &str) -> Option<String> {
     let case = case(keys);
     let (approved, new) = (parse(approved, &case).unwrap(), parse(new, &case).unwrap());
-    let difference = compare(&approved, &new, case.tolerance())?;
+    let difference = compare([&approved, &new], "approved", case.tolerance()).unwrap()?;
     let sorts = difference.sorts.iter().map(ToString::to_string);
     let lines = [difference.headline.clone()].into_iter().chain(sorts);
     Some(Vec::from_iter(lines.chain(difference.details.clone())).join("\n"))
@@ -225,14 +243,14 @@ fn an_output_that_shows_nothing_is_refused() {
         ("ignore: '.*'", "a\nb", "leaves nothing"),
         ("ignore: a", r#"{"a": 1}"#, "leaves nothing"),
         ("ignore: '('", "a", "not a regular expression"),
-        ("", "{\"a\": [1,\nNaN]}", "line 2: the output holds `NaN`"),
+        ("", "{\"a\": [1,\nNaN]}", "out:2: the output holds `NaN`"),
         ("", "[-Infinity]", "holds `Infinity`"),
-        ("", "x,y\n1,nan", "line 2: the output holds `nan`"),
+        ("", "x,y\n1,nan", "out:2: the output holds `nan`"),
         ("format: csv", "x,y\n", "no rows"),
         (
             "format: json",
             "// by us\n[1]",
-            "line 1: not valid JSON: a comment",
+            "out:1: not valid JSON: a comment",
         ),
         ("format: json", "{\"a\": ", "not valid JSON"),
         (
@@ -270,7 +288,7 @@ fn what_is_ignored_is_listed_and_what_matches_nothing_is_warned_of() {
         ("ms", r#"{"a": 1, "ms": 2}"#, "1 place"),
     ] {
         let case = case(&format!("ignore: ['{item}', absent]"));
-        let findings = super::findings(&parse(text, &case).unwrap(), &case);
+        let findings = examined(&case, text, None).unwrap();
         assert_eq!(
             findings.not_verified[1..],
             [format!("`{item}`, ignored in {count}")]

@@ -9,7 +9,9 @@ use crate::testing::Random;
 fn difference(keys: &str, approved: &str, new: &str) -> Difference {
     let case = case(keys);
     let [approved, new] = [approved, new].map(|it| parse(it, &case).unwrap());
-    compare(&approved, &new, case.tolerance()).unwrap()
+    compare([&approved, &new], "approved", case.tolerance())
+        .unwrap()
+        .unwrap()
 }
 
 #[derive(Clone)]

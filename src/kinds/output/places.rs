@@ -1,0 +1,55 @@
+//! What a key of `at` or `values` names: a path in JSON, a column of CSV, or a regular expression in text.
+
+use std::collections::BTreeSet;
+
+use glob::Pattern;
+
+use super::content::{Content, Entries};
+use super::json::tree::path;
+use super::keys::OutputFormat;
+use super::lines::Lines;
+use crate::base::problem::Problem;
+
+/// So many of an output's paths are held against a misspelt one.
+const MAX_OFFERED: usize = 1000;
+
+/// The column of that very name, or else those that it matches with `*`.
+pub fn columns_named(name: &str, lines: &Lines) -> Vec<usize> {
+    let those = |is_it: &dyn Fn(&str) -> bool| {
+        Vec::from_iter((0..lines.columns.len()).filter(|&it| is_it(&lines.column_name(it))))
+    };
+    let exact = those(&|it| it == name);
+    let parts = Vec::from_iter(name.split('*').map(Pattern::escape));
+    match Pattern::new(&parts.join("*")) {
+        Ok(pattern) if exact.is_empty() => those(&|it| pattern.matches(it)),
+        _ => exact,
+    }
+}
+
+pub fn names_nothing(place: &str, nothing: &str, content: &Content) -> Problem {
+    let mut known = BTreeSet::new();
+    let meaning = match &content.entries {
+        Entries::Json(tree) => {
+            let mut leaves = tree.leaves();
+            while known.len() < MAX_OFFERED && leaves.advance().is_some() {
+                known.extend(
+                    (1..=leaves.labels.len()).map(|depth| path(&leaves.labels[..depth], false)),
+                );
+            }
+            "in JSON it is a path from the top, such as `rows[].x` or `**.x`"
+        }
+        Entries::Lines(lines) if content.format == OutputFormat::Csv => {
+            known.extend((0..lines.columns.len()).map(|it| lines.column_name(it)));
+            "in CSV it is a column's name"
+        }
+        Entries::Lines(_) => "in text it is a regular expression, which is sought in each line",
+    };
+    let problem = Problem::new(format!("`{place}` matches {nothing}"));
+    match Problem::unknown("place", place, &known).help.clone() {
+        _ if known.contains(place) => {
+            problem.help("text, names and ids are compared exactly; remove it")
+        }
+        Some(nearest) => problem.help(format!("{meaning}; {nearest}")),
+        None => problem.help(meaning),
+    }
+}

@@ -1,0 +1,196 @@
+//! The check `values`: what the case says of single values holds, whatever was approved.
+
+pub mod expected;
+
+use std::collections::BTreeMap;
+
+use self::expected::{Expected, Fault, Found};
+use super::content::{Content, Entries};
+use super::json::pattern::{Step, matches, pattern};
+use super::json::tree::Tree;
+use super::keys::OutputFormat;
+use super::lines::Lines;
+use super::places::{columns_named, names_nothing};
+use super::text::regex;
+use crate::base::problem::Result;
+use crate::base::text::{counted, number};
+use crate::base::yaml::At;
+use crate::findings::{Check, Findings};
+
+pub type Values = BTreeMap<String, At<Expected>>;
+
+/// One entry of `values`, held against all that its path matches.
+struct Assertion<'a> {
+    expected: &'a At<Expected>,
+    matched: usize,
+    failing: usize,
+    /// With its entry and its column.
+    worst: Option<(Fault, usize, Option<usize>)>,
+    /// The items or rows that lack the value, such as `2 of 9 rows`.
+    lacking: Option<String>,
+}
+
+pub fn check(values: &Values, content: &Content, findings: &mut Findings) -> Result<()> {
+    let (mut faults, mut places, mut at, mut matched) = (Vec::new(), Vec::new(), None, 0);
+    for (path, expected) in values {
+        let mut it = Assertion {
+            expected,
+            matched: 0,
+            failing: 0,
+            worst: None,
+            lacking: None,
+        };
+        match &content.entries {
+            Entries::Json(tree) => it.in_tree(&pattern(path), tree),
+            Entries::Lines(lines) if content.format == OutputFormat::Csv => {
+                it.in_columns(path, lines)
+            }
+            Entries::Lines(lines) => it.in_text(path, lines)?,
+        }
+        if it.matched == 0 {
+            return Err(names_nothing(path, "nothing in the output", content).at_key(&expected.key));
+        }
+        matched += it.matched;
+        let lacking = it
+            .lacking
+            .map(|it| format!("`{path}` in {it}, which lack it"));
+        findings.not_verified.extend(lacking);
+        let mut wrong = Vec::new();
+        if let Some(count) = expected.count().filter(|&count| count != it.matched) {
+            wrong.push(format!(
+                "matches {}, not {count}",
+                counted(it.matched, "value")
+            ));
+            places.push(format!("{path} matches {}", it.matched));
+        }
+        if let Some((
+            Fault {
+                node,
+                found,
+                wanted,
+                ..
+            },
+            entry,
+            column,
+        )) = it.worst
+        {
+            let place = content.place(node.unwrap_or(entry), column);
+            let share = (it.matched > 1)
+                .then(|| format!("; {} of {} fail", it.failing, counted(it.matched, "value")));
+            wrong.push(format!(
+                "is {found}, {wanted}, at {place}{}",
+                share.unwrap_or_default()
+            ));
+            places.push(format!(
+                "{path} is {} in {}",
+                found.parse().map_or(found, number),
+                counted(it.failing, "place")
+            ));
+            at.get_or_insert(place);
+        }
+        faults.extend((!wrong.is_empty()).then(|| format!("`{path}` {}", wrong.join(", and "))));
+    }
+    let check = Check {
+        at,
+        ..Check::at_most("values", faults.len() as f64, 0.0, "assertions")
+    };
+    let message = match faults.len() {
+        0 => format!("{} as stated", counted(matched, "value")),
+        1 => faults.concat(),
+        // Some reports show only the first line.
+        count => format!(
+            "{count} of {} assertions fail, the first as {}",
+            values.len(),
+            faults.join("\n")
+        ),
+    };
+    findings
+        .checks
+        .push(check.saying(message).failing_in(places, 0.0));
+    Ok(())
+}
+
+impl Assertion<'_> {
+    fn judge(&mut self, found: Found, entry: usize, column: Option<usize>) {
+        self.matched += 1;
+        if let Some(fault) = self.expected.fault_in(found, 0.0) {
+            self.failing += 1;
+            if self
+                .worst
+                .as_ref()
+                .is_none_or(|it| fault.excess > it.0.excess)
+            {
+                self.worst = Some((fault, entry, column));
+            }
+        }
+    }
+
+    fn in_tree(&mut self, steps: &[Step], tree: &Tree) {
+        let nodes_of = |steps: &[Step]| {
+            let mut nodes = Vec::new();
+            tree.each_node(|path, node| nodes.extend(matches(steps, path).then_some(node)));
+            nodes
+        };
+        let nodes = nodes_of(steps);
+        nodes
+            .iter()
+            .for_each(|&it| self.judge(Found::Node(tree, it), it, None));
+        let has_none = |item: &&usize| {
+            let next = nodes.get(nodes.partition_point(|it| it < item));
+            next.is_none_or(|it| !tree.span(**item).contains(it))
+        };
+        let fixed = steps.iter().take_while(|it| !matches!(it, Step::AnyDepth));
+        let mut lists = (1..steps.len())
+            .zip(fixed)
+            .filter(|it| matches!(it.1, Step::AnyIndex | Step::AnyKey));
+        self.lacking = lists.find_map(|(depth, _)| {
+            let items = nodes_of(&steps[..depth]);
+            let lacking = items.iter().filter(has_none).count();
+            (lacking > 0).then(|| format!("{lacking} of {}", counted(items.len(), "item")))
+        });
+    }
+
+    fn in_columns(&mut self, name: &str, lines: &Lines) {
+        let (columns, rows) = (columns_named(name, lines), lines.after_header..lines.len());
+        let (mut lacking, mut all) = (0, 0);
+        for entry in rows.filter(|&it| !lines.is_comment(it)) {
+            let cells = lines.cells(entry);
+            all += 1;
+            if cells.len() != lines.columns.len() {
+                lacking += 1;
+                continue;
+            }
+            for &column in &columns {
+                let unquoted: Option<String> = cells[column]
+                    .starts_with('"')
+                    .then(|| serde_json::from_str(cells[column]).ok())
+                    .flatten();
+                self.judge(
+                    Found::Word(unquoted.as_deref().unwrap_or(cells[column])),
+                    entry,
+                    Some(column),
+                );
+            }
+        }
+        self.lacking = (lacking > 0).then(|| format!("{lacking} of {}", counted(all, "row")));
+    }
+
+    fn in_text(&mut self, pattern: &str, lines: &Lines) -> Result<()> {
+        let regex = regex(pattern, &self.expected.key)?;
+        if regex.captures_len() == 1 && self.expected.count().is_none() {
+            return Err((self.expected.problem(
+                "the output is text, and this regular expression has no group for the value",
+            ))
+            .help(r"put the value in parentheses, as in 'layers: (\S+)'"));
+        }
+        for entry in 0..lines.len() {
+            for found in regex.captures_iter(lines.text(entry)) {
+                let groups = found.iter().skip(usize::from(found.len() > 1));
+                groups
+                    .flatten()
+                    .for_each(|it| self.judge(Found::Word(it.as_str().trim()), entry, None));
+            }
+        }
+        Ok(())
+    }
+}
