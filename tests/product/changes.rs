@@ -285,3 +285,24 @@ fn a_golden_in_lfs_is_fetched_through_gits_filter_or_else_named() {
     team.write(&golden, "version https://git-lfs.github.com/spec/v1\n");
     changes(&team, &[]).exits(2).says("run `git lfs pull`");
 }
+
+#[test]
+fn a_tolerance_that_a_branch_loosens_in_a_shared_file_hides_nothing() {
+    let project = Project::new();
+    project
+        .write("jobs/a.txt", "1\n")
+        .write("shared.yaml", "output: {tolerance: 0.1}")
+        .write(
+            "cases/all.yaml",
+            "extends: shared.yaml\nfor_each: {job: jobs/*.txt}\noutput: {of: '{job}'}",
+        );
+    let Some(team) = branch_of(project) else {
+        return;
+    };
+    team.write("jobs/a.txt", "4\n").approve();
+    team.edit("shared.yaml", "0.1", "5");
+    approve(&team);
+    changes(&team, &[])
+        .exits(0)
+        .says("by the settings of main, 1 number changed by 3");
+}

@@ -41,9 +41,14 @@ fn every_yaml_example_is_a_case_that_runs() {
     let report = project.goldpath(&["run", "--format", "json"]).json();
     for case in report["cases"].as_array().unwrap() {
         let message = case["message"].as_str().unwrap();
-        let lacks_users_files = ["there is no file", "no file matches", "was not found", "can't open file"]
-            .iter()
-            .any(|cause| message.contains(cause));
+        let lacks_users_files = [
+            "there is no file",
+            "no file matches",
+            "was not found",
+            "can't open file",
+        ]
+        .iter()
+        .any(|cause| message.contains(cause));
         assert!(
             case["status"] == "new" || case["status"] == "skipped" || lacks_users_files,
             "{case:#}"

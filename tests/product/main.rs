@@ -22,6 +22,8 @@ mod limits;
 mod mesh;
 #[cfg(unix)]
 mod page;
+#[cfg(unix)]
+mod pipelines;
 mod prints;
 mod programs;
 mod project;
@@ -29,6 +31,7 @@ mod reports;
 #[cfg(unix)]
 mod review;
 mod scaffold;
+mod sharing;
 mod signing;
 mod slice;
 mod square;
@@ -40,5 +43,7 @@ mod terminal;
 mod testing;
 mod trajectory;
 mod transcript;
+#[cfg(unix)]
+mod transform;
 mod upgrade;
 mod verdicts;
