@@ -1,52 +1,20 @@
-//! `extends:` merges the keys of shared files into a mapping, and keeps track of where each came from.
+//! `extends:` merges the keys of shared files into a mapping.
 
 use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::files::{Files, paths_in};
 use super::matrix::Cell;
+use super::origins::{EXTENDS, Layer, Origins, Owner, Parsed};
 use super::placeholder::has_any;
 use crate::base::problem::{KeyPath, Problem, Result, Segment};
-use crate::base::units::Unit;
-use crate::base::yaml::{Document, Node, Reading};
+use crate::base::yaml::{Document, Node};
 
-const EXTENDS: &str = "extends";
 /// The keys of these mappings are names that the user chooses.
-const OF_NAMES: [&str; 6] = ["inputs", "env", "args", "values", "matrix", "for_each"];
+const OF_NAMES: [&str; 3] = ["inputs", "matrix", "for_each"];
 const MAX_CHAIN: usize = 32;
 const MAX_DEPTH: usize = 64;
 const MAX_MERGED_BYTES: usize = 64 << 20;
-
-/// A case with its shared files merged in.
-pub struct Origins {
-    pub case: Node,
-    /// A path in `extends` has a placeholder, so that file is left out.
-    pub waits_for_cell: bool,
-    /// The case's own file first.
-    layers: Vec<Layer>,
-    owners: Owner,
-}
-
-/// One file, merged in at one place.
-struct Layer {
-    file: Arc<Parsed>,
-    /// How deep in the case its top lies.
-    depth: usize,
-    /// With the files that it extends, if it is not the case's own.
-    merged: Option<Node>,
-}
-
-struct Parsed {
-    document: Document,
-    node: Node,
-}
-
-/// The layer that a value comes from. `within` is empty if all that is in it does too.
-#[derive(Default)]
-struct Owner {
-    layer: usize,
-    within: HashMap<Segment, Owner>,
-}
 
 pub struct Merger<'a> {
     files: &'a dyn Files,
@@ -76,7 +44,7 @@ impl<'a> Merger<'a> {
             chain: Vec::new(),
             waits_for_cell: false,
         };
-        let (case, owners) = walk.file(own, 0)?;
+        let (case, owners) = walk.file(own, 0, &mut Vec::new())?;
         Ok(Origins {
             case,
             waits_for_cell: walk.waits_for_cell,
@@ -122,7 +90,13 @@ struct Walk<'m, 'a> {
 }
 
 impl Walk<'_, '_> {
-    fn file(&mut self, file: Arc<Parsed>, depth: usize) -> Result<(Node, Owner)> {
+    /// `merged_here` are the files that the same mapping has got already.
+    fn file(
+        &mut self,
+        file: Arc<Parsed>,
+        depth: usize,
+        merged_here: &mut Vec<String>,
+    ) -> Result<(Node, Owner)> {
         let layer = self.layers.len();
         self.layers.push(Layer {
             file: file.clone(),
@@ -130,7 +104,7 @@ impl Walk<'_, '_> {
             merged: None,
         });
         self.chain.push(file.document.file.clone());
-        let merged = self.value(&file.node, &mut KeyPath::default(), layer);
+        let merged = self.value(&file.node, &mut KeyPath::default(), layer, merged_here);
         let merged = merged.map_err(|problem| file.document.place(problem))?;
         self.chain.pop();
         self.layers[layer].merged = (layer > 0).then(|| merged.0.clone());
@@ -138,7 +112,13 @@ impl Walk<'_, '_> {
     }
 
     /// `key` is that of `node` in its own file.
-    fn value(&mut self, node: &Node, key: &mut KeyPath, layer: usize) -> Result<(Node, Owner)> {
+    fn value(
+        &mut self,
+        node: &Node,
+        key: &mut KeyPath,
+        layer: usize,
+        merged_here: &mut Vec<String>,
+    ) -> Result<(Node, Owner)> {
         let shared = node.get(EXTENDS).filter(|paths| is_extension(paths, key));
         let mut owner = Owner {
             layer,
@@ -146,7 +126,7 @@ impl Walk<'_, '_> {
         };
         let mut child = |segment: Segment, child: &Node| -> Result<Node> {
             key.0.push(segment.clone());
-            let (child, its_owner) = self.value(child, key, layer)?;
+            let (child, its_owner) = self.value(child, key, layer, &mut Vec::new())?;
             key.0.pop();
             owner.keep(segment, its_owner);
             Ok(child)
@@ -171,48 +151,67 @@ impl Walk<'_, '_> {
             return Ok((own, owner));
         };
         let depth = self.layers[layer].depth + key.0.len();
-        let bases = self
-            .bases(paths, depth)
-            .map_err(|it| it.at_key(&key.key(EXTENDS)))?;
-        Ok(bases
+        let mut parts = self.bases(paths, &key.key(EXTENDS), depth, merged_here)?;
+        // A mapping with no key of its own is found in the file that has them.
+        if parts.is_empty() || own != Node::Map(Vec::new()) {
+            parts.push((own, owner));
+        }
+        Ok(parts
             .into_iter()
-            .chain([(own, owner)])
             .fold((Node::Null, Owner::default()), merged))
     }
 
-    fn bases(&mut self, paths: &Node, depth: usize) -> Result<Vec<(Node, Owner)>> {
+    fn bases(
+        &mut self,
+        paths: &Node,
+        key: &KeyPath,
+        depth: usize,
+        merged_here: &mut Vec<String>,
+    ) -> Result<Vec<(Node, Owner)>> {
         let paths = paths_in(paths).ok_or_else(|| {
             Problem::new("`extends` takes a path, or a list of them")
                 .help("write `extends: fixtures/printer.yaml`, with quotes around a placeholder")
+                .at_key(key)
         })?;
         let mut bases = Vec::new();
-        for path in paths {
-            let path = match self.cell {
-                Some(cell) => cell.text(path)?,
-                None if has_any(path) => {
-                    self.waits_for_cell = true;
-                    continue;
-                }
-                None => path.to_owned(),
-            };
-            let file = self.merger.read(&path)?;
-            let name = &file.document.file;
-            if let Some(start) = self.chain.iter().position(|it| it == name) {
-                let circle = self.chain[start..].join(" → ");
-                return Err(
-                    Problem::new(format!("`extends` goes in a cycle: {circle} → {name}")).help(
-                        "move the keys that these files share into one that extends none of them",
-                    ),
-                );
+        for (index, path) in paths.into_iter().enumerate() {
+            let file = self
+                .shared_file(path, depth)
+                .map_err(|it| it.at_key(&key.index(index)))?;
+            // A second time, a common base would undo what the first file that extends it has set.
+            if let Some(file) = file.filter(|it| !merged_here.contains(&it.document.file)) {
+                merged_here.push(file.document.file.clone());
+                bases.push(self.file(file, depth, merged_here)?);
             }
-            if self.chain.len() > MAX_CHAIN || depth > MAX_DEPTH {
-                return Err(Problem::new(format!(
-                    "`extends` goes through more than {MAX_CHAIN} files or {MAX_DEPTH} levels of keys, which is the limit"
-                )));
-            }
-            bases.push(self.file(file, depth)?);
         }
         Ok(bases)
+    }
+
+    /// `None` while it waits for a cell.
+    fn shared_file(&mut self, path: &str, depth: usize) -> Result<Option<Arc<Parsed>>> {
+        let file = match self.cell {
+            Some(cell) => self.merger.read(&cell.text(path)?)?,
+            None if has_any(path) => {
+                self.waits_for_cell = true;
+                return Ok(None);
+            }
+            None => self.merger.read(path)?,
+        };
+        let name = &file.document.file;
+        if let Some(start) = self.chain.iter().position(|it| it == name) {
+            let circle = self.chain[start..].join(" → ");
+            return Err(
+                Problem::new(format!("`extends` goes in a cycle: {circle} → {name}")).help(
+                    "move the keys that these files share into one that extends none of them",
+                ),
+            );
+        }
+        if self.chain.len() > MAX_CHAIN || depth > MAX_DEPTH {
+            return Err(Problem::new(format!(
+                "`extends` goes through more than {MAX_CHAIN} files or {MAX_DEPTH} levels of keys, which is the limit"
+            )));
+        }
+        Ok(Some(file))
     }
 }
 
@@ -256,88 +255,4 @@ fn merged(base: (Node, Owner), over: (Node, Owner)) -> (Node, Owner) {
         }
     }
     (Node::Map(entries), owner)
-}
-
-impl Owner {
-    fn keep(&mut self, segment: Segment, child: Self) {
-        if child.layer != self.layer || !child.within.is_empty() {
-            self.within.insert(segment, child);
-        }
-    }
-
-    fn take(&mut self, segment: &Segment) -> Self {
-        let layer = self.layer;
-        self.within.remove(segment).unwrap_or(Self {
-            layer,
-            ..Self::default()
-        })
-    }
-}
-
-impl Origins {
-    /// The files that the case extends.
-    pub fn shared_files(&self) -> impl Iterator<Item = &str> {
-        self.layers[1..]
-            .iter()
-            .map(|it| it.file.document.file.as_str())
-    }
-
-    /// The file that gave `key`, and the key as that file has it.
-    fn source_of<'k>(&self, key: &'k KeyPath) -> (&Layer, &'k [Segment]) {
-        let mut owner = &self.owners;
-        for segment in &key.0 {
-            let Some(child) = owner.within.get(segment) else {
-                break;
-            };
-            owner = child;
-        }
-        let layer = &self.layers[owner.layer];
-        (layer, key.0.get(layer.depth..).unwrap_or_default())
-    }
-
-    /// Gives a problem that names no other file the position of its key.
-    pub fn place(&self, problem: Problem) -> Problem {
-        let (Some(key), None, None) = (&problem.key, &problem.file, problem.line) else {
-            return self.layers[0].file.document.place(problem);
-        };
-        let (layer, key) = self.source_of(key);
-        let document = &layer.file.document;
-        let position = document.position_of(&KeyPath(key.to_vec()));
-        document.place(problem.on_line(position.line).at_column(position.column))
-    }
-
-    /// Refuses a merge that would give a bare number another unit than its own file does.
-    pub fn demand_own_units(&self, case: &Node, reading: &Reading) -> Result<()> {
-        if self.layers.len() == 1 {
-            return Ok(());
-        }
-        for (key, quantity) in reading.bare_amounts() {
-            let (layer, own_key) = self.source_of(&key);
-            let mut views = [&layer.file.node].into_iter().chain(&layer.merged);
-            let meant = views.find_map(|node| unit_at(node, own_key, quantity));
-            if let Some((meant, read)) = meant.zip(unit_at(case, &key.0, quantity))
-                && meant != read
-            {
-                let (meant, read) = (meant.symbol, read.symbol);
-                return Err(Problem::new(format!(
-                    "this file gives the number in {meant}, and with another file's `units` it would be in {read}"
-                ))
-                .help("write the number with its unit, or give both files the same `units`")
-                .at_key(&key));
-            }
-        }
-        Ok(())
-    }
-}
-
-/// By the nearest `units` around `key`.
-fn unit_at(top: &Node, key: &[Segment], quantity: &str) -> Option<Unit> {
-    let within = key.iter().scan(top, |node, segment| {
-        *node = node.child(segment)?;
-        Some(*node)
-    });
-    let scopes = [top].into_iter().chain(within);
-    scopes
-        .filter_map(|it| Unit::named(it.get("units")?.get(quantity)?.text()?))
-        .last()
 }

@@ -80,12 +80,13 @@ pub fn matching(pattern: &str, files: &dyn Files) -> Result<Vec<Found>> {
         rest.split('/').count()
     };
     let mut paths = files.below(folder, depth)?;
-    
+
     paths.retain(|path| matcher.matches_with(path, MATCHING));
     paths.sort();
     if paths.is_empty() {
         let is_empty = files.below(folder, depth.saturating_add(2))?.is_empty();
- return Err(Problem::new(format!("no file matches `{pattern}`")).help(match is_empty {
+        return Err(
+            Problem::new(format!("no file matches `{pattern}`")).help(match is_empty {
                 _ if pattern.contains('\\') => "write paths with `/`, on Windows too",
                 _ if pattern.contains('{') => {
                     "for several patterns write a list; a pattern takes no placeholder"

@@ -1,12 +1,13 @@
 //! `for_each:` and `matrix:` turn one file into a case for each combination of their values.
 
 use std::cell::RefCell;
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 
-use super::files::{self, Files};
+use super::choices::{Choice, file_choices, value_choices};
+use super::files::Files;
 use super::placeholder::substitute;
 use crate::base::problem::{KeyPath, Problem, Result};
-use crate::base::units::Quantity;
+
 use crate::base::yaml::{Node, Scalar};
 
 pub const KEYS: [&str; 2] = ["for_each", "matrix"];
@@ -27,17 +28,13 @@ struct Axis {
     choices: Vec<Choice>,
 }
 
-struct Choice {
-    label: String,
-    value: Node,
-    /// Of a file: what `{name.stem}` and the like stand for.
-    parts: Option<Node>,
-}
-
+#[derive(Clone)]
 pub struct Cell<'a> {
     matrix: &'a Matrix,
     /// One for each axis.
     chosen: Vec<&'a Choice>,
+    /// Names that mean a command's input here.
+    hidden: Vec<String>,
 }
 
 impl Matrix {
@@ -107,6 +104,7 @@ impl Matrix {
             let cell = Cell {
                 matrix: self,
                 chosen,
+                hidden: Vec::new(),
             };
             if let Some(label) = cell.label().filter(|it| !labels.insert(it.to_lowercase())) {
                 return Err(Problem::new(format!(
@@ -134,90 +132,6 @@ impl Matrix {
     }
 }
 
-fn value_choices(values: &Node) -> Result<Vec<Choice>> {
-    let choice = |label: Option<String>, value: &Node| {
-        Some(Choice {
-            label: label?,
-            value: value.clone(),
-            parts: None,
-        })
-    };
-    let choices: Option<Vec<_>> = match values {
-        Node::Map(named) => named
-            .iter()
-            .map(|(name, it)| choice(label(name), it))
-            .collect(),
-        Node::List(values) => values.iter().map(|it| choice(own_label(it), it)).collect(),
-        Node::Null | Node::Scalar(..) => None,
-    };
-    choices
-        .filter(|choices| !choices.is_empty())
-        .ok_or_else(|| {
-            Problem::new("a matrix maps each name to its values")
-                .help("write `matrix: {part: [box, funnel], layer: {fine: 1 mm, coarse: 2 mm}}`")
-        })
-}
-
-fn file_choices(patterns: &Node, files: &dyn Files) -> Result<Vec<Choice>> {
-    let patterns = files::paths_in(patterns).ok_or_else(|| {
-        Problem::new("`for_each` maps each name to a pattern of files, or a list of them")
-            .help("write `for_each: {part: \"fixtures/parts/*.stl\"}`")
-    })?;
-    let (mut choices, mut paths) = (Vec::new(), HashMap::new());
-    for pattern in patterns {
-        for found in files::matching(pattern, files)? {
-            let label = label(found.name()).unwrap_or_else(|| "_".to_owned());
-            match paths.insert(label.to_lowercase(), found.path.clone()) {
-                Some(other) if other == found.path => continue,
-                Some(other) => {
-                    let message = format!(
-                        "`{other}` and `{}` would both make the case `{label}`",
-                        found.path
-                    );
-                    return Err(Problem::new(message)
-                        .help("rename one, or give each pattern a case file of its own"));
-                }
-                None => {}
-            }
-            let text = |text: &str| Node::Scalar(text.to_owned(), Scalar::Text);
-            let parts = [("stem", found.stem()), ("folder", found.folder())];
-            let parts = parts.map(|(name, part)| (name.to_owned(), text(part)));
-            choices.push(Choice {
-                label,
-                value: text(&found.path),
-                parts: Some(Node::Map(parts.into())),
-            });
-        }
-    }
-    Ok(choices)
-}
-
-/// A value names its case; a path does so by its file's stem.
-fn own_label(value: &Node) -> Option<String> {
-    let text = value.text()?;
-    let name = match text.rsplit_once('/') {
-        // Not `10 mm/s`.
-        Some((_, file)) if Quantity::parse(text).is_err() => {
-            file.rsplit_once('.').map_or(file, |(stem, _)| stem)
-        }
-        _ => text,
-    };
-    label(name)
-}
-
-/// `text` as part of a file name on any system.
-fn label(text: &str) -> Option<String> {
-    let safe = |c: char| {
-        if c.is_alphanumeric() || "-+.".contains(c) {
-            c
-        } else {
-            '_'
-        }
-    };
-    let label: String = text.chars().filter(|c| *c != ' ').map(safe).collect();
-    Some(label.trim_matches('.').to_owned()).filter(|label| !label.is_empty())
-}
-
 impl<'a> Cell<'a> {
     pub fn label(&self) -> Option<String> {
         let labels = Vec::from_iter(self.chosen.iter().map(|it| it.label.as_str()));
@@ -236,9 +150,13 @@ impl<'a> Cell<'a> {
     pub fn text(&self, text: &str) -> Result<String> {
         substitute(text, |name| {
             let found = self.look_up(name)?;
-            let text = found.map(|(label, value)| value.text().unwrap_or(label));
-            self.spend(text.map_or(0, str::len))?;
-            Ok(text.map(str::to_owned))
+            let text = found.map(|(choice, value)| match value.text() {
+                Some(text) if choice.parts.is_none() => self.of_files().text(text),
+                text => Ok(text.unwrap_or(&choice.label).to_owned()),
+            });
+            let text = text.transpose()?;
+            self.spend(text.as_ref().map_or(0, String::len))
+                .map(|()| text)
         })
     }
 
@@ -246,7 +164,9 @@ impl<'a> Cell<'a> {
         self.spend(0)?;
         match node {
             Node::Null => Ok(Node::Null),
-            Node::Scalar(text, kind) => self.fill_scalar(text, *kind).map_err(|p| p.at_key(key)),
+            Node::Scalar(text, kind) => self
+                .fill_scalar(text, *kind, key)
+                .map_err(|p| p.at_key(key)),
             Node::List(items) => {
                 let item = |(index, item)| self.fill(item, &key.index(index));
                 items
@@ -256,7 +176,52 @@ impl<'a> Cell<'a> {
                     .collect::<Result<_>>()
                     .map(Node::List)
             }
+            Node::Map(entries) if node.get("run").is_some() => {
+                self.fill_command(node, entries, key)
+            }
             Node::Map(entries) => self.fill_entries(entries.iter(), key),
+        }
+    }
+
+    /// In a command's own words, a stage or the input of `in_place` keeps its name, though an axis has it too.
+    fn fill_command(
+        &self,
+        command: &Node,
+        entries: &[(String, Node)],
+        key: &KeyPath,
+    ) -> Result<Node> {
+        let mut own = self.clone();
+        let inputs = command
+            .get("inputs")
+            .map(|it| self.fill(it, &key.key("inputs")))
+            .transpose()?;
+        if let Some(Node::Map(inputs)) = &inputs {
+            let in_place = command.get("in_place").and_then(Node::text);
+            let hiding = inputs
+                .iter()
+                .filter(|(name, it)| it.get("run").is_some() || in_place == Some(name));
+            own.hidden = hiding.map(|it| it.0.clone()).collect();
+        }
+        let entry = |(name, value): &(String, Node)| {
+            let filled = match (name.as_str(), &inputs) {
+                ("inputs", Some(inputs)) => inputs.clone(),
+                _ => own.fill(value, &key.key(name))?,
+            };
+            self.spend(name.len()).map(|()| (name.clone(), filled))
+        };
+        entries
+            .iter()
+            .map(entry)
+            .collect::<Result<_>>()
+            .map(Node::Map)
+    }
+
+    /// With only the axes of `for_each`, which a value of the matrix may use.
+    fn of_files(&self) -> Self {
+        let files = self.chosen.iter().take_while(|it| it.parts.is_some());
+        Self {
+            chosen: files.copied().collect(),
+            ..self.clone()
         }
     }
 
@@ -272,22 +237,27 @@ impl<'a> Cell<'a> {
         entries.map(entry).collect::<Result<_>>().map(Node::Map)
     }
 
-    fn fill_scalar(&self, text: &str, kind: Scalar) -> Result<Node> {
+    fn fill_scalar(&self, text: &str, kind: Scalar, key: &KeyPath) -> Result<Node> {
         self.spend(text.len())?;
         let whole = text
             .strip_prefix('{')
             .and_then(|rest| rest.strip_suffix('}'));
         if let Some(name) = whole.filter(|name| !name.contains('}'))
-            && let Some((_, value)) = self.look_up(name)?
+            && let Some((choice, value)) = self.look_up(name)?
         {
-            self.spend(value.size())?;
-            return Ok(value.clone());
+            return match choice.parts {
+                None => self.of_files().fill(value, key),
+                Some(_) => self.spend(value.size()).map(|()| value.clone()),
+            };
         }
         Ok(Node::Scalar(self.text(text)?, kind))
     }
 
-    /// The label and value for `axis` or `axis.field`.
-    fn look_up(&self, name: &str) -> Result<Option<(&'a str, &'a Node)>> {
+    /// The choice and its value for `axis` or `axis.field`.
+    fn look_up(&self, name: &str) -> Result<Option<(&'a Choice, &'a Node)>> {
+        if self.hidden.iter().any(|it| it == name) {
+            return Ok(None);
+        }
         let mut parts = name.split('.').peekable();
         let (first, mut chosen) = (parts.next(), self.matrix.axes.iter().zip(&self.chosen));
         let Some((axis, &choice)) = chosen.find(|it| Some(it.0.name.as_str()) == first) else {
@@ -304,7 +274,7 @@ impl<'a> Cell<'a> {
                 )),
             })
         })?;
-        Ok(Some((&choice.label, field)))
+        Ok(Some((choice, field)))
     }
 
     fn spend(&self, bytes: usize) -> Result<()> {
@@ -329,7 +299,7 @@ mod tests {
     }
 
     fn expand(case: Node) -> Result<Vec<(Option<String>, Node)>> {
-        let matrix = Matrix::of(&case, &files::NoFiles)?;
+        let matrix = Matrix::of(&case, &crate::case::files::NoFiles)?;
         let cells = matrix.cells()?.into_iter();
         let cases = cells.map(|cell| Ok((cell.label(), cell.case(&case)?)));
         let cases = cases.collect::<Result<_>>()?;

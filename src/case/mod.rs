@@ -1,14 +1,16 @@
 //! Case files: YAML to validated, unit-free values that know their place.
 
 pub mod bodies;
+mod choices;
 pub mod comparisons;
-pub mod extends;
+mod extends;
 pub mod files;
 mod gcode;
 pub mod joints;
 mod keys;
 mod matrix;
 pub mod motion;
+pub mod origins;
 mod outline;
 pub mod own_units;
 pub mod placeholder;
@@ -25,11 +27,12 @@ pub mod toolpath;
 
 use std::sync::Arc;
 
-use self::extends::{Merger, Origins};
+use self::extends::Merger;
 use self::files::Files;
 use self::keys::CaseKeys;
 pub use self::keys::KindKeys;
 use self::matrix::Matrix;
+use self::origins::Origins;
 use self::outline::Outline;
 use self::own_units::OwnUnits;
 use crate::base::problem::{KeyPath, Problem, Result};

@@ -99,6 +99,11 @@ impl Command {
         texts.any(|text| mentions(text, placeholder))
     }
 
+    /// Outside its own folder, where another command could write over it.
+    pub fn has_common_output(&self) -> bool {
+        self.output.as_ref().is_some_and(|it| !mentions(it, "dir"))
+    }
+
     fn validate(&self) -> Result<()> {
         let is_extension = |it: &String| {
             !it.is_empty()

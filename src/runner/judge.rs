@@ -94,11 +94,15 @@ impl Judge<'_> {
             self.skip(case, &missing, outcome);
             return Ok(());
         }
+        let pinned = approved
+            .iter()
+            .flatten()
+            .flat_map(|it| it.fixtures.keys().cloned());
         // A command's output lasts as long as these.
         let sources = self
             .project
             .sources(self.programs)
-            .guarding(&case.outline.paths);
+            .guarding(&case.outline.paths, pinned.collect());
         let examiner = &mut *case.keys.examiner(sources);
         let (offer, comparison) = self.gather(case, examiner, approved, outcome)?;
         let (status, leave) = verdict(checks(outcome, &comparison), comparison.snapshot);

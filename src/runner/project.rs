@@ -11,8 +11,8 @@ use crate::base::problem::{Problem, Result};
 
 use crate::base::yaml::Document;
 use crate::case;
-use crate::case::extends::Origins;
 use crate::case::files::Files;
+use crate::case::origins::Origins;
 use crate::kinds::{Case, Kinds};
 use crate::snapshot::signing::signers;
 use crate::snapshot::store::{State, Store};

@@ -71,7 +71,7 @@ impl Item<'_> {
             .strip_prefix(CASES)
             .and_then(|rest| rest.strip_prefix('/'));
         let filter = filter.filter(|_| !name.contains(path)).unwrap_or(path);
-        matches!(self, Self::Case(entry) if entry.files().any(|it| it == path))
+        matches!(self, Self::Case(entry) if entry.document.file == path)
             || matches!(self, Self::Orphan(_) if may_have_come_from(name, path))
             || name.contains(filter)
             || glob::Pattern::new(filter).is_ok_and(|pattern| pattern.matches(name))

@@ -1,16 +1,16 @@
 //! A command source: fills in its placeholders, runs it, and finds its result.
 
-use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, SystemTime};
 
 use super::child::{self, Failure};
-use super::made::{Made, copy_file_into};
+use super::launch::{COPIES, Launch, content_of, placeholders};
+use super::made::{Made, RUN};
 use super::programs::Programs;
-use super::{Placeholders, Sources, fill, lone_file, no_scratch};
+use super::{Placeholders, Sources, fill, no_scratch};
 use crate::base::platform;
 use crate::base::platform::cleanup::Temporary;
 use crate::base::platform::cores::Pinned;
@@ -18,7 +18,6 @@ use crate::base::problem::{Problem, Result};
 use crate::base::text::{shell_words, slashed};
 use crate::case::placeholder::mentions;
 use crate::case::source::Command;
-use crate::snapshot::hash::Hash;
 
 /// Each variable, and its folder under the new home.
 const HOME_VARIABLES: [(&str, &str); 9] = [
@@ -41,48 +40,22 @@ const CLOCK_TICK: Duration = Duration::from_millis(20);
 
 const MAX_NAMED_FILES: usize = 5;
 
-/// Where a command finds its copies of what stages made.
-const COPIES: &str = "inputs";
-
-/// A command whose stages have run.
-pub(super) struct Launch<'a> {
-    pub command: &'a Command,
-    pub extension: &'a str,
-    /// By placeholder.
-    pub given: BTreeMap<String, Given>,
-}
-
-pub(super) enum Given {
-    Text(String),
-    /// Each command gets a copy, so that none can alter it for the others.
-    Shared(Arc<Made>),
-}
-
-impl Given {
-    pub fn text(&self) -> String {
-        match self {
-            Self::Text(text) => text.clone(),
-            Self::Shared(made) => made.result.to_string_lossy().into_owned(),
-        }
-    }
-}
-
 impl Sources<'_> {
     pub(super) fn launch(&self, launch: &Launch, programs: &Programs) -> Result<Made> {
         let (command, temporary) = (launch.command, Temporary::folder().map_err(no_scratch)?);
-        // An `output` case knows a temporary path by such a numbered folder.
-        let folder = temporary.path().join("1");
+        let folder = temporary.path().join(RUN);
         let dir = folder.join("dir");
         fs::create_dir_all(&dir).map_err(no_scratch)?;
         let out = dir.join(format!("out.{}", launch.extension));
-        let rewritten = self.copy_to_rewrite(launch, &dir)?;
-        let with = placeholders(launch, rewritten.as_deref(), [&folder, &dir, &out])?;
-        let exact_hash = |path: &PathBuf| {
-            Hash::of(&lone_file("", path.clone()))
-                .ok()
-                .zip(fs::metadata(path).ok().map(|it| it.len()))
-        };
-        let before_rewriting = rewritten.as_ref().and_then(exact_hash);
+        let copies = self.copies_to_rewrite(launch, &dir)?;
+        let with = placeholders(launch, &copies, [&folder, &dir, &out])?;
+        let rewritten = command
+            .in_place
+            .as_ref()
+            .and_then(|it| copies.get(it))
+            .cloned();
+        let contents = || Vec::from_iter(copies.values().map(|it| content_of(it)));
+        let before_rewriting = contents();
         let argv = command.argv.iter().map(|word| fill(word, &with));
         let argv = argv.collect::<Result<Vec<_>>>()?;
         let mut process = self.process(command, &argv, &with, &dir, programs)?;
@@ -91,12 +64,8 @@ impl Sources<'_> {
             .as_ref()
             .map(|output| self.pattern(output, &with))
             .transpose()?;
-        let is_shared = command
-            .output
-            .as_ref()
-            .is_some_and(|output| !mentions(output, "dir"));
-        let _alone =
-            is_shared.then(|| SHARED_OUTPUT.lock().unwrap_or_else(PoisonError::into_inner));
+        let _alone = (command.has_common_output())
+            .then(|| SHARED_OUTPUT.lock().unwrap_or_else(PoisonError::into_inner));
         let before = pattern
             .as_deref()
             .map(matches)
@@ -140,52 +109,16 @@ impl Sources<'_> {
                 "the result is the file at \"{out}\", the file that `output` matches, the input that `in_place` names, or else standard output",
             ));
         }
-        // A result that is a link may lead to one of them.
-        if !result.is_symlink() {
+        // The result may be one of them, or a link to one.
+        if !result.is_symlink() && !result.starts_with(folder.join(COPIES)) {
             let _ = fs::remove_dir_all(folder.join(COPIES));
         }
         Ok(Made {
-            is_untouched: before_rewriting.is_some_and(|it| Some(it) == exact_hash(&result)),
+            is_untouched: !copies.is_empty() && before_rewriting == contents(),
             folder: temporary,
             result,
             written_at,
         })
-    }
-
-    /// The command's other inputs from the same folder are put beside it, as a KRL `.dat` must be.
-    fn copy_to_rewrite(
-        &self,
-        Launch { command, given, .. }: &Launch,
-        dir: &Path,
-    ) -> Result<Option<PathBuf>> {
-        let Some(name) = &command.in_place else {
-            return Ok(None);
-        };
-        let unknown = || Problem::unknown("input", name, given.keys()).context("`in_place`");
-        let input = given.get(name).ok_or_else(unknown)?;
-        if !command.names(name) {
-            return Err(Problem::new(format!(
-                "the command is not told where `{name}` is, so it cannot rewrite it"
-            ))
-            .help(format!("add \"{{{name}}}\" to `run`")));
-        }
-        let file = match input {
-            Given::Shared(made) => return made.copy_into(dir).map(Some).map_err(no_scratch),
-            Given::Text(path) => {
-                self.open(path).map_err(|it| it.context("`in_place`"))?;
-                self.root.join(path)
-            }
-        };
-        for other in command
-            .inputs
-            .keys()
-            .map(|it| self.root.join(given[it].text()))
-        {
-            if other != file && other.parent() == file.parent() && other.is_file() {
-                copy_file_into(&other, dir).map_err(no_scratch)?;
-            }
-        }
-        copy_file_into(&file, dir).map(Some).map_err(no_scratch)
     }
 
     fn process(
@@ -238,28 +171,6 @@ impl Sources<'_> {
             false => format!("install it, pass `--program {name}=PATH`, or add `requires: [{name}]` to skip the case"),
         })
     }
-}
-
-fn placeholders(
-    launch: &Launch,
-    rewritten: Option<&Path>,
-    [folder, dir, out]: [&Path; 3],
-) -> Result<Placeholders> {
-    let text = |path: &Path| path.to_string_lossy().into_owned();
-    let mut all =
-        Placeholders::from([("dir".to_owned(), text(dir)), ("out".to_owned(), text(out))]);
-    for (name, given) in &launch.given {
-        let value = match (given, rewritten) {
-            (_, Some(copy)) if launch.command.in_place.as_ref() == Some(name) => text(copy),
-            (Given::Shared(made), _) => {
-                let own = folder.join(COPIES).join(all.len().to_string());
-                text(&made.copy_into(&own).map_err(no_scratch)?)
-            }
-            (Given::Text(value), _) => value.clone(),
-        };
-        all.insert(name.clone(), value);
-    }
-    Ok(all)
 }
 
 #[derive(PartialEq)]

@@ -4,10 +4,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 use std::sync::Arc;
 
-use super::command::{Given, Launch};
-use super::made::Made;
+use super::launch::{Given, Launch};
+use super::made::{Made, Share};
 use super::stages::{Identity, Stages};
-use super::{Kept, Placeholders, Resolved, Role, Sources, fill, lone_file, placed};
+use super::{Kept, Placeholders, Resolved, Role, Sources, fill, folder, lone_file, placed};
 use crate::base::problem::{Problem, Result};
 use crate::case::source::{Command, Origin};
 use crate::snapshot::hash::Hash;
@@ -27,11 +27,7 @@ impl Sources<'_> {
             .launcher
             .ok_or_else(|| Problem::new("no command may run here"))?;
         self.pin_inputs(command, with)?;
-        for path in std::mem::take(&mut self.named) {
-            if let Ok(file) = self.open(path) {
-                self.watch.ahead(self.root.join(path), &file.input);
-            }
-        }
+        self.watch_ahead();
         let own = Stages::default();
         let stages = if role == Role::Repeat {
             &own
@@ -40,12 +36,12 @@ impl Sources<'_> {
         };
         let launch = self.prepare(command, extension, with, stages)?;
         let run = || self.launch(&launch, launcher.programs);
-        let shared = stages
-            .may_have(&command.argv)
-            .then(|| stages.once(self.identity(&launch)?, run));
+        // What lies beside an output in a common folder is read there, and may be another run's by now.
+        let may_share = stages.may_have(&command.argv) && !command.has_common_output();
+        let shared = may_share.then(|| stages.once(self.identity(&launch)?, run));
         // A `reference` that was the very run of the output could never differ from it.
         let has_other_role = |made: &Arc<Made>| {
-            (self.made.iter()).any(|it| it.role != role && Arc::ptr_eq(&it.made, made))
+            (self.made.iter()).any(|it| it.role != role && Arc::ptr_eq(&it.share.made, made))
         };
         let (made, is_shared) = match shared.transpose()? {
             Some(made) if !has_other_role(&made) => (made, true),
@@ -62,11 +58,25 @@ impl Sources<'_> {
             input: placed(file, &made.written_at),
         };
         self.made.push(Kept {
-            made,
+            share: Share::new(made, launch.extension),
             role,
             is_shared,
         });
         Ok(resolved)
+    }
+
+    /// Before the first command, for the fixtures that are read only after it.
+    fn watch_ahead(&mut self) {
+        let (named, pinned) = std::mem::take(&mut self.guarded);
+        let pinned = pinned
+            .iter()
+            .flat_map(|it| folder::files(&self.root.join(it)).unwrap_or_default());
+        for path in Vec::from_iter(named.iter().map(|it| self.root.join(it)).chain(pinned)) {
+            if let Ok(file) = self.open(&path) {
+                self.watch.ahead(path, &file.input);
+            }
+        }
+        self.watch.start();
     }
 
     /// Those of its stages too.
@@ -91,7 +101,7 @@ impl Sources<'_> {
         let mut folders = self
             .scratch
             .iter()
-            .chain(self.made.iter().map(|it| &it.made.folder));
+            .chain(self.made.iter().map(|it| &it.share.made.folder));
         folders.any(|folder| Path::new(path).starts_with(folder.path()))
     }
 
@@ -136,12 +146,7 @@ impl Sources<'_> {
         })
     }
 
-    fn stage(
-        &mut self,
-        command: &Command,
-        with: &Placeholders,
-        stages: &Stages,
-    ) -> Result<Arc<Made>> {
+    fn stage(&mut self, command: &Command, with: &Placeholders, stages: &Stages) -> Result<Share> {
         let launcher = self
             .launcher
             .ok_or_else(|| Problem::new("no command may run here"))?;
@@ -150,13 +155,13 @@ impl Sources<'_> {
             self.launch(&launch, launcher.programs)
         })?;
         self.note_untouched(command, &made);
-        Ok(made)
+        Ok(Share::new(made, launch.extension))
     }
 
     fn given(&self, value: &str) -> Given {
         let mut shared = self.made.iter().filter(|it| it.is_shared);
-        match shared.find(|it| it.made.result == Path::new(value)) {
-            Some(kept) => Given::Shared(kept.made.clone()),
+        match shared.find(|it| it.share.made.result == Path::new(value)) {
+            Some(kept) => Given::Shared(kept.share.clone()),
             None => Given::Text(value.to_owned()),
         }
     }

@@ -5,10 +5,12 @@ mod command;
 pub mod folder;
 mod inputs;
 pub mod lack;
+mod launch;
 mod made;
 pub mod meshes;
 pub mod motion;
 mod packages;
+mod pins;
 pub mod programs;
 mod review;
 pub mod robot;
@@ -20,11 +22,9 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
-use self::folder::Listing;
 use self::lack::{Lack, Review};
-use self::made::Made;
+use self::made::Share;
 use self::meshes::MeshNotes;
 use self::programs::Programs;
 use self::stages::Stages;
@@ -33,7 +33,7 @@ use self::xacro::SettingsUsed;
 use crate::base::input::Input;
 use crate::base::platform::cleanup::Temporary;
 use crate::base::problem::{KeyPath, Problem, Result, did_you_mean};
-use crate::base::text::{first_of, printable, slashed};
+use crate::base::text::{printable, slashed};
 use crate::case::placeholder::substitute;
 use crate::case::source::{Origin, Source};
 use crate::snapshot::format::Format;
@@ -68,7 +68,7 @@ pub struct Launcher<'a> {
 
 /// The result of one of the case's sources.
 struct Kept {
-    made: Arc<Made>,
+    share: Share,
     role: Role,
     /// Other cases may read it too.
     is_shared: bool,
@@ -92,8 +92,8 @@ pub struct Sources<'a> {
     /// By its key and placeholders, each fixture that has been asked for.
     resolved: HashMap<(KeyPath, Placeholders), Resolved>,
     watch: Watch,
-    /// What may be paths of fixtures that are read only after a command, until the first one runs.
-    named: &'a [String],
+    /// Until the first command runs: what the case names, and what its snapshot pins.
+    guarded: (&'a [String], Vec<String>),
     made: Vec<Kept>,
     pub warnings: BTreeSet<String>,
     pub xacro: SettingsUsed,
@@ -108,7 +108,7 @@ impl<'a> Sources<'a> {
             root,
             launcher,
             watch: Watch::default(),
-            named: &[],
+            guarded: Default::default(),
             made: Vec::new(),
             warnings: BTreeSet::new(),
             fixtures: BTreeMap::new(),
@@ -125,10 +125,10 @@ impl<'a> Sources<'a> {
         }
     }
 
-    /// No command may alter one of `paths` that turns out to be a fixture.
-    pub fn guarding(self, paths: &'a [String]) -> Self {
+    /// No command may alter one of these paths, if it turns out to be a fixture.
+    pub fn guarding(self, named: &'a [String], pinned: Vec<String>) -> Self {
         Self {
-            named: paths,
+            guarded: (named, pinned),
             ..self
         }
     }
@@ -238,85 +238,6 @@ impl<'a> Sources<'a> {
         Ok(Resolved { input, path })
     }
 
-    /// Pins a file that the case does not name, such as a xacro include. Snapshots before the
-    /// format `since` do not have it, and still pass.
-    pub fn pin_found(&mut self, path: impl AsRef<Path>, since: Format) -> Result<Resolved> {
-        let resolved = self.pin(path)?;
-        let earliest = self
-            .searched
-            .entry(resolved.input.name().to_owned())
-            .or_insert(since);
-        *earliest = since.min(*earliest);
-        Ok(resolved)
-    }
-
-    /// Pins the `files` that a fixture needs from its own folder. What a command made is not pinned.
-    pub fn pin_beside<O>(
-        &mut self,
-        source: &Source<O>,
-        fixture: &Resolved,
-        files: &[Input],
-    ) -> Result<()> {
-        for file in files.iter().filter(|_| !source.is_command()) {
-            self.pin(Path::new(&fixture.path).with_file_name(file.file_name()))?;
-        }
-        Ok(())
-    }
-
-    fn pin(&mut self, path: impl AsRef<Path>) -> Result<Resolved> {
-        let (resolved, hash) = self.watched(path.as_ref())?;
-        self.fixtures.insert(resolved.input.name().to_owned(), hash);
-        Ok(resolved)
-    }
-
-    fn watched(&mut self, path: &Path) -> Result<(Resolved, Hash)> {
-        let resolved = self.open(path)?;
-        let hash = self.watch.file(self.root.join(path), &resolved.input)?;
-        Ok((resolved, hash))
-    }
-
-    /// Pins a file, or a folder with all that is in it.
-    pub fn pin_input(&mut self, path: &str) -> Result<Hash> {
-        let (folder, name) = (self.root.join(path), self.name_of(path.as_ref()));
-        let hash = match folder.is_dir() {
-            true => folder::hash_of(&self.files_in(&folder)?),
-            false => self.watched(path.as_ref())?.1,
-        };
-        self.fixtures.insert(name, hash);
-        Ok(hash)
-    }
-
-    pub fn files_in(&mut self, folder: &Path) -> Result<Listing> {
-        let mut listing = Vec::new();
-        for path in folder::files(folder)? {
-            let name = slashed(path.strip_prefix(folder).unwrap_or(&path));
-            listing.push((name, self.watched(&path)?.1));
-        }
-        self.watch.folder(folder.to_owned());
-        Ok(listing)
-    }
-
-    /// `the fixture …`, if any is no longer as it was pinned.
-    fn altered_fixtures(&self) -> Option<String> {
-        const MAX_NAMED: usize = 5;
-        let altered = self.watch.altered();
-        let names = first_of(
-            altered.iter().map(|it| format!("`{}`", self.name_of(it))),
-            MAX_NAMED,
-        );
-        let plural = if altered.len() > 1 { "s" } else { "" };
-        (!altered.is_empty()).then(|| format!("the fixture{plural} {names}"))
-    }
-
-    /// The checks must have read what was pinned, whatever other cases' commands have done meanwhile.
-    pub fn demand_unaltered(&self) -> Result<()> {
-        match self.launcher.and_then(|_| self.altered_fixtures()) {
-            Some(which) => Err(Problem::new(format!("{which} changed while the case ran"))
-                .help("if another case's command does that, restore the file, and give that command `in_place`")),
-            None => Ok(()),
-        }
-    }
-
     /// Writes a file for a command to read, such as `{targets}`, and gives its path.
     pub fn scratch_file(&mut self, name: &str, bytes: &[u8]) -> Result<String> {
         let path = self.fresh_folder()?.join(name);
@@ -401,6 +322,7 @@ fn not_found(name: &str, path: &Path, hint: &str) -> Problem {
     let siblings = siblings.map(|entry| entry.file_name().to_string_lossy().into_owned());
     let file_name = path.file_name().unwrap_or_default().to_string_lossy();
     let help = match did_you_mean(&file_name, &siblings.collect::<Vec<_>>()) {
+        _ if path.is_symlink() => "it is a link that leads nowhere".to_owned(),
         _ if name.contains('\\') => "write paths with `/`, on Windows too".to_owned(),
         Some(nearest) => nearest,
         None => hint.to_owned(),

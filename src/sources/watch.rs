@@ -20,6 +20,7 @@ pub(super) struct Watch {
     folders: BTreeSet<PathBuf>,
     /// Files that may turn out to be fixtures, as they were before the first command.
     ahead: BTreeMap<PathBuf, Seen>,
+    first_command: Option<SystemTime>,
 }
 
 struct Seen {
@@ -72,10 +73,24 @@ impl Watch {
 
     pub fn ahead(&mut self, path: PathBuf, input: &Input) {
         if !self.files.contains_key(&path)
+            && !self.ahead.contains_key(&path)
             && let Ok(seen) = Seen::now(&path, input)
         {
             self.ahead.insert(path, seen);
         }
+    }
+
+    pub fn start(&mut self) {
+        self.first_command.get_or_insert_with(SystemTime::now);
+    }
+
+    /// Whether a file that has not been seen is younger than the first command. What it held before is not known.
+    pub fn is_newly_written(&self, path: &Path) -> bool {
+        let is_seen = self.files.contains_key(path) || self.ahead.contains_key(path);
+        let start = self.first_command.filter(|_| !is_seen);
+        start.is_some_and(|start| {
+            stamp(path).is_some_and(|it| (start..SystemTime::now()).contains(&it.1))
+        })
     }
 
     /// Once each of its files is watched.

@@ -31,7 +31,7 @@ fn moving_keys_into_shared_files_asks_for_no_approval_and_editing_them_does() {
              checks: {extends: shared/checks.yml, layer_count: 3}",
         )
         .expect("passed");
-    project.goldpath(&["run", "shared/base.yaml"]).exits(0);
+
     project.edit("shared/printer.yaml", "0.01 mm", "1 mm");
     assert_says(
         &project.expect("changed")["message"],
@@ -110,14 +110,10 @@ fn a_name_of_the_users_own_may_be_extends() {
 #[test]
 fn files_that_extend_each_other_without_end_are_refused() {
     let project = Project::new();
-    for (ways, cause) in [(1, "more than 32 files"), (40, "more than 64 MiB")] {
-        let last = if ways == 1 { 40 } else { 8 };
+    for (ways, last, cause) in [(1, 40, "more than 32 files"), (40, 8, "more than 64 MiB")] {
         for level in 0..last {
-            let next = vec![format!("{}.yaml", level + 1); ways];
-            project.write(
-                &format!("{level}.yaml"),
-                format!("extends: [{}]", next.join(", ")),
-            );
+            let next = (0..ways).map(|way| format!("k{way}: {{extends: {}.yaml}}\n", level + 1));
+            project.write(&format!("{level}.yaml"), String::from_iter(next));
         }
         project.write(
             &format!("{last}.yaml"),
@@ -130,6 +126,44 @@ fn files_that_extend_each_other_without_end_are_refused() {
             cause,
         );
     }
+}
+
+#[test]
+fn a_common_base_does_not_undo_what_one_of_its_files_sets() {
+    let project = Project::new();
+    project
+        .write("a.txt", "1")
+        .write("b.txt", "2")
+        .write(
+            "base.yaml",
+            "output: {of: a.txt, reference: b.txt, tolerance: 5}",
+        )
+        .write("strict.yaml", "extends: base.yaml\noutput: {tolerance: 0}")
+        .write("tags.yaml", "extends: base.yaml\ntags: a")
+        .write("cases/a.yaml", "extends: [strict.yaml, tags.yaml]")
+        .expect("failed");
+}
+
+#[test]
+fn no_way_of_merging_gives_a_number_another_unit() {
+    let project = square::project();
+    project
+        .write("mm.yaml", "units: {length: mm}")
+        .write("in_m.yaml", "{units: {length: m}, file: b.gcode}")
+        .write("axis.yaml", "units: {length: mm}\nmatrix: {tol: [0.01]}");
+    for case in [
+        "extends: mm.yaml\nslice: {gcode: a.gcode, reference: {extends: in_m.yaml, tolerance: 0.01}}",
+        "extends: axis.yaml\nunits: {length: m}\nslice: {gcode: a.gcode, tolerance: '{tol}'}",
+    ] {
+        assert_says(
+            &project.write(CASE, case).expect("error")["message"],
+            "in mm, and with another file's `units` it would be in m",
+        );
+    }
+    let own = "matrix: {t: {a: {units: {length: m}, position: 0.001}}}\nslice: {gcode: build/square.gcode, tolerance: '{t}'}";
+    project
+        .write(CASE, format!("extends: mm.yaml\n{own}"))
+        .expect("new");
 }
 
 #[test]
@@ -167,11 +201,11 @@ fn files_combine_with_a_matrix_whose_values_may_choose_a_shared_file() {
         .write("parts/box/right.txt", "1")
         .write("parts/cup/in.txt", "2")
         .write("parts/cup/right.txt", "2.5")
-        .write("rules/loose.yaml", "output: {tolerance: 1, reference: '{part.folder}/right.txt'}")
+        .write("rules/loose.yaml", "output: {tolerance: 1, reference: '{rules.right}'}")
         .write("rules/tight.yaml", "output: {reference: '{part.folder}/right.txt'}")
         .write(
             "cases/a.yaml",
-            "matrix: {rules: [loose, tight]}\nfor_each: {part: parts/*/in.txt}\nextends: 'rules/{rules}.yaml'\noutput: {of: '{part.folder}/{part.stem}.txt'}",
+            "matrix: {rules: {loose: {right: '{part.folder}/right.txt'}, tight: {}}}\nfor_each: {part: parts/*/in.txt}\nextends: 'rules/{rules}.yaml'\noutput: {of: '{part.folder}/{part.stem}.txt'}",
         );
     assert_eq!(
         names(&project),

@@ -77,7 +77,24 @@ fn a_right_change_of_frame_passes_and_a_moved_one_is_changed_or_failed() {
 #[test]
 fn each_classic_mistake_is_named() {
     type Mistake = (&'static str, fn(Point) -> Point, &'static [&'static str]);
-    let mistakes: [Mistake; 15] = [
+    let mistakes: [Mistake; 18] = [
+        (
+            TURNED,
+            |[x, y, z]| [1800.0 + x, 40.0 + z, 500.0 + y],
+            &[
+                "Y and Z swapped: (x, z, y), which is left-handed, and the placement's turn was left out",
+            ],
+        ),
+        (
+            TURNED,
+            |[x, y, z]| [40.0 - y, x - 1800.0, z - 500.0],
+            &["subtracted before the turn"],
+        ),
+        (
+            TURNED,
+            |it| placed(it).map(|it| (it / 20.0).round() / 50.0),
+            &["1000 times too small", "That leaves"],
+        ),
         (
             TURNED,
             |it| placed(it).map(|it| it / 1000.0),
@@ -191,20 +208,36 @@ fn normals_turn_and_neither_move_nor_scale() {
         .write("result.csv", with_normals(placed, |[x, y, z]| [-y, x, z]))
         .approve();
     type Mistake = (fn(Point) -> Point, f64, &'static str);
-    let mistakes: [Mistake; 3] = [
+    let mistakes: [Mistake; 2] = [
         (|it| it, 90.0, "turn was left out"),
         (|[x, y, z]| [y, -x, -z], 180.0, "reversed"),
-        (
-            |[x, y, z]| [-y, x, z].map(|it| it / 1000.0),
-            0.0,
-            "1000 times too small",
-        ),
     ];
     for (normal, degrees, told) in mistakes {
         let case = project
             .write("result.csv", with_normals(placed, normal))
             .expect("failed");
         assert_value(&case, "normal", degrees, 1e-6);
+        assert_says(&check(&case, "normal")["message"], told);
+    }
+    type Slip = (fn(Point) -> Point, &'static str);
+    let slips: [Slip; 3] = [
+        (
+            |[x, y, z]| [-y, x, z].map(|it| it / 1000.0),
+            "1000 times too small",
+        ),
+        (placed, "as if they were points"),
+        (
+            |it| {
+                placed(it)
+                    .map(|part| part / placed(it).iter().map(|it| it * it).sum::<f64>().sqrt())
+            },
+            "as if they were points",
+        ),
+    ];
+    for (normal, told) in slips {
+        let case = project
+            .write("result.csv", with_normals(placed, normal))
+            .expect("failed");
         assert_says(&check(&case, "normal")["message"], told);
     }
     add(&project, "checks: {normal: 0.1}");
@@ -297,4 +330,55 @@ fn mistakes_in_the_case_are_named() {
         );
     }
     project.goldpath(&["run"]).exits(2).matches_transcript();
+}
+
+#[test]
+fn the_length_of_a_normal_counts_wherever_it_is_written() {
+    let project = Project::new();
+    let case =
+        "units: {length: mm}\ntransform:\n  points: p.csv\n  result: {file: r.json, at: points}\n";
+    project
+        .write(CASE, case)
+        .write("p.csv", "x,y,z\n1,2,3\n")
+        .write("r.json", r#"{"normal": [0, 0, 1], "points": [[1, 2, 3]]}"#);
+    project.approve().edit("r.json", "0, 1]", "0, 1000]");
+    assert_says(
+        &project.expect("changed")["message"],
+        "length of their normals, by up to 99900 %",
+    );
+    add(&project, "checks: {normal: 1 deg}");
+    assert_says(
+        &project.expect("failed")["message"],
+        "has the length 1000, not 1",
+    );
+    project
+        .write(
+            CASE,
+            project.read(CASE) + "expect_failure: normal\ngolden: false",
+        )
+        .approve();
+    project.edit("r.json", "1000", "2000").expect("changed");
+}
+
+#[test]
+fn the_inverse_gets_the_unit_of_the_results_header_and_is_diagnosed_on_its_own() {
+    let project = project(TURNED, placed);
+    let metres = points()
+        .into_iter()
+        .map(|it| placed(it).map(|it| it / 1000.0));
+    add(
+        &project,
+        "inverse: {run: [sh, -c, 'tee seen.csv < \"$0\"', '{points}'], units: {length: m}}",
+    );
+    let case = project
+        .write("result.csv", table("x_m,y_m,z_m", metres))
+        .expect("failed");
+    assert!(project.read("seen.csv").starts_with("x,y,z\n1.67"));
+    let told = diagnosis(&case, "round_trip");
+    assert!(
+        told.len() == 3
+            && told[1].contains("turn was left out")
+            && told[2].contains("was left out"),
+        "{told:?}"
+    );
 }

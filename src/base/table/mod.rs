@@ -45,6 +45,10 @@ impl Bound {
         self.index == other.index
     }
 
+    pub fn unit(self) -> Option<Unit> {
+        self.unit
+    }
+
     pub fn has_unit(self) -> bool {
         self.unit.is_some()
     }

@@ -9,7 +9,7 @@ use super::json::pattern::{Step, matches, pattern};
 use super::json::tree::{Tree, Type};
 use super::keys::OutputFormat;
 use super::lines::Lines;
-use super::numbers::{amount, offset_in, words};
+use super::numbers::{Letters, Pair, numbers_in_words, offset_in, words};
 use super::places::{columns_named, names_nothing};
 use super::text::regex;
 use super::tolerance::{NumberTolerance, Tolerance};
@@ -47,12 +47,7 @@ type Places<'a> = [(&'a str, At<NumberTolerance>)];
 impl Allowance {
     pub fn new(tolerance: &Tolerance, content: &Content) -> Result<Self> {
         let mut places = tolerance.places();
-        let width = |it: &NumberTolerance| (it.relative(), it.absolute());
-        places.sort_by(|a, b| {
-            width(&b.1)
-                .partial_cmp(&width(&a.1))
-                .unwrap_or(std::cmp::Ordering::Equal)
-        });
+        places.sort_by(|a, b| b.1.width().total_cmp(&a.1.width()));
         let own = places.iter().map(|it| it.1.value);
         Ok(Self {
             tolerances: [tolerance.elsewhere()].into_iter().chain(own).collect(),
@@ -73,9 +68,10 @@ impl Allowance {
                 }),
                 Entries::Lines(lines) => (0..lines.len()).any(|entry| {
                     let zones = alone.in_entry(lines, entry);
-                    words(zones.text)
-                        .into_iter()
-                        .any(|it| amount(it).is_some() && zones.zone_of(it) != ELSEWHERE)
+                    words(zones.text).into_iter().any(|it| {
+                        zones.zone_of(it) != ELSEWHERE
+                            && Pair::of_words(it, it, zones.letters(it)).is_some()
+                    })
                 }),
             };
             if !is_used {
@@ -99,21 +95,27 @@ impl Allowance {
         }
     }
 
+    fn tightest(&self) -> Option<u8> {
+        let zones = self.tolerances.iter().zip(0..=u8::MAX);
+        zones
+            .min_by(|a, b| a.0.width().total_cmp(&b.0.width()))
+            .map(|it| it.1)
+    }
+
     pub fn in_entry<'a>(&'a self, lines: &'a Lines, entry: usize) -> InEntry<'a> {
         let text = lines.text(entry);
         let mut spans = Vec::new();
         match &self.zones {
             Zones::OfColumns(zones) => {
-                // In a row of another width, cells are not under their names.
-                let cells = Some(lines.cells(entry)).filter(|it| it.len() == zones.len());
                 let span = |cell: &str| offset_in(text, cell)..offset_in(text, cell) + cell.len();
-                spans.extend(
-                    cells
-                        .into_iter()
-                        .flatten()
-                        .map(span)
-                        .zip(zones.iter().copied()),
-                );
+                match lines.cells_by_column(entry) {
+                    Some(cells) => spans.extend(
+                        cells
+                            .into_iter()
+                            .map(|(column, cell)| (span(cell), zones[column])),
+                    ),
+                    None => spans.extend(self.tightest().map(|zone| (0..text.len(), zone))),
+                }
             }
             Zones::Matched(patterns) => {
                 for (regex, zone) in patterns.iter().zip(1..=u8::MAX) {
@@ -147,6 +149,31 @@ impl InEntry<'_> {
     pub fn is_exact(&self) -> bool {
         let is_exact = |zone: &u8| self.tolerances[usize::from(*zone)].is_exact();
         is_exact(&ELSEWHERE) && self.zone_of_byte.iter().all(is_exact)
+    }
+
+    /// A pattern that picks the number out of `S200` shows that it is an amount.
+    pub fn letters(&self, word: &str) -> Letters {
+        let of_start = self.zone_of_byte.get(offset_in(self.text, word));
+        match of_start.is_some_and(|&it| it != self.zone_of(word)) {
+            true => Letters::BeforeAnyAmount,
+            false => Letters::BeforeDecimals,
+        }
+    }
+
+    /// Whether two lines or cells that are spelled otherwise differ only in numbers, within their tolerances.
+    pub fn lets_pass(&self, approved: &str, new: &str, is_exact: bool) -> bool {
+        let numbers = numbers_in_words(approved, new, |it| {
+            if is_exact {
+                Letters::MakeNames
+            } else {
+                self.letters(it)
+            }
+        });
+        let numbers = numbers.filter(|all| !is_exact || !all.is_empty());
+        numbers.is_some_and(|all| {
+            all.iter()
+                .all(|pair| pair.excess(self.of(pair.approved)).is_none())
+        })
     }
 
     /// By its first digit, as a pattern may leave out its sign.

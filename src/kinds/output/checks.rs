@@ -4,13 +4,14 @@ use super::allowance::Allowance;
 use super::compare::compare;
 use super::content::Content;
 use super::keys::{Output, OutputFormat, Reference};
+use super::places::may_name;
 use super::read::Reader;
 use super::values;
 use crate::base::input::Input;
 use crate::base::problem::Result;
-use crate::base::text::counted;
+use crate::base::text::{counted, number};
 use crate::base::yaml::{At, Text};
-use crate::findings::{Check, Difference, Drift, Findings};
+use crate::findings::{Check, Difference, Drift, Findings, Sort};
 
 /// What a case's sources gave.
 pub struct Inputs<'a> {
@@ -53,8 +54,9 @@ pub fn run(case: &Output, inputs: &Inputs) -> Result<Findings> {
     }
     if let Some(values) = &case.checks.values {
         // What varies too much to be compared may still have bounds. CSV's other items drop rows that are no data.
-        let stays_out =
-            |item: &&At<Text>| content.format == OutputFormat::Csv && !values.contains_key(&item.0);
+        let stays_out = |item: &&At<Text>| {
+            content.format == OutputFormat::Csv && !values.keys().any(|it| may_name(it, item))
+        };
         let ignore = Vec::from_iter(case.ignore().iter().filter(stays_out).cloned());
         let reader = Reader {
             ignore: &ignore,
@@ -146,20 +148,28 @@ fn reference(
         ));
         return Ok(());
     };
-    let places = difference
-        .sorts
-        .iter()
-        .map(|it| format!("{}: {}", it.name, it.extent.as_deref().unwrap_or("all")));
-    // The output may move by the case's own tolerance, and be the same.
+    let check = failing("reference", "", &difference);
+    let place = |sort: &Sort| {
+        let size = sort
+            .value
+            .filter(|_| check.value.is_none())
+            .map(|it| format!(" by {}", number(it)));
+        format!(
+            "{}: {}{}",
+            sort.name,
+            sort.extent.as_deref().unwrap_or("all"),
+            size.unwrap_or_default()
+        )
+    };
+    let places = difference.sorts.iter().map(place).collect();
+    // Any number may move by this much, and the output be the same.
     let widths = case
         .tolerance()
         .places()
         .into_iter()
         .map(|it| it.1.absolute());
-    let noise = widths.fold(case.tolerance().elsewhere().absolute(), f64::max);
-    findings
-        .checks
-        .push(failing("reference", "", &difference).failing_in(places.collect(), noise));
+    let noise = widths.fold(case.tolerance().elsewhere().absolute(), f64::min);
+    findings.checks.push(check.failing_in(places, noise));
     findings.tables.extend(difference.tables);
     Ok(())
 }

@@ -10,6 +10,7 @@ use regex::Regex;
 use super::keys::OutputFormat;
 use super::limits::not_a_number;
 use super::lines::{Column, Lines};
+use super::numbers::amount;
 use super::text::regex;
 use crate::base::problem::{Problem, Result};
 use crate::base::yaml::{At, Text};
@@ -118,7 +119,9 @@ pub fn read(text: &str, ignore: &[At<Text>], ignored: &mut [usize]) -> Result<Li
     let columns: Vec<_> = header.iter().map(item_of).collect();
     let patterns = row_patterns(ignore, &columns)?;
     let holds_names: Vec<_> = header.iter().map(heads_names).collect();
-    let has_header = !header.iter().any(starts_like_a_number);
+    let has_header = !header
+        .iter()
+        .any(|it| starts_like_a_number(it) && amount(&spelled(it, separator)).is_some());
     let (mut has_digits, mut count) = (false, 0);
     for row in all_rows(text, separator) {
         let line = row
@@ -147,6 +150,9 @@ pub fn read(text: &str, ignore: &[At<Text>], ignored: &mut [usize]) -> Result<Li
         }
         has_digits |= is_data && row.iter().any(starts_like_a_number);
         count += usize::from(is_data && is_filled(&row));
+        lines
+            .ragged
+            .extend((row.len() != header.len()).then_some(lines.len()));
         lines.push(line, &cells.join(", "), &names)?;
         if has_header && row.position() == header.position() {
             lines.after_header = lines.len();
@@ -155,6 +161,12 @@ pub fn read(text: &str, ignore: &[At<Text>], ignored: &mut [usize]) -> Result<Li
     if count <= 1 && !has_digits && lines.len() > 0 {
         return Err(Problem::new("the output has a header and no rows"));
     }
+    let mut places = 0..;
+    lines.column_of_cell = Vec::from_iter(
+        columns
+            .iter()
+            .map(|it| it.map_or_else(|| places.next(), |_| None)),
+    );
     let kept = header.iter().zip(&columns).filter(|it| it.1.is_none());
     lines.columns = Vec::from_iter(kept.map(|(name, _)| Column {
         name: has_header.then(|| name.to_owned()),

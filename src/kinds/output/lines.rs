@@ -11,6 +11,10 @@ pub struct Lines {
     pub columns: Vec<Column>,
     /// Of CSV: the first entry that may be data.
     pub after_header: usize,
+    /// Of CSV: the rows of another width than the header, in order. They keep their ignored cells.
+    pub ragged: Vec<usize>,
+    /// Of CSV: for each cell of the header, its place in `columns` unless it is ignored.
+    pub column_of_cell: Vec<Option<usize>>,
     /// Each entry's text and then its names, one after another.
     texts: String,
     entries: Vec<Entry>,
@@ -37,6 +41,8 @@ impl Lines {
             format,
             columns: Vec::new(),
             after_header: 0,
+            ragged: Vec::new(),
+            column_of_cell: Vec::new(),
             texts: String::new(),
             entries: Vec::new(),
         }
@@ -69,9 +75,34 @@ impl Lines {
             .unwrap_or_else(|| (column + 1).to_string())
     }
 
-    /// A row that is as wide as the others is data, whatever it starts with.
-    pub fn is_comment(&self, entry: usize) -> bool {
-        self.text(entry).starts_with('#') && self.cells(entry).len() != self.columns.len()
+    /// A row that is as wide as the header is data, whatever it starts with.
+    pub fn is_data(&self, entry: usize) -> bool {
+        entry >= self.after_header
+            && !(self.text(entry).starts_with('#') && self.ragged.binary_search(&entry).is_ok())
+    }
+
+    /// Each with its column. A short row lacks the last ones. `None` if there are too many to tell which is which.
+    pub fn cells_by_column(&self, entry: usize) -> Option<Vec<(usize, &str)>> {
+        let cells = self.cells(entry);
+        if self.ragged.binary_search(&entry).is_err() {
+            return Some(
+                cells
+                    .into_iter()
+                    .take(self.columns.len())
+                    .enumerate()
+                    .collect(),
+            );
+        }
+        let named = self.column_of_cell.iter().zip(&cells);
+        let fits = cells
+            .iter()
+            .skip(self.column_of_cell.len())
+            .all(|it| it.is_empty());
+        fits.then(|| {
+            named
+                .filter_map(|(column, cell)| Some(((*column)?, *cell)))
+                .collect()
+        })
     }
 
     pub fn line(&self, entry: usize) -> usize {

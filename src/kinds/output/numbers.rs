@@ -8,17 +8,13 @@ use super::tolerance::NumberTolerance;
 /// The allowance for rounding never widens a tolerance by more than this share of it.
 const MAX_ROUNDING_SHARE: f64 = 1e-6;
 
-/// Of two lines of text, or rows of CSV, that are spelled otherwise. `tolerance_of` gets a slice of `approved`.
-pub fn is_near(
-    [approved, new]: [&str; 2],
-    is_exact: bool,
-    tolerance_of: impl Fn(&str) -> NumberTolerance,
-) -> bool {
-    let numbers = numbers_in_words(approved, new, is_exact);
-    numbers.is_some_and(|all| {
-        all.iter()
-            .all(|pair| pair.excess(tolerance_of(pair.approved)).is_none())
-    })
+/// What letters before a number make of it.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Letters {
+    MakeNames,
+    /// `X1.5` is a coordinate, but `G1`, `layer7` and `v1.10` are names.
+    BeforeDecimals,
+    BeforeAnyAmount,
 }
 
 /// Where `part`, a slice of `text`, starts in it.
@@ -34,7 +30,11 @@ pub struct Pair<'a> {
 }
 
 /// The numbers that differ, if nothing else does. Columns that are padded may shift.
-fn numbers_in_words<'a>(approved: &'a str, new: &'a str, is_exact: bool) -> Option<Vec<Pair<'a>>> {
+pub fn numbers_in_words<'a>(
+    approved: &'a str,
+    new: &'a str,
+    letters: impl Fn(&str) -> Letters,
+) -> Option<Vec<Pair<'a>>> {
     if !is_indented_alike(approved, new) {
         return None;
     }
@@ -43,9 +43,9 @@ fn numbers_in_words<'a>(approved: &'a str, new: &'a str, is_exact: bool) -> Opti
         return None;
     }
     let differing = approved.into_iter().zip(new).filter(|(a, b)| a != b);
-    let pairs = differing.map(|(approved, new)| Pair::of_words(approved, new, is_exact));
-    let pairs: Vec<_> = pairs.collect::<Option<_>>()?;
-    (!is_exact || !pairs.is_empty()).then_some(pairs)
+    differing
+        .map(|(approved, new)| Pair::of_words(approved, new, letters(approved)))
+        .collect()
 }
 
 /// Indentation may be structure, as in YAML, unless it pads a number.
@@ -117,15 +117,15 @@ impl<'a> NumberWord<'a> {
 
 impl<'a> Pair<'a> {
     /// If the words are amounts of one thing.
-    pub fn of_words(approved: &'a str, new: &'a str, is_exact: bool) -> Option<Self> {
+    pub fn of_words(approved: &'a str, new: &'a str, letters: Letters) -> Option<Self> {
         let (approved, new) = (NumberWord::parse(approved)?, NumberWord::parse(new)?);
         let name = approved.name;
-        // `X1.5` is a coordinate, but `G1`, `layer7` and `v1.10` are names.
         let is_measured = |number: &str| number.contains(['.', '-']);
-        let is_coordinate = !is_exact
-            && name.len() == 1
-            && name != "v"
-            && (is_measured(approved.number) || is_measured(new.number));
+        let is_coordinate = letters == Letters::BeforeAnyAmount
+            || letters == Letters::BeforeDecimals
+                && name.len() == 1
+                && name != "v"
+                && (is_measured(approved.number) || is_measured(new.number));
         let is_amount = (name.is_empty() || is_coordinate)
             && (!name.is_empty() || keeps_padding(approved.number, new.number));
         (is_amount && name == new.name && approved.unit == new.unit).then_some(Self {

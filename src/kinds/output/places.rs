@@ -19,11 +19,16 @@ pub fn columns_named(name: &str, lines: &Lines) -> Vec<usize> {
         Vec::from_iter((0..lines.columns.len()).filter(|&it| is_it(&lines.column_name(it))))
     };
     let exact = those(&|it| it == name);
-    let parts = Vec::from_iter(name.split('*').map(Pattern::escape));
-    match Pattern::new(&parts.join("*")) {
-        Ok(pattern) if exact.is_empty() => those(&|it| pattern.matches(it)),
-        _ => exact,
+    if exact.is_empty() {
+        those(&|it| may_name(name, it))
+    } else {
+        exact
     }
+}
+
+pub fn may_name(pattern: &str, column: &str) -> bool {
+    let parts = Vec::from_iter(pattern.split('*').map(Pattern::escape));
+    Pattern::new(&parts.join("*")).is_ok_and(|it| it.matches(column))
 }
 
 pub fn names_nothing(place: &str, nothing: &str, content: &Content) -> Problem {
@@ -40,14 +45,19 @@ pub fn names_nothing(place: &str, nothing: &str, content: &Content) -> Problem {
         }
         Entries::Lines(lines) if content.format == OutputFormat::Csv => {
             known.extend((0..lines.columns.len()).map(|it| lines.column_name(it)));
-            "in CSV it is a column's name"
+            match lines.columns.iter().any(|it| it.name.is_some()) {
+                true => "in CSV it is a column's name",
+                false => {
+                    "the first of the widest rows at the top has a number, so it is no header, and columns go by their numbers"
+                }
+            }
         }
         Entries::Lines(_) => "in text it is a regular expression, which is sought in each line",
     };
     let problem = Problem::new(format!("`{place}` matches {nothing}"));
     match Problem::unknown("place", place, &known).help.clone() {
         _ if known.contains(place) => {
-            problem.help("text, names and ids are compared exactly; remove it")
+            problem.help("what is there is text, a name or an id, and those are compared exactly")
         }
         Some(nearest) => problem.help(format!("{meaning}; {nearest}")),
         None => problem.help(meaning),

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use super::allowance::{Allowance, InEntry};
 use super::keys::OutputFormat;
 use super::lines::Lines;
-use super::numbers::{Pair, amount, is_indented_alike, is_near, words};
+use super::numbers::{Pair, amount, is_indented_alike, words};
 use super::tally::{Edit, Replacements, Tally, can_say};
 use crate::base::align::{Effort, Lists, Side, Sketch, Step, align};
 use crate::base::text::{first_of, shortened};
@@ -83,7 +83,7 @@ impl<'a> Rows<'a> {
             let is_exact = allowance.is_exact();
             // With no tolerance, text is compared as it is spelled.
             !(is_exact && self.sides[0].format == OutputFormat::Text)
-                && is_near(texts, is_exact, |it| allowance.of(it))
+                && allowance.lets_pass(texts[0], texts[1], is_exact)
         }
     }
 
@@ -155,7 +155,8 @@ impl<'a> Rows<'a> {
 /// A word that changed must not hide the numbers beside it.
 fn words_of(texts: [&str; 2], allowance: &InEntry, at: (Edit, Option<usize>), tally: &mut Tally) {
     let [old, new] = texts.map(words);
-    let is_alike = |(a, b): &(&&str, &&str)| a == b || Pair::of_words(a, b, false).is_some();
+    let is_alike =
+        |(a, b): &(&&str, &&str)| a == b || Pair::of_words(a, b, allowance.letters(a)).is_some();
     let start = match old.len() == new.len() {
         true => old.len(),
         false => old.iter().zip(&new).take_while(is_alike).count(),
@@ -176,7 +177,7 @@ fn words_of(texts: [&str; 2], allowance: &InEntry, at: (Edit, Option<usize>), ta
     let mut is_reworded = old.len() != new.len() || !is_indented_alike(texts[0], texts[1]);
     let ends = old[old.len() - end..].iter().zip(&new[new.len() - end..]);
     for (a, b) in old.iter().zip(&new).take(start).chain(between).chain(ends) {
-        match (a != b).then(|| Pair::of_words(a, b, false)) {
+        match (a != b).then(|| Pair::of_words(a, b, allowance.letters(a))) {
             Some(Some(pair)) => {
                 tally.number(
                     pair,

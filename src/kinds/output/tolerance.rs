@@ -16,7 +16,7 @@ const MAX_PLACES: usize = 255;
 #[schemars(untagged, inline)]
 pub enum Tolerance {
     Scalar(NonNegative<f64>),
-    Map(At<Tolerances>),
+    Map(Box<At<Tolerances>>),
 }
 
 #[derive(Debug, Deserialize, JsonSchema)]
@@ -83,6 +83,11 @@ impl NumberTolerance {
 
     pub fn relative(self) -> f64 {
         self.relative.map_or(0.0, NonNegative::get)
+    }
+
+    /// What it allows the number 1, by which two are ranked.
+    pub fn width(self) -> f64 {
+        self.absolute().max(self.relative())
     }
 
     pub fn is_exact(self) -> bool {

@@ -11,6 +11,7 @@ use crate::findings::robot::point_mm;
 use crate::findings::series::nothing_measured;
 use crate::findings::{Check, Draw, Findings};
 use crate::robot::kinematics::Pose;
+use crate::robot::series::Series;
 use crate::robot::tables::UNIT_SLACK;
 
 /// Points that are thinner than this, in mm, lie in a plane.
@@ -24,6 +25,8 @@ struct Leg<'a> {
     in_scene: Option<Vector3<f64>>,
     limits: Allowed,
     draw: Draw,
+    /// On the way back: what the program was really given, and what it should do to that.
+    via: Option<(&'a Points, Pose)>,
 }
 
 pub fn run(
@@ -40,6 +43,7 @@ pub fn run(
         in_scene: in_scene.map(|it| it.translation.vector),
         limits: case.limits(),
         draw,
+        via: None,
     };
     let mut findings = Findings::default();
     let position = forth.position("position", &mut findings)?;
@@ -55,6 +59,7 @@ pub fn run(
         counted(result.len(), "row"),
         counted(points.len(), ROW)
     ));
+    let via = position.passed.then(|| (result, forth.right.inverse()));
     findings.checks.extend([position, count]);
     match forth.normal("normal") {
         Some(check) => findings.checks.push(check),
@@ -78,6 +83,7 @@ pub fn run(
                 right: Pose::identity(),
                 in_scene: None,
                 limits: case.round_trip_limits(),
+                via,
                 ..forth
             },
             &mut findings,
@@ -119,18 +125,23 @@ fn round_trip(leg: &Leg, findings: &mut Findings) -> Result<()> {
             .push("normals on the way back: `inverse` gives none".to_owned());
     }
     let turned = normal.filter(|it| !it.passed).map(|it| {
+        let angle = it.value.map(|it| format!("normals by {} deg", number(it)));
         (
             it.message,
-            format!("normals by {} deg", number(it.value.unwrap_or_default())),
+            Vec::from_iter(angle.into_iter().chain(it.places)).join(" "),
         )
     });
     for (message, place) in miscount.into_iter().chain(turned) {
-        check.message = if check.passed {
-            message
+        if check.passed {
+            // The points' small error must not head a failure that is not theirs.
+            check = Check {
+                name: check.name,
+                message,
+                ..Check::default()
+            };
         } else {
-            format!("{}\n{message}", check.message)
-        };
-        check.passed = false;
+            check.message += &format!("\n{message}");
+        }
         check.places.push(place);
     }
     findings.checks.push(check);
@@ -153,10 +164,7 @@ impl Leg<'_> {
             worst.where_it_fails(ROW)
         )];
         if worst.failing > 0 {
-            lines.extend(
-                self.mismatch(|it| &it.positions_mm, self.right, limit)
-                    .explanation(),
-            );
+            lines.extend(self.diagnosis(|it| &it.positions_mm, limit, false));
         }
         findings.figures.extend(
             (self.draw == Draw::Figures).then(|| errors.chart(name, ROW, "mm", vec![limit])),
@@ -173,56 +181,70 @@ impl Leg<'_> {
         let (expected, limit) = (self.given.moved_by(&self.right), self.limits.normal_deg);
         let worst = expected.angles_deg(self.found).at_most(limit)?;
         let [found, expected] = [self.found, &expected].map(|it| direction(&it.normals[worst.row]));
-        let mut lines = vec![format!(
+        let turned = format!(
             "the normal of {ROW} {} is {} deg off: it is {found}, not {expected}{}",
             worst.row + 1,
             number(worst.value),
             worst.where_it_fails(ROW)
-        )];
-        let mut places = worst.places(ROW);
-        let mut lengths = self.found.normals.iter().map(Vector3::norm).enumerate();
-        if let Some((row, length)) = lengths.find(|it| (it.1 - 1.0).abs() > UNIT_SLACK) {
-            lines.insert(
-                usize::from(worst.failing > 0),
-                format!(
-                    "the normal of {ROW} {} has the length {}, not 1",
-                    row + 1,
-                    number(length)
-                ),
+        );
+        let mut check = Check::at_most(name, worst.value, limit, "deg")
+            .at(format!("{ROW} {}", worst.row + 1))
+            .saying(turned)
+            .failing_in(worst.places(ROW), limit);
+        let factors = Series(
+            self.found
+                .normals
+                .iter()
+                .map(|it| it.norm().ln().abs())
+                .collect(),
+        );
+        if let Some(longest) = factors.at_most(UNIT_SLACK).filter(|it| it.failing > 0) {
+            let length = number(self.found.normals[longest.row].norm());
+            let message = format!(
+                "the normal of {ROW} {} has the length {length}, not 1",
+                longest.row + 1
             );
-            lines.truncate(1 + usize::from(worst.failing > 0));
-            places.push("lengths".to_owned());
-        }
-        if !places.is_empty() {
-            let turn = Pose::from_parts(Default::default(), self.right.rotation);
-            let mismatch = self.mismatch(|it| &it.normals, turn, limit.to_radians());
-            lines.extend(
-                Mismatch {
-                    are_normals: true,
-                    ..mismatch
+            match check.passed {
+                true => {
+                    check = Check {
+                        name,
+                        message,
+                        ..Check::default()
+                    }
                 }
-                .explanation(),
-            );
+                false => check.message += &format!("\n{message}"),
+            }
+            check.places.push(format!("a length of {length}"));
         }
-        let check = Check::measured(name, places.is_empty(), worst.value, limit, "deg")
-            .at(format!("{ROW} {}", worst.row + 1));
-        Some(check.saying(lines.join("\n")).failing_in(places, limit))
+        if !check.passed {
+            let lines = self.diagnosis(|it| &it.normals, limit.to_radians(), true);
+            check
+                .message
+                .extend(lines.iter().map(|it| format!("\n{it}")));
+        }
+        Some(check)
     }
 
-    fn mismatch(
+    fn diagnosis(
         &self,
         of: fn(&Points) -> &Vec<Vector3<f64>>,
-        right: Pose,
         limit: f64,
-    ) -> Mismatch<'_> {
-        Mismatch {
-            given: of(self.given),
+        are_normals: bool,
+    ) -> Vec<String> {
+        let (given, right) = self.via.unwrap_or((self.given, self.right));
+        let mismatch = Mismatch {
+            given: of(given),
             found: of(self.found),
             right,
             in_scene: self.in_scene,
             limit,
-            are_normals: false,
+            are_normals,
+        };
+        let mut lines = mismatch.explanation();
+        if self.via.is_some() && !lines.is_empty() {
+            lines.insert(0, "Against the inverse of the placement:".to_owned());
         }
+        lines
     }
 }
 

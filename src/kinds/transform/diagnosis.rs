@@ -10,8 +10,10 @@ use crate::robot::kinematics::Pose;
 
 /// Rounding may leave this share of the points' spread, or else the check's limit.
 const LEFT_OVER: f64 = 0.005;
+/// Metres with three decimals leave this share of a small part.
+const LEFT_OVER_WHEN_SHRUNK: f64 = 0.1;
 /// But no more than this share of the error, or any guess would explain one that is just past its limit.
-const MAX_LEFT_OVER: f64 = 0.25;
+const MAX_LEFT_OVER: f64 = 0.4;
 /// Fewer rows fit almost any guess.
 const MIN_ROWS: usize = 3;
 const UNITS: [(f64, &str); 5] = [
@@ -49,19 +51,32 @@ impl Mismatch<'_> {
         if self.given.len() != self.found.len() || self.given.len() < MIN_ROWS {
             return Vec::new();
         }
-        let middles =
-            [self.given, self.found].map(|all| all.iter().sum::<Vector3<f64>>() / all.len() as f64);
+        if self.are_normals && self.are_moved_as_points() {
+            return vec![
+                "The placement's offset is added to them, as if they were points.".to_owned(),
+            ];
+        }
+        // Normals have no offset to take out.
+        let weight = if self.are_normals {
+            0.0
+        } else {
+            1.0 / self.given.len() as f64
+        };
+        let middles = [self.given, self.found].map(|all| all.iter().sum::<Vector3<f64>>() * weight);
         let rows = || {
             (self.given.iter().zip(self.found))
                 .map(|(given, found)| [given - middles[0], found - middles[1]])
         };
         let spreads =
             [0, 1].map(|side| rows().map(|it| it[side].norm_squared()).sum::<f64>().sqrt());
-        let size = rows()
-            .map(|it| it[0].norm())
-            .fold(if self.are_normals { 1.0 } else { 0.0 }, f64::max);
+        let size = rows().map(|it| it[0].norm()).fold(0.0, f64::max);
+        let own = if self.are_normals {
+            Vector3::zeros()
+        } else {
+            self.right.translation.vector
+        };
         let errors = (self.given.iter().zip(self.found))
-            .map(|(given, found)| self.right * given + self.right.translation.vector - found);
+            .map(|(given, found)| self.right * given + own - found);
         let worst = errors.map(|it| it.norm()).fold(0.0, f64::max);
         let turns = self.turns(rows().map(|[given, found]| found * given.transpose()).sum());
         let factors = UNITS.iter().flat_map(|it| [it.0, 1.0 / it.0]);
@@ -77,8 +92,13 @@ impl Mismatch<'_> {
             .iter()
             .flat_map(|turn| scales.iter().map(move |scale| (turn, scale)))
         {
+            let share = if scale <= 1.0 / MM_PER_INCH {
+                LEFT_OVER_WHEN_SHRUNK
+            } else {
+                LEFT_OVER
+            };
             let allowed = (self.limit * scale.min(1.0))
-                .max(LEFT_OVER * scale * size)
+                .max(share * scale * size)
                 .min(MAX_LEFT_OVER * worst);
             let mut left =
                 rows().map(|[given, found]| (scale * turn.matrix * given - found).norm());
@@ -114,6 +134,25 @@ impl Mismatch<'_> {
             .collect()
     }
 
+    /// In any units, and whether or not they were normalised afterwards.
+    fn are_moved_as_points(&self) -> bool {
+        let offset = self.right.translation.vector;
+        let fits = |factor: f64| {
+            let mut pairs = self.given.iter().zip(self.found);
+            pairs.all(|(given, found)| {
+                let (right, moved) = (self.right * given, self.right * given + factor * offset);
+                found.angle(&moved)
+                    <= LEFT_OVER
+                        .min(MAX_LEFT_OVER * found.angle(&right))
+                        .max(self.limit)
+            })
+        };
+        offset != Vector3::zeros()
+            && [1.0, 1.0 / MM_PER_METRE, 1.0 / MM_PER_INCH]
+                .into_iter()
+                .any(fits)
+    }
+
     /// The simplest first. `covariance` gives the last, which is fitted.
     fn turns(&self, covariance: Matrix3<f64>) -> Vec<Turn> {
         let (right, same) = (
@@ -147,19 +186,39 @@ impl Mismatch<'_> {
             self.are_normals
                 .then(|| turn(-right, same, "They are reversed.")),
         );
-        for (axes, words) in relabellings() {
-            turns.push(turn(
-                axes * right,
-                axes,
-                &format!("They come out with {words}."),
-            ));
-            turns.push(turn(
-                right * axes,
-                same,
-                &format!("They are taken with {words}, and then placed."),
-            ));
+        let mut relabelled = Vec::new();
+        for (axes, words, steps) in relabellings() {
+            relabelled.extend([
+                (
+                    2 * steps,
+                    turn(axes * right, axes, &format!("They come out with {words}.")),
+                ),
+                (
+                    2 * steps,
+                    turn(
+                        right * axes,
+                        same,
+                        &format!("They are taken with {words}, and then placed."),
+                    ),
+                ),
+                (
+                    2 * steps + 3,
+                    turn(
+                        axes,
+                        same,
+                        &format!(
+                            "They are taken with {words}, and the placement's turn was left out."
+                        ),
+                    ),
+                ),
+            ]);
         }
+        relabelled.sort_by_key(|it| it.0);
+        turns.extend(relabelled.into_iter().map(|it| it.1));
+        // Points on a line, and normals that are all alike, leave a turn about themselves open.
         let svd = covariance.try_svd(true, true, f64::EPSILON, 1000);
+        let svd =
+            svd.filter(|it| it.singular_values[1] > LEFT_OVER.powi(2) * it.singular_values[0]);
         if let Some((mut u, v_t)) = svd.and_then(|it| it.u.zip(it.v_t)) {
             let hand = (u * v_t).determinant().signum();
             u.column_mut(2).scale_mut(hand);
@@ -183,16 +242,8 @@ impl Mismatch<'_> {
         let (own, is) = (self.right.translation.vector, |it: Vector3<f64>| {
             (it - found).norm() <= slack
         });
-        if is(after * own) {
+        if self.are_normals || is(after * own) {
             return (0, None);
-        } else if self.are_normals {
-            return (
-                2,
-                Some(format!(
-                    "{} is added to each, as if they were points.",
-                    direction(&found)
-                )),
-            );
         }
         let mut guesses = vec![
             (Vector3::zeros(), "was left out".to_owned()),
@@ -202,6 +253,10 @@ impl Mismatch<'_> {
             (
                 after * (self.right * own),
                 "is added before the turn, not after it".to_owned(),
+            ),
+            (
+                -after * (self.right * own),
+                "is subtracted before the turn, not added after it".to_owned(),
             ),
         ];
         guesses.extend(self.in_scene.map(|it| {
@@ -219,7 +274,7 @@ impl Mismatch<'_> {
         }));
         guesses.extend(
             relabellings()
-                .map(|(axes, words)| (after * axes * own, format!("is added with {words}"))),
+                .map(|(axes, words, _)| (after * axes * own, format!("is added with {words}"))),
         );
         match guesses.into_iter().find(|it| is(it.0)) {
             Some((_, words)) => (
@@ -258,8 +313,8 @@ fn scaled(factor: f64) -> String {
     }
 }
 
-/// Every way to swap and mirror axes, the least first.
-fn relabellings() -> impl Iterator<Item = (Matrix3<f64>, String)> {
+/// Every way to swap and mirror axes, with how many slips it takes.
+fn relabellings() -> impl Iterator<Item = (Matrix3<f64>, String, usize)> {
     let orders = [
         [0, 1, 2],
         [0, 2, 1],
@@ -292,21 +347,29 @@ fn relabellings() -> impl Iterator<Item = (Matrix3<f64>, String)> {
         let clause = |axes: Vec<&str>, verb| {
             (!axes.is_empty()).then(|| format!("{} {verb}", axes.join(" and ")))
         };
-        let what = match (order, signs) {
-            ([0, 2, 1], 4) => "Y and Z swapped, from Z-up to Y-up".to_owned(),
-            ([0, 2, 1], 2) => "Y and Z swapped, from Y-up to Z-up".to_owned(),
-            _ => Vec::from_iter(
-                clause(moved, "swapped")
-                    .into_iter()
-                    .chain(clause(negated, "mirrored")),
-            )
-            .join(", and "),
+        let steps = moved.len().saturating_sub(1) + negated.len();
+        let (what, steps) = match (order, signs) {
+            ([0, 2, 1], 4) => ("Y and Z swapped, from Z-up to Y-up".to_owned(), 1),
+            ([0, 2, 1], 2) => ("Y and Z swapped, from Y-up to Z-up".to_owned(), 1),
+            _ => (
+                Vec::from_iter(
+                    clause(moved, "swapped")
+                        .into_iter()
+                        .chain(clause(negated, "mirrored")),
+                )
+                .join(", and "),
+                steps,
+            ),
         };
         let hand = if matrix.determinant() < 0.0 {
             ", which is left-handed"
         } else {
             ""
         };
-        (matrix, format!("{what}: ({}){hand}", spelled.join(", ")))
+        (
+            matrix,
+            format!("{what}: ({}){hand}", spelled.join(", ")),
+            steps,
+        )
     })
 }

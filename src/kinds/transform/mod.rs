@@ -135,7 +135,17 @@ impl Transform {
         sources: &mut Sources,
     ) -> Result<Points> {
         let mut with = Placeholders::new();
-        hand_over(result, self.result.units, inverse, &mut with, sources)?;
+        let length = result.unit_in_header.or(self.result.units.length);
+        hand_over(
+            result,
+            Units {
+                length,
+                ..self.result.units
+            },
+            inverse,
+            &mut with,
+            sources,
+        )?;
         if inverse.uses("result") {
             let name = format!("result.{}", self.result.options.extension());
             with.insert(

@@ -9,14 +9,14 @@ use crate::base::input::Input;
 use crate::base::problem::{Problem, Result};
 use crate::base::table::{self, Layout};
 use crate::base::text::{fixed, number};
-use crate::base::units::{Dimension, Units};
+use crate::base::units::{Dimension, Unit, Units};
 use crate::findings::listing::{listing, places, span};
 use crate::findings::robot::point_mm;
 use crate::findings::sorts::one_shift;
 use crate::findings::{Difference, Draw, Sort};
 use crate::robot::kinematics::{Limits, Pose, random};
 use crate::robot::series::Series;
-use crate::robot::tables::{self, Csv, size_of};
+use crate::robot::tables::{self, Csv, UNIT_SLACK, size_of};
 use crate::toolpath::job::Job;
 use crate::toolpath::step::{Motion, Step};
 
@@ -31,6 +31,7 @@ pub struct Points {
     /// One for each, or none. As long as they were written.
     pub normals: Vec<Vector3<f64>>,
     pub has_other_columns: bool,
+    pub unit_in_header: Option<Unit>,
 }
 
 impl Points {
@@ -54,7 +55,7 @@ impl Points {
                 .map(Vector3::from_column_slice)
                 .collect(),
             normals: normals.chunks(2).map(normal).collect(),
-            has_other_columns: false,
+            ..Self::default()
         }
     }
 
@@ -65,10 +66,13 @@ impl Points {
             ..layout
         };
         table::read(input, &layout, |table| {
-            let own = tables::normals_as_written(table)?;
-            let has_other_columns = table.width() > if own.is_some() { 6 } else { 3 };
-            let normals =
-                own.map_or_else(|| tables::inherited_normals(table), |it| Ok(Some(it)))?;
+            let normals = tables::normals_as_written(table)?;
+            let has_other_columns = table.width()
+                > if tables::normals(table)?.is_some() {
+                    6
+                } else {
+                    3
+                };
             Ok(Self {
                 positions_mm: tables::points(table, &[3, 6])?
                     .iter()
@@ -76,6 +80,9 @@ impl Points {
                     .collect(),
                 normals: normals.unwrap_or_default(),
                 has_other_columns,
+                unit_in_header: tables::point_columns(table, &[3, 6])?
+                    .first()
+                    .and_then(|it| it.unit()),
             })
         })
     }
@@ -112,7 +119,7 @@ impl Points {
             false => Ok(Self {
                 positions_mm,
                 normals,
-                has_other_columns: false,
+                ..Self::default()
             }),
         }
     }
@@ -142,6 +149,16 @@ impl Points {
         Series(
             pairs
                 .map(|(a, b)| a.cross(b).norm().atan2(a.dot(b)).to_degrees())
+                .collect(),
+        )
+    }
+
+    /// By how many percent the lengths of the normals differ.
+    fn stretches(&self, other: &Self) -> Series {
+        let pairs = self.normals.iter().zip(&other.normals);
+        Series(
+            pairs
+                .map(|(a, b)| 100.0 * (a.norm() / b.norm() - 1.0).abs())
                 .collect(),
         )
     }
@@ -215,6 +232,13 @@ impl Points {
                 self.angles_deg(approved),
                 tolerance.normal_deg,
                 "deg",
+            ),
+            (
+                "length",
+                "changed the length of their normals",
+                self.stretches(approved),
+                100.0 * UNIT_SLACK,
+                "%",
             ),
         ] {
             let Some(worst) = changes.at_most(tolerance).filter(|it| it.failing > 0) else {

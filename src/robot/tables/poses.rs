@@ -19,6 +19,13 @@ const MIN_NORMAL_LENGTH: f64 = 1e-12;
 
 /// A table with no header gives its first three columns, if its width is one of `bare_widths`.
 pub fn points(table: &Table, bare_widths: &[usize]) -> Result<Vec<Point3<f64>>> {
+    let columns = point_columns(table, bare_widths)?;
+    Ok(triples(table, &columns, Dimension::Length)?
+        .map(Point3::from)
+        .collect())
+}
+
+pub fn point_columns(table: &Table, bare_widths: &[usize]) -> Result<Vec<Bound>> {
     let groups = [
         "position",
         "pos",
@@ -29,16 +36,13 @@ pub fn points(table: &Table, bare_widths: &[usize]) -> Result<Vec<Point3<f64>>> 
         "tcp",
         "p",
     ];
-    let columns = match table.find_vector(&["x", "y", "z"], &groups)? {
-        Some(columns) => columns,
+    match table.find_vector(&["x", "y", "z"], &groups)? {
+        Some(columns) => Ok(columns),
         None if table.is_bare() && bare_widths.contains(&table.width()) => {
-            table.columns().take(3).collect()
+            Ok(table.columns().take(3).collect())
         }
-        None => return Err(table.missing("x")),
-    };
-    Ok(triples(table, &columns, Dimension::Length)?
-        .map(Point3::from)
-        .collect())
+        None => Err(table.missing("x")),
+    }
 }
 
 fn triples(
@@ -66,11 +70,13 @@ pub fn normals(table: &Table) -> Result<Option<Vec<Vector3<f64>>>> {
         .transpose()
 }
 
-/// [`normals`], at their own lengths.
+/// [`normals`] or else [`inherited_normals`], at their own lengths.
 pub fn normals_as_written(table: &Table) -> Result<Option<Vec<Vector3<f64>>>> {
-    let Some((columns, _)) = normal_columns(table)?.0.zip(normals(table)?) else {
+    let (own, is_bare) = normal_columns(table)?;
+    let Some(columns) = own.map_or_else(|| inherited_columns(table), |it| Ok(Some(it)))? else {
         return Ok(None);
     };
+    unit_vectors(table, &columns, is_bare)?;
     let parts = plain(table, &columns)?;
     Ok(Some(
         (0..table.rows())
@@ -91,6 +97,12 @@ fn normal_columns(table: &Table) -> Result<(Option<Vec<Bound>>, bool)> {
 
 /// Those that rows have from the objects around them, such as a segment's `normal`.
 pub fn inherited_normals(table: &Table) -> Result<Option<Vec<Vector3<f64>>>> {
+    inherited_columns(table)?
+        .map(|it| unit_vectors(table, &it, false))
+        .transpose()
+}
+
+fn inherited_columns(table: &Table) -> Result<Option<Vec<Bound>>> {
     let mut spellings = vec![
         ["nx", "ny", "nz"]
             .map(|it| format!("{ENCLOSING}{it}"))
@@ -101,10 +113,7 @@ pub fn inherited_normals(table: &Table) -> Result<Option<Vec<Vector3<f64>>>> {
             spellings.push(members.map(|it| format!("{ENCLOSING}{group}{it}")).to_vec());
         }
     }
-    let columns = table.find_all(&spellings)?;
-    columns
-        .map(|it| unit_vectors(table, &it, false))
-        .transpose()
+    table.find_all(&spellings)
 }
 
 /// The tool's own +Z. Columns are only taken for it where `columns` says so, as either sign is in use.

@@ -115,3 +115,38 @@ fn any_altered_fixture_is_an_error_that_names_it() {
     }
     rewriting("echo first | tee \"$1\"", "").approve();
 }
+
+#[test]
+fn a_fixture_that_is_found_only_after_the_command_is_guarded_too() {
+    let reference = "  reference: {run: [cat, '{all}/a.txt'], inputs: {all: right}}";
+    let project = rewriting("sleep 0.05; echo made | tee right/a.txt", reference);
+    assert_says(
+        &project.write("right/a.txt", "right\n").expect("new")["warnings"],
+        "`right/a.txt` was written while a command ran",
+    );
+    project.write("post.sh", "echo made").approve();
+    project.write("post.sh", "echo other | tee right/a.txt");
+    assert_says(
+        &project.expect("error")["message"],
+        "the fixture `right/a.txt` was altered",
+    );
+}
+
+#[test]
+fn a_file_that_belongs_to_the_rewritten_one_is_copied_with_it() {
+    let project = rewriting(
+        "echo more >> \"$2\"; cat \"${1%.txt}.dat\" >> \"$1\"",
+        "    in_place: job",
+    );
+    project
+        .write("jobs/part.dat", "data\n")
+        .edit("cases/a.yaml", "'{job}'", "'{job}', '{dat}'")
+        .edit("cases/a.yaml", "inputs: {", "inputs: {dat: jobs/part.dat, ")
+        .expect("new");
+    assert!(
+        project
+            .read("snapshots/a.snap.new")
+            .contains("| first\n  | data\n  | more")
+    );
+    assert_eq!(project.read("jobs/part.dat"), "data\n");
+}

@@ -201,3 +201,47 @@ fn a_stage_can_name_the_extension_of_its_result() {
         .expect("new");
     assert!(project.read("snapshots/a.snap.new").contains("| out.stl"));
 }
+
+#[test]
+fn each_case_names_shared_standard_output_by_its_own_extension() {
+    let project = counting();
+    let case = needing("{run: [sh, gen.sh, a], extension: '{type}'}").replace("cat", "basename");
+    project.write(
+        "cases/a.yaml",
+        format!(
+            "matrix: {{type: [obj, stl]}}\n{case}  checks: {{values: {{'out.(.*)': '{{type}}'}}}}"
+        ),
+    );
+    project.goldpath(&["run"]).exits(1).says("2 new");
+    assert_eq!(runs(&project), 1);
+}
+
+#[test]
+fn a_source_whose_output_lies_in_a_common_folder_always_runs() {
+    let project = counting();
+    let command = "{run: [sh, -c, 'sh gen.sh a > job.txt'], output: job.txt}";
+    project
+        .write("cases/a.yaml", format!("output: {{of: {command}}}"))
+        .write("cases/b.yaml", needing(command));
+    project.goldpath(&["run"]).exits(1).says("2 new");
+    assert_eq!(runs(&project), 2);
+}
+
+#[test]
+fn a_stage_or_a_rewritten_input_may_have_the_name_of_for_each() {
+    let project = Project::new();
+    project.write("jobs/a.txt", "1\n");
+    for command in [
+        "{run: [cat, '{job}'], inputs: {job: {run: [sed, s/1/2/, '{job}']}}}",
+        "{run: [sh, -c, 'echo 2 > \"$0\"', '{job}'], inputs: {job: '{job}'}, in_place: job}",
+    ] {
+        project.write(
+            "cases/a.yaml",
+            format!("for_each: {{job: jobs/*}}\noutput: {{of: {command}, reference: '{{job}}'}}"),
+        );
+        assert_says(
+            &project.expect("failed")["message"],
+            "1 number changed by 1",
+        );
+    }
+}

@@ -250,7 +250,7 @@ fn an_output_that_shows_nothing_is_refused() {
         (
             "format: json",
             "// by us\n[1]",
-            "out:1: not valid JSON: a comment",
+            "out:1:1: not valid JSON: a comment",
         ),
         ("format: json", "{\"a\": ", "not valid JSON"),
         (

@@ -5,6 +5,7 @@ use crate::testing::Random;
 
 const PLAN: &str = r#"{"t": 1, "segments": [{"speed": 50, "points": [[1, 2], [3, 4]]}, {"speed": 60, "points": [[5, 6]]}]}"#;
 const TABLE: &str = "id,x,q_w,q_x\n1,10.0,1.0,0.0\n2,20.0,1.0,0.0\n";
+const SHORT: &str = "x,q,note\n1,0.5,start\n2,0.5\n";
 const MOVE: &str = "MoveL [[7.00,7.00,2.00],[0.000000,1.000000,0.000000,0.000000]],v50;";
 
 #[test]
@@ -99,6 +100,29 @@ fn the_nearest_tolerance_holds() {
             true,
         ),
         ("{at: {'*': 5}}", TABLE, ("2,20", "3,20"), false),
+        (
+            "{absolute: 1, at: {q: 1e-6}}, format: csv",
+            SHORT,
+            ("2,0.5", "2,0.9"),
+            false,
+        ),
+        ("{at: {q: 1}}, format: csv", SHORT, ("2,0.5", "2,0.9"), true),
+        (
+            "{absolute: 1, at: {q: 1e-6}}, format: csv, ignore: x",
+            SHORT,
+            ("2,0.5", "2,0.9"),
+            false,
+        ),
+        (
+            "{at: {'a*': {relative: 1e-9}, '*x': 10}}",
+            "ax,b\n1,2",
+            ("1,", "9,"),
+            false,
+        ),
+        ("{at: {3d_len: 1}}", "3d_len,b\n1,2", ("1,", "2,"), true),
+        (r"{at: {'S(\d+)': 10}}", "M104 S200", ("200", "210"), true),
+        (r"{at: {'S(\d+)': 10}}", "M104 S200", ("200", "211"), false),
+        ("{at: {'^G.*': 10}}", "G1 X1.5", ("G1", "G2"), false),
         (quaternion, MOVE, ("7.00,2", "7.01,2"), true),
         (quaternion, MOVE, ("[0.000000", "[0.010000"), false),
         (quaternion, MOVE, ("[0.000000", "[-1e-2"), false),
@@ -200,6 +224,11 @@ fn a_place_with_no_number_is_refused() {
         ),
         ("tolerance: {at: {id: 1}}", TABLE, "compared exactly"),
         ("tolerance: {at: {qw: 1}}", TABLE, "did you mean `q_w`?"),
+        (
+            "tolerance: {at: {'S.*': 1}}",
+            "M104 S200",
+            "matches no number",
+        ),
         ("tolerance: {at: {MoveL: 1}}", MOVE, "regular expression"),
         (
             "tolerance: {at: {'[': 1}}",
@@ -242,4 +271,20 @@ fn a_reference_has_the_rules_of_the_case_unless_it_has_its_own() {
     }
     let findings = examined(&case("reference: r"), PLAN, Some(&reference)).unwrap();
     assert_eq!(findings.checks[0].value, Some(8.0));
+}
+
+#[test]
+fn a_known_failure_of_reference_pins_how_far_off_it_is() {
+    let case = case("reference: r, tolerance: {absolute: 1e-6, at: {seconds: 100}}");
+    let pinned = |x, name| {
+        let text = |x, name| format!(r#"{{"x": {x}, "name": "{name}", "seconds": 3}}"#);
+        let check = examined(&case, &text(x, name), Some(&text(1, "a")))
+            .unwrap()
+            .checks
+            .remove(0);
+        assert_eq!(check.noise, 1e-6);
+        (check.value, check.places)
+    };
+    assert_ne!(pinned(2, "a"), pinned(50, "a"));
+    assert_ne!(pinned(2, "b"), pinned(50, "b"));
 }

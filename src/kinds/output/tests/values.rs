@@ -10,8 +10,17 @@ const CSV: &str = "# made today\nspeed;type;note\n10;wall;a,b\n100,5;wall;a,b\n"
 const TEXT: &str = "layers: 5\nspeed 10 mm/s\nspeed 100 mm/s\n";
 
 fn asserting(values: &str, text: &str) -> Result<Findings> {
+    let format = if text.starts_with('{') {
+        "json"
+    } else if text == TEXT {
+        "text"
+    } else {
+        "csv"
+    };
     examined(
-        &case(&format!("checks: {{values: {{{values}}}}}")),
+        &case(&format!(
+            "format: {format}, checks: {{values: {{{values}}}}}"
+        )),
         text,
         None,
     )
@@ -32,7 +41,10 @@ fn what_holds() {
             "origin: {equals: [0, 0, 1.4], within: 0.1}, 'origin[2]': {min: 1.5}",
             JSON,
         ),
-        ("origin: {min: 0, max: 1.5}, 'segments[]': {count: 3}", JSON),
+        (
+            "origin: {min: 0, max: 1.5}, 'segments[]': {count: 3}, warnings: {count: 0}",
+            JSON,
+        ),
         (
             "'segments[].speed': {min: 10, max: 100}, '**.type': wall",
             JSON,
@@ -75,12 +87,24 @@ fn what_fails_and_how_it_is_told() {
             JSON,
             "at origin[2]",
         ),
-        ("'segments[]': {count: 2}", JSON, "matches 3 values, not 2"),
+        ("'segments[]': {count: 2}", JSON, "has 3 values, not 2"),
         (
             "'segments[].speed': {min: 11, max: 50}",
             JSON,
-            "is 100, above 50, at segments[1].speed (line 2); 2 of 2 values fail",
+            "is 100, above 50, at segments[1].speed (line 2); fails in 2 places",
         ),
+        ("segments: {count: 1}", JSON, "has 3 values, not 1"),
+        (
+            "t: {max: 5}",
+            r#"{"t": [6, null, 6000]}"#,
+            "is 6000, above 5, at t[2] (line 1); is null, not a number, at t[1] (line 1); fails in 3 places",
+        ),
+        (
+            "speed: {max: 100}",
+            "a,speed,note\n1,2,x\n2,5000\n3,4,y\n",
+            "is 5000, above 100",
+        ),
+        ("version: 1.10", "version,a\n1.1,2\n", "is 1.1, not 1.10"),
         ("ok: false, totalLayers: 4", JSON, "2 of 2 assertions fail"),
         (
             "speed: {max: 100}",
@@ -114,7 +138,7 @@ fn what_could_never_fail_is_refused() {
         ("layers: 5", TEXT, "no group"),
         ("", JSON, "asserts nothing"),
         ("ok: {}", JSON, "asserts nothing"),
-        ("ok: {count: 0}", JSON, "misspelt"),
+        ("warning: {count: 0}", JSON, "matches nothing"),
         ("ok: {min: 2, max: 1}", JSON, "above `max`"),
         ("ok: {min: 2, within: 1}", JSON, "needs `equals`"),
         ("ok: 0x10", JSON, "plain decimal"),
@@ -144,6 +168,10 @@ fn neither_ignore_nor_the_tolerance_excuses_a_value() {
         ),
         ("ignore: speed, checks: {values: {speed: {max: 99}}}", CSV),
         (
+            "ignore: t1, checks: {values: {'t*': {max: 4}}}",
+            "t0,t1\n1,100\n",
+        ),
+        (
             r"ignore: speed, checks: {values: {'speed (\S+)': {max: 99}}}",
             TEXT,
         ),
@@ -154,4 +182,19 @@ fn neither_ignore_nor_the_tolerance_excuses_a_value() {
             "{keys}"
         );
     }
+}
+
+#[test]
+fn a_row_with_a_cell_too_many_fails() {
+    let text = format!("a,speed\n{}2,9,000\n", "1,2\n".repeat(20));
+    let check = asserting("speed: {max: 100}", &text)
+        .unwrap()
+        .checks
+        .remove(0);
+    assert!(
+        !check.passed
+            && check
+                .message
+                .contains("more cells than the header, at line 22")
+    );
 }

@@ -33,7 +33,7 @@ pub struct Bounds {
     equals: Option<Box<Expected>>,
     /// How far a number may be from that of `equals`.
     within: Option<NonNegative<f64>>,
-    /// How many values the path matches, as `layers[]` does the items of a list.
+    /// How many values the path matches; or, if it has no wildcard and leads to a list, how many items that has.
     count: Option<usize>,
 }
 
@@ -42,6 +42,8 @@ pub enum Found<'a> {
     Node(&'a Tree, usize),
     /// A cell, or a part of a line.
     Word(&'a str),
+    /// A cell in which `1.10` is not `1.1`.
+    Name(&'a str),
 }
 
 pub struct Fault {
@@ -50,8 +52,19 @@ pub struct Fault {
     pub found: String,
     /// Follows `found`.
     pub wanted: String,
-    /// Infinite for what has no measure.
-    pub excess: f64,
+    excess: Option<f64>,
+}
+
+/// An entry, and in CSV a column.
+type Place = (usize, Option<usize>);
+
+#[derive(Default)]
+pub struct Faults {
+    /// What is being judged.
+    pub place: Place,
+    pub count: usize,
+    /// The number that is farthest off, and the first that has no measure. Neither may hide the other.
+    pub worst: [Option<(Fault, Place)>; 2],
 }
 
 fn number(text: &str) -> Option<f64> {
@@ -107,10 +120,6 @@ impl Expected {
                 "this asserts nothing",
                 "give it `min`, `max`, `equals` or `count`",
             ),
-            Self::Map(Bounds { count: Some(0), .. }) => mistake(
-                "`count: 0` would hold for a misspelt path too",
-                "for an empty list, write `[]` as its value",
-            ),
             Self::Map(Bounds {
                 min: Some(min),
                 max: Some(max),
@@ -120,32 +129,38 @@ impl Expected {
         }
     }
 
-    /// The worst.
-    pub fn fault_in(&self, found: Found, within: f64) -> Option<Fault> {
-        match self {
-            Self::Null(literal) | Self::Scalar(literal) => found.unlike(literal, within),
-            Self::List(expected) => match found {
-                Found::Node(tree, list)
-                    if tree.type_of(list) == Type::List
-                        && tree.children(list).count() == expected.len() =>
-                {
-                    let items = expected.iter().zip(tree.children(list));
-                    worst(
-                        items.filter_map(|(it, item)| it.fault_in(Found::Node(tree, item), within)),
-                    )
+    /// Adds one for each value that is wrong, in a list too.
+    pub fn add_faults(&self, found: Found, within: f64, faults: &mut Faults) {
+        match (self, found) {
+            (Self::Null(literal) | Self::Scalar(literal), _) => {
+                faults.extend(found.unlike(literal, within))
+            }
+            (Self::List(expected), Found::Node(tree, list))
+                if tree.type_of(list) == Type::List
+                    && tree.children(list).count() == expected.len() =>
+            {
+                for (expected, item) in expected.iter().zip(tree.children(list)) {
+                    expected.add_faults(Found::Node(tree, item), within, faults);
                 }
-                _ => Some(found.fault(
-                    format!("not a list of {}", counted(expected.len(), "item")),
-                    f64::INFINITY,
-                )),
-            },
-            Self::Map(bounds) => {
+            }
+            (Self::List(expected), _) => faults.extend([found.fault(
+                format!("not a list of {}", counted(expected.len(), "item")),
+                None,
+            )]),
+            (Self::Map(bounds), _) => {
                 let within = bounds.within.map_or(within, NonNegative::get);
-                let unequal = bounds
+                bounds
                     .equals
-                    .as_ref()
-                    .and_then(|it| it.fault_in(found, within));
-                worst(unequal.into_iter().chain(bounds.fault_in(found)))
+                    .iter()
+                    .for_each(|it| it.add_faults(found, within, faults));
+                match found {
+                    Found::Node(tree, node) => {
+                        let leaves = tree.span(node).filter(|&it| tree.span(it).len() == 1);
+                        faults
+                            .extend(leaves.filter_map(|it| bounds.fault_in(Found::Node(tree, it))));
+                    }
+                    _ => faults.extend(bounds.fault_in(found)),
+                }
             }
         }
     }
@@ -153,32 +168,34 @@ impl Expected {
 
 impl Bounds {
     fn fault_in(&self, found: Found) -> Option<Fault> {
-        let of_one = |found: Found| match (
+        self.min.or(self.max)?;
+        match (
             found.number().and_then(|it| number(&it)),
             self.min,
             self.max,
         ) {
-            (None, ..) => Some(found.fault("not a number".to_owned(), f64::INFINITY)),
+            (None, ..) => Some(found.fault("not a number".to_owned(), None)),
             (Some(value), Some(min), _) if value < min => {
-                Some(found.fault(format!("below {min}"), min - value))
+                Some(found.fault(format!("below {min}"), Some(min - value)))
             }
             (Some(value), _, Some(max)) if value > max => {
-                Some(found.fault(format!("above {max}"), value - max))
+                Some(found.fault(format!("above {max}"), Some(value - max)))
             }
             _ => None,
-        };
-        self.min.or(self.max)?;
-        let Found::Node(tree, node) = found else {
-            return of_one(found);
-        };
-        let leaves = tree.span(node).filter(|&it| tree.span(it).len() == 1);
-        worst(leaves.filter_map(|it| of_one(Found::Node(tree, it))))
+        }
     }
 }
 
-/// The first of those that are as bad.
-fn worst(faults: impl Iterator<Item = Fault>) -> Option<Fault> {
-    faults.reduce(|worst, it| if it.excess > worst.excess { it } else { worst })
+impl Extend<Fault> for Faults {
+    fn extend<All: IntoIterator<Item = Fault>>(&mut self, faults: All) {
+        for fault in faults {
+            self.count += 1;
+            let kept = &mut self.worst[usize::from(fault.excess.is_none())];
+            if kept.as_ref().is_none_or(|it| fault.excess > it.0.excess) {
+                *kept = Some((fault, self.place));
+            }
+        }
+    }
 }
 
 impl Found<'_> {
@@ -188,7 +205,7 @@ impl Found<'_> {
             Self::Node(tree, node) => {
                 (tree.type_of(node) == Type::Number).then(|| tree.value(node).into())
             }
-            Self::Word(word) => number(word).map(|_| word.to_owned()),
+            Self::Word(word) | Self::Name(word) => number(word).map(|_| word.to_owned()),
         }
     }
 
@@ -203,14 +220,17 @@ impl Found<'_> {
             Literal::NumberOrFlag(text) => (Type::Number, text.clone()),
         };
         let mut wanted = format!("not {}", shortened(&spelling, MAX_SHOWN_CHARACTERS));
-        if let Some(new) = self.number().filter(|_| kind == Type::Number) {
+        if let Some(new) = self
+            .number()
+            .filter(|_| kind == Type::Number && !matches!(self, Self::Name(_)))
+        {
             let excess = Pair {
                 approved: &spelling,
                 new: &new,
             }
             .excess(NumberTolerance::of(within))?;
             wanted.extend((within > 0.0).then(|| format!(" to within {within}")));
-            return Some(self.fault(wanted, excess));
+            return Some(self.fault(wanted, Some(excess)));
         }
         let is_alike = match (self, expected) {
             (Self::Node(tree, node), _) => {
@@ -222,21 +242,25 @@ impl Found<'_> {
                 }
                 tree.type_of(node) == kind && value == spelling
             }
-            (Self::Word(word), Literal::Null) => word.is_empty(),
-            (Self::Word(word), Literal::Text(text)) => word == text,
-            (Self::Word(word), Literal::NumberOrFlag(text)) => word.eq_ignore_ascii_case(text),
+            (Self::Word(word) | Self::Name(word), Literal::Null) => word.is_empty(),
+            (Self::Word(word) | Self::Name(word), Literal::Text(text)) => word == text,
+            (Self::Word(word) | Self::Name(word), Literal::NumberOrFlag(text)) => {
+                word.eq_ignore_ascii_case(text)
+            }
         };
-        (!is_alike).then(|| self.fault(wanted, f64::INFINITY))
+        (!is_alike).then(|| self.fault(wanted, None))
     }
 
-    fn fault(self, wanted: String, excess: f64) -> Fault {
+    pub fn fault(self, wanted: String, excess: Option<f64>) -> Fault {
         let (mut found, mut node) = (String::new(), None);
         match self {
             Self::Node(tree, own) => {
                 tree.write(*node.insert(own), 4 * MAX_SHOWN_CHARACTERS + 4, &mut found)
             }
-            Self::Word(word) if number(word).is_some() => found += word,
-            Self::Word(word) => found = serde_json::Value::from(word).to_string(),
+            Self::Word(word) | Self::Name(word) if number(word).is_some() => found += word,
+            Self::Word(word) | Self::Name(word) => {
+                found = serde_json::Value::from(word).to_string()
+            }
         }
         Fault {
             node,

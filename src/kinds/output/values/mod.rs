@@ -4,10 +4,10 @@ pub mod expected;
 
 use std::collections::BTreeMap;
 
-use self::expected::{Expected, Fault, Found};
+use self::expected::{Expected, Fault, Faults, Found};
 use super::content::{Content, Entries};
 use super::json::pattern::{Step, matches, pattern};
-use super::json::tree::Tree;
+use super::json::tree::{Tree, Type};
 use super::keys::OutputFormat;
 use super::lines::Lines;
 use super::places::{columns_named, names_nothing};
@@ -23,9 +23,9 @@ pub type Values = BTreeMap<String, At<Expected>>;
 struct Assertion<'a> {
     expected: &'a At<Expected>,
     matched: usize,
-    failing: usize,
-    /// With its entry and its column.
-    worst: Option<(Fault, usize, Option<usize>)>,
+    /// What `count` is held against, if that is not `matched`.
+    items: Option<usize>,
+    faults: Faults,
     /// The items or rows that lack the value, such as `2 of 9 rows`.
     lacking: Option<String>,
 }
@@ -36,8 +36,8 @@ pub fn check(values: &Values, content: &Content, findings: &mut Findings) -> Res
         let mut it = Assertion {
             expected,
             matched: 0,
-            failing: 0,
-            worst: None,
+            items: None,
+            faults: Faults::default(),
             lacking: None,
         };
         match &content.entries {
@@ -56,43 +56,42 @@ pub fn check(values: &Values, content: &Content, findings: &mut Findings) -> Res
             .map(|it| format!("`{path}` in {it}, which lack it"));
         findings.not_verified.extend(lacking);
         let mut wrong = Vec::new();
-        if let Some(count) = expected.count().filter(|&count| count != it.matched) {
-            wrong.push(format!(
-                "matches {}, not {count}",
-                counted(it.matched, "value")
-            ));
-            places.push(format!("{path} matches {}", it.matched));
+        let count = it.items.unwrap_or(it.matched);
+        if let Some(stated) = expected.count().filter(|&it| it != count) {
+            wrong.push(format!("has {}, not {stated}", counted(count, "value")));
+            places.push(format!("{path} has {count}"));
         }
-        if let Some((
+        for (
             Fault {
                 node,
                 found,
                 wanted,
                 ..
             },
-            entry,
-            column,
-        )) = it.worst
+            (entry, column),
+        ) in it.faults.worst.into_iter().flatten()
         {
             let place = content.place(node.unwrap_or(entry), column);
-            let share = (it.matched > 1)
-                .then(|| format!("; {} of {} fail", it.failing, counted(it.matched, "value")));
-            wrong.push(format!(
-                "is {found}, {wanted}, at {place}{}",
-                share.unwrap_or_default()
-            ));
-            places.push(format!(
-                "{path} is {} in {}",
-                found.parse().map_or(found, number),
-                counted(it.failing, "place")
-            ));
+            wrong.push(format!("is {found}, {wanted}, at {place}"));
+            places.push(format!("{path} is {}", found.parse().map_or(found, number)));
             at.get_or_insert(place);
         }
-        faults.extend((!wrong.is_empty()).then(|| format!("`{path}` {}", wrong.join(", and "))));
+        if it.faults.count > 1 {
+            wrong.push(format!("fails in {} places", it.faults.count));
+            places.push(format!("{path} fails {} times", it.faults.count));
+        }
+        faults.extend((!wrong.is_empty()).then(|| format!("`{path}` {}", wrong.join("; "))));
     }
-    let check = Check {
-        at,
-        ..Check::at_most("values", faults.len() as f64, 0.0, "assertions")
+    let check = match faults.len() {
+        0 => Check {
+            name: "values",
+            passed: true,
+            ..Check::default()
+        },
+        count => Check {
+            at,
+            ..Check::at_most("values", count as f64, 0.0, "assertions")
+        },
     };
     let message = match faults.len() {
         0 => format!("{} as stated", counted(matched, "value")),
@@ -113,16 +112,8 @@ pub fn check(values: &Values, content: &Content, findings: &mut Findings) -> Res
 impl Assertion<'_> {
     fn judge(&mut self, found: Found, entry: usize, column: Option<usize>) {
         self.matched += 1;
-        if let Some(fault) = self.expected.fault_in(found, 0.0) {
-            self.failing += 1;
-            if self
-                .worst
-                .as_ref()
-                .is_none_or(|it| fault.excess > it.0.excess)
-            {
-                self.worst = Some((fault, entry, column));
-            }
-        }
+        self.faults.place = (entry, column);
+        self.expected.add_faults(found, 0.0, &mut self.faults);
     }
 
     fn in_tree(&mut self, steps: &[Step], tree: &Tree) {
@@ -135,6 +126,11 @@ impl Assertion<'_> {
         nodes
             .iter()
             .for_each(|&it| self.judge(Found::Node(tree, it), it, None));
+        let is_plain = steps.iter().all(|it| matches!(it, Step::Exactly(_)));
+        let list = nodes
+            .first()
+            .filter(|it| is_plain && tree.type_of(**it) == Type::List);
+        self.items = list.map(|it| tree.children(*it).count());
         let has_none = |item: &&usize| {
             let next = nodes.get(nodes.partition_point(|it| it < item));
             next.is_none_or(|it| !tree.span(**item).contains(it))
@@ -151,22 +147,29 @@ impl Assertion<'_> {
     }
 
     fn in_columns(&mut self, name: &str, lines: &Lines) {
-        let (columns, rows) = (columns_named(name, lines), lines.after_header..lines.len());
-        let (mut lacking, mut all) = (0, 0);
-        for entry in rows.filter(|&it| !lines.is_comment(it)) {
-            let cells = lines.cells(entry);
+        let (columns, mut lacking, mut all) = (columns_named(name, lines), 0, 0);
+        for entry in (0..lines.len()).filter(|&it| lines.is_data(it)) {
             all += 1;
-            if cells.len() != lines.columns.len() {
-                lacking += 1;
+            let Some(mut cells) = lines.cells_by_column(entry) else {
+                self.faults.place = (entry, None);
+                self.faults.extend([Found::Word(lines.text(entry))
+                    .fault("a row with more cells than the header".to_owned(), None)]);
                 continue;
-            }
-            for &column in &columns {
-                let unquoted: Option<String> = cells[column]
+            };
+            cells.retain(|it| columns.contains(&it.0));
+            lacking += usize::from(cells.len() < columns.len());
+            for (column, cell) in cells {
+                let unquoted: Option<String> = cell
                     .starts_with('"')
-                    .then(|| serde_json::from_str(cells[column]).ok())
+                    .then(|| serde_json::from_str(cell).ok())
                     .flatten();
+                let found = if lines.columns[column].holds_names {
+                    Found::Name
+                } else {
+                    Found::Word
+                };
                 self.judge(
-                    Found::Word(unquoted.as_deref().unwrap_or(cells[column])),
+                    found(unquoted.as_deref().unwrap_or(cell)),
                     entry,
                     Some(column),
                 );
