@@ -9,15 +9,18 @@ use crate::base::yaml::{Node, Scalar};
 
 pub struct Choice {
     pub label: String,
+    /// Its key, if the axis is a mapping.
+    pub name: Option<String>,
     pub value: Node,
     /// Of a file: what `{name.stem}` and the like stand for.
     pub parts: Option<Node>,
 }
 
 pub fn value_choices(values: &Node) -> Result<Vec<Choice>> {
-    let choice = |label: Option<String>, value: &Node| {
+    let choice = |label: Option<String>, name: Option<&String>, value: &Node| {
         Some(Choice {
             label: label?,
+            name: name.cloned(),
             value: value.clone(),
             parts: None,
         })
@@ -25,9 +28,12 @@ pub fn value_choices(values: &Node) -> Result<Vec<Choice>> {
     let choices: Option<Vec<_>> = match values {
         Node::Map(named) => named
             .iter()
-            .map(|(name, it)| choice(label(name), it))
+            .map(|(name, it)| choice(label(name), Some(name), it))
             .collect(),
-        Node::List(values) => values.iter().map(|it| choice(own_label(it), it)).collect(),
+        Node::List(values) => values
+            .iter()
+            .map(|it| choice(own_label(it), None, it))
+            .collect(),
         Node::Null | Node::Scalar(..) => None,
     };
     choices
@@ -64,6 +70,7 @@ pub fn file_choices(patterns: &Node, files: &dyn Files) -> Result<Vec<Choice>> {
             let parts = parts.map(|(name, part)| (name.to_owned(), text(part)));
             choices.push(Choice {
                 label,
+                name: None,
                 value: text(&found.path),
                 parts: Some(Node::Map(parts.into())),
             });

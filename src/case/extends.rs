@@ -11,7 +11,7 @@ use crate::base::problem::{KeyPath, Problem, Result, Segment};
 use crate::base::yaml::{Document, Node};
 
 /// The keys of these mappings are names that the user chooses.
-const OF_NAMES: [&str; 3] = ["inputs", "matrix", "for_each"];
+const OF_NAMES: [&str; 5] = ["inputs", "env", "args", "matrix", "for_each"];
 const MAX_CHAIN: usize = 32;
 const MAX_DEPTH: usize = 64;
 const MAX_MERGED_BYTES: usize = 64 << 20;

@@ -160,6 +160,19 @@ impl<'a> Cell<'a> {
         })
     }
 
+    /// Where the value of the first placeholder in `text` is written.
+    pub fn key_for(&self, text: &str) -> Option<KeyPath> {
+        let name = substitute(text, |name| Err(name.to_owned())).err()?;
+        let mut parts = name.split('.');
+        let (first, mut chosen) = (parts.next()?, self.matrix.axes.iter().zip(&self.chosen));
+        let (axis, choice) = chosen.find(|it| it.0.name == first)?;
+        let own = choice.name.iter().map(String::as_str);
+        Some(
+            own.chain(parts)
+                .fold(axis.key.clone(), |key, part| key.key(part)),
+        )
+    }
+
     fn fill(&self, node: &Node, key: &KeyPath) -> Result<Node> {
         self.spend(0)?;
         match node {

@@ -31,7 +31,7 @@ use self::extends::Merger;
 use self::files::Files;
 use self::keys::CaseKeys;
 pub use self::keys::KindKeys;
-use self::matrix::Matrix;
+use self::matrix::{Cell, Matrix};
 use self::origins::Origins;
 use self::outline::Outline;
 use self::own_units::OwnUnits;
@@ -98,7 +98,7 @@ pub fn load<K: KindKeys>(document: &Document, files: &dyn Files) -> Result<Vec<I
             ));
         }
         let node = cell.case(&origins.case).map_err(place)?;
-        let case = read::<K>(node, &origins).map_err(place);
+        let case = read::<K>(node, &origins, &cell).map_err(place);
         instances.push(Instance {
             label: cell.label(),
             case,
@@ -109,14 +109,14 @@ pub fn load<K: KindKeys>(document: &Document, files: &dyn Files) -> Result<Vec<I
     Ok(instances)
 }
 
-fn read<K: KindKeys>(mut node: Node, origins: &Origins) -> Result<Case<K::Keys>> {
+fn read<K: KindKeys>(mut node: Node, origins: &Origins, cell: &Cell) -> Result<Case<K::Keys>> {
     let one_kind = || format!("a case has exactly one of {}", K::NAMES.join(", "));
     if node == Node::Null {
         return Err(Problem::new("the file holds no case").help(one_kind()));
     }
     let reading = Reading::new(Nulls::Refused);
     let keys: CaseKeys<K> = reading.read(&node)?;
-    origins.demand_own_units(&node, &reading)?;
+    origins.demand_own_units(&node, &reading, cell)?;
     let mut kinds = keys.kinds.given().into_iter();
     let (kind, own) = kinds.next().ok_or_else(|| {
         let problem = Problem::new("the case has no kind").help(one_kind());

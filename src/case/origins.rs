@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 
-use super::placeholder::substitute;
+use super::matrix::Cell;
 use crate::base::problem::{KeyPath, Problem, Result, Segment};
 use crate::base::text::first_of;
 use crate::base::units::Unit;
@@ -109,18 +109,21 @@ impl Origins {
     }
 
     /// Refuses a merge that would give a bare number another unit than its own file does.
-    pub fn demand_own_units(&self, case: &Node, reading: &Reading) -> Result<()> {
+    pub fn demand_own_units(&self, case: &Node, reading: &Reading, cell: &Cell) -> Result<()> {
         if self.layers.len() == 1 {
             return Ok(());
         }
         for (key, quantity) in reading.bare_amounts() {
-            let written_at = self.axis_for(&key).unwrap_or(key.clone());
-            let layer = self.source_of(&written_at).0;
-            let own_key = key
-                .0
-                .get(layer.depth..)
-                .filter(|_| written_at == key || layer.depth == 0)
-                .unwrap_or_default();
+            // The number is written here, or a placeholder here stands for a value that holds it.
+            let (depth, written) = nodes_to(&self.case, &key.0)
+                .enumerate()
+                .last()
+                .unwrap_or((0, &self.case));
+            let in_matrix = written.text().and_then(|it| cell.key_for(it));
+            let written_at =
+                in_matrix.map_or(key.clone(), |it| KeyPath([&it.0, &key.0[depth..]].concat()));
+            let (layer, own_key) = self.source_of(&written_at);
+            let own_key = if layer.depth == 0 { &key.0 } else { own_key };
             let merged = layer.merged.as_ref().unwrap_or(&self.case);
             let views = [
                 (&layer.file.node, own_key),
@@ -130,29 +133,19 @@ impl Origins {
             let meant = views
                 .into_iter()
                 .find_map(|(node, key)| unit_at(node, key, quantity));
-            // A value of the matrix may bring its own `units`.
-            let read = unit_at(case, &key.0, quantity)
-                .filter(|it| Some(*it) == unit_at(&self.case, &key.0, quantity));
+            // Such a value may bring its own `units`.
+            let around = unit_at(case, &key.0[..depth.saturating_sub(1)], quantity);
+            let read = unit_at(case, &key.0, quantity).filter(|it| Some(*it) == around);
             if let Some((meant, read)) = meant.zip(read).filter(|it| it.0 != it.1) {
                 let (meant, read) = (meant.symbol, read.symbol);
                 return Err(Problem::new(format!(
-                    "this file gives the number in {meant}, and with another file's `units` it would be in {read}"
+                    "this number has no unit, and its own file's `units` say {meant} where another file's say {read}"
                 ))
                 .help("write the number with its unit, or give both files the same `units`")
                 .at_key(&written_at));
             }
         }
         Ok(())
-    }
-
-    /// The key of the matrix that gives the value at `key`, if one does.
-    fn axis_for(&self, key: &KeyPath) -> Option<KeyPath> {
-        let text = nodes_to(&self.case, &key.0).last()?.text()?;
-        let name = substitute(text, |name| {
-            Err(name.split('.').next().unwrap_or(name).to_owned())
-        })
-        .err()?;
-        Some(KeyPath::default().key("matrix").key(&name))
     }
 }
 

@@ -7,8 +7,10 @@ use crate::base::yaml::Node;
 pub struct Outline {
     /// The argv of each stage.
     pub stages: Vec<Vec<String>>,
-    /// If the case has a command: each value that could be the path of a fixture.
+    /// If the case has a command: each other value that could be the path of a fixture.
     pub paths: Vec<String>,
+    /// The paths under `inputs`, which may be folders.
+    pub inputs: Vec<String>,
     has_command: bool,
 }
 
@@ -25,6 +27,7 @@ impl Outline {
     /// `keys` are the last two on the way to `node`.
     fn add(&mut self, node: &Node, keys: [&str; 2]) {
         match node {
+            Node::Scalar(text, _) if keys[0] == "inputs" => self.inputs.push(text.clone()),
             Node::Scalar(text, _) if Quantity::parse(text).is_err() => {
                 self.paths.push(text.clone())
             }

@@ -99,10 +99,10 @@ impl Judge<'_> {
             .flatten()
             .flat_map(|it| it.fixtures.keys().cloned());
         // A command's output lasts as long as these.
-        let sources = self
-            .project
-            .sources(self.programs)
-            .guarding(&case.outline.paths, pinned.collect());
+        let sources = self.project.sources(self.programs).guarding(
+            &case.outline.paths,
+            pinned.chain(case.outline.inputs.clone()).collect(),
+        );
         let examiner = &mut *case.keys.examiner(sources);
         let (offer, comparison) = self.gather(case, examiner, approved, outcome)?;
         let (status, leave) = verdict(checks(outcome, &comparison), comparison.snapshot);

@@ -63,8 +63,19 @@ pub fn run(command: &mut Command, folder: &Path, timeout: Duration) -> Result<()
         command.stderr(File::create(folder.join(STDERR))?);
         Group::spawn(command)
     };
-    let mut group = start(command).map_err(Failure::NotStarted)?;
     let started = Instant::now();
+    let mut group = loop {
+        match start(command) {
+            // A program that was just copied is still open in any child that another thread is starting.
+            Err(error)
+                if error.kind() == io::ErrorKind::ExecutableFileBusy
+                    && started.elapsed() < GRACE =>
+            {
+                std::thread::sleep(MAX_NAP)
+            }
+            group => break group.map_err(Failure::NotStarted)?,
+        }
+    };
     let failure = loop {
         let patience = timeout
             .saturating_sub(started.elapsed())

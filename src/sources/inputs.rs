@@ -9,6 +9,7 @@ use super::made::{Made, Share};
 use super::stages::{Identity, Stages};
 use super::{Kept, Placeholders, Resolved, Role, Sources, fill, folder, lone_file, placed};
 use crate::base::problem::{Problem, Result};
+use crate::base::text::slashed;
 use crate::case::source::{Command, Origin};
 use crate::snapshot::hash::Hash;
 
@@ -175,6 +176,22 @@ impl Sources<'_> {
         }
     }
 
+    /// The file's name, and a hash of all that a command could find beside it.
+    fn content_around(&self, file: &Path) -> Result<String> {
+        let (folder, mut listing) = (file.parent().unwrap_or(file), Vec::new());
+        for path in folder::files(folder)? {
+            let name = slashed(path.strip_prefix(folder).unwrap_or(&path));
+            if !name.starts_with('.') || path == file {
+                listing.push((name, Hash::of(&self.open(path)?.input)?));
+            }
+        }
+        Ok(format!(
+            "\0{} {}",
+            folder::hash_of(&listing),
+            file.file_name().unwrap_or_default().display()
+        ))
+    }
+
     fn identity(
         &self,
         Launch {
@@ -191,8 +208,7 @@ impl Sources<'_> {
             );
             // Such a file has another path in each case.
             if is_used && matches!(value, Given::Text(path) if self.is_temporary(path)) {
-                let file = self.open(&text)?.input;
-                text = format!("\0{} {}", Hash::of(&file)?, file.file_name());
+                text = self.content_around(text.as_ref())?;
             }
             inputs.extend(is_used.then(|| text.clone()));
             with.insert(name.clone(), text);

@@ -92,7 +92,7 @@ pub struct Sources<'a> {
     /// By its key and placeholders, each fixture that has been asked for.
     resolved: HashMap<(KeyPath, Placeholders), Resolved>,
     watch: Watch,
-    /// Until the first command runs: what the case names, and what its snapshot pins.
+    /// Until the first command runs: files that the case names, and files or folders known as its fixtures.
     guarded: (&'a [String], Vec<String>),
     made: Vec<Kept>,
     pub warnings: BTreeSet<String>,

@@ -102,7 +102,7 @@ fn a_name_of_the_users_own_may_be_extends() {
         .write("a.yaml", "x: 1")
         .write(
             "cases/a.yaml",
-            "output: {of: {run: [cat, '{extends}'], inputs: {extends: a.yaml}}}",
+            "output: {of: {run: [cat, '{extends}'], inputs: {extends: a.yaml}, env: {extends: a.yaml}}}",
         )
         .expect("new");
 }
@@ -150,15 +150,24 @@ fn no_way_of_merging_gives_a_number_another_unit() {
     project
         .write("mm.yaml", "units: {length: mm}")
         .write("in_m.yaml", "{units: {length: m}, file: b.gcode}")
-        .write("axis.yaml", "units: {length: mm}\nmatrix: {tol: [0.01]}");
+        .write("axis.yaml", "units: {length: mm}\nmatrix: {tol: {a: 0.01}}")
+        .write(
+            "limit.yaml",
+            "units: {length: mm}\nslice: {tolerance: 0.01}",
+        )
+        .write("value.yaml", "units: {length: mm}\nlimit: 0.01");
     for case in [
         "extends: mm.yaml\nslice: {gcode: a.gcode, reference: {extends: in_m.yaml, tolerance: 0.01}}",
         "extends: axis.yaml\nunits: {length: m}\nslice: {gcode: a.gcode, tolerance: '{tol}'}",
+        "extends: axis.yaml\nunits: {length: m}\nmatrix: {tol: {b: 1 mm}}\nslice: {gcode: a.gcode, tolerance: '{tol}'}",
+        "extends: limit.yaml\nmatrix: {u: [m]}\nunits: {length: '{u}'}\nslice: {gcode: a.gcode}",
+        "units: {length: m}\nmatrix: {v: {a: {extends: value.yaml}}}\nslice: {gcode: a.gcode, tolerance: '{v.limit}'}",
     ] {
-        assert_says(
-            &project.write(CASE, case).expect("error")["message"],
-            "in mm, and with another file's `units` it would be in m",
-        );
+        project
+            .write(CASE, case)
+            .goldpath(&["run"])
+            .exits(2)
+            .says("say mm where another file's say m");
     }
     let own = "matrix: {t: {a: {units: {length: m}, position: 0.001}}}\nslice: {gcode: build/square.gcode, tolerance: '{t}'}";
     project

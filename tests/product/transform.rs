@@ -344,7 +344,7 @@ fn the_length_of_a_normal_counts_wherever_it_is_written() {
     project.approve().edit("r.json", "0, 1]", "0, 1000]");
     assert_says(
         &project.expect("changed")["message"],
-        "length of their normals, by up to 99900 %",
+        "1 of 1 normal changed in length, by up to 99900 %",
     );
     add(&project, "checks: {normal: 1 deg}");
     assert_says(
@@ -381,4 +381,14 @@ fn the_inverse_gets_the_unit_of_the_results_header_and_is_diagnosed_on_its_own()
             && told[2].contains("was left out"),
         "{told:?}"
     );
+}
+
+#[test]
+fn a_mistake_of_units_does_not_hide_a_second_one() {
+    let project = project(TURNED, |it| {
+        placed(it.map(|it| it * 1.05)).map(|it| it / 1000.0)
+    });
+    add(&project, "checks: {position: 0.1}");
+    let told = diagnosis(&project.expect("failed"), "position");
+    assert!(told.last().unwrap().starts_with("That leaves"), "{told:?}");
 }

@@ -119,9 +119,10 @@ pub fn read(text: &str, ignore: &[At<Text>], ignored: &mut [usize]) -> Result<Li
     let columns: Vec<_> = header.iter().map(item_of).collect();
     let patterns = row_patterns(ignore, &columns)?;
     let holds_names: Vec<_> = header.iter().map(heads_names).collect();
-    let has_header = !header
-        .iter()
-        .any(|it| starts_like_a_number(it) && amount(&spelled(it, separator)).is_some());
+    let has_header = !header.iter().any(|it| {
+        starts_like_a_number(it.trim_start_matches('+'))
+            && amount(&spelled(it, separator)).is_some()
+    });
     let (mut has_digits, mut count) = (false, 0);
     for row in all_rows(text, separator) {
         let line = row
@@ -143,7 +144,9 @@ pub fn read(text: &str, ignore: &[At<Text>], ignored: &mut [usize]) -> Result<Li
                 Some(Some(item)) => ignored[*item] += 1,
                 _ if is_nan(cell) => return Err(not_a_number(cell, line)),
                 _ => {
-                    names.extend((is_data && holds_names[column]).then_some(cell));
+                    let is_short =
+                        lines.after_header > 0 && row.len() < header.len() && !is_comment(&row);
+                    names.extend(((is_data || is_short) && holds_names[column]).then_some(cell));
                     cells.push(spelled(cell, separator));
                 }
             }

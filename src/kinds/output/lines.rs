@@ -75,10 +75,11 @@ impl Lines {
             .unwrap_or_else(|| (column + 1).to_string())
     }
 
-    /// A row that is as wide as the header is data, whatever it starts with.
+    /// `#1, 5` is, and `# layer 1, 5` is not.
     pub fn is_data(&self, entry: usize) -> bool {
-        entry >= self.after_header
-            && !(self.text(entry).starts_with('#') && self.ragged.binary_search(&entry).is_ok())
+        let text = self.text(entry);
+        let is_comment = text.starts_with("# ") || text.starts_with('#') && !text.contains(',');
+        entry >= self.after_header && !is_comment
     }
 
     /// Each with its column. A short row lacks the last ones. `None` if there are too many to tell which is which.

@@ -121,7 +121,7 @@ impl Mismatch<'_> {
         else {
             return Vec::new();
         };
-        let rest = (!self.are_normals && left > self.limit * scale.max(1.0)).then(|| {
+        let rest = (!self.are_normals && left > self.limit * scale).then(|| {
             format!(
                 "That leaves up to {} mm, which is still beyond the limit.",
                 number(left / scale)

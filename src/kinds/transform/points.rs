@@ -235,7 +235,7 @@ impl Points {
             ),
             (
                 "length",
-                "changed the length of their normals",
+                "changed in length",
                 self.stretches(approved),
                 100.0 * UNIT_SLACK,
                 "%",
@@ -244,16 +244,17 @@ impl Points {
             let Some(worst) = changes.at_most(tolerance).filter(|it| it.failing > 0) else {
                 continue;
             };
+            let noun = if name == "position" { ROW } else { "normal" };
             let phrase = format!(
                 "{} {verb}, by up to {} {unit}",
-                worst.share(ROW),
+                worst.share(noun),
                 number(worst.value)
             );
             told.push((phrase, Sort::of_rows(name, verb, &worst, unit, ROW)));
             details.extend([('-', approved), ('+', self)].map(|(sign, it)| {
                 format!("{sign} {ROW} {}: {}", worst.row + 1, it.shown(worst.row))
             }));
-            let title = format!("how far each {ROW} {verb}");
+            let title = format!("how far each {noun} {verb}");
             figures.extend(
                 (draw == Draw::Figures).then(|| changes.chart(&title, ROW, unit, vec![tolerance])),
             );

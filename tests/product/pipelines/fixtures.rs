@@ -119,16 +119,27 @@ fn any_altered_fixture_is_an_error_that_names_it() {
 #[test]
 fn a_fixture_that_is_found_only_after_the_command_is_guarded_too() {
     let reference = "  reference: {run: [cat, '{all}/a.txt'], inputs: {all: right}}";
-    let project = rewriting("sleep 0.05; echo made | tee right/a.txt", reference);
+    let project = rewriting("echo made | tee right/a.txt", reference);
     assert_says(
-        &project.write("right/a.txt", "right\n").expect("new")["warnings"],
-        "`right/a.txt` was written while a command ran",
+        &project.write("right/a.txt", "right\n").expect("error")["message"],
+        "the fixture `right/a.txt` was altered",
     );
-    project.write("post.sh", "echo made").approve();
-    project.write("post.sh", "echo other | tee right/a.txt");
+
+    let data = |x| format!("DEFDAT job\nDECL POS a={{X {x},Y 0,Z 0,A 0,B 0,C 0}}\nENDDAT\n");
+    project
+        .write("cases/a.yaml", "slice: {toolpath: {run: [sh, post.sh]}, reference: right/job.src}")
+        .write("right/job.src", "DEF job()\nLIN a\nEND\n")
+        .write("right/job.dat", data(1))
+        .write("new.dat", data(2))
+        .write("post.sh", "sleep 0.05; cp new.dat right/job.dat; printf 'DEF job()\\nLIN {X 2,Y 0,Z 0,A 0,B 0,C 0}\\nEND\\n'");
+    assert_says(
+        &project.expect("new")["warnings"],
+        "`right/job.dat` was written while a command ran",
+    );
+    project.approve().write("new.dat", data(3));
     assert_says(
         &project.expect("error")["message"],
-        "the fixture `right/a.txt` was altered",
+        "the fixture `right/job.dat` was altered",
     );
 }
 

@@ -245,3 +245,17 @@ fn a_stage_or_a_rewritten_input_may_have_the_name_of_for_each() {
         );
     }
 }
+
+#[test]
+fn a_generated_part_counts_with_the_files_beside_it() {
+    let project = Project::new();
+    project
+        .write("gen.sh", "echo solid > \"$1\"; echo \"G1 X$2 F100\" > \"$1.side\"")
+        .write("a.gcode", "G1 X1 F100")
+        .write(
+            "cases/a.yaml",
+            "matrix: {n: [1, 2]}\nslice:\n  stl: {run: [sh, gen.sh, '{out}', '{n}']}\n  reference: a.gcode\n  \
+             toolpath: {run: [cat, '{job}'], inputs: {job: {run: [cat, '{stl}.side']}}}",
+        );
+    project.goldpath(&["run"]).exits(1).says("1 new, 1 failed");
+}

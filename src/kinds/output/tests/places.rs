@@ -119,6 +119,12 @@ fn the_nearest_tolerance_holds() {
             ("1,", "9,"),
             false,
         ),
+        (
+            "{absolute: 1}, format: csv",
+            "id,x,note\n7,1.5\n9,1.5,a",
+            ("7,", "8,"),
+            false,
+        ),
         ("{at: {3d_len: 1}}", "3d_len,b\n1,2", ("1,", "2,"), true),
         (r"{at: {'S(\d+)': 10}}", "M104 S200", ("200", "210"), true),
         (r"{at: {'S(\d+)': 10}}", "M104 S200", ("200", "211"), false),

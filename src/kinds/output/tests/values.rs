@@ -54,6 +54,10 @@ fn what_holds() {
             CSV,
         ),
         (
+            "1: {min: 0, count: 2}",
+            "# x,y\n1,2\n# layer 2, infill\n3,4\n",
+        ),
+        (
             r"'layers: (\S+)': 5, 'speed (\S+)': {max: 100}, speed: {count: 2}",
             TEXT,
         ),
@@ -103,6 +107,12 @@ fn what_fails_and_how_it_is_told() {
             "speed: {max: 100}",
             "a,speed,note\n1,2,x\n2,5000\n3,4,y\n",
             "is 5000, above 100",
+        ),
+        ("'*': {max: 5}", "+999.0,+1.0\n+1.0,-2.0\n", "is +999.0"),
+        (
+            "speed: {max: 5}",
+            "name,speed,note\n#1,999\nb,2,c\n",
+            "is 999",
         ),
         ("version: 1.10", "version,a\n1.1,2\n", "is 1.1, not 1.10"),
         ("ok: false, totalLayers: 4", JSON, "2 of 2 assertions fail"),
