@@ -24,6 +24,12 @@ pub fn number(value: f64) -> String {
     fixed(value, (5 - size.log10().floor() as i32).max(0) as usize)
 }
 
+/// Whether `pattern`, in which only `*` stands for other characters, is all of `text`.
+pub fn matches_stars(pattern: &str, text: &str) -> bool {
+    let parts = Vec::from_iter(pattern.split('*').map(glob::Pattern::escape));
+    glob::Pattern::new(&parts.join("*")).is_ok_and(|it| it.matches(text))
+}
+
 /// `1 layer`, `2 layers`.
 pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })

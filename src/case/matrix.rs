@@ -7,7 +7,6 @@ use super::choices::{Choice, file_choices, value_choices};
 use super::files::Files;
 use super::placeholder::substitute;
 use crate::base::problem::{KeyPath, Problem, Result};
-
 use crate::base::yaml::{Node, Scalar};
 
 pub const KEYS: [&str; 2] = ["for_each", "matrix"];
@@ -164,8 +163,7 @@ impl<'a> Cell<'a> {
     pub fn key_for(&self, text: &str) -> Option<KeyPath> {
         let name = substitute(text, |name| Err(name.to_owned())).err()?;
         let mut parts = name.split('.');
-        let (first, mut chosen) = (parts.next()?, self.matrix.axes.iter().zip(&self.chosen));
-        let (axis, choice) = chosen.find(|it| it.0.name == first)?;
+        let (axis, choice) = self.chosen_for(parts.next()?)?;
         let own = choice.name.iter().map(String::as_str);
         Some(
             own.chain(parts)
@@ -266,14 +264,18 @@ impl<'a> Cell<'a> {
         Ok(Node::Scalar(self.text(text)?, kind))
     }
 
+    fn chosen_for(&self, axis: &str) -> Option<(&'a Axis, &'a Choice)> {
+        let mut chosen = self.matrix.axes.iter().zip(self.chosen.iter().copied());
+        chosen.find(|it| it.0.name == axis)
+    }
+
     /// The choice and its value for `axis` or `axis.field`.
     fn look_up(&self, name: &str) -> Result<Option<(&'a Choice, &'a Node)>> {
         if self.hidden.iter().any(|it| it == name) {
             return Ok(None);
         }
         let mut parts = name.split('.').peekable();
-        let (first, mut chosen) = (parts.next(), self.matrix.axes.iter().zip(&self.chosen));
-        let Some((axis, &choice)) = chosen.find(|it| Some(it.0.name.as_str()) == first) else {
+        let Some((axis, choice)) = parts.next().and_then(|it| self.chosen_for(it)) else {
             return Ok(None);
         };
         self.matrix.used.borrow_mut().insert(axis.name.clone());

@@ -7,20 +7,17 @@ use crate::base::yaml::Node;
 pub struct Outline {
     /// The argv of each stage.
     pub stages: Vec<Vec<String>>,
-    /// If the case has a command: each other value that could be the path of a fixture.
+    /// Each value outside `run` and `inputs` that could be the path of a fixture.
     pub paths: Vec<String>,
     /// The paths under `inputs`, which may be folders.
     pub inputs: Vec<String>,
-    has_command: bool,
 }
 
 impl Outline {
     pub fn of(case: &Node) -> Self {
         let mut outline = Self::default();
         outline.add(case, [""; 2]);
-        if !outline.has_command {
-            outline.paths = Vec::new();
-        }
+
         outline
     }
 
@@ -37,7 +34,6 @@ impl Outline {
                 for (name, value) in entries {
                     match value {
                         Node::List(argv) if name == "run" => {
-                            self.has_command = true;
                             let argv = argv.iter().filter_map(Node::text).map(str::to_owned);
                             self.stages
                                 .extend((keys[0] == "inputs").then(|| argv.collect()));

@@ -54,8 +54,8 @@ pub fn json_schema<K: KindKeys>() -> Value {
             "time": symbols(Dimension::Time),
             "speed": symbols(Dimension::Speed),
         },
-        "additionalProperties": false, });
-
+        "additionalProperties": false,
+    });
     schema
 }
 

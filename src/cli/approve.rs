@@ -5,7 +5,7 @@ use super::dialogue::warn;
 use super::parallel::for_each;
 use super::signer::SignerArgs;
 use crate::base::problem::{Problem, Result};
-use crate::base::text::{counted, printable};
+use crate::base::text::{counted, matches_stars, printable};
 use crate::runner::approval::submission::Submission;
 use crate::runner::project::{CASES, Project};
 use crate::runner::proposal::Proposal;
@@ -53,12 +53,10 @@ fn stands_for(project: &Project, asked: &str, name: &str) -> bool {
         let stem = file.rsplit_once('.').map_or(file, |(stem, _)| stem);
         file == path || stem == format!("{CASES}/{path}")
     };
-    let literals: Vec<_> = asked.split('*').map(glob::Pattern::escape).collect();
-    let pattern = literals.join("*");
     project
         .entry(name)
         .is_some_and(|entry| is_source(&entry.document.file))
-        || glob::Pattern::new(&pattern).is_ok_and(|pattern| pattern.matches(name))
+        || matches_stars(asked, name)
 }
 
 #[derive(clap::Args)]

@@ -1,5 +1,7 @@
 //! Rows of numbers, as a snapshot's summary lists them.
 
+use nalgebra::Vector3;
+
 use crate::base::decimal::Places;
 
 /// A summary lists this many rows in full; of more, it lists this many, evenly spaced.
@@ -20,6 +22,14 @@ pub fn span(values: impl Iterator<Item = f64>, decimals: usize) -> String {
         (low.min(it), high.max(it))
     });
     format!("{} to {}", places(low, decimals), places(high, decimals))
+}
+
+/// A line for each axis.
+pub fn extent<'a>(points_mm: impl Iterator<Item = &'a Vector3<f64>> + Clone) -> [String; 3] {
+    [0, 1, 2].map(|axis| {
+        let values = points_mm.clone().map(|point| point[axis]);
+        format!("{}: {} mm", ["x", "y", "z"][axis], span(values, 4))
+    })
 }
 
 /// Some or all of `count` rows under `header`, numbered from 1 and aligned.

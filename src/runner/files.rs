@@ -2,13 +2,14 @@
 
 use std::path::Path;
 
-use walkdir::{DirEntry, WalkDir};
+use walkdir::WalkDir;
 
 use crate::base::problem::{Problem, Result};
 use crate::base::text::slashed;
 use crate::base::yaml::Document;
 use crate::case::files::Files;
 use crate::sources::Sources;
+use crate::sources::folder::is_shown;
 
 pub const MAX_CASE_MIB: u64 = 4;
 
@@ -30,9 +31,6 @@ impl Files for OnDisk<'_> {
         if !top.is_dir() {
             return Ok(Vec::new());
         }
-        let is_shown = |entry: &DirEntry| {
-            entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".")
-        };
         let mut files = Vec::new();
         for entry in WalkDir::new(&top)
             .max_depth(depth)

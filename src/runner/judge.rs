@@ -18,7 +18,6 @@ use crate::kinds::Case;
 use crate::kinds::examiner::Examiner;
 use crate::snapshot::body::Body;
 use crate::snapshot::store::State;
-
 use crate::sources::programs::Programs;
 
 pub struct Judge<'a> {

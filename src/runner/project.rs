@@ -8,7 +8,6 @@ use super::files::{MAX_CASE_MIB, OnDisk};
 use super::fixtures::Accounts;
 use crate::base::parallel;
 use crate::base::problem::{Problem, Result};
-
 use crate::base::yaml::Document;
 use crate::case;
 use crate::case::files::Files;

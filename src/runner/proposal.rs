@@ -15,7 +15,6 @@ use crate::kinds::Case;
 use crate::snapshot::body::{Body, clean_lines};
 use crate::snapshot::hash::Hash;
 use crate::snapshot::store::{Caveats, State, Store};
-
 use crate::sources::programs::Programs;
 
 /// A snapshot that fits its case and its fixtures as they are now, and describes its golden.

@@ -15,6 +15,11 @@ pub fn is_content(name: &str) -> bool {
     ![".git", ".DS_Store", "Thumbs.db", "__pycache__"].contains(&name)
 }
 
+/// For a walk that passes over what starts with a dot.
+pub fn is_shown(entry: &DirEntry) -> bool {
+    entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".")
+}
+
 pub fn files(folder: &Path) -> Result<Vec<PathBuf>> {
     let counts =
         |entry: &DirEntry| entry.depth() == 0 || is_content(&entry.file_name().to_string_lossy());

@@ -7,7 +7,9 @@ use std::sync::Arc;
 use super::launch::{Given, Launch};
 use super::made::{Made, Share};
 use super::stages::{Identity, Stages};
-use super::{Kept, Placeholders, Resolved, Role, Sources, fill, folder, lone_file, placed};
+use super::{
+    Kept, Launcher, Placeholders, Resolved, Role, Sources, fill, folder, lone_file, placed,
+};
 use crate::base::problem::{Problem, Result};
 use crate::base::text::slashed;
 use crate::case::source::{Command, Origin};
@@ -35,7 +37,7 @@ impl Sources<'_> {
         } else {
             launcher.stages
         };
-        let launch = self.prepare(command, extension, with, stages)?;
+        let launch = self.prepare(command, extension, with, Launcher { stages, ..launcher })?;
         let run = || self.launch(&launch, launcher.programs);
         // What lies beside an output in a common folder is read there, and may be another run's by now.
         let may_share = stages.may_have(&command.argv) && !command.has_common_output();
@@ -112,7 +114,7 @@ impl Sources<'_> {
         command: &'c Command,
         extension: &'c str,
         with: &Placeholders,
-        stages: &Stages,
+        launcher: Launcher,
     ) -> Result<Launch<'c>> {
         let mut given =
             BTreeMap::from_iter(with.iter().map(|(name, it)| (name.clone(), self.given(it))));
@@ -120,7 +122,7 @@ impl Sources<'_> {
             let value = match &input.origin {
                 Origin::File(path) => self.given(&fill(path, with)?),
                 Origin::Command(stage) => {
-                    let made = self.stage(stage, with, stages);
+                    let made = self.stage(stage, with, launcher);
                     Given::Shared(made.map_err(|it| {
                         it.context(format_args!("the stage `{name}`"))
                             .at_key(&input.key)
@@ -147,14 +149,15 @@ impl Sources<'_> {
         })
     }
 
-    fn stage(&mut self, command: &Command, with: &Placeholders, stages: &Stages) -> Result<Share> {
-        let launcher = self
-            .launcher
-            .ok_or_else(|| Problem::new("no command may run here"))?;
-        let launch = self.prepare(command, STAGE_EXTENSION, with, stages)?;
-        let made = stages.once(self.identity(&launch)?, || {
-            self.launch(&launch, launcher.programs)
-        })?;
+    fn stage(
+        &mut self,
+        command: &Command,
+        with: &Placeholders,
+        launcher: Launcher,
+    ) -> Result<Share> {
+        let launch = self.prepare(command, STAGE_EXTENSION, with, launcher)?;
+        let run = || self.launch(&launch, launcher.programs);
+        let made = launcher.stages.once(self.identity(&launch)?, run)?;
         self.note_untouched(command, &made);
         Ok(Share::new(made, launch.extension))
     }

@@ -1,6 +1,6 @@
 //! A command that is ready to run, and its own copies of what it must not alter.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -74,7 +74,7 @@ impl Sources<'_> {
             }
         };
         let mut copies = Copies::new();
-        for name in command.inputs.keys().chain([name]) {
+        for name in BTreeSet::from_iter(command.inputs.keys().chain([name])) {
             let path = self.root.join(given[name].text());
             if path.with_extension("") == file.with_extension("") && path.is_file() {
                 copies.insert(

@@ -9,6 +9,7 @@ use std::sync::Arc;
 use walkdir::WalkDir;
 
 use super::child::STDOUT;
+use super::folder::is_shown;
 use crate::base::platform::cleanup::Temporary;
 
 /// The folder of one run, in a temporary one. An `output` case knows a temporary path by such a number.
@@ -51,8 +52,6 @@ impl Share {
             .parent()
             .filter(|it| it.starts_with(made.folder.path()));
         if let Some(around) = around {
-            let is_shown =
-                |it: &walkdir::DirEntry| !it.file_name().as_encoded_bytes().starts_with(b".");
             for entry in WalkDir::new(around)
                 .min_depth(1)
                 .into_iter()

@@ -18,6 +18,7 @@ pub use self::header::alike;
 pub use self::layout::{Columns, ENCLOSING, Layout, Mapping};
 use self::layout::{Place, is_enclosing};
 use self::source::Content;
+pub use self::source::MAX_MIB;
 
 use super::input::Input;
 use super::problem::{Problem, Result};

@@ -12,7 +12,7 @@ use crate::base::encoding::{Utf16, decode};
 use crate::base::input::{Input, Reader};
 use crate::base::problem::Result;
 
-const MAX_MIB: u64 = 2048;
+pub const MAX_MIB: u64 = 2048;
 /// Holds the sample, even if half of it is CRs.
 const HEAD_BYTES: u64 = 2 * SAMPLED_BYTES as u64;
 const PIECE_BYTES: u64 = 64 << 10;

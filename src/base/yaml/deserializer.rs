@@ -2,20 +2,18 @@
 
 use std::cell::RefCell;
 use std::collections::HashSet;
-use std::fmt::Display;
 
 use serde::de::value::{MapAccessDeserializer, MapDeserializer, SeqDeserializer};
 use serde::de::{self, DeserializeOwned, Deserializer, IntoDeserializer, Visitor};
 
+use super::mistakes::{UNITS, check_units, mismatch, unknown_key};
 use super::node::{Node, Scalar};
 use super::values::{AMOUNT, AT, LITERAL, NAMED, encode_key, encode_units};
 use crate::base::problem::{KeyPath, Problem, Result};
-use crate::base::text::{counted, shortened};
+use crate::base::text::counted;
 use crate::base::units::{Dimension, MAX_MAGNITUDE, Unit, Units};
 
 const REST: &str = "$rest";
-const UNITS: &str = "units";
-const UNIT_KEYS: [&str; 4] = ["length", "angle", "time", "speed"];
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Nulls {
@@ -70,29 +68,6 @@ impl Reading {
     }
 }
 
-impl de::Error for Problem {
-    /// A problem that went through `Display`, as in `try_from`, gets its help back.
-    fn custom<T: Display>(message: T) -> Self {
-        let message = message.to_string();
-        match message.split_once("\nhelp: ") {
-            Some((message, help)) => Self::new(message).help(help),
-            None => Self::new(message),
-        }
-    }
-
-    fn missing_field(field: &'static str) -> Self {
-        Self::new(format!("the key `{field}` is missing")).help(format!("add `{field}:` here"))
-    }
-
-    fn duplicate_field(field: &'static str) -> Self {
-        Self::new(format!("`{field}` is given twice, under two names")).help("keep one of them")
-    }
-
-    fn unknown_variant(variant: &str, expected: &'static [&'static str]) -> Self {
-        Self::unknown("value", variant, expected)
-    }
-}
-
 #[derive(Clone)]
 struct Value<'a> {
     reading: &'a Reading,
@@ -115,26 +90,7 @@ impl<'a> Value<'a> {
     }
 
     fn mismatch(&self, wanted: &str) -> Problem {
-        let found = match self.node {
-            Node::Null => {
-                return Problem::new(format!("`{}` has no value", self.key))
-                    .help(format!("give it {wanted}, or remove it"));
-            }
-            Node::Scalar(text, _) => format!("`{}`", shortened(text, 60)),
-            Node::List(_) => "a list".to_owned(),
-            Node::Map(entries) => match entries.as_slice() {
-                [(name, Node::Null)] => {
-                    return Problem::new(format!("expected {wanted}, found a mapping"))
-                        .help(format!("a placeholder needs quotes: \"{{{name}}}\""));
-                }
-                _ => "a mapping".to_owned(),
-            },
-        };
-        let problem = Problem::new(format!("expected {wanted}, found {found}"));
-        match self.node {
-            Node::Scalar(..) if wanted == "a list" => problem.help("write it as `[a, b, …]`"),
-            _ => problem,
-        }
+        mismatch(self.node, &self.key, wanted)
     }
 
     fn scalar(&self, wanted: &str) -> Result<&'a str> {
@@ -188,36 +144,6 @@ impl<'a> Value<'a> {
                 .map(|it| (self.key.clone(), it));
             self.reading.amounts.borrow_mut().extend(noted);
         }
-    }
-
-    /// A `units` that no field reads must hold nothing but units.
-    fn check_units(&self, node: &Node) -> Result<()> {
-        let key = self.key.key(UNITS);
-        let Node::Map(entries) = node else {
-            return Err(Problem::new("`units` needs a mapping")
-                .help("write it as `units: {length: mm, angle: deg}`")
-                .at_key(&key));
-        };
-        match entries.iter().find(|e| !UNIT_KEYS.contains(&e.0.as_str())) {
-            Some((name, _)) => Err(Problem::unknown("key", name, UNIT_KEYS).at_key(&key.key(name))),
-            None => Ok(()),
-        }
-    }
-
-    fn unknown_key(&self, name: &str, fields: &[&'static str]) -> Problem {
-        let problem = match name.split_once(':') {
-            Some((key, value)) => Problem::new(format!("unknown key `{name}`"))
-                .help(format!("put a space after the colon: `{key}: {value}`")),
-            None if name.starts_with(|c: char| c.is_ascii_digit()) => {
-                Problem::new(format!("unknown key `{name}`"))
-                    .help("if this is the end of a number, write a decimal point, not a comma")
-            }
-            None => {
-                let known = fields.iter().chain(&self.taken).chain(&[UNITS]);
-                Problem::unknown("key", name, known.filter(|field| **field != REST))
-            }
-        };
-        problem.at_key(&self.key.key(name))
     }
 
     /// The variant of an enum that is chosen by shape, if `variants` are those of one.
@@ -450,7 +376,7 @@ impl<'de> Deserializer<'de> for Value<'_> {
         let mut entries = Vec::new();
         for (name, node) in self.entries()? {
             if name == UNITS && matches!(node, Node::Map(_)) {
-                self.check_units(node)?;
+                check_units(node, &self.key)?;
             } else if !self.taken.contains(&name.as_str()) {
                 entries.push((name.as_str(), self.child(node, self.key.key(name), units)));
             }
@@ -476,9 +402,12 @@ impl<'de> Deserializer<'de> for Value<'_> {
             } else if has_rest {
                 continue;
             } else if name == UNITS {
-                self.check_units(node)?;
+                check_units(node, &self.key)?;
             } else {
-                return Err(self.unknown_key(name, fields));
+                let known = fields.iter().chain(&self.taken).copied();
+                return Err(
+                    unknown_key(name, known.filter(|it| *it != REST)).at_key(&self.key.key(name))
+                );
             }
         }
         if has_rest {

@@ -15,6 +15,7 @@
 
 mod deserializer;
 mod locate;
+mod mistakes;
 mod node;
 #[cfg(test)]
 mod tests;

@@ -10,13 +10,13 @@ use crate::base::yaml::{Amount, Angle, At, Length, Named, NonNegative, Text};
 use crate::case::robot::Robot;
 use crate::case::table::TableSource;
 use crate::robot::kinematics::Tolerance;
+use crate::robot::kinematics::random::MAX_DRAWS;
 
 const DEFAULT_POSITION_MM: f64 = 0.001;
 const DEFAULT_TOLERANCE: Tolerance = Tolerance {
     mm: 0.001,
     rad: 0.0001f64.to_radians(),
 };
-const MAX_DRAWS: usize = 5_000_000;
 
 #[derive(Debug, Deserialize, JsonSchema)]
 pub struct Fk {

@@ -6,7 +6,7 @@ use crate::base::input::Input;
 use crate::base::problem::Result;
 use crate::base::table::Table;
 use crate::base::text::{fixed, number};
-use crate::findings::listing::{listing, places, span};
+use crate::findings::listing::{extent, listing, places};
 use crate::findings::robot::point_mm;
 use crate::findings::sorts::one_shift;
 use crate::findings::{Difference, Draw, Sort};
@@ -74,12 +74,7 @@ impl Poses {
     /// An orientation is listed as the tool's axes, which unlike angles have no seam for noise to cross.
     pub fn summary(&self) -> Vec<String> {
         let mut lines = vec![format!("poses: {}", self.points.len())];
-        for (axis, name) in ["x", "y", "z"].iter().enumerate() {
-            lines.push(format!(
-                "{name}: {} mm",
-                span(self.points.iter().map(|point| point[axis]), 4)
-            ));
-        }
+        lines.extend(extent(self.points.iter().map(|it| &it.coords)));
         let mut header = vec![ROW, "x mm", "y mm", "z mm"];
         header.extend(self.rotations.iter().flat_map(|_| ["tool Z", "tool X"]));
         lines.extend(listing(

@@ -10,7 +10,7 @@ use super::json::tree::{Tree, Type};
 use super::keys::OutputFormat;
 use super::lines::Lines;
 use super::numbers::{Letters, Pair, numbers_in_words, offset_in, words};
-use super::places::{columns_named, names_nothing};
+use super::places::{columns_named, names_nothing, spans_named};
 use super::text::regex;
 use super::tolerance::{NumberTolerance, Tolerance};
 use crate::base::problem::Result;
@@ -119,10 +119,7 @@ impl Allowance {
             }
             Zones::Matched(patterns) => {
                 for (regex, zone) in patterns.iter().zip(1..=u8::MAX) {
-                    for found in regex.captures_iter(text) {
-                        let parts = found.iter().skip(usize::from(found.len() > 1));
-                        spans.extend(parts.flatten().map(|it| (it.range(), zone)));
-                    }
+                    spans.extend(spans_named(regex, text).iter().map(|it| (it.range(), zone)));
                 }
                 spans.sort_by_key(|it| Reverse(it.0.len()));
             }

@@ -4,12 +4,11 @@ use super::allowance::Allowance;
 use super::compare::compare;
 use super::content::Content;
 use super::keys::{Output, OutputFormat, Reference};
-use super::places::may_name;
 use super::read::Reader;
 use super::values;
 use crate::base::input::Input;
 use crate::base::problem::Result;
-use crate::base::text::{counted, number};
+use crate::base::text::{counted, matches_stars, number};
 use crate::base::yaml::{At, Text};
 use crate::findings::{Check, Difference, Drift, Findings, Sort};
 
@@ -55,7 +54,7 @@ pub fn run(case: &Output, inputs: &Inputs) -> Result<Findings> {
     if let Some(values) = &case.checks.values {
         // What varies too much to be compared may still have bounds. CSV's other items drop rows that are no data.
         let stays_out = |item: &&At<Text>| {
-            content.format == OutputFormat::Csv && !values.keys().any(|it| may_name(it, item))
+            content.format == OutputFormat::Csv && !values.keys().any(|it| matches_stars(it, item))
         };
         let ignore = Vec::from_iter(case.ignore().iter().filter(stays_out).cloned());
         let reader = Reader {

@@ -2,13 +2,14 @@
 
 use std::collections::BTreeSet;
 
-use glob::Pattern;
+use regex::{Match, Regex};
 
 use super::content::{Content, Entries};
 use super::json::tree::path;
 use super::keys::OutputFormat;
 use super::lines::Lines;
 use crate::base::problem::Problem;
+use crate::base::text::matches_stars;
 
 /// So many of an output's paths are held against a misspelt one.
 const MAX_OFFERED: usize = 1000;
@@ -20,15 +21,19 @@ pub fn columns_named(name: &str, lines: &Lines) -> Vec<usize> {
     };
     let exact = those(&|it| it == name);
     if exact.is_empty() {
-        those(&|it| may_name(name, it))
+        those(&|it| matches_stars(name, it))
     } else {
         exact
     }
 }
 
-pub fn may_name(pattern: &str, column: &str) -> bool {
-    let parts = Vec::from_iter(pattern.split('*').map(Pattern::escape));
-    Pattern::new(&parts.join("*")).is_ok_and(|it| it.matches(column))
+/// In one line: what the groups of `regex` hold, or with no group all that it matches.
+pub fn spans_named<'a>(regex: &Regex, line: &'a str) -> Vec<Match<'a>> {
+    let mut spans = Vec::new();
+    for found in regex.captures_iter(line) {
+        spans.extend(found.iter().skip(usize::from(found.len() > 1)).flatten());
+    }
+    spans
 }
 
 pub fn names_nothing(place: &str, nothing: &str, content: &Content) -> Problem {

@@ -108,44 +108,45 @@ pub fn run(
 fn round_trip(leg: &Leg, findings: &mut Findings) -> Result<()> {
     let mut check = leg.position("round_trip", findings)?;
     let (given, found) = (leg.given.len(), leg.found.len());
-    let miscount = (given != found).then(|| {
-        (
-            format!(
-                "{} came back for {}",
-                counted(found, "row"),
-                counted(given, ROW)
-            ),
-            format!("{found} rows"),
-        )
-    });
-    let normal = leg.normal("round_trip");
-    if normal.is_none() && !leg.given.normals.is_empty() {
-        findings
-            .not_verified
-            .push("normals on the way back: `inverse` gives none".to_owned());
+    if given != found {
+        let message = format!(
+            "{} came back for {}",
+            counted(found, "row"),
+            counted(given, ROW)
+        );
+        add_fault(&mut check, message, format!("{found} rows"));
     }
-    let turned = normal.filter(|it| !it.passed).map(|it| {
-        let angle = it.value.map(|it| format!("normals by {} deg", number(it)));
-        (
-            it.message,
-            Vec::from_iter(angle.into_iter().chain(it.places)).join(" "),
-        )
-    });
-    for (message, place) in miscount.into_iter().chain(turned) {
-        if check.passed {
-            // The points' small error must not head a failure that is not theirs.
-            check = Check {
-                name: check.name,
-                message,
-                ..Check::default()
-            };
-        } else {
-            check.message += &format!("\n{message}");
+    match leg.normal("round_trip") {
+        Some(normal) if !normal.passed => {
+            let angle = normal
+                .value
+                .map(|it| format!("normals by {} deg", number(it)));
+            let place = Vec::from_iter(angle.into_iter().chain(normal.places)).join(" ");
+            add_fault(&mut check, normal.message, place);
         }
-        check.places.push(place);
+        None if !leg.given.normals.is_empty() => {
+            let what = "normals on the way back: `inverse` gives none";
+            findings.not_verified.push(what.to_owned());
+        }
+        _ => {}
     }
     findings.checks.push(check);
     Ok(())
+}
+
+/// One that the check's value does not measure. A value that passes must not head the failure.
+fn add_fault(check: &mut Check, message: String, place: String) {
+    match check.passed {
+        true => {
+            *check = Check {
+                name: check.name,
+                message,
+                ..Check::default()
+            }
+        }
+        false => check.message += &format!("\n{message}"),
+    }
+    check.places.push(place);
 }
 
 impl Leg<'_> {
@@ -204,17 +205,7 @@ impl Leg<'_> {
                 "the normal of {ROW} {} has the length {length}, not 1",
                 longest.row + 1
             );
-            match check.passed {
-                true => {
-                    check = Check {
-                        name,
-                        message,
-                        ..Check::default()
-                    }
-                }
-                false => check.message += &format!("\n{message}"),
-            }
-            check.places.push(format!("a length of {length}"));
+            add_fault(&mut check, message, format!("a length of {length}"));
         }
         if !check.passed {
             let lines = self.diagnosis(|it| &it.normals, limit.to_radians(), true);

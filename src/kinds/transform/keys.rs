@@ -9,11 +9,11 @@ use crate::case::placement::Placement;
 use crate::case::table::TableSource;
 use crate::case::toolpath::Toolpath;
 use crate::robot::kinematics::Pose;
+use crate::robot::kinematics::random::MAX_DRAWS;
 
 const DEFAULT_POSITION_MM: f64 = 0.001;
 const DEFAULT_NORMAL_DEG: f64 = 0.01;
 const DEFAULT_RANGE_MM: [f64; 2] = [-500.0, 500.0];
-const MAX_DRAWS: usize = 5_000_000;
 
 #[derive(Debug, Deserialize, JsonSchema)]
 pub struct Transform {

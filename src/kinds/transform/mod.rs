@@ -12,14 +12,12 @@ use self::points::Points;
 use super::kind::{Examination, Kind, those_set};
 use crate::base::input::Input;
 use crate::base::problem::{KeyPath, Result};
+use crate::base::table;
 use crate::base::units::{Unit, Units};
 use crate::case::table::TableSource;
 use crate::findings::{Difference, Draw, Findings};
 use crate::sources::{Placeholders, Sources};
 use crate::toolpath::read::Format;
-
-/// The limit for a table.
-const MAX_RESULT_MIB: u64 = 2048;
 
 impl Kind for Transform {
     type Setup = ();
@@ -108,11 +106,12 @@ impl Transform {
                 Points::of_table(&fixture.input, source.options.table().layout(source.units))?
             }
             _ => {
+                let points = Points::of_job(&job).map_err(|it| it.in_file(fixture.input.name()))?;
                 let notes = job.notes()?;
                 sources.pin_beside(source, &fixture, &notes.other_files())?;
                 (reading.detected, reading.warnings, reading.not_verified) =
                     (notes.detected, notes.warnings, notes.not_verified);
-                Points::of_job(&job).map_err(|it| it.in_file(fixture.input.name()))?
+                points
             }
         };
         points
@@ -150,7 +149,7 @@ impl Transform {
             let name = format!("result.{}", self.result.options.extension());
             with.insert(
                 "result".to_owned(),
-                sources.scratch_file(&name, &bytes.read_bytes("a table", MAX_RESULT_MIB)?)?,
+                sources.scratch_file(&name, &bytes.read_bytes("a table", table::MAX_MIB)?)?,
             );
         }
         let back = sources

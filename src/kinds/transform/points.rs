@@ -10,7 +10,7 @@ use crate::base::problem::{Problem, Result};
 use crate::base::table::{self, Layout};
 use crate::base::text::{fixed, number};
 use crate::base::units::{Dimension, Unit, Units};
-use crate::findings::listing::{listing, places, span};
+use crate::findings::listing::{extent, listing, places};
 use crate::findings::robot::point_mm;
 use crate::findings::sorts::one_shift;
 use crate::findings::{Difference, Draw, Sort};
@@ -68,7 +68,7 @@ impl Points {
         table::read(input, &layout, |table| {
             let normals = tables::normals_as_written(table)?;
             let has_other_columns = table.width()
-                > if tables::normals(table)?.is_some() {
+                > if tables::normal_columns(table)?.0.is_some() {
                     6
                 } else {
                     3
@@ -181,12 +181,7 @@ impl Points {
 
     pub fn summary(&self) -> Vec<String> {
         let mut lines = vec![format!("points: {}", self.len())];
-        for (axis, name) in ["x", "y", "z"].iter().enumerate() {
-            lines.push(format!(
-                "{name}: {} mm",
-                span(self.positions_mm.iter().map(|it| it[axis]), 4)
-            ));
-        }
+        lines.extend(extent(self.positions_mm.iter()));
         let header = [ROW, "x mm", "y mm", "z mm", "nx", "ny", "nz"].map(String::from);
         let header = header[..if self.normals.is_empty() { 4 } else { 7 }].to_vec();
         lines.extend(listing(header, self.len(), |row| {

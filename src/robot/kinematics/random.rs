@@ -5,6 +5,9 @@ use rand_pcg::rand_core::Rng;
 
 use super::Limits;
 
+/// The most rows that a case may ask for.
+pub const MAX_DRAWS: usize = 5_000_000;
+
 /// NumPy's `default_rng(seed).uniform(lower, upper, (count, ranges.len()))`, row after row.
 pub fn draw(seed: u64, count: usize, ranges: &[Limits]) -> Vec<f64> {
     let [a, b, c, d] = seed_sequence(seed).map(u128::from);

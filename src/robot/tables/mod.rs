@@ -16,8 +16,8 @@ pub use self::csv::{Csv, size_of};
 pub use self::joints::{configurations, joint_columns, joint_fields, refuse_shared, variables};
 pub use self::members::members;
 pub use self::poses::{
-    POSE_FIELDS, UNIT_SLACK, inherited_normals, normals, normals_as_written, point_columns, points,
-    rotation_from_wxyz, rotations, tool_axes,
+    POSE_FIELDS, UNIT_SLACK, inherited_normals, normal_columns, normals, normals_as_written,
+    point_columns, points, rotation_from_wxyz, rotations, tool_axes,
 };
 pub use self::rates::{rate_fields, rates};
 pub use self::times::{durations, speeds};

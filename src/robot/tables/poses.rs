@@ -85,8 +85,8 @@ pub fn normals_as_written(table: &Table) -> Result<Option<Vec<Vector3<f64>>>> {
     ))
 }
 
-/// And whether the table is six columns with no header.
-fn normal_columns(table: &Table) -> Result<(Option<Vec<Bound>>, bool)> {
+/// Those of [`normals`], and whether the table is six columns with no header.
+pub fn normal_columns(table: &Table) -> Result<(Option<Vec<Bound>>, bool)> {
     let is_bare = table.is_bare() && table.width() == 6;
     let named = table.find_vector(&["nx", "ny", "nz"], &["normal", "normals", "n"])?;
     Ok((

@@ -10,7 +10,7 @@ use super::json::pattern::{Step, matches, pattern};
 use super::json::tree::{Tree, Type};
 use super::keys::OutputFormat;
 use super::lines::Lines;
-use super::places::{columns_named, names_nothing};
+use super::places::{columns_named, names_nothing, spans_named};
 use super::text::regex;
 use crate::base::problem::Result;
 use crate::base::text::{counted, number};
@@ -187,11 +187,8 @@ impl Assertion<'_> {
             .help(r"put the value in parentheses, as in 'layers: (\S+)'"));
         }
         for entry in 0..lines.len() {
-            for found in regex.captures_iter(lines.text(entry)) {
-                let groups = found.iter().skip(usize::from(found.len() > 1));
-                groups
-                    .flatten()
-                    .for_each(|it| self.judge(Found::Word(it.as_str().trim()), entry, None));
+            for span in spans_named(&regex, lines.text(entry)) {
+                self.judge(Found::Word(span.as_str().trim()), entry, None);
             }
         }
         Ok(())
