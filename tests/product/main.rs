@@ -16,6 +16,8 @@ mod fixtures;
 mod fk;
 mod gate;
 mod gcode;
+#[cfg(unix)]
+mod guides;
 mod ik;
 #[cfg(unix)]
 mod limits;
