@@ -1,27 +1,34 @@
 //! The manual's examples and links.
 
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+
+use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 
 use crate::project::{Project, bundled};
 
-fn pages() -> Vec<(PathBuf, String)> {
-    let docs = fs::read_dir(bundled("docs"))
-        .unwrap()
-        .map(|entry| entry.unwrap().path());
-    let paths = docs.chain(["README.md", "ARCHITECTURE.md", "fixtures/README.md"].map(bundled));
-    let pages = paths.filter(|path| path.extension().is_some_and(|extension| extension == "md"));
-    pages
-        .map(|path| (path.clone(), fs::read_to_string(path).unwrap()))
-        .collect()
+fn pages() -> impl Iterator<Item = (PathBuf, String)> {
+    [
+        "README.md",
+        "ARCHITECTURE.md",
+        "docs",
+        "fixtures",
+        "tests/stored",
+    ]
+    .into_iter()
+    .flat_map(|place| walkdir::WalkDir::new(bundled(place)))
+    .map(|entry| entry.unwrap().into_path())
+    .filter(|path| path.extension().is_some_and(|extension| extension == "md"))
+    .map(|path| (path.clone(), fs::read_to_string(path).unwrap()))
 }
 
-/// An example runs as far as the reader's own files and programs, which are not here.
+/// An example runs as far as the reader's own files and programs, which are not here. The guides
+/// have theirs, and `guides.rs` runs them.
 #[test]
 fn every_yaml_example_is_a_case_that_runs() {
     let project = Project::new();
     let mut examples = 0;
-    for (path, text) in pages() {
+    for (path, text) in pages().filter(|(path, _)| !path.starts_with(bundled("docs/guides"))) {
         for (index, block) in text.split("```yaml").skip(1).enumerate() {
             let name = format!("cases/{}-{index}.yaml", path.file_stem().unwrap().display());
             project.write(&name, block.split("```").next().unwrap());
@@ -56,20 +63,46 @@ fn every_yaml_example_is_a_case_that_runs() {
     }
 }
 
-#[test]
-fn every_link_leads_to_a_file() {
-    for (path, text) in pages() {
-        for link in text
-            .split("](")
-            .skip(1)
-            .filter(|link| !link.starts_with("http"))
-        {
-            let target = link.split([')', '#']).next().unwrap();
-            assert!(
-                path.parent().unwrap().join(target).exists(),
-                "{}: {target}",
-                path.display()
-            );
+/// As GitHub makes them of headings.
+fn anchors(page: &Path) -> Vec<String> {
+    let text = fs::read_to_string(page).unwrap();
+    let mut anchors = Vec::new();
+    let mut words = String::new();
+    for event in Parser::new(&text) {
+        match event {
+            Event::Start(Tag::Heading { .. }) => words.clear(),
+            Event::Text(text) | Event::Code(text) => words += &text.to_lowercase(),
+            Event::End(TagEnd::Heading(_)) => {
+                words.retain(|it| it.is_alphanumeric() || " -_".contains(it));
+                anchors.push(words.replace(' ', "-"));
+            }
+            _ => {}
         }
     }
+    anchors
+}
+
+#[test]
+fn every_link_leads_to_a_file_and_its_heading() {
+    let mut broken = Vec::new();
+    for (path, text) in pages() {
+        let links = Parser::new_ext(&text, Options::ENABLE_TABLES).filter_map(|it| match it {
+            Event::Start(Tag::Link { dest_url, .. } | Tag::Image { dest_url, .. }) => {
+                Some(dest_url)
+            }
+            _ => None,
+        });
+        for link in links.filter(|link| !link.starts_with("http")) {
+            let (file, anchor) = link.split_once('#').unwrap_or((&link, ""));
+            let target = match file {
+                "" => path.clone(),
+                _ => path.with_file_name(file),
+            };
+            let has_anchor = || anchor.is_empty() || anchors(&target).iter().any(|it| it == anchor);
+            if !(target.exists() && has_anchor()) {
+                broken.push(format!("{}: {link}", path.display()));
+            }
+        }
+    }
+    assert!(broken.is_empty(), "{broken:#?}");
 }
