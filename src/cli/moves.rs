@@ -37,7 +37,7 @@ pub fn run(args: &Args) -> Result<Exit> {
     let mut out = BufWriter::with_capacity(64 << 10, io::stdout().lock());
     // With the first row, so that a file that is no G-code prints nothing.
     let mut header = Some([HEADER, if is_gcode { "" } else { ",qw,qx,qy,qz" }].concat());
-    for step in &mut reader {
+    for step in reader.steps() {
         let Step::Move(step) = step? else { continue };
         let started = header
             .take()

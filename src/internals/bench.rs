@@ -31,7 +31,7 @@ impl Toolpath {
         reading.table.layout.outer_units = mm_and_degrees();
         let language = reading.language(Format::of(&self.0)?);
         let mut reader = language.open(&self.0)?;
-        reader.observe_all(&mut |step| {
+        reader.observe_all(|step| {
             if let Step::Move(step) = step {
                 length_mm += step.length_mm();
             }

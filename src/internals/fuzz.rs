@@ -67,8 +67,10 @@ fn text(input: &Input) -> Result<String> {
 
 fn gcode(input: &Input) -> Result<()> {
     let options = Options::default();
-    let mut by_full_grammar = options.open_without_fast_path(input)?;
-    for step in options.open(input)? {
+    let mut by_full_grammar = options
+        .open_without_fast_path(input)?
+        .into_steps(|_| Ok(()));
+    for step in options.open(input)?.steps() {
         assert_eq!(
             step.as_ref().ok(),
             by_full_grammar.next().and_then(Result::ok).as_ref()
@@ -91,7 +93,7 @@ fn toolpath(input: &Input, format: Format) -> Result<()> {
     black_box(Format::of(input)?);
     let mut reading = Reading::default();
     reading.table.layout.outer_units = mm_and_degrees();
-    for step in reading.language(format).open(input)? {
+    for step in reading.language(format).open(input)?.steps() {
         if let Step::Move(step) = step? {
             let axis = step
                 .posture

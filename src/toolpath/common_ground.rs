@@ -62,10 +62,13 @@ impl Interpreter for Filter {
     }
 
     fn read_on(&mut self) -> Result<bool> {
-        match self.steps.next().transpose()? {
-            Some(Step::Move(step)) => self.take(step),
-            Some(Step::Command(_)) => {}
-            None => return Ok(false),
+        let Some(batch) = self.steps.next_batch().transpose()? else {
+            return Ok(false);
+        };
+        for step in batch {
+            if let Step::Move(step) = step {
+                self.take(step);
+            }
         }
         Ok(true)
     }

@@ -72,13 +72,13 @@ impl Job {
 
     pub fn steps(&self) -> Result<Steps> {
         let (reader, job) = (self.language.open(&self.input)?, self.clone());
-        Ok(reader.into_steps(Box::new(move |reader| job.conclude(reader).map(drop))))
+        Ok(reader.into_steps(move |reader| job.conclude(reader).map(drop)))
     }
 
     /// Shows every step to `observe`, and gathers the profile on the way.
     pub fn read(&self, mut observe: impl FnMut(&Step)) -> Result<(Arc<Profile>, Notes)> {
         let (mut reader, mut profile) = (self.language.open(&self.input)?, Profile::default());
-        reader.observe_all(&mut |step| {
+        reader.observe_all(|step| {
             profile.add(step);
             observe(step);
         })?;

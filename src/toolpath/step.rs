@@ -126,6 +126,16 @@ pub enum Motion {
     Home,
 }
 
+impl Motion {
+    #[inline]
+    pub fn length_mm(&self, from: Point3<f64>, to: Point3<f64>) -> f64 {
+        match self {
+            Self::Arc(arc) => arc.length_mm(from, to),
+            _ => (to - from).norm(),
+        }
+    }
+}
+
 /// A circular or helical arc from a move's `from` to its `to`.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Arc {
@@ -159,6 +169,15 @@ impl Arc {
             sweep_rad: sweep_rad * if is_level { normal.z.signum() } else { 1.0 },
         };
         Some((arc, normal, to_via / sweep_rad))
+    }
+
+    fn length_mm(&self, from: Point3<f64>, to: Point3<f64>) -> f64 {
+        let around = (self.radius_at(from) + self.radius_at(to)) / 2.0 * self.sweep_rad;
+        let rise = self
+            .plane
+            .map(Plane::axes)
+            .map(|[.., up]| to[up] - from[up]);
+        around.hypot(rise.unwrap_or(0.0))
     }
 
     pub fn radius_at(&self, point: Point3<f64>) -> f64 {
@@ -235,12 +254,27 @@ impl Feature {
     }
 }
 
-/// An instruction that is not a move: a temperature, a fan, a tool, a dwell, a macro.
+/// A step that is not a move: a temperature, a fan, a tool, a dwell, a macro.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Command {
     pub line: u64,
     pub layer: u32,
-    /// As [`Self::spelled_name`] gives it: `M104`, `T1`, `PRINT_START`. A word that no command or
+    /// Shared between its uses.
+    pub instruction: std::sync::Arc<Instruction>,
+}
+
+impl std::ops::Deref for Command {
+    type Target = Instruction;
+
+    fn deref(&self) -> &Instruction {
+        &self.instruction
+    }
+}
+
+/// A command, wherever it stands.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Instruction {
+    /// As [`Command::spelled_name`] gives it: `M104`, `T1`, `PRINT_START`. A word that no command or
     /// move has a place for is one too: `S`, `#100=`, `A_P=`. So is a remark of the reader's, in
     /// parentheses: `(not run)`. Outside `read`, only ever compared.
     pub name: String,
@@ -324,7 +358,9 @@ impl Command {
             Err(_) => word.to_owned(),
         })
     }
+}
 
+impl Instruction {
     /// Whether it does something that the moves do not show.
     pub fn acts(&self) -> bool {
         !matches!(self.role, CommandRole::Progress | CommandRole::Notation)
@@ -332,8 +368,9 @@ impl Command {
 
     /// The name and the arguments.
     pub fn text(&self) -> String {
-        let text = format!("{} {}", self.name, self.arguments);
-        text.trim_end().to_owned()
+        let mut text = [&self.name, " ", &self.arguments].concat();
+        text.truncate(text.trim_end().len());
+        text
     }
 }
 
@@ -360,30 +397,41 @@ impl Move {
         [start, normal.cross(&start)]
     }
 
-    /// The point a fraction `t` of the way along. An arc's radius and height change evenly.
+    /// The point a fraction `t` of the way along.
+    #[inline]
     pub fn point_at(&self, t: f64) -> Point3<f64> {
-        let mut point = self.from + (self.to - self.from) * t;
-        if let Motion::Arc(arc) = &self.motion {
-            let Some([u, v, _]) = arc.plane.map(Plane::axes) else {
-                let ([start, later], (sin, cos)) =
-                    (self.spokes(arc), (arc.sweep_rad * t).sin_cos());
-                return arc.center + start * cos + later * sin;
-            };
-            let (start, end) = (self.from - arc.center, self.to - arc.center);
-            let radius = start[u].hypot(start[v]) * (1.0 - t) + end[u].hypot(end[v]) * t;
-            let (sin, cos) = (start[v].atan2(start[u]) + arc.sweep_rad * t).sin_cos();
-            point[u] = arc.center[u] + radius * cos;
-            point[v] = arc.center[v] + radius * sin;
+        self.course().at(t)
+    }
+
+    /// For many points of one move.
+    #[inline]
+    pub fn course(&self) -> Course {
+        let bend = match &self.motion {
+            Motion::Arc(arc) => Some((*arc, self.bend(arc))),
+            _ => None,
+        };
+        Course {
+            from: self.from,
+            to: self.to,
+            bend,
         }
-        point
+    }
+
+    fn bend(&self, arc: &Arc) -> Bend {
+        let Some([u, v, _]) = arc.plane.map(Plane::axes) else {
+            return Bend::Tilted(self.spokes(arc));
+        };
+        let start = self.from - arc.center;
+        Bend::InPlane {
+            axes: [u, v],
+            radii: [self.from, self.to].map(|it| arc.radius_at(it)),
+            start_rad: start[v].atan2(start[u]),
+        }
     }
 
     #[inline]
     pub fn length_mm(&self) -> f64 {
-        match &self.motion {
-            Motion::Arc(arc) => self.length_around_mm(arc),
-            _ => (self.to - self.from).norm(),
-        }
+        self.motion.length_mm(self.from, self.to)
     }
 
     /// How many chords follow it to within `error_mm`.
@@ -400,22 +448,58 @@ impl Move {
     /// The ends of each of those chords.
     #[inline]
     pub fn chords(&self, error_mm: f64) -> impl Iterator<Item = [Point3<f64>; 2]> {
-        let (count, mut from) = (self.chord_count(error_mm), self.from);
+        let (count, course, mut from) = (self.chord_count(error_mm), self.course(), self.from);
         (1..=count).map(move |chord| {
             let to = match chord == count {
                 true => self.to,
-                false => self.point_at(f64::from(chord) / f64::from(count)),
+                false => course.at(f64::from(chord) / f64::from(count)),
             };
             [std::mem::replace(&mut from, to), to]
         })
     }
+}
 
-    fn length_around_mm(&self, arc: &Arc) -> f64 {
-        let around = (arc.radius_at(self.from) + arc.radius_at(self.to)) / 2.0 * arc.sweep_rad;
-        let rise = arc
-            .plane
-            .map(Plane::axes)
-            .map(|[.., up]| self.to[up] - self.from[up]);
-        around.hypot(rise.unwrap_or(0.0))
+/// Where a move goes. An arc's radius and height change evenly.
+pub struct Course {
+    from: Point3<f64>,
+    to: Point3<f64>,
+    bend: Option<(Arc, Bend)>,
+}
+
+enum Bend {
+    InPlane {
+        axes: [usize; 2],
+        radii: [f64; 2],
+        start_rad: f64,
+    },
+    Tilted([Vector3<f64>; 2]),
+}
+
+impl Course {
+    /// The point a fraction `t` of the way along.
+    #[inline(always)]
+    pub fn at(&self, t: f64) -> Point3<f64> {
+        let mut point = self.from + (self.to - self.from) * t;
+        match &self.bend {
+            None => {}
+            Some((arc, Bend::Tilted([start, later]))) => {
+                let (sin, cos) = (arc.sweep_rad * t).sin_cos();
+                point = arc.center + start * cos + later * sin;
+            }
+            &Some((
+                arc,
+                Bend::InPlane {
+                    axes: [u, v],
+                    radii,
+                    start_rad,
+                },
+            )) => {
+                let radius = radii[0] * (1.0 - t) + radii[1] * t;
+                let (sin, cos) = (start_rad + arc.sweep_rad * t).sin_cos();
+                point[u] = arc.center[u] + radius * cos;
+                point[v] = arc.center[v] + radius * sin;
+            }
+        }
+        point
     }
 }

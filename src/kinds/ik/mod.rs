@@ -188,7 +188,8 @@ fn targets(case: &Ik, sources: &mut Sources) -> Result<(Targets, Findings)> {
         .resolve(source.units)?
         .language(format)
         .open(input)?;
-    let targets = Targets::from_steps(&mut reader, keys).map_err(|it| it.in_file(input.name()))?;
+    let targets =
+        Targets::from_steps(reader.steps(), keys).map_err(|it| it.in_file(input.name()))?;
     let notes = reader.notes();
     sources.pin_beside(source, &fixture, &notes.other_files())?;
     let reading = Findings {

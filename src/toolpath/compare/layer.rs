@@ -3,7 +3,10 @@
 use super::piece::Piece;
 use super::pieces::Pieces;
 use crate::base::problem::Result;
-use crate::toolpath::stream::Stream;
+use crate::toolpath::stream::{BATCH, Stream};
+
+/// A layer is expected to be like the last, up to this many pieces.
+const MAX_RESERVED: usize = 1 << 14;
 
 /// The pieces of one run of moves with the same layer number.
 pub struct Layer {
@@ -20,37 +23,37 @@ pub fn layers(
     limit: usize,
     is_spatial: bool,
 ) -> Stream<Layer> {
-    // What ended the last layer.
-    let mut held: Option<Result<Piece>> = None;
+    let (mut batch, mut taken) = (Vec::new(), 0);
+    // The piece or the problem that ended the last layer, and how long that was.
+    let (mut first, mut problem, mut expected) = (None, None, 0);
     Box::new(std::iter::from_fn(move || {
-        let mut layer = match held.take().transpose() {
-            Ok(first) => Layer {
-                pieces: Vec::from_iter(first),
-                is_whole: true,
-            },
-            Err(problem) => return Some(Err(problem)),
+        let mut layer = Layer {
+            pieces: Vec::with_capacity(expected),
+            is_whole: true,
         };
-        // A plain loop, since each adapter would copy every piece.
-        for piece in pieces.by_ref() {
-            let is_next = |first: &Piece, piece: &Piece| !is_spatial && first.layer != piece.layer;
-            match piece {
-                Ok(piece) => match keeps(&piece) {
-                    Ok(false) => {}
-                    Ok(true) if layer.pieces.first().is_some_and(|it| is_next(it, &piece)) => {
-                        held = Some(Ok(piece))
-                    }
-                    Ok(true) if layer.pieces.len() < limit => layer.pieces.push(piece),
-                    Ok(true) => layer.is_whole = false,
-                    Err(problem) => held = Some(Err(problem)),
-                },
-                Err(problem) => held = Some(Err(problem)),
+        layer.pieces.extend(first.take());
+        loop {
+            if taken == batch.len() && problem.is_none() {
+                batch.clear();
+                (taken, problem) = (0, pieces.fill(&mut batch, BATCH).err());
             }
-            if held.is_some() {
-                break;
+            let Some(piece) = batch.get(taken) else { break };
+            taken += 1;
+            let is_next = |first: &Piece| !is_spatial && first.layer != piece.layer;
+            match keeps(piece) {
+                Ok(false) => {}
+                Ok(true) if layer.pieces.first().is_some_and(is_next) => {
+                    first = Some(piece.clone());
+                    break;
+                }
+                Ok(true) if layer.pieces.len() < limit => layer.pieces.push(piece.clone()),
+                Ok(true) => layer.is_whole = false,
+                Err(refusal) => (taken, problem) = (batch.len(), Some(refusal)),
             }
         }
+        expected = layer.pieces.len().min(MAX_RESERVED);
         match layer.pieces.is_empty() {
-            true => held.take()?.err().map(Err),
+            true => problem.take().map(Err),
             false => Some(Ok(layer)),
         }
     }))

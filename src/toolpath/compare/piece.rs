@@ -8,7 +8,7 @@ use super::departure::{Departure, Stretches};
 use super::rules::{ROUNDING, Rules};
 use crate::toolpath::posture::{Posture, Way};
 use crate::toolpath::segment::Segment;
-use crate::toolpath::step::{AxisSet, Command, Feature, Loss, Move};
+use crate::toolpath::step::{AxisSet, Feature, Instruction, Loss, Move};
 
 /// X, Y, Z, then A, B, C scaled by `Rules::mm_per_deg`.
 pub type Axes = Vector6<f64>;
@@ -46,7 +46,7 @@ pub enum Kind {
     /// Only under `moves`. Otherwise an arc is cut into linear pieces.
     Arc(Box<Move>),
     Home,
-    Command(Box<Command>),
+    Command(Arc<Instruction>),
     /// Marks a move that names an unknown axis. It may go far though it seems to go nowhere, and
     /// cannot be left out or cut.
     Arrival {

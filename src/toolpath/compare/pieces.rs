@@ -1,6 +1,7 @@
 //! Cuts a job into pieces, less what the rules ignore, and keeps track of what is known.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use nalgebra::Vector3;
 
@@ -9,10 +10,11 @@ use super::piece::{Axes, Kind, Piece};
 use super::rules::{Mode, Rules};
 use super::state::{State, hash_of};
 use crate::base::problem::Result;
+use crate::toolpath::posture::Way;
 use crate::toolpath::step::{
-    AxisSet, Command, CommandRole, Feature, Loss, Motion, Move, Setting, Step,
+    AxisSet, CommandRole, Course, Feature, Instruction, Loss, Motion, Move, Setting, Step,
 };
-use crate::toolpath::stream::Steps;
+use crate::toolpath::stream::{Steps, Stream};
 
 pub fn pieces(steps: Steps, rules: &Rules) -> Pieces {
     let axes = match rules.ignore.rotary {
@@ -20,7 +22,9 @@ pub fn pieces(steps: Steps, rules: &Rules) -> Pieces {
         false => AxisSet::ALL,
     };
     Pieces {
-        steps: Some(steps),
+        batches: Some(steps.into_batches()),
+        batch: Vec::new(),
+        taken: 0,
         rules: rules.clone(),
         mm_per_deg: rules.mm_per_deg(),
         gauge: FlowGauge::new(rules),
@@ -37,14 +41,14 @@ pub fn pieces(steps: Steps, rules: &Rules) -> Pieces {
         lost_by: Some((0, Loss::Position)),
         restated: None,
         has_restated: false,
-        waiting: None,
-        held: None,
     }
 }
 
 pub struct Pieces {
     /// `None` after the end.
-    steps: Option<Steps>,
+    batches: Option<Stream<Vec<Step>>>,
+    batch: Vec<Step>,
+    taken: usize,
     rules: Rules,
     mm_per_deg: f64,
     gauge: FlowGauge,
@@ -64,105 +68,113 @@ pub struct Pieces {
     /// Since a command that may have changed the modes, those that are stated again, and whether the
     /// next move is the first to rely on each.
     restated: Option<BTreeMap<&'static str, bool>>,
-    /// Some are, so a command that names them comes before it.
+    /// Some are, so a command that names them comes before that move.
     has_restated: bool,
-    /// The move that waits for that.
-    waiting: Option<Move>,
-    /// Comes next, after any chords.
-    held: Option<Piece>,
 }
 
 /// An arc that is being cut up.
 struct Chords {
-    arc: Move,
+    course: Course,
     whole: Piece,
     count: u32,
     done: u32,
-}
-
-impl Iterator for Pieces {
-    type Item = Result<Piece>;
-
-    #[inline]
-    fn next(&mut self) -> Option<Result<Piece>> {
-        loop {
-            if self.chords.is_some() || self.held.is_some() {
-                return self.next_chord().or_else(|| self.held.take()).map(Ok);
-            }
-            if let Some(step) = self.waiting.take() {
-                match self.of_move(&step) {
-                    Some(piece) => return Some(Ok(piece)),
-                    None => continue,
-                }
-            }
-            let piece = match self.steps.as_mut()?.next() {
-                Some(Ok(Step::Move(step))) if self.has_restated => self.of_restatement(step),
-                Some(Ok(Step::Move(ref step))) => self.of_move(step),
-                Some(Ok(Step::Command(command))) => self.of_command(command),
-                Some(Err(problem)) => {
-                    self.steps = None;
-                    return Some(Err(problem));
-                }
-                None => {
-                    self.steps = None;
-                    self.state.end();
-                    Some(self.standing(Kind::End))
-                }
-            };
-            if let Some(piece) = piece {
-                return Some(Ok(piece));
-            }
-        }
-    }
+    /// Follows the last.
+    arrival: Option<Piece>,
 }
 
 impl Pieces {
-    #[inline]
-    fn of_move(&mut self, step: &Move) -> Option<Piece> {
+    /// Adds pieces until `out` has `count`, or up to two more. False if the job was over.
+    ///
+    /// A piece is built where it stays, since copying one costs more than comparing it.
+    pub fn fill(&mut self, out: &mut Vec<Piece>, count: usize) -> Result<bool> {
+        let (mut batch, first) = (std::mem::take(&mut self.batch), out.len());
+        while out.len() < count {
+            if self.chords.is_some() {
+                self.add_chord(out);
+            } else if let Some(step) = batch.get(self.taken) {
+                self.taken += 1;
+                match step {
+                    Step::Move(step) => self.add_move(step, out),
+                    Step::Command(command) => {
+                        (self.line, self.layer) = (command.line, command.layer);
+                        self.add_command(&command.instruction, out);
+                    }
+                }
+            } else if let Some(mut batches) = self.batches.take() {
+                if let Some(next) = batches.next() {
+                    (batch, self.taken, self.batches) = (next?, 0, Some(batches));
+                } else {
+                    self.state.end();
+                    out.push(self.standing(Kind::End));
+                }
+            } else {
+                break;
+            }
+        }
+        self.batch = batch;
+        Ok(out.len() > first)
+    }
+
+    #[inline(always)]
+    fn add_move(&mut self, step: &Move, out: &mut Vec<Piece>) {
+        if self.has_restated {
+            self.add_restatement(out);
+        }
         let rotary = Vector3::from(step.rotary_deg) * self.mm_per_deg;
         let (from, to, at) = (step.from, step.to, self.at);
         (self.line, self.layer) = (step.line, step.layer);
-        let mut piece = Piece {
+        let length = step.length_mm();
+        let e = self.material(step, length);
+        let flow = self.gauge.measure(e, length, step.deposit);
+        let resumes_after = self.lost_by.take_if(|_| step.deposit || step.plunges);
+        let is_cut = matches!(step.motion, Motion::Arc(_)) && self.rules.mode != Mode::Moves;
+        let to = Axes::new(to.x, to.y, to.z, rotary.x, rotary.y, rotary.z);
+        out.push(Piece {
+            kind: match step.motion {
+                Motion::Rapid => Kind::Rapid,
+                Motion::Home => Kind::Home,
+                Motion::Arc(_) if !is_cut => Kind::Arc(Box::new(step.clone())),
+                Motion::Linear | Motion::Arc(_) => Kind::Linear,
+            },
             from: Axes::new(from.x, from.y, from.z, at.w, at.a, at.b),
-            to: Axes::new(to.x, to.y, to.z, rotary.x, rotary.y, rotary.z),
+            to,
+            e,
+            flow,
             feed_mm_min: step.feed_mm_min,
             feature: step.feature,
             deposit: step.deposit,
             plunges: step.plunges,
             named: step.named,
+            resumes_after,
             posture: step.posture.clone(),
-            ..self.standing(match step.motion {
-                Motion::Rapid => Kind::Rapid,
-                Motion::Home => Kind::Home,
-                Motion::Arc(_) if self.rules.mode == Mode::Moves => {
-                    Kind::Arc(Box::new(step.clone()))
-                }
-                Motion::Linear | Motion::Arc(_) => Kind::Linear,
-            })
-        };
-        let length = step.length_mm();
-        piece.e = self.material(step, length);
-        piece.flow = self.gauge.measure(piece.e, length, step.deposit);
-        if step.deposit || step.plunges {
-            piece.resumes_after = self.lost_by.take();
-        }
+            line: step.line,
+            layer: step.layer,
+            tool: self.tool,
+            unknown: self.unknown,
+            state: self.state.print,
+        });
+        self.at = to;
         let fixed = self.unknown.within(step.named);
-        let is_cut = matches!((&step.motion, &piece.kind), (Motion::Arc(_), Kind::Linear));
-        if fixed != AxisSet::NONE || is_cut || piece.is_joint() {
-            return self.of_rare_move(step, piece, fixed, is_cut);
+        let is_joint = step
+            .posture
+            .as_ref()
+            .is_some_and(|it| matches!(it.way, Way::Joint(_)));
+        if (fixed != AxisSet::NONE || is_cut || is_joint)
+            && let Some(piece) = out.pop()
+        {
+            self.add_rare_move(step, piece, fixed, is_cut, out);
         }
-        self.at = piece.to;
-        Some(piece)
     }
 
     #[inline(never)]
-    fn of_rare_move(
+    fn add_rare_move(
         &mut self,
         step: &Move,
         piece: Piece,
         fixed: AxisSet,
         is_cut: bool,
-    ) -> Option<Piece> {
+        out: &mut Vec<Piece>,
+    ) {
         self.unknown = match piece.is_joint() {
             true => self.axes,
             false => self.unknown.without(fixed),
@@ -173,25 +185,19 @@ impl Pieces {
         // A turn within a bead shows as such, and has its own tolerance.
         let turned = (3..6).filter(|axis| step.deposit && piece.from[*axis] != piece.to[*axis]);
         let fixed = fixed.without(turned.map(|axis| axis + 1).collect());
-        let arrival = (fixed != AxisSet::NONE).then(|| piece.arrival(fixed, arrival_at));
-        let whole = if is_cut {
+        let mut arrival = (fixed != AxisSet::NONE).then(|| piece.arrival(fixed, arrival_at));
+        out.extend(arrival.take_if(|_| step.deposit));
+        if is_cut {
             self.chords = Some(Chords {
-                arc: step.clone(),
+                course: step.course(),
                 count: step.chord_count(self.rules.chord_error_mm()),
                 whole: piece,
                 done: 0,
+                arrival,
             });
-            None
         } else {
-            Some(piece)
-        };
-        let first;
-        (first, self.held) = if step.deposit {
-            (arrival, whole)
-        } else {
-            (whole, arrival)
-        };
-        first
+            out.extend([piece].into_iter().chain(arrival));
+        }
     }
 
     /// `shape` sees neither feeds nor spindles. Where a machine has no E axis, those set the flow:
@@ -212,9 +218,8 @@ impl Pieces {
         sign * length_mm * seconds_per_mm * self.spindle
     }
 
-    fn of_command(&mut self, command: Command) -> Option<Piece> {
-        (self.line, self.layer) = (command.line, command.layer);
-        let is_passed_over = self.rules.ignore.passes_over(&command);
+    fn add_command(&mut self, command: &Arc<Instruction>, out: &mut Vec<Piece>) {
+        let is_passed_over = self.rules.ignore.passes_over(command);
         if command.loses != Loss::Nothing && !(is_passed_over && command.acts()) {
             self.unknown = self.axes;
             self.lost_by = Some((hash_of(&command.name) as u16, command.loses));
@@ -230,7 +235,7 @@ impl Pieces {
             }
         }
         if is_passed_over {
-            return None;
+            return;
         }
         for setting in &command.sets {
             match *setting {
@@ -240,48 +245,54 @@ impl Pieces {
                 _ => {}
             }
         }
-        self.state.apply(&command, self.tool, self.rules.mode);
-        Some(self.standing(Kind::Command(Box::new(command))))
+        self.state.apply(command, self.tool, self.rules.mode);
+        out.push(self.standing(Kind::Command(command.clone())));
     }
 
     /// Modes that are stated after a macro count, though they seem to change nothing.
     #[cold]
-    fn of_restatement(&mut self, next: Move) -> Option<Piece> {
-        (self.has_restated, self.waiting) = (false, Some(next));
+    fn add_restatement(&mut self, out: &mut Vec<Piece>) {
+        self.has_restated = false;
         let ways = self.restated.iter_mut().flatten();
         let ways: Vec<_> = ways
             .filter_map(|(way, is_new)| std::mem::take(is_new).then_some(*way))
             .collect();
-        self.of_command(Command {
-            line: self.line,
-            layer: self.layer,
+        let command = Arc::new(Instruction {
             name: "(stated after a macro)".into(),
             arguments: ways.join(", "),
             role: CommandRole::Process,
             sets: Vec::new(),
             loses: Loss::Nothing,
-        })
+        });
+        self.add_command(&command, out);
     }
 
-    fn next_chord(&mut self) -> Option<Piece> {
-        let chords = self.chords.as_mut()?;
+    fn add_chord(&mut self, out: &mut Vec<Piece>) {
+        let Some(chords) = &mut self.chords else {
+            return;
+        };
         chords.done += 1;
-        let mut chord = chords.whole.clone();
-        chords.whole.resumes_after = None;
-        chord.e /= f64::from(chords.count);
-        chord.from = self.at;
         let span = [chords.done - 1, chords.done].map(|it| f64::from(it) / f64::from(chords.count));
-        chord.posture = chord.posture.map(|it| it.part(span));
-        if chords.done < chords.count {
-            let t = span[1];
-            chord.to = chords.whole.at(t);
-            let point = chords.arc.point_at(t).coords;
-            chord.to.fixed_rows_mut::<3>(0).copy_from(&point);
-        } else {
-            self.chords = None;
+        let (whole, is_last) = (&mut chords.whole, chords.done == chords.count);
+        let to = match is_last {
+            true => whole.to,
+            false => {
+                let (point, turn) = (chords.course.at(span[1]), whole.at(span[1]));
+                Axes::new(point.x, point.y, point.z, turn.w, turn.a, turn.b)
+            }
+        };
+        out.push(Piece {
+            kind: Kind::Linear,
+            from: std::mem::replace(&mut self.at, to),
+            to,
+            e: whole.e / f64::from(chords.count),
+            resumes_after: whole.resumes_after.take(),
+            posture: whole.posture.as_ref().map(|it| it.part(span)),
+            ..*whole
+        });
+        if is_last {
+            out.extend(self.chords.take().and_then(|it| it.arrival));
         }
-        self.at = chord.to;
-        Some(chord)
     }
 
     fn standing(&self, kind: Kind) -> Piece {

@@ -5,7 +5,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::base::problem::{Problem, Result};
-use crate::toolpath::step::{Command, DRAWING_ERROR_MM};
+use crate::toolpath::step::{Command, DRAWING_ERROR_MM, Instruction};
 
 // From the strictest to the most forgiving. What is said of each is shown in the schema.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Default, Deserialize, JsonSchema)]
@@ -115,7 +115,7 @@ impl Ignore {
             .collect()
     }
 
-    pub fn passes_over(&self, command: &Command) -> bool {
+    pub fn passes_over(&self, command: &Instruction) -> bool {
         !command.acts()
             || self.commands
             || self

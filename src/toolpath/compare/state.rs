@@ -2,9 +2,10 @@
 
 use std::collections::BTreeMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
+use std::sync::Arc;
 
 use super::rules::Mode;
-use crate::toolpath::step::{Command, CommandRole, Setting};
+use crate::toolpath::step::{CommandRole, Instruction, Setting};
 
 /// No machine has this many settings. Further ones add up, as if they had no name.
 const MAX_ENTRIES: usize = 10_000;
@@ -16,10 +17,13 @@ const LAST_UNKNOWN: &str = " last unknown";
 
 /// Whether slicers set this for each bead, so that between beads it depends on their order.
 pub fn is_set_for_each_bead(key: &str) -> bool {
-    matches!(
-        key.split(':').next(),
-        Some("object" | "acceleration" | "jerk" | "retraction")
-    )
+    let is_it = |name: &&str| {
+        key.strip_prefix(*name)
+            .is_some_and(|rest| rest.is_empty() || rest.starts_with(':'))
+    };
+    ["object", "acceleration", "jerk", "retraction"]
+        .iter()
+        .any(is_it)
 }
 
 #[derive(Debug, Clone, Default)]
@@ -38,10 +42,8 @@ pub struct State {
 #[derive(Debug, Clone)]
 struct Entry {
     hash: u64,
-    /// The text of the command that set it.
-    said: String,
-    /// It counts even where no bead follows.
-    lasts: bool,
+    /// The command that set it.
+    said: Arc<Instruction>,
 }
 
 pub fn hash_of(value: impl Hash) -> u64 {
@@ -51,11 +53,12 @@ pub fn hash_of(value: impl Hash) -> u64 {
 }
 
 /// Whether each use counts, and its place among the others.
-fn adds_up(command: &Command) -> bool {
+fn adds_up(command: &Instruction) -> bool {
     is_lasting(command) && command.sets.is_empty()
 }
 
-fn is_lasting(command: &Command) -> bool {
+/// Whether what it sets counts even where no bead follows.
+fn is_lasting(command: &Instruction) -> bool {
     matches!(
         command.role,
         CommandRole::Geometry | CommandRole::Unmodelled
@@ -64,7 +67,7 @@ fn is_lasting(command: &Command) -> bool {
 
 impl State {
     /// Takes in what `mode` counts of a command that comes while `tool` is in use.
-    pub fn apply(&mut self, command: &Command, tool: u16, mode: Mode) {
+    pub fn apply(&mut self, command: &Arc<Instruction>, tool: u16, mode: Mode) {
         use CommandRole::*;
         let text = || command.text();
         match (command.role, mode) {
@@ -86,7 +89,7 @@ impl State {
         if command.role == Unknown {
             // It may set something, or end what the one before it began, or be a toggle.
             let last = self.entries.get(LAST_UNKNOWN);
-            let is_repeated = last.is_some_and(|last| last.said == text());
+            let is_repeated = last.is_some_and(|last| last.said.text() == text());
             self.repeats = if is_repeated { self.repeats + 1 } else { 0 };
             self.set(LAST_UNKNOWN, Some(hash_of((text(), self.repeats))), command);
             let value = (!command.arguments.is_empty()).then(|| hash_of(&command.arguments));
@@ -110,18 +113,22 @@ impl State {
         }
     }
 
-    fn set(&mut self, key: &str, value: Option<u64>, command: &Command) {
-        if let Some(old) = self.entries.remove(key) {
-            self.add_to_prints(key, old.hash.wrapping_neg(), old.lasts);
+    fn set(&mut self, key: &str, value: Option<u64>, command: &Arc<Instruction>) {
+        let new = value.map(|value| Entry {
+            hash: hash_of((key, value)),
+            said: command.clone(),
+        });
+        if let Some(new) = &new {
+            self.add_to_prints(key, new.hash, is_lasting(command));
         }
-        if let Some(value) = value {
-            let entry = Entry {
-                hash: hash_of((key, value)),
-                said: command.text(),
-                lasts: is_lasting(command),
-            };
-            self.add_to_prints(key, entry.hash, entry.lasts);
-            self.entries.insert(key.to_owned(), entry);
+        let old = match (new, self.entries.get_mut(key)) {
+            (Some(new), Some(old)) => Some(std::mem::replace(old, new)),
+            (Some(new), None) => self.entries.insert(key.to_owned(), new),
+            (None, Some(_)) => self.entries.remove(key),
+            (None, None) => None,
+        };
+        if let Some(old) = old {
+            self.add_to_prints(key, old.hash.wrapping_neg(), is_lasting(&old.said));
         }
     }
 
@@ -142,7 +149,7 @@ impl State {
 
     /// Keeps only what counts once the job is over.
     pub fn end(&mut self) {
-        self.entries.retain(|_, entry| entry.lasts);
+        self.entries.retain(|_, entry| is_lasting(&entry.said));
         self.print = self.lasting_print;
     }
 
@@ -154,7 +161,7 @@ impl State {
         let mut pairs = Vec::new();
         for key in keys {
             let [a, b] = states.map(|state| state.entries.get(key));
-            let pair = [a, b].map(|entry| entry.map(|it| it.said.clone()));
+            let pair = [a, b].map(|entry| entry.map(|it| it.said.text()));
             let is_echo = key.starts_with(' ') && pair[0] == pair[1] && !pairs.is_empty();
             if a.map(|it| it.hash) != b.map(|it| it.hash) && !is_echo && !pairs.contains(&pair) {
                 pairs.push(pair);

@@ -13,7 +13,7 @@ use crate::toolpath::compare::rules::{Mode, Rules};
 use crate::toolpath::compare::state::State;
 use crate::toolpath::compare::{agree, first_mismatch};
 use crate::toolpath::job::{Job, for_both, steps_of};
-use crate::toolpath::step::{Command, Feature, Step};
+use crate::toolpath::step::{Feature, Step};
 use crate::toolpath::stream::Steps;
 
 /// More edits than this are no longer one change.
@@ -243,14 +243,13 @@ fn neighbour(job: &Job, line: u64, is_end: bool) -> Result<Neighbour> {
 }
 
 fn edited(steps: Steps, side: usize, edits: Vec<Edit>) -> Steps {
-    Box::new(steps.filter_map(move |mut step| {
-        let original = match &step {
-            Ok(Step::Move(step)) => (step.feed_mm_min, String::new()),
-            Ok(Step::Command(command)) => (0.0, command.text()),
-            Err(_) => return Some(step),
+    steps.edited(move |step| {
+        let (feed, text) = match &step {
+            Step::Move(step) => (step.feed_mm_min, String::new()),
+            Step::Command(command) => (0.0, command.text()),
         };
         for edit in &edits {
-            match (edit, &mut step) {
+            match (edit, &mut *step) {
                 (
                     Edit::Code {
                         side: own,
@@ -258,31 +257,25 @@ fn edited(steps: Steps, side: usize, edits: Vec<Edit>) -> Steps {
                         said,
                         ..
                     },
-                    Ok(Step::Command(it)),
-                ) if (*own, *line) == (side, it.line) && said.text == original.1 => return None,
+                    Step::Command(it),
+                ) if (*own, *line) == (side, it.line) && said.text == text => return false,
                 _ if side == 1 => {}
-                (Edit::Feed(feature, [before, after]), Ok(Step::Move(it)))
-                    if (it.feature, original.0) == (*feature, *before) =>
+                (Edit::Feed(feature, [before, after]), Step::Move(it))
+                    if (it.feature, feed) == (*feature, *before) =>
                 {
                     it.feed_mm_min = *after
                 }
-                (Edit::Flow { factor }, Ok(Step::Move(it))) if it.deposit && it.layer > 0 => {
+                (Edit::Flow { factor }, Step::Move(it)) if it.deposit && it.layer > 0 => {
                     it.e *= factor
                 }
-                (Edit::Command([before, after]), Ok(Step::Command(it)))
-                    if before.text == original.1 =>
-                {
-                    *it = Command {
-                        line: it.line,
-                        layer: it.layer,
-                        ..after.command.clone()
-                    }
+                (Edit::Command([before, after]), Step::Command(it)) if before.text == text => {
+                    it.instruction = after.command.clone()
                 }
                 _ => {}
             }
         }
-        Some(step)
-    }))
+        true
+    })
 }
 
 /// Finds the commands behind a difference of state, where no command is known to differ.
@@ -297,7 +290,7 @@ fn name_states(divergence: &mut Divergence) -> Result<()> {
         {
             let states = for_both(|side| {
                 let mut pieces = pieces(jobs[side].steps()?, &rules);
-                while pieces.state.print != prints[side] && pieces.next().transpose()?.is_some() {}
+                while pieces.state.print != prints[side] && pieces.fill(&mut Vec::new(), 1)? {}
                 Ok(pieces.state)
             })?;
             *commands = State::differences([&states[0], &states[1]]);

@@ -138,21 +138,21 @@ fn mirrored_in_place(divergence: &Divergence) -> Result<Option<Story>> {
 /// Makes beads of just the moves that shape the part. Start and end code stays where it is when a
 /// part moves; a mill shapes its part with every feed move.
 fn part(steps: Steps, is_cutting: bool) -> Steps {
-    Box::new(steps.map(move |mut step| {
-        if let Ok(Step::Move(step)) = &mut step {
+    steps.edited(move |step| {
+        if let Step::Move(step) = step {
             step.deposit = match is_cutting {
                 true => matches!(step.motion, Motion::Linear | Motion::Arc(_)),
                 false => step.deposit && step.layer > 0,
             };
         }
-        step
-    }))
+        true
+    })
 }
 
 /// Every point times `linear`, plus `shift`. Arcs become chords, which need no turning.
 fn mapped(steps: Steps, linear: Matrix3<f64>, shift: Vector3<f64>, rules: &Rules) -> Steps {
     let error_mm = rules.chord_error_mm() / linear.amax();
-    Box::new(steps.flat_map(move |step| {
+    let chords = steps.flat_map(move |step| {
         let count = match &step {
             Ok(Step::Move(step)) => step.chord_count(error_mm),
             _ => 1,
@@ -175,5 +175,6 @@ fn mapped(steps: Steps, linear: Matrix3<f64>, shift: Vector3<f64>, rules: &Rules
                 ..*whole
             }))
         })
-    }))
+    });
+    Steps::of(chords)
 }

@@ -4,7 +4,7 @@ use std::f64::consts::PI;
 
 use nalgebra::{Point2, Vector2};
 
-use crate::toolpath::step::{Motion, Move};
+use crate::toolpath::step::{Course, Motion, Move};
 
 /// A move with less in the plane goes straight up or down, and heads nowhere.
 const MIN_HEADING: f64 = 1e-12;
@@ -53,22 +53,24 @@ impl Heights {
         let is_near = |height: &f64| (step.from.z - height).abs() <= MIN_STEP_MM;
         let Some(height) = self.height.filter(is_near) else {
             let climbs = (step.to.z - step.from.z).abs() > MIN_STEP_MM;
-            self.turn = climbs.then(|| Turn::starting(step, step.from.xy()));
+            self.turn = climbs.then(|| Turn::starting(&Stroke::of(step), step.from.xy()));
             (self.height, self.drifting) = (Some(step.to.z), None);
             self.goes_by_restating = false;
             return Rise::Jump;
         };
         if let Some(turn) = &mut self.turn {
             self.height = Some(step.to.z);
+            let stroke = Stroke::of(step);
+            let swing_rad = turn.swing_into(&stroke);
             let next_start = match self.goes_by_restating {
                 true => is_restated.then(|| step.from.xy()),
-                false => turn.closes_at(step),
+                false => turn.closes_at(&stroke, swing_rad),
             };
             if let Some(start) = next_start {
-                *turn = Turn::starting(step, start);
+                *turn = Turn::starting(&stroke, start);
                 return Rise::Turn;
             }
-            turn.follow(step);
+            turn.follow(&stroke, swing_rad);
             if turn.has_levelled_out() {
                 self.turn = None;
             }
@@ -83,8 +85,11 @@ impl Heights {
             return Rise::Same;
         }
         match &mut self.drifting {
-            Some(turn) => turn.follow(step),
-            None => self.drifting = Some(Turn::starting(step, step.from.xy())),
+            Some(turn) => {
+                let stroke = Stroke::of(step);
+                turn.follow(&stroke, turn.swing_into(&stroke));
+            }
+            None => self.drifting = Some(Turn::starting(&Stroke::of(step), step.from.xy())),
         }
         if drift < MIN_STEP_MM {
             return Rise::Undecided;
@@ -107,34 +112,31 @@ struct Turn {
 }
 
 impl Turn {
-    fn starting(step: &Move, start: Point2<f64>) -> Self {
+    fn starting(stroke: &Stroke, start: Point2<f64>) -> Self {
         let mut turn = Self {
             start,
-            heading: heading(step, 0.0),
+            heading: stroke.headings[0],
             swing_rad: 0.0,
             farthest_mm: 0.0,
             rise_mm: 0.0,
             length_mm: 0.0,
             level_mm: 0.0,
         };
-        turn.follow(step);
+        turn.follow(stroke, turn.swing_into(stroke));
         turn
     }
 
-    fn swing_into(&self, step: &Move) -> f64 {
-        let next = heading(step, 0.0);
-        self.swing_rad + self.heading.perp(&next).atan2(self.heading.dot(&next))
+    fn swing_into(&self, stroke: &Stroke) -> f64 {
+        let next = &stroke.headings[0];
+        self.swing_rad + self.heading.perp(next).atan2(self.heading.dot(next))
     }
 
-    fn follow(&mut self, step: &Move) {
-        let (length, rise) = (step.length_mm(), (step.to.z - step.from.z).abs());
-        self.swing_rad = self.swing_into(step);
-        if let Motion::Arc(arc) = step.motion {
-            self.swing_rad += arc.sweep_rad;
-        }
-        self.heading = heading(step, 1.0 - TANGENT_SPAN);
-        let away = |t| (step.point_at(t).xy() - self.start).norm();
-        self.farthest_mm = self.farthest_mm.max(away(0.5)).max(away(1.0));
+    /// `swing_rad` is [`Self::swing_into`] the stroke.
+    fn follow(&mut self, stroke: &Stroke, swing_rad: f64) {
+        let (length, rise) = (stroke.length_mm, stroke.rise_mm);
+        (self.swing_rad, self.heading) = (swing_rad + stroke.sweep_rad, stroke.headings[1]);
+        let [middle, end] = stroke.passes.map(|point| (point - self.start).norm());
+        self.farthest_mm = self.farthest_mm.max(middle).max(end);
         self.rise_mm += rise;
         self.length_mm += length;
         self.level_mm = if rise < LEVEL_MM {
@@ -144,16 +146,15 @@ impl Turn {
         };
     }
 
-    /// Where the next turn starts, if it does so with `step`.
-    fn closes_at(&self, step: &Move) -> Option<Point2<f64>> {
-        let (from, ahead) = (
-            step.from.xy(),
-            heading(step, 0.0).try_normalize(MIN_HEADING)?,
-        );
-        let along = (self.start - from).dot(&ahead);
-        let is_near = (self.start - from).norm() < self.farthest_mm / 2.0;
-        (self.swing_into(step).abs() > MIN_TURN_RAD && is_near && along < step.length_mm() / 2.0)
-            .then(|| from + ahead * along)
+    /// Where the next turn starts, if it does so with `stroke`.
+    fn closes_at(&self, stroke: &Stroke, swing_rad: f64) -> Option<Point2<f64>> {
+        let to_start = self.start - stroke.from;
+        if swing_rad.abs() <= MIN_TURN_RAD || to_start.norm() >= self.farthest_mm / 2.0 {
+            return None;
+        }
+        let ahead = stroke.headings[0].try_normalize(MIN_HEADING)?;
+        let along = to_start.dot(&ahead);
+        (along < stroke.length_mm / 2.0).then(|| stroke.from + ahead * along)
     }
 
     /// Rounding leaves short level stretches in a spiral; this one is too long for that.
@@ -162,6 +163,38 @@ impl Turn {
     }
 }
 
-fn heading(step: &Move, t: f64) -> Vector2<f64> {
-    (step.point_at(t + TANGENT_SPAN) - step.point_at(t)).xy()
+/// A move as seen from above.
+struct Stroke {
+    from: Point2<f64>,
+    /// Its middle and its end.
+    passes: [Point2<f64>; 2],
+    /// At its start and at its end.
+    headings: [Vector2<f64>; 2],
+    sweep_rad: f64,
+    length_mm: f64,
+    rise_mm: f64,
+}
+
+impl Stroke {
+    #[inline(always)]
+    fn of(step: &Move) -> Self {
+        let course = step.course();
+
+        Self {
+            from: step.from.xy(),
+            passes: [course.at(0.5).xy(), course.at(1.0).xy()],
+            headings: [heading(&course, 0.0), heading(&course, 1.0 - TANGENT_SPAN)],
+            sweep_rad: match step.motion {
+                Motion::Arc(arc) => arc.sweep_rad,
+                _ => 0.0,
+            },
+            length_mm: step.length_mm(),
+            rise_mm: (step.to.z - step.from.z).abs(),
+        }
+    }
+}
+
+#[inline(always)]
+fn heading(course: &Course, t: f64) -> Vector2<f64> {
+    (course.at(t + TANGENT_SPAN) - course.at(t)).xy()
 }

@@ -21,13 +21,21 @@ pub struct FirstBeads(Vec<Move>);
 impl FirstBeads {
     /// Takes the steps whose layer is final, for as long as `admits` their index and layer.
     pub fn take_from(&mut self, layers: &mut Layers, mut admits: impl FnMut(u64, u32) -> bool) {
-        while let Some((index, step)) = layers.front()
-            && admits(index, step.layer())
-        {
-            match layers.pop() {
-                Some(Step::Move(step)) if step.deposit && step.layer > 0 => self.0.push(step),
-                _ => {}
-            }
+        let (first, steps) = layers.settled();
+        let admitted = (first..)
+            .zip(steps)
+            .take_while(|(index, step)| admits(*index, step.layer()));
+        let count = admitted.count();
+        if count > 0 {
+            self.0.extend(
+                layers
+                    .take(count)
+                    .into_iter()
+                    .filter_map(|step| match step {
+                        Step::Move(step) if step.deposit && step.layer > 0 => Some(step),
+                        _ => None,
+                    }),
+            );
         }
     }
 

@@ -3,10 +3,8 @@
 //! What follows a deposition may prove to be end code, or the way to the next layer, so it is held
 //! until the next deposition shows which.
 
-use std::collections::VecDeque;
-
 use super::heights::{self, Heights, Rise};
-use crate::toolpath::step::{Motion, Move, Step};
+use crate::toolpath::step::{Motion, Step};
 
 /// Bounds memory. Beyond it, held steps stay in the layer they follow.
 const MAX_HELD: usize = 20_000;
@@ -15,14 +13,15 @@ const STEP_BYTES: usize = 128;
 
 #[derive(Default)]
 pub struct Layers {
-    queue: VecDeque<Step>,
+    queue: Vec<Step>,
     /// How many at the front of the queue have their final layer.
     settled: usize,
     /// How many come up to and with the last deposition.
     deposited: usize,
     /// In steps; a long command counts as several.
     held_weight: usize,
-    popped: u64,
+    /// How many have left the queue.
+    taken: u64,
     count: u32,
     has_deposited: bool,
     /// The slicer has hinted that its last layer may be over.
@@ -52,7 +51,7 @@ impl Layers {
 
     /// How many steps have gone in.
     pub fn pushed(&self) -> u64 {
-        self.popped + self.queue.len() as u64
+        self.taken + self.queue.len() as u64
     }
 
     /// The file marks the start of a layer. From now on only marks start one.
@@ -67,10 +66,16 @@ impl Layers {
         self.closed = closed && self.heights.is_none();
     }
 
-    /// Inlined, as copying steps took a quarter of the time of reading.
+    /// Inlined, so that a step is built where it stays: copying steps took a quarter of the time.
     #[inline(always)]
-    pub fn push(&mut self, mut step: Step) {
-        let (rise, weight) = match (&step, &mut self.heights) {
+    pub fn push(&mut self, step: Step) {
+        self.queue.push(step);
+        self.place(self.queue.len() - 1);
+    }
+
+    #[inline(always)]
+    fn place(&mut self, last: usize) {
+        let (rise, weight) = match (&self.queue[last], &mut self.heights) {
             (Step::Move(step), None) if step.deposit && !self.closed => (Some(Rise::Same), 1),
             (Step::Move(step), Some(heights))
                 if step.deposit && step.line > self.start_code_lines =>
@@ -86,12 +91,11 @@ impl Layers {
             (Step::Command(command), _) => (None, 1 + command.arguments.len() / STEP_BYTES),
         };
         match rise {
-            Some(Rise::Jump) => self.begin_layer(self.start_of_approach()),
+            Some(Rise::Jump) => self.begin_layer(self.start_of_approach(last)),
             Some(Rise::Turn) => self.begin_layer(self.settled),
             _ => {}
         }
-        set_layer(&mut step, self.count);
-        self.queue.push_back(step);
+        set_layer(&mut self.queue[last], self.count);
         self.held_weight += weight;
         if rise.is_some() {
             (self.has_deposited, self.deposited) = (true, self.queue.len());
@@ -105,43 +109,29 @@ impl Layers {
         }
     }
 
-    /// The step just pushed, if it deposits, and if one like it would tell nothing new about layers
-    /// and so need not be pushed.
-    #[inline]
-    pub fn last_deposit(&self) -> Option<&Move> {
-        match self.queue.back()? {
-            Step::Move(step) if step.deposit && self.heights.is_none() && !self.closed => {
-                Some(step)
-            }
-            _ => None,
-        }
+    pub fn last(&self) -> Option<&Step> {
+        self.queue.last()
     }
 
+    /// The steps whose layer is final, and how many came before them.
     #[inline]
-    pub fn is_empty(&self) -> bool {
-        self.queue.is_empty()
+    pub fn settled(&self) -> (u64, &[Step]) {
+        (self.taken, &self.queue[..self.settled])
     }
 
-    /// The next step whose layer is final, and how many came before it.
-    #[inline]
-    pub fn front(&self) -> Option<(u64, &Step)> {
-        let step = self.queue.front().filter(|_| self.settled > 0)?;
-        Some((self.popped, step))
-    }
-
-    /// Takes [`Self::front`] away.
-    #[inline(always)]
-    pub fn pop(&mut self) -> Option<Step> {
-        self.settled = self.settled.checked_sub(1)?;
-        self.deposited -= 1;
-        self.popped += 1;
-        self.queue.pop_front()
+    /// The first `count` of [`Self::settled`].
+    pub fn take(&mut self, count: usize) -> Vec<Step> {
+        let mut rest = Vec::with_capacity(self.queue.len().next_power_of_two());
+        rest.extend(self.queue.drain(count..));
+        self.taken += count as u64;
+        (self.settled, self.deposited) = (self.settled - count, self.deposited - count);
+        std::mem::replace(&mut self.queue, rest)
     }
 
     /// The file is over, so what follows its last deposition is end code.
     pub fn finish(&mut self) {
-        self.queue
-            .range_mut(self.deposited..)
+        self.queue[self.deposited..]
+            .iter_mut()
             .for_each(|step| set_layer(step, 0));
         self.settle();
     }
@@ -153,15 +143,15 @@ impl Layers {
 
     fn begin_layer(&mut self, start: usize) {
         self.count = self.count.saturating_add(1);
-        self.queue
-            .range_mut(start..)
+        self.queue[start..]
+            .iter_mut()
             .for_each(|step| set_layer(step, self.count));
     }
 
     /// Where the way to a new height starts: with the first change of height after the layer below,
     /// or for the first layer after the last homing or process command.
-    fn start_of_approach(&self) -> usize {
-        let mut held = self.queue.range(self.deposited..);
+    fn start_of_approach(&self, arrival: usize) -> usize {
+        let mut held = self.queue[self.deposited..arrival].iter();
         let offset = if self.count == 0 {
             let sets_up = |step: &Step| match step {
                 Step::Move(step) => step.deposit || step.motion == Motion::Home,

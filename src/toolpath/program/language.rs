@@ -42,7 +42,7 @@ impl<D: Dialect> Language for Program<D> {
         let mut own = Some(bundle::unpacked(input)?);
         if file > 0 {
             let mut reader = self.open(input)?;
-            reader.observe_all(&mut |_| {})?;
+            reader.observe_all(|_| {})?;
             own = reader.notes().called_files.into_iter().nth(file - 1);
         }
         let lines = own

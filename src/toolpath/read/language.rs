@@ -70,15 +70,16 @@ impl AllowList for NamedCommands {
     }
 
     fn observe(&mut self, step: Option<&Step>, unlisted: &mut dyn FnMut(u64, &str)) {
-        let Some(Step::Command(Command { name, line, .. })) = step else {
+        let Some(Step::Command(command)) = step else {
             return;
         };
+        let name = &command.name;
         let allows = |it: &String| {
             it.strip_suffix('*')
                 .map_or(it == name, |start| name.starts_with(start))
         };
         if !self.0.iter().any(allows) {
-            unlisted(*line, name);
+            unlisted(command.line, name);
         }
     }
 }

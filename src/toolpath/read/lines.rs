@@ -120,20 +120,6 @@ impl Lines {
         Ok(Some((self.number, without_bom(line))))
     }
 
-    /// The next lines, as far as they happen to be at hand.
-    #[inline]
-    pub fn ahead(&mut self) -> &[u8] {
-        self.finish_line_end();
-        &self.buffer[self.start..self.end]
-    }
-
-    /// Passes over one line of [`Self::ahead`], which with its LF is `length` bytes long.
-    #[inline]
-    pub fn skip(&mut self, length: usize) {
-        self.start += length;
-        self.number += 1;
-    }
-
     /// Takes the LF of a CRLF.
     #[inline]
     fn finish_line_end(&mut self) {

@@ -1,11 +1,11 @@
 //! The steps of one file in any language, each with its layer, streamed in constant memory.
 
 use crate::base::input::Input;
-use crate::base::problem::Result;
+use crate::base::problem::{Problem, Result};
 use crate::base::text::{first_of, printable};
 use crate::toolpath::layering::Layers;
 use crate::toolpath::step::Step;
-use crate::toolpath::stream::Steps;
+use crate::toolpath::stream::{BATCH, Steps};
 
 /// What a language writes to get a [`Reader`]: it runs a file, and hands over steps and layer marks.
 pub trait Interpreter: Send + 'static {
@@ -14,12 +14,6 @@ pub trait Interpreter: Send + 'static {
 
     /// Runs a little more of the file, such as one line. False at the end.
     fn read_on(&mut self) -> Result<bool>;
-
-    /// The fast path, asked after each step: the next one, if it only carries on the bead of
-    /// [`Layers::last_deposit`] and no step is held.
-    fn continue_bead(&mut self) -> Option<&Step> {
-        None
-    }
 
     /// May refuse a step now that its layer is known. `index` is what [`Layers::pushed`] was.
     fn admit(&mut self, index: u64, layer: u32) -> Result<()>;
@@ -61,15 +55,9 @@ impl Notes {
     }
 }
 
-pub type AtEnd = Box<dyn FnOnce(&dyn Reader) -> Result<()> + Send>;
-
-/// Ends after the first problem. Each way through it costs one indirect call a step.
-pub trait Reader: Iterator<Item = Result<Step>> + Send {
-    /// Shows each step to `observe` where it lies, which is quicker than iterating.
-    fn observe_all(&mut self, observe: &mut dyn FnMut(&Step)) -> Result<()>;
-
-    /// The steps, and after them the problem that `at_end` finds, if any.
-    fn into_steps(self: Box<Self>, at_end: AtEnd) -> Steps;
+pub trait Reader: Send {
+    /// `None` at the end, and after a problem.
+    fn next_batch(&mut self) -> Option<Result<Vec<Step>>>;
 
     /// Whether any step so far has taken the tool somewhere.
     fn has_moved(&self) -> bool;
@@ -78,18 +66,48 @@ pub trait Reader: Iterator<Item = Result<Step>> + Send {
     fn notes(&self) -> Notes;
 }
 
+impl dyn Reader {
+    pub fn observe_all(&mut self, mut observe: impl FnMut(&Step)) -> Result<()> {
+        while let Some(batch) = self.next_batch() {
+            batch?.iter().for_each(&mut observe);
+        }
+        Ok(())
+    }
+
+    pub fn steps(&mut self) -> impl Iterator<Item = Result<Step>> {
+        std::iter::from_fn(|| self.next_batch()).flat_map(|batch| {
+            let problem = batch.as_ref().err().cloned();
+            batch.into_iter().flatten().map(Ok).chain(problem.map(Err))
+        })
+    }
+
+    /// The steps, and after them the problem that `at_end` finds, if any.
+    pub fn into_steps(
+        mut self: Box<Self>,
+        at_end: impl FnOnce(&Self) -> Result<()> + Send + 'static,
+    ) -> Steps {
+        let mut at_end = Some(at_end);
+        Steps::new(std::iter::from_fn(move || match self.next_batch() {
+            Some(batch) => Some(batch.inspect_err(|_| at_end = None)),
+            None => at_end.take()?(&*self).err().map(Err),
+        }))
+    }
+}
+
 pub struct Layered<I> {
     input: Input,
     interpreter: I,
     state: State,
+    /// The next batch is so many of the settled steps.
+    admitted: usize,
     has_moved: bool,
 }
 
-#[derive(PartialEq)]
 enum State {
     Reading,
     Draining,
-    Failed,
+    /// With the problem that is yet to follow the steps.
+    Over(Option<Problem>),
 }
 
 impl<I: Interpreter> Layered<I> {
@@ -98,38 +116,26 @@ impl<I: Interpreter> Layered<I> {
             input: input.clone(),
             interpreter,
             state: State::Reading,
+            admitted: 0,
             has_moved: false,
         }
     }
 
-    /// Reads until a step's layer is final, and shows that step. `false` at the end.
-    #[inline]
-    fn advance(&mut self, observe: impl FnOnce(&Step)) -> Result<bool> {
-        if self.state == State::Failed {
-            return Ok(false);
-        }
-        self.read_to_step(observe).map_err(|problem| {
-            self.state = State::Failed;
-            problem.in_file(self.input.name())
-        })
-    }
-
-    #[inline]
-    fn read_to_step(&mut self, observe: impl FnOnce(&Step)) -> Result<bool> {
+    fn fill(&mut self) -> Result<()> {
         loop {
-            if let Some((index, step)) = self.interpreter.layers().front() {
+            let (first, settled) = self.interpreter.layers().settled();
+            if let Some(step) = settled.get(self.admitted) {
                 self.has_moved = self.has_moved || goes_somewhere(step);
                 let layer = step.layer();
-                self.interpreter.admit(index, layer)?;
-                if let Some((_, step)) = self.interpreter.layers().front() {
-                    observe(step);
-                }
-                return Ok(true);
-            }
-            if self.state == State::Draining {
-                return self.interpreter.conclude().map(|()| false);
-            }
-            if !self.interpreter.read_on()? {
+                self.interpreter
+                    .admit(first + self.admitted as u64, layer)?;
+                self.admitted += 1;
+            } else if matches!(self.state, State::Draining) {
+                self.state = State::Over(None);
+                return self.interpreter.conclude();
+            } else if self.admitted >= BATCH {
+                return Ok(());
+            } else if !self.interpreter.read_on()? {
                 self.state = State::Draining;
                 self.interpreter.layers().finish();
             }
@@ -141,42 +147,17 @@ fn goes_somewhere(step: &Step) -> bool {
     matches!(step, Step::Move(step) if step.length_mm() > 0.0 || step.rotary_deg != [0.0; 3] || step.posture.as_ref().is_some_and(|it| it.is_placed()))
 }
 
-impl<I: Interpreter> Iterator for Layered<I> {
-    type Item = Result<Step>;
-
-    #[inline]
-    fn next(&mut self) -> Option<Self::Item> {
-        if let Some(Step::Move(step)) = self.interpreter.continue_bead() {
-            return Some(Ok(Step::Move(step.clone())));
-        }
-        match self.advance(|_| {}) {
-            Ok(true) => self.interpreter.layers().pop().map(Ok),
-            Ok(false) => None,
-            Err(problem) => Some(Err(problem)),
-        }
-    }
-}
-
 impl<I: Interpreter> Reader for Layered<I> {
-    fn observe_all(&mut self, observe: &mut dyn FnMut(&Step)) -> Result<()> {
-        while self.advance(&mut *observe)? {
-            self.interpreter.layers().pop();
-            while let Some(step) = self.interpreter.continue_bead() {
-                observe(step);
-            }
+    fn next_batch(&mut self) -> Option<Result<Vec<Step>>> {
+        if matches!(self.state, State::Reading)
+            && let Err(problem) = self.fill()
+        {
+            self.state = State::Over(Some(problem.in_file(self.input.name())));
         }
-        Ok(())
-    }
-
-    fn into_steps(self: Box<Self>, at_end: AtEnd) -> Steps {
-        let (mut reader, mut at_end) = (*self, Some(at_end));
-        Box::new(std::iter::from_fn(move || {
-            let step = reader.next();
-            if step.is_none() && reader.state != State::Failed {
-                return at_end.take()?(&reader).err().map(Err);
-            }
-            step
-        }))
+        match (std::mem::take(&mut self.admitted), &mut self.state) {
+            (0, State::Over(problem)) => problem.take().map(Err),
+            (count, _) => Some(Ok(self.interpreter.layers().take(count))),
+        }
     }
 
     fn has_moved(&self) -> bool {

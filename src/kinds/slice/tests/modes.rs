@@ -272,7 +272,7 @@ fn fine_cuts_under_a_wide_tolerance_raise_no_false_alarm() {
 /// 1,000 layers of 1,000 beads each, one of which may be left out.
 fn a_million_beads(missing: Option<u64>) -> Steps {
     let point = |n: u64| Point3::new((n % 1000) as f64, (n % 2) as f64, (n / 1000) as f64);
-    Box::new((1..=1_000_000).map(move |n| {
+    Steps::of((1..=1_000_000).map(move |n| {
         let deposit = Some(n) != missing;
         Ok(Step::Move(Move {
             posture: None,

@@ -6,11 +6,11 @@ mod track;
 mod walk;
 
 use self::rejoin::Search;
-use self::track::Track;
+pub use self::track::Track;
 use self::walk::{Outcome, Stuck, Walk};
 use super::mismatch::Agreement;
 use super::mismatch::{Cause, Mismatch};
-use super::piece::{Kind, Piece};
+use super::piece::Kind;
 use super::pieces::pieces;
 use super::rules::{Mode, Rules};
 use crate::base::problem::Result;
@@ -18,7 +18,7 @@ use crate::toolpath::index::SpatialIndex;
 use crate::toolpath::stream::Steps;
 
 pub fn agree(jobs: [Steps; 2], rules: &Rules) -> Result<Option<Agreement>> {
-    let jobs = jobs.map(|steps| pieces(steps, rules));
+    let jobs = jobs.map(|steps| Track::new(pieces(steps, rules)));
     Ok(match start(jobs, rules).run([0, 0])? {
         Outcome::Agreed(agreement) => Some(agreement),
         Outcome::Stuck(_) => None,
@@ -26,10 +26,10 @@ pub fn agree(jobs: [Steps; 2], rules: &Rules) -> Result<Option<Agreement>> {
 }
 
 /// One for each stretch in which the jobs disagree.
-pub fn mismatches<I: Iterator<Item = Result<Piece>> + Send + 'static>(
-    jobs: [I; 2],
+pub fn mismatches(
+    jobs: [Track; 2],
     rules: &Rules,
-) -> impl Iterator<Item = Result<Mismatch>> + use<I> {
+) -> impl Iterator<Item = Result<Mismatch>> + use<> {
     let (mut walk, mut from) = (start(jobs, rules), [0, 0]);
     let mut next = move || {
         let Outcome::Stuck(stuck) = walk.run(from)? else {
@@ -43,9 +43,9 @@ pub fn mismatches<I: Iterator<Item = Result<Piece>> + Send + 'static>(
     std::iter::from_fn(move || next().transpose())
 }
 
-fn start(jobs: [impl Iterator<Item = Result<Piece>> + Send + 'static; 2], rules: &Rules) -> Walk {
+fn start(tracks: [Track; 2], rules: &Rules) -> Walk {
     Walk {
-        tracks: jobs.map(Track::new),
+        tracks,
         rules: rules.clone(),
     }
 }

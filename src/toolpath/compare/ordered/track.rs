@@ -4,11 +4,11 @@ use std::collections::VecDeque;
 
 use crate::base::problem::{Problem, Result};
 use crate::toolpath::compare::piece::{Kind, Piece};
+use crate::toolpath::compare::pieces::Pieces;
 use crate::toolpath::stream::{Stream, read_ahead};
 
 /// Pieces stay in the blocks that they were made in: copying them costs more than comparing them.
 const BLOCK: usize = 256;
-const BLOCKS_AHEAD: usize = 8;
 
 pub struct Track {
     source: Stream<Vec<Piece>>,
@@ -21,20 +21,29 @@ pub struct Track {
 }
 
 impl Track {
-    pub fn new(mut pieces: impl Iterator<Item = Result<Piece>> + Send + 'static) -> Self {
+    pub fn new(mut pieces: Pieces) -> Self {
+        let mut spare = Vec::new();
         let blocks = std::iter::from_fn(move || {
-            let mut block = Vec::with_capacity(BLOCK);
-            while block.len() < BLOCK {
-                match pieces.next() {
-                    Some(Ok(piece)) => block.push(piece),
-                    Some(Err(problem)) => return Some(Err(problem)),
-                    None => break,
-                }
+            let mut block = Vec::with_capacity(BLOCK + 2);
+            block.append(&mut spare);
+            if let Err(problem) = pieces.fill(&mut block, BLOCK) {
+                return Some(Err(problem));
             }
+            spare.extend(block.drain(BLOCK.min(block.len())..));
             (!block.is_empty()).then_some(Ok(block))
         });
+        Self::of_blocks(read_ahead(Box::new(blocks), Vec::len))
+    }
+
+    /// The last of them is the end.
+    pub fn of(pieces: &[Piece]) -> Self {
+        let blocks = Vec::from_iter(pieces.chunks(BLOCK).map(|block| Ok(block.to_vec())));
+        Self::of_blocks(Box::new(blocks.into_iter()))
+    }
+
+    fn of_blocks(source: Stream<Vec<Piece>>) -> Self {
         Self {
-            source: read_ahead(Box::new(blocks), BLOCKS_AHEAD),
+            source,
             window: VecDeque::new(),
             start: 0,
             loaded: 0,

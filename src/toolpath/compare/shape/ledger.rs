@@ -10,7 +10,7 @@ use crate::toolpath::compare::mismatch::{Cause, Mismatch, Place};
 use crate::toolpath::compare::piece::{Kind, Piece};
 use crate::toolpath::compare::rules::{Mode, Rules};
 use crate::toolpath::compare::state::{hash_of, is_set_for_each_bead};
-use crate::toolpath::step::{AxisSet, Command, CommandRole, Loss, Setting};
+use crate::toolpath::step::{AxisSet, CommandRole, Instruction, Loss, Setting};
 
 /// Of spots, commands and steps of start and end code, all of which are in memory together.
 const MAX_ENTRIES: usize = 1_000_000;
@@ -110,7 +110,7 @@ impl Ledger {
         }
     }
 
-    fn command(&mut self, command: &Command, place: Place, mode: Mode) {
+    fn command(&mut self, command: &Instruction, place: Place, mode: Mode) {
         use CommandRole::*;
         let is_process = matches!(command.role, Process | Unknown);
         if mode == Mode::Shape && is_process {
@@ -141,14 +141,14 @@ impl Ledger {
         };
         self.is_after_macro |=
             command.loses == Loss::PositionAndModes || command.role == Unmodelled;
-        let is_start_code = command.layer == 0 && !self.margins.has_begun();
+        let is_start_code = place.layer == 0 && !self.margins.has_begun();
         if let Some(text) = text.filter(|_| !(is_process && is_start_code)) {
             self.waiting.push((text, place, is_process));
             self.count += 1;
         }
     }
 
-    fn pass_over(&mut self, command: &Command) {
+    fn pass_over(&mut self, command: &Instruction) {
         let is_listed =
             self.passed_over.len() < MAX_NAMES || self.passed_over.contains_key(&command.name);
         let name = if is_listed { &command.name } else { "…" };

@@ -176,6 +176,6 @@ fn compare(jobs: [Vec<Piece>; 2], rules: &Rules) -> Result<Vec<Mismatch>> {
     if jobs.iter().any(Vec::is_empty) {
         return Ok(Vec::new());
     }
-    let jobs = jobs.map(|pieces| pieces.into_iter().map(Ok));
+    let jobs = jobs.map(|pieces| ordered::Track::of(&pieces));
     ordered::mismatches(jobs, &rules.under(Mode::Path)).collect()
 }

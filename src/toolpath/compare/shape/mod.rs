@@ -82,7 +82,7 @@ fn sorted(steps: Steps, rules: &Rules) -> (Stream<Layer>, Receiver<Ledger>) {
         }
     };
     let layers = layers(pieces(steps, rules), keeps, MAX_BEADS, rules.is_spatial);
-    (read_ahead(layers, 1), receiver)
+    (read_ahead(layers, |layer| layer.pieces.len()), receiver)
 }
 
 fn received(ledger: &Receiver<Ledger>) -> Result<Ledger> {

@@ -11,7 +11,7 @@ use crate::toolpath::compare::mismatch::Place;
 use crate::toolpath::index::Path;
 use crate::toolpath::posture::Posture;
 use crate::toolpath::segment::Segment;
-use crate::toolpath::step::{AxisSet, Command, Feature};
+use crate::toolpath::step::{AxisSet, Feature, Instruction};
 
 /// How many of the last manners a move may share.
 const RECENT: usize = 4;
@@ -62,7 +62,7 @@ struct Vertex {
 #[derive(Debug)]
 pub struct Said {
     pub text: String,
-    pub command: Command,
+    pub command: Arc<Instruction>,
 }
 
 pub struct Event<T> {

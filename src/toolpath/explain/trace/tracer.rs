@@ -3,10 +3,10 @@
 //! Files differ in where they mark a layer's start, so a trace ends with its layer's last bead, and
 //! what follows belongs to the next. The start code and the end code are traces of their own.
 
-use std::collections::HashMap;
 use std::sync::Arc;
 
 use nalgebra::Vector3;
+use rustc_hash::FxHashMap;
 
 use super::{Event, Manner, Role, Said, Trace, Vertex};
 use crate::base::problem::Result;
@@ -15,8 +15,8 @@ use crate::toolpath::compare::piece::{Axes, Kind, Piece, position};
 use crate::toolpath::compare::pieces::{Pieces, pieces};
 use crate::toolpath::compare::rules::Rules;
 use crate::toolpath::compare::shape::Ledger;
-use crate::toolpath::step::{Command, CommandRole, Feature, Loss};
-use crate::toolpath::stream::Steps;
+use crate::toolpath::step::{CommandRole, Feature, Instruction, Loss};
+use crate::toolpath::stream::{BATCH, Steps};
 
 /// The most moves and commands in a trace. A longer layer comes in parts.
 pub const MAX_STEPS: usize = 2_000_000;
@@ -32,6 +32,7 @@ pub enum Until {
 
 pub struct Tracer {
     pieces: Pieces,
+    batch: Vec<Piece>,
     rules: Rules,
     /// With no deposition to go by, every feed move shapes the part.
     is_cutting: bool,
@@ -39,11 +40,11 @@ pub struct Tracer {
     ledger: Option<Ledger>,
     trace: Trace,
     last_bead: usize,
-    /// It ended the last trace.
-    held: Option<Piece>,
+    /// The next of `batch`, and whether it has been observed already, as it ended the last trace.
+    next: (usize, bool),
     /// The place in the profile of the last move's run, and its layer.
     run: Option<(usize, u32)>,
-    said: HashMap<String, Arc<Said>>,
+    said: FxHashMap<String, Arc<Said>>,
 }
 
 impl Tracer {
@@ -56,9 +57,10 @@ impl Tracer {
             is_cutting,
             trace: Trace::default(),
             last_bead: 0,
-            held: None,
+            batch: Vec::new(),
+            next: (0, false),
             run: None,
-            said: HashMap::new(),
+            said: FxHashMap::default(),
         }
     }
 
@@ -70,21 +72,17 @@ impl Tracer {
     pub fn next(&mut self, until: Until, expected: usize) -> Result<(Trace, bool)> {
         self.trace.vertices.reserve(expected.min(MAX_STEPS));
         self.said.clear();
-        let mut is_whole = true;
+        let (mut batch, mut is_whole) = (std::mem::take(&mut self.batch), true);
         loop {
-            // Borrowed where it lies, since a piece is costly to copy.
-            let is_new = self.held.is_none();
-            let next = if is_new {
-                self.pieces.next()
-            } else {
-                self.held.take().map(Ok)
+            if self.next.0 == batch.len() {
+                batch.clear();
+                self.next.0 = 0;
+                self.pieces.fill(&mut batch, BATCH)?;
+            }
+            let Some(piece) = batch.get(self.next.0) else {
+                break;
             };
-            let piece = match &next {
-                Some(Ok(piece)) => piece,
-                Some(Err(problem)) => return Err(problem.clone()),
-                None => break,
-            };
-            if is_new {
+            if !std::mem::replace(&mut self.next.1, true) {
                 self.observe(piece)?;
             }
             let role = self.role(piece);
@@ -97,11 +95,13 @@ impl Tracer {
                 Until::End => false,
             };
             if is_over || self.trace.len() + self.trace.commands.len() > MAX_STEPS {
-                (self.held, is_whole) = (Some(piece.clone()), is_over);
+                is_whole = is_over;
                 break;
             }
             self.add(piece, role);
+            self.next = (self.next.0 + 1, false);
         }
+        self.batch = batch;
         let last = self.trace.len().saturating_sub(1);
         let mut rest = match until {
             Until::LastBeadOf(_) if is_whole => self.trace.split_after(self.last_bead),
@@ -154,24 +154,25 @@ impl Tracer {
     #[inline]
     fn add(&mut self, piece: &Piece, role: Option<Role>) {
         let (after, place) = (self.trace.len() - 1, Place::of(piece));
-        match (role, piece.kind.clone()) {
+        match (role, &piece.kind) {
             (Some(role), _) => self.add_move(piece, role),
-            (_, Kind::Command(command)) => self.add_command(*command),
+            (_, Kind::Command(command)) => self.add_command(place, command),
             (_, Kind::Home)
                 if self
                     .trace
                     .commands
                     .last()
                     .is_some_and(|it| it.place == place) => {}
-            (_, Kind::Home) => self.add_command(Command {
-                line: piece.line,
-                layer: piece.layer,
-                name: "(homing)".into(),
-                arguments: String::new(),
-                role: CommandRole::Geometry,
-                sets: Vec::new(),
-                loses: Loss::Position,
-            }),
+            (_, Kind::Home) => self.add_command(
+                place,
+                &Arc::new(Instruction {
+                    name: "(homing)".into(),
+                    arguments: String::new(),
+                    role: CommandRole::Geometry,
+                    sets: Vec::new(),
+                    loses: Loss::Position,
+                }),
+            ),
             (_, Kind::Arrival { .. }) => {
                 let what = piece.named;
                 self.trace.arrivals.push(Event { after, place, what });
@@ -234,15 +235,14 @@ impl Tracer {
         self.trace.set_posture(piece.posture.as_ref());
     }
 
-    fn add_command(&mut self, command: Command) {
-        let (line, layer) = (command.line, command.layer);
+    fn add_command(&mut self, place: Place, command: &Arc<Instruction>) {
         let said = self.said.entry(command.text()).or_insert_with_key(|text| {
-            let text = text.clone();
+            let (text, command) = (text.clone(), command.clone());
             Arc::new(Said { text, command })
         });
         self.trace.commands.push(Event {
             after: self.trace.len() - 1,
-            place: Place { line, layer },
+            place,
             what: said.clone(),
         });
     }

@@ -5,7 +5,7 @@ use crate::base::problem::{Problem, Result};
 use crate::toolpath::posture::NO_AXES;
 use crate::toolpath::program::options::evened;
 use crate::toolpath::program::value::Value;
-use crate::toolpath::step::{Command, CommandRole, Loss, Setting, Step};
+use crate::toolpath::step::{Command, CommandRole, Instruction, Loss, Setting, Step};
 
 /// Upper case outside strings, as these languages mean the same in any.
 fn in_one_case(text: &str) -> String {
@@ -24,14 +24,17 @@ fn in_one_case(text: &str) -> String {
 impl Arm {
     fn push(&mut self, name: &str, arguments: &str, role: CommandRole, sets: Vec<Setting>) {
         self.remarks.command_bytes += arguments.len() as u64;
-        self.layers.push(Step::Command(Command {
-            line: self.line,
-            layer: 0,
+        let instruction = Instruction {
             name: name.to_ascii_uppercase().replace(' ', "_"),
             arguments: in_one_case(arguments),
             role,
             sets,
             loses: Loss::Nothing,
+        };
+        self.layers.push(Step::Command(Command {
+            line: self.line,
+            layer: 0,
+            instruction: instruction.into(),
         }));
     }
 

@@ -198,7 +198,7 @@ pub enum Remark {
 
 impl Remark {
     pub fn of(comment: &[u8]) -> Self {
-        let has = |text: &str| memchr::memmem::find(comment, text.as_bytes()).is_some();
+        let has = |text: &str| comment.windows(text.len()).any(|it| it == text.as_bytes());
         match (region(comment), comment) {
             (Some(_), _) if has("TIP WIPE") || has("SPIRAL LIFT") => Self::Region(Feature::Travel),
             (Some(feature), _) => Self::Region(feature),

@@ -8,7 +8,6 @@ use crate::base::input::Input;
 use crate::base::problem::Result;
 use crate::toolpath::layering::{FirstBeads, Layers};
 use crate::toolpath::read::{Interpreter, Notes};
-use crate::toolpath::step::Step;
 
 /// How much of a file may be looked at before it is read.
 const MAX_HEAD_BYTES: usize = 8 << 20;
@@ -55,13 +54,6 @@ impl Interpreter for Program {
             Some((number, line)) => self.machine.read(number, line).map(|()| true),
             None => Ok(false),
         }
-    }
-
-    #[inline(always)]
-    fn continue_bead(&mut self) -> Option<&Step> {
-        let (length, step) = self.machine.continue_bead(self.lines.ahead())?;
-        self.lines.skip(length);
-        Some(step)
     }
 
     #[inline]

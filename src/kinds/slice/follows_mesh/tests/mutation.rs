@@ -40,8 +40,8 @@ fn funnel() -> Vec<Triangle> {
 
 fn beads(name: &str) -> Vec<Move> {
     let input = Input::from_bytes(name, fixture(name));
-    let reader = gcode::Options::default().open(&input).unwrap();
-    let beads = reader.filter_map(|step| match step.unwrap() {
+    let mut reader = gcode::Options::default().open(&input).unwrap();
+    let beads = reader.steps().filter_map(|step| match step.unwrap() {
         Step::Move(step) if step.deposit && step.from.xy() != step.to.xy() => Some(step),
         _ => None,
     });

@@ -24,16 +24,13 @@ pub enum Mode {
 impl Mode {
     #[inline]
     pub fn of_move(code: f64) -> Option<Self> {
-        let modes = [
-            Self::Rapid,
-            Self::Linear,
-            Self::Clockwise,
-            Self::Counterclockwise,
-        ];
-        modes
-            .get(code as usize)
-            .copied()
-            .filter(|_| code as usize as f64 == code)
+        match code {
+            1.0 => Some(Self::Linear),
+            0.0 => Some(Self::Rapid),
+            2.0 => Some(Self::Clockwise),
+            3.0 => Some(Self::Counterclockwise),
+            _ => None,
+        }
     }
 }
 

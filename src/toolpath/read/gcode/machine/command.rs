@@ -68,13 +68,17 @@ impl Machine {
             return Err(self.missing_number(code));
         }
         let name = code.spelled();
-        if self.dialect.firmware.is_none() || matches!(name.as_str(), "M3" | "M4") {
-            // On a control, S is the spindle's wherever it stands.
+        self.remember_speed(&name, arguments);
+        self.coded(name, spelled(arguments), code.at)
+    }
+
+    /// On a control, S is the spindle's wherever it stands.
+    pub(super) fn remember_speed(&mut self, name: &str, arguments: &[Word]) {
+        if self.dialect.firmware.is_none() || matches!(name, "M3" | "M4") {
             for word in arguments.iter().filter(|word| word.is_any_of("S")) {
                 self.remember(word);
             }
         }
-        self.coded(name, spelled(arguments), code.at)
     }
 
     fn coded(&mut self, name: String, arguments: String, at: usize) -> Result<()> {

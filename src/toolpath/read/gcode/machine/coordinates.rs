@@ -89,25 +89,30 @@ impl Coordinates {
         Point3::new(*x, *y, self.z_sign * z - table - self.base_offset_mm + 0.0)
     }
 
-    /// The axes that `numbers` name, with their values in mm or degrees.
-    #[inline]
+    /// What `numbers` give for an axis, in mm or degrees.
+    #[inline(always)]
+    fn value(&self, axis: usize, numbers: &Numbers, mm_per_unit: f64) -> Option<f64> {
+        let scale = if axis < LINEAR_AXES { mm_per_unit } else { 1.0 };
+        Some(numbers.get(self.letters[axis]?)? * scale)
+    }
+
+    /// The axes that `numbers` name, with their values.
     pub fn named(&self, numbers: &Numbers, mm_per_unit: f64) -> impl Iterator<Item = (usize, f64)> {
-        self.letters
-            .iter()
-            .enumerate()
-            .filter_map(move |(axis, letter)| {
-                let scale = if axis < LINEAR_AXES { mm_per_unit } else { 1.0 };
-                Some((axis, numbers.get((*letter)?)? * scale))
-            })
+        (0..self.letters.len())
+            .filter_map(move |axis| Some((axis, self.value(axis, numbers, mm_per_unit)?)))
     }
 
     /// The position with each named axis at its value from `origin`, and those axes.
-    #[inline]
+    #[inline(always)]
     pub fn target(&self, numbers: &Numbers, mm_per_unit: f64, origin: &Axes) -> (Axes, AxisSet) {
-        let (mut target, mut named) = (self.position, AxisSet::NONE);
-        for (axis, value) in self.named(numbers, mm_per_unit) {
-            (target[axis], named) = (origin[axis] + value, named.with(axis));
-        }
+        let mut named = AxisSet::NONE;
+        let target = std::array::from_fn(|axis| match self.value(axis, numbers, mm_per_unit) {
+            Some(value) => {
+                named = named.with(axis);
+                origin[axis] + value
+            }
+            None => self.position[axis],
+        });
         (target, named)
     }
 

@@ -7,7 +7,7 @@ use crate::toolpath::step::CommandRole::Geometry;
 
 impl Machine {
     /// How much the word `value` extrudes, on a move that goes `across` so far in X and Y.
-    #[inline]
+    #[inline(always)]
     pub(super) fn extrude(&mut self, value: f64, across: impl FnOnce() -> f64) -> Result<f64> {
         let is_relative = match self.extruder.is_relative_on_all() {
             Some(is_relative) => {

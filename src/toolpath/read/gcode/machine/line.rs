@@ -13,10 +13,12 @@ impl Machine {
     #[inline]
     pub fn read(&mut self, number: u64, line: &[u8]) -> Result<()> {
         self.line = number;
-        self.bead.step = None;
-        let result = match self.read_plain(line) {
-            Some(result) => result,
-            None => self.read_fully(line),
+        let result = match line {
+            _ if !self.has_fast_path => self.read_fully(line),
+            [b'M', ..] => self.read_or_repeat(line, |machine| machine.read_fully(line)),
+            _ => self
+                .read_plain(line)
+                .unwrap_or_else(|| self.read_fully(line)),
         };
         result.map_err(|problem| {
             let indent = line.len() - line.trim_ascii_start().len();
@@ -28,15 +30,12 @@ impl Machine {
     }
 
     /// `None` unless the line is a comment, or one move in plain numbers.
-    #[inline]
+    #[inline(always)]
     fn read_plain(&mut self, line: &[u8]) -> Option<Result<()>> {
-        if !self.has_fast_path {
-            return None;
-        }
         let comment = self.numbers.read_plain(line, self.dialect.comment as u8)?;
-        let letters = self.numbers.given & !bit(b'N');
+        let letters = self.numbers.given;
         if letters == 0 {
-            return Some(self.comment(comment.trim_ascii()));
+            return Some(self.comment(comment));
         }
         let mode = match self.numbers.get(b'G') {
             Some(code) => Mode::of_move(code)?,
@@ -51,9 +50,9 @@ impl Machine {
         if lacks_speed || self.numbers.get(b'F').is_some_and(|feed| feed <= 0.0) {
             return None;
         }
-        self.take_remark(comment.trim_ascii());
+        self.take_remark(comment);
         self.set_motion(mode);
-        Some(self.travel(mode, None).map(|()| self.begin_bead(line)))
+        Some(self.travel(mode, None))
     }
 
     #[inline(never)]
@@ -100,6 +99,7 @@ impl Machine {
     }
 
     /// A comment on a line of its own.
+    #[inline(never)]
     fn comment(&mut self, text: &[u8]) -> Result<()> {
         if text.is_empty() {
             return Ok(());
@@ -128,13 +128,18 @@ impl Machine {
     }
 
     /// The comment at the end of a line. Most lines repeat the last one.
-    #[inline]
+    #[inline(always)]
     fn take_remark(&mut self, comment: &[u8]) {
         if self.remark_text.len() != comment.len()
             || !comment.is_empty() && self.remark_text != comment
         {
-            self.remark = Remark::of(comment);
-            comment.clone_into(&mut self.remark_text);
+            self.take_new_remark(comment);
         }
+    }
+
+    #[inline(never)]
+    fn take_new_remark(&mut self, comment: &[u8]) {
+        self.remark = Remark::of(comment);
+        comment.clone_into(&mut self.remark_text);
     }
 }

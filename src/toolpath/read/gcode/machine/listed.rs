@@ -78,6 +78,10 @@ impl Machine {
             }
             _ => (role, Loss::Nothing),
         };
+        let is_mild = row.effect < Effect::Moves && loses == Loss::Nothing;
+        if is_mild && !row.stops && !row.has("here") {
+            self.self_contained_line = self.line;
+        }
         let text = if row.has("here") {
             self.with_place(text)
         } else {

@@ -5,7 +5,6 @@
 //! `record`, `state`.
 
 mod arc;
-mod bead;
 mod block;
 mod codes;
 mod command;
@@ -25,6 +24,7 @@ mod notes;
 mod oddities;
 mod offsets;
 mod record;
+mod repeats;
 mod replay;
 mod saved;
 mod script;

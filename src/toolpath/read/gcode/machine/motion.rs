@@ -42,7 +42,7 @@ impl Machine {
     }
 
     /// Where the loaded numbers lead, and the axes that they give outright.
-    #[inline]
+    #[inline(always)]
     pub(super) fn target(&self, origin: Option<&Axes>) -> (Axes, AxisSet) {
         let (coordinates, unit) = (&self.coordinates, self.modes.mm_per_unit);
         let is_relative = self.modes.relative && origin.is_none();
@@ -70,7 +70,7 @@ impl Machine {
             self.overrule_g91();
         }
         let ((target, named), start) = (self.target(origin), self.coordinates.position);
-        let across = || (target[0] - start[0]).hypot(target[1] - start[1]);
+        let across = move || (target[0] - start[0]).hypot(target[1] - start[1]);
         let e = match self
             .dialect
             .extrusion_letter
@@ -80,18 +80,24 @@ impl Machine {
             None => 0.0,
         };
         let has_axes = self.numbers.given & self.coordinates.letter_bits != 0;
-        let motion = match mode {
-            Mode::Rapid => Motion::Rapid,
-            Mode::Clockwise | Mode::Counterclockwise
-                if has_axes || self.numbers.given & const { bits("IJKR") } != 0 =>
-            {
-                Motion::Arc(self.arc(&target, mode == Mode::Clockwise)?)
-            }
-            _ => Motion::Linear,
-        };
-        if has_axes || e != 0.0 || matches!(motion, Motion::Arc(_)) {
+        let is_arc = matches!(mode, Mode::Clockwise | Mode::Counterclockwise);
+        if is_arc && (has_axes || self.numbers.given & const { bits("IJKR") } != 0) {
+            self.go_around(mode == Mode::Clockwise, target, e, named)?;
+        } else if has_axes || e != 0.0 {
+            let motion = if mode == Mode::Rapid {
+                Motion::Rapid
+            } else {
+                Motion::Linear
+            };
             self.go(motion, target, e, named);
         }
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn go_around(&mut self, clockwise: bool, target: Axes, e: f64, named: AxisSet) -> Result<()> {
+        let arc = self.arc(&target, clockwise)?;
+        self.go(Motion::Arc(arc), target, e, named);
         Ok(())
     }
 
@@ -117,7 +123,7 @@ impl Machine {
         );
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn go(&mut self, motion: Motion, target: Axes, e: f64, named: AxisSet) {
         let start = std::mem::replace(&mut self.coordinates.position, target);
         let (from, to) = (
@@ -125,7 +131,8 @@ impl Machine {
             self.coordinates.point(&target),
         );
         let deposit = self.deposits(motion, from, to, e);
-        let mut step = Move {
+        let feed_mm_min = self.feed_of(motion, [start, target]);
+        let step = Move {
             posture: None,
             line: self.line,
             motion,
@@ -133,7 +140,7 @@ impl Machine {
             to,
             rotary_deg: [target[4], target[5], target[6]],
             e,
-            feed_mm_min: self.modes.feed,
+            feed_mm_min,
             layer: 0,
             feature: match self.remark {
                 _ if !deposit => Feature::Travel,
@@ -145,26 +152,6 @@ impl Machine {
             plunges: !deposit && to.z < from.z && self.cuts(motion),
             named,
         };
-        match (motion, self.modes.feed_mode) {
-            (Motion::Home, _) => step.feed_mm_min = 0.0,
-            // A printer's G0 goes at F; a control's as fast as it can.
-            (Motion::Rapid, _) if self.dialect.firmware.is_none() => step.feed_mm_min = 0.0,
-            (_, FeedMode::PerMinute) => {}
-            (_, FeedMode::PerRevolution) if self.modes.spindle_rpm == 0.0 => {
-                step.feed_mm_min = 0.0;
-                self.doubt_speed();
-            }
-            (_, FeedMode::PerRevolution) => step.feed_mm_min *= self.modes.spindle_rpm,
-            (_, FeedMode::InverseTime) => {
-                let turned = (4..7)
-                    .map(|axis| (target[axis] - start[axis]).powi(2))
-                    .sum::<f64>()
-                    .sqrt();
-                step.feed_mm_min *= Some(step.length_mm())
-                    .filter(|length| *length > 0.0)
-                    .unwrap_or(turned);
-            }
-        }
         if e != 0.0 {
             self.extruder.drawn_back = if e < 0.0 {
                 self.extruder.drawn_back - e
@@ -178,11 +165,40 @@ impl Machine {
                 self.doubts.submit(self.layers.pushed(), doubt);
             }
         }
-        self.notes.count_move(self.modes.mm_per_unit, &step);
+        // `G28` and `G91 G28 Z0` mean the same before a G20 as after it.
+        let shows_unit = move || motion != Motion::Home && motion.length_mm(from, to) > 0.0;
+        self.notes
+            .count_move(self.modes.mm_per_unit, deposit, shows_unit);
         self.layers.push(Step::Move(step));
     }
 
+    #[inline(always)]
+    fn feed_of(&mut self, motion: Motion, ends: [Axes; 2]) -> f64 {
+        match (motion, self.modes.feed_mode) {
+            (Motion::Home, _) => 0.0,
+            // A printer's G0 goes at F; a control's as fast as it can.
+            (Motion::Rapid, _) if self.dialect.firmware.is_none() => 0.0,
+            (_, FeedMode::PerMinute) => self.modes.feed,
+            (_, FeedMode::PerRevolution) if self.modes.spindle_rpm == 0.0 => {
+                self.doubt_speed();
+                0.0
+            }
+            (_, FeedMode::PerRevolution) => self.modes.feed * self.modes.spindle_rpm,
+            (_, FeedMode::InverseTime) => self.modes.feed * self.extent(motion, ends),
+        }
+    }
+
+    /// In mm, or in degrees if only rotary axes move.
+    #[inline(never)]
+    fn extent(&self, motion: Motion, ends: [Axes; 2]) -> f64 {
+        let [from, to] = ends.map(|it| self.coordinates.point(&it));
+        let turns = (4..7).map(|axis| (ends[1][axis] - ends[0][axis]).powi(2));
+        let length_mm = Some(motion.length_mm(from, to)).filter(|it| *it > 0.0);
+        length_mm.unwrap_or(turns.sum::<f64>().sqrt())
+    }
+
     /// Whether this is a feed move of a machine whose feed moves all cut.
+    #[inline(always)]
     fn cuts(&self, motion: Motion) -> bool {
         // A tapping cycle starts the spindle itself.
         let taps = matches!(self.modes.motion, Some(Mode::Cycle(74 | 84)));
@@ -192,9 +208,9 @@ impl Machine {
             && self.remark != Remark::Region(Feature::Travel)
     }
 
-    #[inline]
+    #[inline(always)]
     fn deposits(&self, motion: Motion, from: Point3<f64>, to: Point3<f64>, e: f64) -> bool {
-        let goes_across = from.xy() != to.xy() || matches!(motion, Motion::Arc(_));
+        let goes_across = from.x != to.x || from.y != to.y || matches!(motion, Motion::Arc(_));
         let goes = goes_across || from.z != to.z;
         let feeds = self.switched_on && !matches!(motion, Motion::Rapid | Motion::Home);
         match (&self.dialect.deposition, self.remark) {

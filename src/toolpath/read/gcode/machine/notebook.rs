@@ -2,7 +2,6 @@
 
 use crate::base::text;
 use crate::base::units::MM_PER_INCH;
-use crate::toolpath::step::{Motion, Move};
 
 const MAX_WARNINGS: usize = 20;
 
@@ -42,15 +41,18 @@ impl Notebook {
         }
     }
 
-    #[inline]
-    pub fn count_move(&mut self, mm_per_unit: f64, step: &Move) {
+    #[inline(always)]
+    pub fn count_move(
+        &mut self,
+        mm_per_unit: f64,
+        deposits: bool,
+        shows_unit: impl FnOnce() -> bool,
+    ) {
         self.has_moves = true;
-        self.has_deposited |= step.deposit;
-        // `G28` and `G91 G28 Z0` mean the same before a G20 as after it.
+        self.has_deposited |= deposits;
         if self.units.last() != Some(&mm_per_unit)
             && !self.units.contains(&mm_per_unit)
-            && step.motion != Motion::Home
-            && step.length_mm() > 0.0
+            && shows_unit()
         {
             self.units.push(mm_per_unit);
         }

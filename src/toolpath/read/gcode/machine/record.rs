@@ -1,11 +1,13 @@
 //! Hands over a command as a step.
 
+use std::sync::Arc;
+
 use super::state::Machine;
 use crate::base::text;
 use crate::toolpath::read::gcode::dialect::{Code, Deposition};
 use crate::toolpath::read::gcode::syntax::Arguments;
 use crate::toolpath::step::CommandRole::{self, Geometry, Notation, Unmodelled};
-use crate::toolpath::step::{AxisSet, Command, Loss, Setting, Step};
+use crate::toolpath::step::{AxisSet, Command, Instruction, Loss, Setting, Step};
 
 impl Machine {
     pub(super) fn command(&mut self, name: String, arguments: String, role: CommandRole) {
@@ -26,18 +28,7 @@ impl Machine {
         sets: Vec<Setting>,
         loses: Loss,
     ) {
-        let is_any = |codes: &[Code]| codes.iter().any(|code| code.matches(&name, &arguments));
-        self.switched_on = match (&self.dialect.deposition, name.as_str()) {
-            (Deposition::Switched { on, off }, _) => {
-                !is_any(off) && (self.switched_on || is_any(on))
-            }
-            (_, "M3" | "M4") => true,
-            (_, "M5") => false,
-            _ => self.switched_on,
-        };
-        let mut command = Command {
-            line: self.line,
-            layer: 0,
+        let mut command = Instruction {
             name,
             arguments,
             role,
@@ -51,11 +42,31 @@ impl Machine {
             self.add_modes(&mut command);
             self.coordinates.unknown = AxisSet::ALL;
         }
-        self.layers.push(Step::Command(command));
+        self.push_instruction(command.into());
+    }
+
+    pub(super) fn push_instruction(&mut self, instruction: Arc<Instruction>) {
+        let Instruction {
+            name, arguments, ..
+        } = &*instruction;
+        let is_any = |codes: &[Code]| codes.iter().any(|code| code.matches(name, arguments));
+        self.switched_on = match (&self.dialect.deposition, name.as_str()) {
+            (Deposition::Switched { on, off }, _) => {
+                !is_any(off) && (self.switched_on || is_any(on))
+            }
+            (_, "M3" | "M4") => true,
+            (_, "M5") => false,
+            _ => self.switched_on,
+        };
+        self.layers.push(Step::Command(Command {
+            line: self.line,
+            layer: 0,
+            instruction,
+        }));
     }
 
     /// The modes in which a command reads its numbers, or runs a macro, show in no move.
-    fn add_modes(&self, command: &mut Command) {
+    fn add_modes(&self, command: &mut Instruction) {
         let arguments = Arguments::of(&command.arguments);
         let has = |key| arguments.number(key).is_some();
         let has_axes = ["X", "Y", "Z"].into_iter().any(has);

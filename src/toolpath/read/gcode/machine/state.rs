@@ -1,6 +1,9 @@
 //! All that a machine remembers, and the few things that every kind of line does to it.
 
 use std::collections::HashMap;
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
 
 use super::codes::{FeedMode, Mode};
 use super::coordinates::Coordinates;
@@ -17,7 +20,7 @@ use crate::toolpath::read::gcode::dialect::{self, Deposition, Dialect, ENumbers,
 use crate::toolpath::read::gcode::source;
 use crate::toolpath::read::gcode::syntax::{self, Numbers, Parameters, Word};
 use crate::toolpath::read::gcode::unmodelled::{Doubt, Doubts, Kind, Waiver};
-use crate::toolpath::step::{Feature, Plane, Step};
+use crate::toolpath::step::{Feature, Instruction, Plane};
 
 pub struct Machine {
     pub(super) dialect: Dialect,
@@ -28,10 +31,13 @@ pub struct Machine {
     pub(super) unmodelled_line: u64,
     /// The last line that starts with `/`.
     pub(super) optional_line: u64,
+    /// The last line with a command that rests on nothing but the tool and the firmware.
+    pub(super) self_contained_line: u64,
     /// The line as text, when the full grammar reads it.
     pub(super) text: String,
     pub(super) numbers: Numbers,
-    pub(super) bead: Bead,
+    /// By the text of the line.
+    pub(super) repeats: FxHashMap<Vec<u8>, Repeat>,
     pub(super) modes: Modes,
     pub(super) coordinates: Coordinates,
     pub(super) extruder: Extruder,
@@ -39,7 +45,7 @@ pub struct Machine {
     pub(super) parameters: Parameters,
     pub(super) flow: Flow,
     /// The last value of each word that no move has a place for, such as S.
-    pub(super) loose_words: HashMap<String, String>,
+    pub(super) loose_words: FxHashMap<String, String>,
     pub(super) saved: HashMap<String, Saved>,
     pub(super) script: Script,
     pub(super) e_numbers: ENumbers,
@@ -66,14 +72,12 @@ pub struct Saved {
     pub retracts_to_start: bool,
 }
 
-#[derive(Default)]
-pub struct Bead {
-    /// The last line's move, if the next line may carry it on.
-    pub step: Option<Step>,
-    /// Of the extrusion, if that line had one.
-    pub letter: Option<u8>,
-    /// That line from its comment sign on. Another comment may mean another feature.
-    pub comment: Vec<u8>,
+/// What a line came to.
+pub struct Repeat {
+    pub instruction: Arc<Instruction>,
+    /// Its S.
+    pub speed: Option<f64>,
+    pub context: (Option<u16>, Option<Firmware>),
 }
 
 impl Machine {
@@ -85,9 +89,10 @@ impl Machine {
             line: 0,
             unmodelled_line: 0,
             optional_line: 0,
+            self_contained_line: 0,
             text: String::new(),
             numbers: Numbers::default(),
-            bead: Bead::default(),
+            repeats: FxHashMap::default(),
             modes: Modes {
                 motion: None,
                 motion_before_cycle: None,
@@ -104,7 +109,7 @@ impl Machine {
             cycle: CycleWords::default(),
             parameters: Parameters::default(),
             flow: Flow::default(),
-            loose_words: HashMap::new(),
+            loose_words: FxHashMap::default(),
             saved: HashMap::new(),
             script: Script::default(),
             e_numbers: ENumbers::default(),

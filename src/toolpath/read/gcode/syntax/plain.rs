@@ -38,38 +38,52 @@ impl Numbers {
 
     /// Takes the numbers of a plain line and gives its comment. A plain line has upper-case words,
     /// each letter once, and perhaps a closing comment.
-    #[inline]
+    #[inline(never)]
     pub fn read_plain<'a>(&mut self, line: &'a [u8], comment_sign: u8) -> Option<&'a [u8]> {
-        self.given = 0;
-        let mut rest = line;
-        while let [first, after @ ..] = rest {
-            rest = match *first {
-                b' ' => after,
-                letter @ b'A'..=b'Z' if self.given & bit(letter) == 0 => {
-                    let (value, after) = decimal::read(after)?;
-                    // A line number is whole and comes first; `E-` may be an exponent.
-                    let is_odd_line_number = || {
-                        rest.len() != line.len()
-                            || !rest[1..rest.len() - after.len()]
-                                .iter()
-                                .all(u8::is_ascii_digit)
-                    };
-                    if matches!(after, [b'E', b'-' | b'+', b'0', ..])
-                        || letter == b'N' && is_odd_line_number()
-                    {
-                        return None;
+        let (mut rest, mut given) = (without_line_number(line), 0);
+        let comment = loop {
+            rest = match rest {
+                [letter @ b'A'..=b'Z', after @ ..] if given & bit(*letter) == 0 => {
+                    let (value, after) =
+                        decimal::read(after.strip_prefix(b" ").map_or(after, after_spaces))?;
+                    self.values[usize::from(letter & 31)] = value;
+                    given |= bit(*letter);
+                    match after {
+                        [b' ', next @ ..] => next,
+                        // It may be an exponent.
+                        [b'E', b'-' | b'+', b'0', ..] => return None,
+                        _ => after,
                     }
-                    self.set(letter, value);
-                    after
                 }
-                b'(' => {
+                [] => break rest,
+                [b' ', after @ ..] => after,
+                [b'(', after @ ..] => {
                     let text = after.trim_ascii_end().strip_suffix(b")")?;
-                    return memchr::memchr2(b'(', b')', text).is_none().then_some(text);
+                    break memchr::memchr2(b'(', b')', text)
+                        .is_none()
+                        .then_some(text)?
+                        .trim_ascii();
                 }
-                sign if sign == b';' || sign == comment_sign => return Some(after),
+                [sign, after @ ..] if *sign == b';' || *sign == comment_sign => {
+                    break after.trim_ascii();
+                }
                 _ => return None,
             };
-        }
-        Some(&[])
+        };
+        self.given = given;
+        Some(comment)
     }
+}
+
+fn without_line_number(line: &[u8]) -> &[u8] {
+    match line {
+        [b'N', b'0'..=b'9', rest @ ..] => {
+            &rest[rest.iter().take_while(|it| it.is_ascii_digit()).count()..]
+        }
+        _ => line,
+    }
+}
+
+fn after_spaces(text: &[u8]) -> &[u8] {
+    &text[text.iter().take_while(|it| **it == b' ').count()..]
 }

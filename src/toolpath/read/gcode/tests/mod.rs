@@ -1,8 +1,8 @@
 //! The reader as a whole: text in, steps out.
 
-mod beads;
 mod bytes;
 mod corpus;
+mod fast_paths;
 mod firmwares;
 mod linuxcnc;
 mod printers;
@@ -26,12 +26,10 @@ struct Reading {
 
 fn drain(mut reader: Box<dyn Reader>) -> Result<Reading> {
     let (mut moves, mut commands) = (Vec::new(), Vec::new());
-    for step in &mut reader {
-        match step? {
-            Step::Move(step) => moves.push(step),
-            Step::Command(command) => commands.push(command),
-        }
-    }
+    reader.observe_all(|step| match step.clone() {
+        Step::Move(step) => moves.push(step),
+        Step::Command(command) => commands.push(command),
+    })?;
     Ok(Reading {
         moves,
         commands,
@@ -90,6 +88,6 @@ impl Reading {
     /// The commands that a comparison would see.
     fn compared(&self) -> Vec<String> {
         let compared = self.commands.iter().filter(|command| command.acts());
-        compared.map(Command::text).collect()
+        compared.map(|it| it.text()).collect()
     }
 }

@@ -1,10 +1,9 @@
-//! Long beads, and all that may come between their lines, against the full grammar.
+//! Plain moves and repeated commands, and all that may come between them, against the full grammar.
 
 use super::{Language, Options, drain};
 use crate::base::input::Input;
 use crate::testing::Random;
 use crate::toolpath::read::gcode::{Code, Deposition, Description};
-use crate::toolpath::step::Step;
 
 const HEADS: [&str; 6] = [
     ";FLAVOR:Marlin\nM83\n;LAYER:0\n",
@@ -48,24 +47,55 @@ const BETWEEN: [&str; 30] = [
     "G1 X2 Y3E-05",
 ];
 
+/// Each may come again in other modes, with another tool, or after another speed.
+const COMMANDS: [&str; 24] = [
+    "M3 S100",
+    "M3 S0 (PERIMETER)",
+    "M4 S50",
+    "M5",
+    "M5 S70",
+    "M8 S70",
+    "M3 P1",
+    "M104 S200",
+    "M104 T1 S200",
+    "M106 S9 ;INFILL",
+    "M204 P8 T9",
+    "M117 S1.0",
+    "M73 P1",
+    "M1",
+    "M6 T1",
+    "M70",
+    "M72",
+    "T0",
+    "T1",
+    "S100",
+    "G95",
+    "G81 Z-1 R1",
+    "G80",
+    "G91",
+];
+
 const COMMENTS: [&str; 6] = ["", "", " ;PERIMETER", ";INFILL", " (INSET)", " ;TRAVEL"];
 
 fn job(random: &mut Random) -> String {
     let mut job = HEADS[random.below(HEADS.len())].to_owned();
     let (extrudes, mut filament) = (job.contains("M8") || random.below(4) == 0, 0.0);
     let (is_relative, mut comment) = (job.contains("M83"), "");
+    let commands = [(); 5].map(|()| COMMANDS[random.below(COMMANDS.len())]);
     job += "G1 X1 Y1 F900\n";
     for _ in 0..30 {
         match random.below(8) {
             0 => job += &format!("{}\n", BETWEEN[random.below(BETWEEN.len())]),
             1 => comment = COMMENTS[random.below(COMMENTS.len())],
+            2..=4 => job += &format!("{}\n", commands[random.below(commands.len())]),
             _ => {}
         }
         job += "G1";
         // From few values, so that some moves stay in place.
         for (letter, sixths) in [('X', 5), ('Y', 5), ('Z', 1)] {
             if random.below(6) < sixths {
-                job += &format!(" {letter}{}", random.below(4) as f64 * 1.25 - 1.25);
+                let gap = ["", "", "", " ", "  "][random.below(5)];
+                job += &format!(" {letter}{gap}{}", random.below(4) as f64 * 1.25 - 1.25);
             }
         }
         if extrudes && random.below(20) > 0 {
@@ -95,28 +125,20 @@ fn options(random: &mut Random) -> Options {
 }
 
 #[test]
-fn a_bead_reads_as_its_lines_do_one_by_one() {
+fn the_fast_paths_change_nothing() {
     let (mut random, mut deposits) = (Random(11), 0);
     for _ in 0..4000 {
         let (job, options) = (job(&mut random), options(&mut random));
         let input = Input::from_bytes("job", job.as_bytes());
-        let open = || options.open(&input).unwrap();
         let expected = drain(options.open_without_fast_path(&input).unwrap());
-        assert_eq!(drain(open()), expected, "{job}");
-        let mut moves = Vec::new();
-        let observed = open().observe_all(&mut |step| {
-            if let Step::Move(step) = step {
-                moves.push(step.clone());
-            }
-        });
-        deposits += expected.as_ref().map_or(0, |it| it.deposits().count());
-        assert_eq!(observed.map(|()| moves), expected.map(|it| it.moves));
+        assert_eq!(drain(options.open(&input).unwrap()), expected, "{job}");
+        deposits += expected.map_or(0, |it| it.deposits().count());
     }
-    assert!(deposits > 40_000, "{deposits}");
+    assert!(deposits > 30_000, "{deposits}");
 }
 
 #[test]
-fn a_bead_goes_on_across_reads_of_the_file() {
+fn no_move_is_lost_between_reads_of_the_file() {
     for end in ["\n", "\r\n"] {
         let lines = (1..=20_000).map(|x| format!("G1 X{x}.5 E.25{end}"));
         let job = format!("M83{end};LAYER:0{end}{}", lines.collect::<String>());
