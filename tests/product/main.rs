@@ -49,3 +49,5 @@ mod transcript;
 mod transform;
 mod upgrade;
 mod verdicts;
+#[cfg(unix)]
+mod workflow;

@@ -44,13 +44,16 @@ pub fn case_name<'a>(file: &'a File, suffix: &str) -> Option<&'a str> {
 pub fn fork(git: &Git, name: &str) -> Result<(String, Vec<String>)> {
     let commit = format!("{name}^{{commit}}");
     let tip = git.text(&["rev-parse", "--verify", "--end-of-options", &commit]);
-    let tip = tip.map_err(|problem| match git.text(&["rev-parse", "--git-dir"]) {
-        Ok(_) => problem
+    let is_shallow = git.text(&["rev-parse", "--is-shallow-repository"]);
+    let is_shallow = is_shallow.map_err(|problem| {
+        problem.context("the project is not in a git repository that can be read")
+    })? == "true";
+    let tip = tip.map_err(|problem| match is_commit_id(name) && !is_shallow {
+        true => lost_commit(name),
+        false => problem
             .context("it names no one commit of this clone")
             .help(FETCH),
-        Err(problem) => problem.context("the project is not in a git repository that can be read"),
     })?;
-    let is_shallow = git.text(&["rev-parse", "--is-shallow-repository"])? == "true";
     match git.text(&["merge-base", "--all", &tip, "HEAD"]) {
         Ok(commits) if !is_shallow || commits == tip => {
             Ok((tip, commits.lines().map(str::to_owned).collect()))
@@ -58,6 +61,21 @@ pub fn fork(git: &Git, name: &str) -> Result<(String, Vec<String>)> {
         // What it finds in a part of the history may be too old.
         _ if is_shallow => Err(Problem::new("the clone is shallow").help(FETCH)),
         _ => Err(Problem::new("it has no history in common with HEAD").help(FETCH)),
+    }
+}
+
+fn is_commit_id(name: &str) -> bool {
+    matches!(name.len(), 40 | 64) && name.bytes().all(|it| it.is_ascii_hexdigit())
+}
+
+/// CI names what a branch was before a push by its id, which is all zeros for a new branch.
+fn lost_commit(id: &str) -> Problem {
+    match id.bytes().all(|it| it == b'0') {
+        true => Problem::new("it stands for no commit, as before a branch's first push")
+            .help("name the protected branch, such as `origin/main`, or `HEAD` for its own first push"),
+        false => Problem::new("this clone lacks that commit: a force push may have removed it")
+            .note("so nothing shows that the approvals in it were kept")
+            .help(format!("to hold them against it all the same, run `git fetch origin {id}` first; the next ordinary push has a base again")),
     }
 }
 

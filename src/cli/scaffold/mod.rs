@@ -1,11 +1,14 @@
 //! `goldpath init` and `goldpath new`. Neither overwrites anything.
 
+mod workflow;
+
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use clap::builder::PossibleValuesParser;
 
+use self::workflow::Host;
 use super::common::{Exit, RootArg, print};
 use crate::base::problem::{Problem, Result};
 use crate::base::text::{printable, shell_words};
@@ -17,26 +20,18 @@ use crate::snapshot::atomic::unwritable;
 const EXAMPLE: [(&str, &str); 4] = [
     (
         "cases/example/wall.yaml",
-        include_str!("templates/init/wall.yaml"),
+        include_str!("templates/wall.yaml"),
     ),
-    (
-        "cases/example/arm.yaml",
-        include_str!("templates/init/arm.yaml"),
-    ),
+    ("cases/example/arm.yaml", include_str!("templates/arm.yaml")),
     (
         "fixtures/example/wall.gcode",
-        include_str!("templates/init/wall.gcode"),
+        include_str!("templates/wall.gcode"),
     ),
     (
         "fixtures/example/box.stl",
-        include_str!("templates/init/box.stl"),
+        include_str!("templates/box.stl"),
     ),
 ];
-const WORKFLOW: (&str, &str) = (
-    ".github/workflows/goldpath.yml",
-    include_str!("templates/init/workflow.yml"),
-);
-const MANIFEST: (&str, &str) = ("Cargo.toml", include_str!("templates/init/manifest.toml"));
 const GIT_LINES: [(&str, &[&str]); 2] = [
     (".gitignore", &["*.snap.new", ".goldpath-*.tmp"]),
     (
@@ -46,7 +41,9 @@ const GIT_LINES: [(&str, &[&str]); 2] = [
 ];
 
 #[derive(clap::Args)]
-#[command(after_help = "Examples:\n  goldpath init\n  goldpath init --workflow --cargo-insta")]
+#[command(
+    after_help = "Examples:\n  goldpath init\n  goldpath init --workflow --source https://example.com/goldpath.git\n  goldpath init --workflow gitlab --cargo-insta"
+)]
 pub struct InitArgs {
     /// Where the project goes [default: this folder]
     #[arg(value_name = "DIR")]
@@ -54,9 +51,12 @@ pub struct InitArgs {
     /// The same as DIR
     #[arg(long, value_name = "DIR", conflicts_with = "folder")]
     root: Option<PathBuf>,
-    /// Also write a GitHub Actions workflow that runs the gate
-    #[arg(long, visible_alias = "ci")]
-    workflow: bool,
+    /// Also write a CI job that runs the gate, for `github` (the default) or `gitlab`
+    #[arg(long, visible_alias = "ci", value_name = "HOST", num_args = 0..=1, default_missing_value = "github")]
+    workflow: Option<PathBuf>,
+    /// Where that job gets goldpath: a git URL, with `#TAG` or `#COMMIT` unless it is this release, or a wheel
+    #[arg(long, value_name = "URL", requires = "workflow", value_parser = workflow::pinned)]
+    source: Option<String>,
     /// Also write the stub Cargo.toml that `cargo insta review` needs
     #[arg(long)]
     cargo_insta: bool,
@@ -73,27 +73,50 @@ pub struct NewArgs {
     root: RootArg,
 }
 
-pub fn init(args: InitArgs) -> Result<Exit> {
-    let folder = args.folder.or(args.root);
-    let root = folder.as_deref().unwrap_or(Path::new("."));
-    let has_cases = Project::open(Some(root)).is_ok_and(|project| !project.entries.is_empty());
-    let examples = EXAMPLE.into_iter().filter(|_| !has_cases);
-    let extras = [
-        args.workflow.then_some(WORKFLOW),
-        args.cargo_insta.then_some(MANIFEST),
-    ];
-    for (file, text) in examples.chain(extras.into_iter().flatten()) {
-        let done = if create(root, file, text)? {
-            "wrote"
-        } else {
-            "kept "
+impl InitArgs {
+    /// A word after `--workflow` that names no host is the folder.
+    fn host_and_folder(&self) -> Result<(Option<Host>, Option<PathBuf>)> {
+        let folder = self.folder.clone().or(self.root.clone());
+        let Some(word) = &self.workflow else {
+            return Ok((None, folder));
         };
-        print(&format!("{done} {file}\n"))?;
+        match (Host::named(word), folder) {
+            (Some(host), folder) => Ok((Some(host), folder)),
+            (None, None) => Ok((Some(Host::GitHub), Some(word.clone()))),
+            (None, Some(_)) => Err(Problem::unknown(
+                "host",
+                &word.to_string_lossy(),
+                ["github", "gitlab"],
+            )),
+        }
+    }
+}
+
+pub fn init(args: InitArgs) -> Result<Exit> {
+    let (host, folder) = args.host_and_folder()?;
+    let root = folder.as_deref().unwrap_or(Path::new("."));
+    fs::create_dir_all(root).map_err(|error| unwritable(&root.to_string_lossy(), &error))?;
+    let workflow = host
+        .map(|host| host.workflow(root, args.source.as_deref()))
+        .transpose()?;
+    let has_cases = Project::open(Some(root)).is_ok_and(|project| !project.entries.is_empty());
+    for (file, text) in EXAMPLE.into_iter().filter(|_| !has_cases) {
+        offer(root, file, text)?;
+    }
+    let steps = match workflow {
+        Some(workflow) if offer(root, &workflow.file, &workflow.text)? => workflow.steps,
+        _ => Vec::new(),
+    };
+    if args.cargo_insta {
+        offer(root, "Cargo.toml", include_str!("templates/manifest.toml"))?;
     }
     for (file, lines) in GIT_LINES {
         if append_missing(&root.join(file), lines).map_err(|error| unwritable(file, &error))? {
             print(&format!("added lines to {file}\n"))?;
         }
+    }
+    for step in steps {
+        print(&format!("{step}\n"))?;
     }
     let enter = |folder: PathBuf| {
         format!(
@@ -146,6 +169,13 @@ fn case_name(given: &str) -> Result<String> {
                 .help("use a path below cases/, such as `walls/box`"),
         ),
     }
+}
+
+/// [`create`], and says what came of it.
+fn offer(root: &Path, file: &str, text: &str) -> Result<bool> {
+    let is_written = create(root, file, text)?;
+    let done = if is_written { "wrote" } else { "kept " };
+    print(&format!("{done} {file}\n")).map(|()| is_written)
 }
 
 /// Whether the file was written; one that exists is left alone.

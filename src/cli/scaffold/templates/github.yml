@@ -1,12 +1,18 @@
-name: goldpath
+name: <name>
 
 on:
   pull_request:
   push:
-    branches: [main]
+    branches: [main, master]
 
 permissions:
   contents: read
+
+env:
+  # Which goldpath: GIT-URL#TAG or GIT-URL#COMMIT, which is compiled once, or a wheel's URL or path.
+  GOLDPATH_SOURCE: "<source>"
+  # The folder that holds cases/.
+  GOLDPATH_ROOT: <root>
 
 jobs:
   gate:
@@ -21,11 +27,27 @@ jobs:
           fetch-depth: 0 # --base reads the protected branch
           lfs: true
 
+      - id: cache
+        uses: actions/cache/restore@v4
+        with:
+          path: ${{ runner.temp }}/goldpath
+          key: goldpath-${{ runner.os }}-${{ runner.arch }}-${{ env.GOLDPATH_SOURCE }}
+
       - name: Install goldpath
+        if: steps.cache.outputs.cache-hit != 'true'
         env:
-          # Set this repository variable to the git URL that you install goldpath from.
-          GOLDPATH_GIT: ${{ vars.GOLDPATH_GIT }}
-        run: cargo install --locked --git "${GOLDPATH_GIT:?set the repository variable GOLDPATH_GIT}" goldpath
+          GOLDPATH_HOME: ${{ runner.temp }}/goldpath
+        run: |
+          <install>
+
+      # Now, so that a red gate keeps it too, and before any of the branch's code can alter it.
+      - if: steps.cache.outputs.cache-hit != 'true'
+        uses: actions/cache/save@v4
+        with:
+          path: ${{ runner.temp }}/goldpath
+          key: ${{ steps.cache.outputs.cache-primary-key }}
+
+      - run: echo "$RUNNER_TEMP/goldpath/bin" >> "$GITHUB_PATH"
 
       # Build or install the programs that your cases run here.
 
@@ -35,7 +57,7 @@ jobs:
           BASE: ${{ github.base_ref && format('origin/{0}', github.base_ref) || github.event.created && github.sha || github.event.before }}
           SHARD: ${{ matrix.shard }}/${{ strategy.job-total }}
         run: >
-          goldpath run --ci --base "$BASE" --shard "$SHARD"
+          goldpath run --ci --root "./$GOLDPATH_ROOT" --base "$BASE" --shard "$SHARD"
           --pending-dir goldpath-results/pending
           --html goldpath-results/report.html
           --junit goldpath-results/junit.xml
