@@ -16,38 +16,44 @@ jobs:
     strategy:
       matrix:
         include:
-          - {os: ubuntu-latest, target: x86_64-unknown-linux-musl}
-          - {os: ubuntu-24.04-arm, target: aarch64-unknown-linux-musl}
+          # Zig links against glibc 2.17, so that the binary runs on old distributions too.
+          - {os: ubuntu-latest, target: x86_64-unknown-linux-gnu, flags: --zig --compatibility manylinux_2_17}
+          - {os: ubuntu-24.04-arm, target: aarch64-unknown-linux-gnu, flags: --zig --compatibility manylinux_2_17}
           - {os: macos-latest, target: aarch64-apple-darwin}
+          - {os: macos-15-intel, target: x86_64-apple-darwin}
           - {os: windows-latest, target: x86_64-pc-windows-msvc, suffix: .exe}
     runs-on: ${{ matrix.os }}
     env:
       TARGET: ${{ matrix.target }}
+      FLAGS: ${{ matrix.flags }}
       BINARY: goldpath${{ matrix.suffix }}
     steps:
       - uses: actions/checkout@v4
-      - name: Build
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.12"
+      - name: See that the tag is the version, which users' workflows pin
+        run: grep -q "^version = \"${GITHUB_REF_NAME#v}\"" Cargo.toml
+      - name: Build the wheel and try it
         run: |
           rustup update stable
           rustup target add "$TARGET"
-          cargo build --release --locked --target "$TARGET"
-          cp "target/$TARGET/release/$BINARY" .
-      - name: Try the binary on the bundled cases and on a new project
+          # What `goldpath init --workflow` installs, unless it is told otherwise.
+          wheel=goldpath-${GITHUB_REF_NAME#v}-py3-none-manylinux_2_17_x86_64.manylinux2014_x86_64.whl
+          export GOLDPATH_RELEASE_WHEEL=$GITHUB_SERVER_URL/$GITHUB_REPOSITORY/releases/download/$GITHUB_REF_NAME/$wheel
+          read -ra flags <<< "--release --target $TARGET $FLAGS"
+          .ci/wheel "${flags[@]}"
+          [ "$TARGET" != x86_64-unknown-linux-gnu ] || test -f "target/wheels/$wheel"
+      - name: Pack the binary for those without Python
         run: |
-          goldpath="$PWD/$BINARY"
-          export CI=false
-          "$goldpath" run
-          cd "$(mktemp -d)"
-          "$goldpath" init
-          "$goldpath" run || test $? = 1
-          "$goldpath" accept --all
-          "$goldpath" run --ci
-      - name: Pack
-        run: tar czf "goldpath-$GITHUB_REF_NAME-$TARGET.tar.gz" "$BINARY" README.md LICENSE-MIT LICENSE-APACHE
+          cp "target/$TARGET/release/$BINARY" target/wheels/*.whl .
+          tar czf "goldpath-$GITHUB_REF_NAME-$TARGET.tar.gz" "$BINARY" README.md LICENSE-MIT LICENSE-APACHE
       - uses: actions/upload-artifact@v4
         with:
           name: ${{ matrix.target }}
-          path: goldpath-*.tar.gz
+          path: |
+            goldpath-*.tar.gz
+            goldpath-*.whl
 
   publish:
     needs: build
@@ -63,5 +69,5 @@ jobs:
           GH_TOKEN: ${{ github.token }}
           GH_REPO: ${{ github.repository }}
         run: |
-          sha256sum goldpath-*.tar.gz > SHA256SUMS
-          gh release create "$GITHUB_REF_NAME" --draft --generate-notes goldpath-*.tar.gz SHA256SUMS
+          sha256sum goldpath-* > SHA256SUMS
+          gh release create "$GITHUB_REF_NAME" --draft --generate-notes goldpath-* SHA256SUMS
