@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
+use std::path::{Component, Path};
 use std::time::Duration;
 
 use schemars::{JsonSchema, Schema, SchemaGenerator};
@@ -58,10 +59,10 @@ impl PartialEq for Source {
 
 impl<Options> Source<Options> {
     pub fn is_same_file<Other>(&self, other: &Source<Other>) -> bool {
-        fn parts(path: &str) -> impl Iterator<Item = &str> {
-            path.split('/').filter(|it| *it != ".")
-        }
-        matches!((&self.origin, &other.origin), (Origin::File(a), Origin::File(b)) if parts(a).eq(parts(b)))
+        fn parts(path: &str) -> impl Iterator<Item = Component<'_>> {
+    Path::new(path).components().filter(|it| *it != Component::CurDir)
+}
+matches!((&self.origin, &other.origin), (Origin::File(a), Origin::File(b)) if parts(a).eq(parts(b)))
     }
 
     pub fn is_command(&self) -> bool {

@@ -54,8 +54,8 @@ impl Condition {
     /// In the text each of `joints` is in `units`, as bare numbers are.
     pub fn parse(text: &str, joints: &[(&str, Dimension)], units: Units) -> Result<Self> {
         let angle = match units.angle {
-            Some(unit) if unit.factor == 1.0 => Measure::Radians,
-            _ => Measure::Degrees,
+            Some(unit) if unit.factor != 1.0 => Measure::Degrees,
+            _ => Measure::Radians,
         };
         // The constants take the first slots. Folded into numbers, they could not be told from degrees.
         let named = CONSTANTS.iter().map(|it| (it.0, Measure::Radians));
@@ -64,11 +64,11 @@ impl Condition {
             _ => (name, angle),
         }));
         let mut scope = Scope::without_names(units);
-        let mut slots = Vec::new();
-        for (slot, (name, measure)) in named.enumerate() {
-            scope.define(name, Expr::Slot(slot));
-            slots.push(measure);
-        }
+        let (names, slots): (Vec<_>, Vec<_>) = named.unzip();
+// A joint hides a constant of its name.
+for slot in (CONSTANTS.len()..names.len()).chain(0..CONSTANTS.len()) {
+    scope.define(names[slot], Expr::Slot(slot));
+}
         let mut grammar = Grammar {
             slots,
             angle,
@@ -228,7 +228,8 @@ impl Grammar {
     }
 
     fn inequality(&mut self, text: &str, slack: Expr, may_equal: bool) -> Result<Inequality> {
-        self.note_joints(&slack);
+        let joints = slack.slots().into_iter().filter_map(|slot| slot.checked_sub(CONSTANTS.len()));
+self.used.extend(joints);
         let (scale, unit) = match measure::of(&slack, &self.slots, self.angle)? {
             Measure::Degrees => (1.0, "deg"),
             Measure::Radians => (1f64.to_degrees(), "deg"),
@@ -237,25 +238,14 @@ impl Grammar {
         };
         Ok(Inequality {
             text: text.split_whitespace().collect::<Vec<_>>().join(" "),
-            slack,
+            slack: slack.folded(),
             scale,
             unit,
             grace: if may_equal { ROUNDING } else { -ROUNDING },
         })
     }
 
-    fn note_joints(&mut self, expr: &Expr) {
-        match expr {
-            Expr::Number(_) => {}
-            Expr::Slot(slot) => self.used.extend(slot.checked_sub(CONSTANTS.len())),
-            Expr::Unary(_, x) | Expr::Wrap(x, _) | Expr::Piecewise(x, _) => self.note_joints(x),
-            Expr::Binary(_, left, right) => {
-                self.note_joints(left);
-                self.note_joints(right);
-            }
-        }
     }
-}
 
 /// Whether `text` starts with brackets around an inequality, and not around a sum.
 fn opens_a_condition(text: &str) -> bool {

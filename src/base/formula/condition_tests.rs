@@ -56,7 +56,8 @@ fn slack_and_branch_are_those_that_decide() {
             "deg",
             "yaw < -1",
         ),
-        ("rail < 0.3", [0.0, 0.0], 50.0, "mm", "rail < 0.3"),
+        ("pitch >= 40*sin(radians(30 deg))", [0.0, 0.0], -20.0, "deg", "pitch >= 40*sin(radians(30 deg))"),
+("rail < 0.3", [0.0, 0.0], 50.0, "mm", "rail < 0.3"),
         (
             "sin(radians(yaw)) > 0",
             [30.0, 0.0],
@@ -97,6 +98,10 @@ fn doubtful_conditions_are_refused() {
         ("abs(yaw - pi) < 93", "mixes degrees and radians"),
         ("pitch > atan(rail)", "mixes degrees and radians"),
         ("pitch > rail", "a length and an angle"),
+("pitch < 5 mm", "a length and an angle"),
+("pitch >= 40*sin(30 deg)", "mixes degrees and radians"),
+("pitch > asin(0.5)", "mixes degrees and radians"),
+("pitch > radians(30)", "mixes degrees and radians"),
         (
             "pitch > piecewise(yaw, [9, 1], [0, 2])",
             "beyond the one before",
@@ -110,6 +115,13 @@ fn doubtful_conditions_are_refused() {
     }
     let message = parse_in("", "pitch > 3").unwrap_err().to_string();
     assert!(message.contains("which unit `pitch`"), "{message}");
+}
+
+#[test]
+fn a_joint_hides_a_constant_of_its_name() {
+    let units = Units { angle: Unit::named("deg"), ..Units::default() };
+    let condition = Condition::parse("tau < 30", &[("tau", Dimension::Angle)], units).unwrap();
+    assert!((condition.deciding_branch(&[50f64.to_radians()]).slack + 20.0).abs() < 1e-9);
 }
 
 #[test]

@@ -46,7 +46,8 @@ impl Enclosure {
         let (x, one) = (self.range, Interval::exactly(1.0));
         let ends = x.map(|x| operator.apply(x));
         let (range, derivative) = match operator {
-            Unary::Negate => (ends, -one),
+            Unary::Quantity(_) => (ends, one),
+Unary::Negate => (ends, -one),
             Unary::Abs => (x.abs(), x.map(f64::signum)),
             Unary::Sqrt => (ends, (ends + ends).reciprocal()),
             Unary::Exp => (ends, ends),

@@ -1,6 +1,8 @@
 //! The syntax tree of a formula, and its value.
 
-/// Names are resolved to slots, and parts that hold no slot are already worked out.
+use crate::base::units::Dimension;
+
+/// Names are resolved to slots.
 #[derive(Debug, Clone, PartialEq)]
 pub enum Expr {
     Number(f64),
@@ -16,6 +18,8 @@ pub enum Expr {
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Unary {
+    /// Marks a number that was written with a unit.
+    Quantity(Dimension),
     Negate,
     Abs,
     Sqrt,
@@ -45,7 +49,8 @@ pub enum Binary {
 impl Unary {
     pub fn apply(self, x: f64) -> f64 {
         match self {
-            Self::Negate => -x,
+            Self::Quantity(_) => x,
+Self::Negate => -x,
             Self::Abs => x.abs(),
             Self::Sqrt => x.sqrt(),
             Self::Exp => x.exp(),
@@ -82,20 +87,41 @@ impl Binary {
 
 impl Expr {
     pub fn unary(operator: Unary, operand: Self) -> Self {
-        match operand {
+    Self::Unary(operator, Box::new(operand))
+}
+
+pub fn binary(operator: Binary, left: Self, right: Self) -> Self {
+    Self::Binary(operator, Box::new(left), Box::new(right))
+}
+
+/// With the arithmetic on numbers worked out, which loses their units.
+pub fn folded(self) -> Self {
+    match self {
+        Self::Number(_) | Self::Slot(_) => self,
+        Self::Unary(operator, operand) => match operand.folded() {
             Self::Number(x) => Self::Number(operator.apply(x)),
-            operand => Self::Unary(operator, Box::new(operand)),
-        }
-    }
-
-    pub fn binary(operator: Binary, left: Self, right: Self) -> Self {
-        match (left, right) {
+            operand => Self::unary(operator, operand),
+        },
+        Self::Binary(operator, left, right) => match (left.folded(), right.folded()) {
             (Self::Number(a), Self::Number(b)) => Self::Number(operator.apply(a, b)),
-            (left, right) => Self::Binary(operator, Box::new(left), Box::new(right)),
-        }
+            (left, right) => Self::binary(operator, left, right),
+        },
+        Self::Wrap(angle, turn) => Self::Wrap(Box::new(angle.folded()), turn),
+        Self::Piecewise(x, points) => Self::Piecewise(Box::new(x.folded()), points),
     }
+}
 
-    /// NaN where the formula is undefined; the caller must not let that pass.
+/// Each slot that it reads, as often as it does.
+pub fn slots(&self) -> Vec<usize> {
+    match self {
+        Self::Number(_) => Vec::new(),
+        Self::Slot(slot) => vec![*slot],
+        Self::Unary(_, x) | Self::Wrap(x, _) | Self::Piecewise(x, _) => x.slots(),
+        Self::Binary(_, left, right) => [left.slots(), right.slots()].concat(),
+    }
+}
+
+/// NaN where the formula is undefined; the caller must not let that pass.
     pub fn value(&self, slots: &[f64]) -> f64 {
         match self {
             Self::Number(number) => *number,

@@ -3,6 +3,7 @@
 
 use super::{Binary, Expr, Unary};
 use crate::base::problem::{Problem, Result};
+use crate::base::units::Dimension;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Measure {
@@ -41,13 +42,15 @@ fn mixed() -> Problem {
 /// `angle` is what the scope's angles are in.
 pub(super) fn of(expr: &Expr, slots: &[Measure], angle: Measure) -> Result<Measure> {
     let inner = |expr| of(expr, slots, angle);
-    Ok(match expr {
+    let measure = match expr {
         Expr::Number(_) => Number,
         Expr::Slot(slot) => slots[*slot],
         Expr::Wrap(operand, _) => joined(inner(operand)?, angle)?,
         Expr::Piecewise(x, _) => inner(x).and(Ok(Number))?,
         Expr::Unary(operator, operand) => match (operator, inner(operand)?) {
-            (Unary::Negate | Unary::Abs, same) => same,
+            (Unary::Quantity(Dimension::Length), _) => Length,
+(Unary::Quantity(_), _) => angle,
+(Unary::Negate | Unary::Abs, same) => same,
             (Unary::Sin | Unary::Cos | Unary::Tan, Degrees) => return Err(mixed()),
             (Unary::Asin | Unary::Acos | Unary::Atan, _) => Radians,
             _ => Unknown,
@@ -64,5 +67,8 @@ pub(super) fn of(expr: &Expr, slots: &[Measure], angle: Measure) -> Result<Measu
                 (_, a, b) => joined(a, b)?,
             }
         }
-    })
+    };
+    // Such as `sqrt(2)`.
+    let is_number = measure == Unknown && expr.slots().is_empty();
+    Ok(if is_number { Number } else { measure })
 }

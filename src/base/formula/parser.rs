@@ -48,7 +48,7 @@ const FUNCTIONS: &[(&str, Function)] = &[
 impl Scope {
     /// A problem shows the formula in its notes, and has no file or line.
     pub fn parse(&self, text: &str) -> Result<Expr> {
-        Parser::new(text, self).whole(Parser::sum)
+        Parser::new(text, self).whole(Parser::sum).map(Expr::folded)
     }
 }
 
@@ -229,9 +229,8 @@ impl<'a> Parser<'a> {
         };
         self.advance(word.len());
         let own = self.scope.units.unit_for(unit.dimension);
-        Ok(Expr::Number(
-            number * (unit.factor / own.map_or(1.0, |own| own.factor)),
-        ))
+        let number = Expr::Number(number * (unit.factor / own.map_or(1.0, |own| own.factor)));
+Ok(Expr::unary(Unary::Quantity(unit.dimension), number))
     }
 
     /// The rest of a call of `piecewise`.
@@ -242,7 +241,7 @@ impl<'a> Parser<'a> {
             self.expect("[").map_err(|problem| problem.help(help))?;
             let x = self.sum()?;
             self.expect(",")?;
-            let (Expr::Number(x), Expr::Number(y)) = (x, self.sum()?) else {
+            let (Expr::Number(x), Expr::Number(y)) = (x.folded(), self.sum()?.folded()) else {
                 return Err(Problem::new("the points of `piecewise` must be numbers").help(help));
             };
             if !(x + y).is_finite() || points.last().is_some_and(|last| last[0] >= x) {
