@@ -2,12 +2,10 @@
 
 import json
 import math
-import os
 from collections.abc import Iterator, Sequence
-from pathlib import Path
 
 import inputs
-from measure import GOLDPATH, NATIVE, PEERS, PYTHON, WORK, Row, approve, cost, printed
+from measure import GOLDPATH, NATIVE, PEERS, PYTHON, WORK, Row, approve, corpus, cost, printed
 
 WAYPOINTS = 10_000
 # The middle and the amplitude of each joint, in rad or m.
@@ -24,10 +22,7 @@ WAVES: list[tuple[str, str, Sequence[tuple[float, float]]]] = [
 
 class Robot:
     def __init__(self, name: str) -> None:
-        corpus = os.environ.get("GOLDPATH_CORPUS")
-        if corpus is None:
-            raise SystemExit("set GOLDPATH_CORPUS to the folder of public files")
-        folder = Path(corpus).resolve() / "bodies" / name
+        folder = corpus() / "bodies" / name
         self.poses = folder / "clearance.csv"
         self.urdf, self.srdf = (next(folder.rglob(f"*.{kind}")) for kind in ("urdf", "srdf"))
         self.packages = [str(folder), *(str(it) for it in folder.iterdir() if it.is_dir())]

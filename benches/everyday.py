@@ -107,14 +107,14 @@ def cura_definitions(folder: Path) -> None:
     run(["dpkg", "-x", next(FOLDER.glob("cura_*.deb")), folder])
 
 
-def prusa(stl: Path, gcode: Path) -> None:
+def prusa(stl: Path, gcode: Path, *flags: str) -> None:
     profile = once(FOLDER / "mk3s.ini", mk3s)
-    run(["prusa-slicer", "-g", "--load", profile, "--center", "125,105", "-o", gcode, stl])
+    run(["prusa-slicer", "-g", "--load", profile, "--center", "125,105", *flags, "-o", gcode, stl])
 
 
-def cura(stl: Path, gcode: Path) -> None:
+def cura(stl: Path, gcode: Path, *further: str) -> None:
     once(FOLDER / "cura", cura_definitions)
-    settings = [word for setting in CURA_SETTINGS.split() for word in ("-s", setting)]
+    settings = [word for it in (*CURA_SETTINGS.split(), *further) for word in ("-s", it)]
     printer, extruder = (CURA / f"fdm{name}.def.json" for name in ("printer", "extruder"))
     argv = ["CuraEngine", "slice", "-j", printer, *settings, "-e0", "-j", extruder]
     run([*map(str, argv), "-l", stl, "-o", gcode])

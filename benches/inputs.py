@@ -1,7 +1,6 @@
 """Makes the benchmarks' G-code and meshes, once."""
 
 import math
-import random
 import re
 import shutil
 import struct
@@ -11,7 +10,6 @@ from pathlib import Path
 
 Point = tuple[float, float, float]
 
-NOISE_MM = 0.003
 WORD = re.compile(r"([XYZEF])(-?[\d.]+)")
 
 
@@ -107,52 +105,19 @@ def raster(moves: int, micrometres: int) -> Iterator[str]:
         yield f"G1 X{column / 2:.3f} Y{y:.3f} E0.02\n"
 
 
-def drum(folder: Path, height: int) -> Path:
-    return once(folder / f"drum-{height}.stl", lambda it: write_cone(it, (95, 95), height, 360, 1))
-
-
-def gyroid(folder: Path, height: int = 45, name: str = "gyroid", further: str = "") -> Path:
-    """A real PrusaSlicer job of a drum with gyroid infill: about 120 MB at its usual height."""
+def drum(folder: Path) -> tuple[Path, Path]:
+    """A drum 190 mm wide and 10 mm high, and PrusaSlicer's job for it, with gyroid infill."""
+    stl = once(folder / "drum.stl", lambda it: write_cone(it, (95, 95), 10, 360, 1))
 
     def slice_it(path: Path) -> None:
         settings = (
             "--export-gcode --layer-height 0.2 --first-layer-height 0.2 --fill-pattern gyroid "
             "--fill-density 20% --gcode-flavor marlin2 --use-relative-e-distances --center 100,100"
         )
-        command = [
-            "prusa-slicer",
-            *settings.split(),
-            *further.split(),
-            "--layer-gcode",
-            "G92 E0",
-            "-o",
-            str(path),
-            str(drum(folder, height)),
-        ]
-        subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
+        command = ["prusa-slicer", *settings.split(), "--layer-gcode", "G92 E0"]
+        subprocess.run([*command, "-o", path, stl], check=True, stdout=subprocess.DEVNULL)
 
-    return once(folder / f"{name}-{height}.gcode", slice_it)
-
-
-def with_noise(job: Path) -> Iterator[str]:
-    """Every X and Y moved by up to NOISE_MM, never by 0, so that each such line differs."""
-    steps = [step * NOISE_MM / 3 for step in (-3, -2, -1, 1, 2, 3)]
-    choose = random.Random(1).choice
-
-    def nudge(word: re.Match[str]) -> str:
-        return f"{word[1]}{float(word[2]) + choose(steps):.3f}" if word[1] in "XY" else word[0]
-
-    with job.open() as lines:
-        for line in lines:
-            yield WORD.sub(nudge, line) if line.startswith("G1 X") else line
-
-
-def with_feeds(job: Path) -> Iterator[str]:
-    """A feed on every move, which keeps the reader off its fastest path."""
-    with job.open() as lines:
-        for line in lines:
-            is_bare = line.startswith("G1 X") and "F" not in line and ";" not in line
-            yield f"{line.rstrip()} F3000\n" if is_bare else line
+    return stl, once(folder / "drum.gcode", slice_it)
 
 
 def with_layers_reversed(job: Path) -> Iterator[str]:

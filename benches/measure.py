@@ -42,6 +42,12 @@ class Row:
         return f"| {self.work} | {self.goldpath} | {self.peer} | {ratio} |"
 
 
+def corpus() -> Path:
+    if "GOLDPATH_CORPUS" not in os.environ:
+        raise SystemExit("set GOLDPATH_CORPUS to the folder of public files")
+    return Path(os.environ["GOLDPATH_CORPUS"]).resolve()
+
+
 def beside(work: str, ours: Cost, name: str, theirs: Cost) -> Row:
     return Row(work, str(ours), f"{name}: {theirs}", theirs.seconds / ours.seconds)
 

@@ -1,9 +1,9 @@
-"""Measures goldpath beside its peers, and prints the table of docs/performance.md.
+"""Measures goldpath beside its peers, and prints the figures of docs/performance.md.
 
 Usage: python3 benches/run.py [NAME...]
 
-Needs Linux with prusa-slicer, g++, GNU diff and GNU time. Inputs and peers go to target/bench.
-`nearest` and `waypoints` need GOLDPATH_CORPUS.
+Needs Debian with prusa-slicer, cura-engine, g++, GNU diff and GNU time, and the public files in
+GOLDPATH_CORPUS. Inputs and peers go to target/bench.
 """
 
 import subprocess
@@ -39,10 +39,10 @@ def small_cases() -> Iterator[Row]:
 BENCHMARKS: dict[str, Callable[[], Iterator[Row]]] = {
     "read": toolpaths.read,
     "programs": programs.read,
-    "path": toolpaths.path,
-    "shape": toolpaths.shape,
+    "same": toolpaths.same,
     "explain": toolpaths.explain,
     "unchanged": toolpaths.unchanged,
+    "growth": toolpaths.growth,
     "fk": robots.fk,
     "ik": robots.ik,
     "cases": small_cases,

@@ -5,6 +5,7 @@ from functools import partial
 from pathlib import Path
 
 import inputs
+from jobs import Job, jobs
 from measure import GOLDPATH, NATIVE, PEERS, PYTHON, WORK, Row, approve, beside, cost, printed
 
 
@@ -12,55 +13,53 @@ def megabytes(job: Path) -> float:
     return job.stat().st_size / 1e6
 
 
-def job_and_a_tenth() -> list[Path]:
-    job = inputs.gyroid(WORK)
-    return [job, inputs.derived(job, "tenth", inputs.first_tenth)]
+def named(job: Job) -> str:
+    return f"{job.name}, {megabytes(job.first):.0f} MB"
 
 
 def read() -> Iterator[Row]:
-    gyroid = inputs.gyroid(WORK)
-    fed = inputs.derived(gyroid, "fed", inputs.with_feeds)
-    for job, note in ((gyroid, ""), (fed, ", with a feed on every line")):
-        ours, theirs = (megabytes(job) / printed([NATIVE, it, job]) for it in ("read", "tokens"))
-        work = f"read and interpret G-code, one core{note}"
+    for job in jobs():
+        size = megabytes(job.first)
+        ours, theirs = (size / printed([NATIVE, it, job.first]) for it in ("read", "tokens"))
+        work = f"read and interpret on one core: {named(job)}"
         peer = f"async-gcode, tokens only: {theirs:.0f} MB/s"
         yield Row(work, f"{ours:.0f} MB/s", peer, ours / theirs)
 
 
-def path() -> Iterator[Row]:
-    for job in job_and_a_tenth():
-        noisy = inputs.derived(job, "noisy", inputs.with_noise)
-        work = f"`diff` of two {megabytes(job):.0f} MB jobs, every move off within tolerance"
-        theirs = cost(["diff", job, noisy], exits=1)
-        for mode in ("path", "moves"):
-            ours = cost([GOLDPATH, "diff", "--compare", mode, job, noisy])
-            yield beside(f"{work}, `{mode}`", ours, "GNU diff", theirs)
-
-
-def shape() -> Iterator[Row]:
-    for job in job_and_a_tenth():
-        backward = inputs.derived(job, "reversed", inputs.with_layers_reversed)
-        work = f"`diff` of two {megabytes(job):.0f} MB jobs, every layer reversed"
-        theirs = cost(["diff", job, backward], exits=1, runs=1)
-        ours = cost([GOLDPATH, "diff", "--compare", "shape", job, backward])
-        yield beside(f"{work}, `shape`", ours, "GNU diff", theirs)
-        ours = cost([GOLDPATH, "diff", "--compare", "path", job, backward], exits=1)
-        yield beside(f"{work}, `path` (different, and explained)", ours, "GNU diff", theirs)
+def same() -> Iterator[Row]:
+    for job in jobs():
+        theirs = cost(["diff", job.first, job.twin], exits=1)
+        for mode in ("path", "beads"):
+            ours = cost([GOLDPATH, "diff", "--compare", mode, job.first, job.twin])
+            yield beside(f"the same under `{mode}`: {named(job)}", ours, "GNU diff", theirs)
 
 
 def explain() -> Iterator[Row]:
-    job = inputs.gyroid(WORK, height=10)
-    changes = {
-        "another infill density": "--fill-density 22%",
-        "another wall speed": "--external-perimeter-speed 35",
-    }
-    for number, (change, setting) in enumerate(changes.items()):
-        changed = inputs.gyroid(WORK, height=10, name=f"change-{number}", further=setting)
-        theirs = cost(["diff", job, changed], exits=1)
-        for mode in ("path", "shape")[: 2 - number]:
-            ours = cost([GOLDPATH, "diff", "--compare", mode, job, changed], exits=1)
-            work = f"`diff` of two {megabytes(job):.0f} MB jobs, {change}, `{mode}`"
-            yield beside(work, ours, "GNU diff", theirs)
+    for job in jobs():
+        theirs = cost(["diff", job.first, job.changed], exits=1)
+        ours = cost([GOLDPATH, "diff", job.first, job.changed], exits=1)
+        yield beside(f"different, and explained: {named(job)}", ours, "GNU diff", theirs)
+
+
+def unchanged() -> Iterator[Row]:
+    for job in jobs():
+        case = f"slice: {{gcode: ../{job.first.relative_to(WORK)}}}"
+        project = inputs.fresh_project(WORK / "unchanged", {"cases/job.yaml": case})
+        approve(project)
+        ours = cost([GOLDPATH, "run"], project)
+        theirs = cost([PYTHON, PEERS / "compare_lines.py", job.first, job.first])
+        work = f"`run`, unchanged and approved: {named(job)}"
+        yield beside(work, ours, "Python, comparing G0/G1 lines", theirs)
+
+
+def growth() -> Iterator[Row]:
+    whole = jobs()[0].first
+    for job in (inputs.derived(whole, "tenth", inputs.first_tenth), whole):
+        backward = inputs.derived(job, "reversed", inputs.with_layers_reversed)
+        work = f"`diff` of two {megabytes(job):.0f} MB jobs, every layer reversed"
+        for mode, exits in (("shape", 0), ("path", 1)):
+            ours = cost([GOLDPATH, "diff", "--compare", mode, job, backward], exits=exits)
+            yield Row(f"{work}, `{mode}`", str(ours))
     for size in (100, 200, 400):
         plates = [inputs.made(WORK, inputs.plate, size, angle) for angle in (45, 30)]
         ours = cost([GOLDPATH, "diff", *plates], exits=1)
@@ -69,17 +68,6 @@ def explain() -> Iterator[Row]:
         layers = [inputs.made(WORK, inputs.raster, moves, bump) for bump in (0, 50)]
         ours = cost([GOLDPATH, "diff", "--html", WORK / "layer.html", *layers], exits=1)
         yield Row(f"`diff --html` of one layer of {moves:,} moves", str(ours))
-
-
-def unchanged() -> Iterator[Row]:
-    job = inputs.gyroid(WORK)
-    case = f"slice: {{gcode: ../{job.name}, checks: {{layer_height: 0.2 mm}}}}"
-    project = inputs.fresh_project(WORK / "unchanged", {"cases/job.yaml": case})
-    approve(project)
-    ours = cost([GOLDPATH, "run"], project)
-    theirs = cost([PYTHON, PEERS / "compare_lines.py", job, job])
-    work = f"`run` on an unchanged, approved {megabytes(job):.0f} MB case"
-    yield beside(work, ours, "Python, comparing G0/G1 lines", theirs)
 
 
 def mesh() -> Iterator[Row]:
@@ -99,29 +87,28 @@ def mesh() -> Iterator[Row]:
 
 
 ALL_CHECKS = """
-    layer_count: {{part: {layers}}}
+    layer_count: {part: 50}
     layer_height: 0.2
-    follows_mesh: {{within: 0.1, closing_radius: 0.049}}
-    fills_mesh: {{top: 0.6, bottom: 0.6, infill: [10%, 30%]}}
-    envelope: {{min: [-5, -5, 0], max: [205, 205, 200]}}
-    feed: {{beads: [5 mm/s, 200 mm/s], travel: [1 mm/s, 300 mm/s]}}
+    follows_mesh: {within: 0.1, closing_radius: 0.049}
+    fills_mesh: {top: 0.6, bottom: 0.6, infill: [10%, 30%]}
+    envelope: {min: [-5, -5, 0], max: [205, 205, 200]}
+    feed: {beads: [5 mm/s, 200 mm/s], travel: [1 mm/s, 300 mm/s]}
     flow: 15 mm3/s
     retraction: 2
-    temperature: {{nozzle: [150, 280], bed: [0, 110]}}
-    bed: {{min: [-5, -5], max: [205, 205]}}
+    temperature: {nozzle: [150, 280], bed: [0, 110]}
+    bed: {min: [-5, -5], max: [205, 205]}
     clear_travel: true
     arcs: 0.005
 """
 
 
 def whole_print() -> Iterator[Row]:
-    for height in (10, 45):
-        job, stl = inputs.gyroid(WORK, height), inputs.drum(WORK, height)
-        case = (
-            f"units: {{length: mm}}\nslice:\n  stl: ../{stl.name}\n  gcode: ../{job.name}\n"
-            "  placement: {center: [100, 100]}\n  filament: 1.75\n  checks:"
-        ) + ALL_CHECKS.format(layers=5 * height)
-        project = inputs.fresh_project(WORK / "print", {"cases/drum.yaml": case})
-        approve(project)
-        work = f"`run` with every check of a print, {megabytes(job):.0f} MB"
-        yield Row(work, str(cost([GOLDPATH, "run"], project)))
+    stl, job = inputs.drum(WORK)
+    case = (
+        f"units: {{length: mm}}\nslice:\n  stl: ../{stl.name}\n  gcode: ../{job.name}\n"
+        f"  placement: {{center: [100, 100]}}\n  filament: 1.75\n  checks:{ALL_CHECKS}"
+    )
+    project = inputs.fresh_project(WORK / "print", {"cases/drum.yaml": case})
+    approve(project)
+    work = f"`run` with every check of a print, {megabytes(job):.0f} MB"
+    yield Row(work, str(cost([GOLDPATH, "run"], project)))
