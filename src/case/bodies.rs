@@ -175,11 +175,9 @@ pub fn validate_obstacles(obstacles: &[At<Obstacle>]) -> Result<()> {
 /// For a case that measures surfaces.
 pub fn refuse_negative(clearance: &Option<At<Length>>) -> Result<()> {
     match clearance.as_ref().filter(|it| it.value.0 < 0.0) {
-        Some(limit) => Err(Problem::new(
-            "the depth of an overlap is measured only between capsules",
-        )
-        .help("give a clearance of zero or more, and `exclude` what may touch")
-        .at_key(&limit.key)),
+        Some(limit) => Err(limit
+            .problem("the depth of an overlap is measured only between capsules")
+            .help("give a clearance of zero or more, and `exclude` what may touch")),
         None => Ok(()),
     }
 }

@@ -120,10 +120,7 @@ impl Walk<'_, '_> {
         merged_here: &mut Vec<String>,
     ) -> Result<(Node, Owner)> {
         let shared = node.get(EXTENDS).filter(|paths| is_extension(paths, key));
-        let mut owner = Owner {
-            layer,
-            ..Owner::default()
-        };
+        let mut owner = Owner::of(layer);
         let mut child = |segment: Segment, child: &Node| -> Result<Node> {
             key.0.push(segment.clone());
             let (child, its_owner) = self.value(child, key, layer, &mut Vec::new())?;
@@ -235,10 +232,7 @@ fn merged(base: (Node, Owner), over: (Node, Owner)) -> (Node, Owner) {
         (_, over) => return over,
     };
     let names = Vec::from_iter(bases.iter().chain(&overs).map(|it| it.0.clone()));
-    let mut owner = Owner {
-        layer: over_owner.layer,
-        ..Owner::default()
-    };
+    let mut owner = Owner::of(over_owner.layer);
     let [mut bases, mut overs] = [bases, overs].map(HashMap::<_, _>::from_iter);
     let mut entries = Vec::new();
     for name in names {

@@ -67,8 +67,9 @@ impl Found {
 
 /// At least one, in the order of their paths.
 pub fn matching(pattern: &str, files: &dyn Files) -> Result<Vec<Found>> {
-    let is_wild = |part: &str| part.contains(['*', '?', '[']);
-    let fixed = &pattern[..pattern.find(['*', '?', '[']).unwrap_or(pattern.len())];
+    const WILDCARDS: [char; 3] = ['*', '?', '['];
+    let is_wild = |part: &str| part.contains(WILDCARDS);
+    let fixed = &pattern[..pattern.find(WILDCARDS).unwrap_or(pattern.len())];
     let (folder, rest) = pattern.split_at(fixed.rfind('/').map_or(0, |at| at + 1));
     let matcher = Pattern::new(rest).map_err(|error| {
         Problem::new(format!("`{pattern}` is not a pattern: {}", error.msg))
@@ -80,7 +81,6 @@ pub fn matching(pattern: &str, files: &dyn Files) -> Result<Vec<Found>> {
         rest.split('/').count()
     };
     let mut paths = files.below(folder, depth)?;
-
     paths.retain(|path| matcher.matches_with(path, MATCHING));
     paths.sort();
     if paths.is_empty() {

@@ -99,7 +99,7 @@ impl PerJointKind {
             }
             Self::Map(both) => Ok(both.angle.map(NonNegative::get)),
             Self::Scalar(one) if one.0.number < 0.0 => {
-                Err(Problem::new("this cannot be negative").at_key(&one.0.key))
+                Err(one.0.problem("this cannot be negative"))
             }
             Self::Scalar(one) => {
                 let dimension = match one.0.unit.map(|unit| unit.dimension) {

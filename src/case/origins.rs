@@ -44,6 +44,11 @@ pub(super) struct Owner {
 }
 
 impl Owner {
+    pub fn of(layer: usize) -> Self {
+        let within = HashMap::new();
+        Self { layer, within }
+    }
+
     pub fn keep(&mut self, segment: Segment, child: Self) {
         if child.layer != self.layer || !child.within.is_empty() {
             self.within.insert(segment, child);
@@ -51,11 +56,7 @@ impl Owner {
     }
 
     pub fn take(&mut self, segment: &Segment) -> Self {
-        let layer = self.layer;
-        self.within.remove(segment).unwrap_or(Self {
-            layer,
-            ..Self::default()
-        })
+        self.within.remove(segment).unwrap_or(Self::of(self.layer))
     }
 }
 

@@ -17,7 +17,6 @@ impl Outline {
     pub fn of(case: &Node) -> Self {
         let mut outline = Self::default();
         outline.add(case, [""; 2]);
-
         outline
     }
 

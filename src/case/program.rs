@@ -7,7 +7,7 @@ use serde::Deserialize;
 
 use super::pose::Pose;
 use crate::base::problem::{Problem, Result};
-use crate::base::units::{Dimension, Quantity as Written, Units};
+use crate::base::units::{Dimension, Quantity as Written};
 use crate::base::yaml::{At, Speed, Text};
 use crate::toolpath::program::name::Name;
 use crate::toolpath::program::options::{Meaning, Options, Quantity, StatedMove};
@@ -122,31 +122,22 @@ impl At<Move> {
             "x", "y", "z", "roll", "pitch", "yaw", "e1", "e2", "e3", "e4", "e5", "e6", "speed",
             "other",
         ];
-        let size = |dimension, key: &str, units: Units| {
-            let missing = || {
-                Problem::new(format!("this call's arguments need `units: {{{key}: …}}`"))
-                    .at_key(&self.key)
-            };
-            units
-                .unit_for(dimension)
-                .map(|it| it.factor)
-                .ok_or_else(missing)
+        let size = |dimension, key: &str| {
+            let missing =
+                || self.problem(format!("this call's arguments need `units: {{{key}: …}}`"));
+            let unit = self.units.unit_for(dimension);
+            unit.map(|it| it.factor).ok_or_else(missing)
         };
         let argument = |name: &At<String>| {
             Ok(match NAMES.iter().position(|it| *it == name.value) {
-                Some(axis @ 0..3) => Some((
-                    Quantity::Position(axis),
-                    size(Dimension::Length, "length", self.units)?,
-                )),
-                Some(axis @ 3..6) => Some((
-                    Quantity::Angle(axis - 3),
-                    size(Dimension::Angle, "angle", self.units)?,
-                )),
+                Some(axis @ 0..3) => {
+                    Some((Quantity::Position(axis), size(Dimension::Length, "length")?))
+                }
+                Some(axis @ 3..6) => {
+                    Some((Quantity::Angle(axis - 3), size(Dimension::Angle, "angle")?))
+                }
                 Some(axis @ 6..12) => Some((Quantity::External(axis - 6), 1.0)),
-                Some(12) => Some((
-                    Quantity::Speed,
-                    size(Dimension::Speed, "speed", self.units)?,
-                )),
+                Some(12) => Some((Quantity::Speed, size(Dimension::Speed, "speed")?)),
                 Some(_) => None,
                 None => return Err(Problem::unknown("argument", name, NAMES).at_key(&name.key)),
             })

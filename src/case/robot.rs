@@ -198,17 +198,13 @@ impl Dh {
 
 impl At<DhJoint> {
     fn row(&self, number: usize) -> Result<dh::Row> {
-        let (kind, d, theta) = (
-            self.kind,
-            self.d.unwrap_or_default().0,
-            self.theta.unwrap_or_default().0,
-        );
+        let d = self.d.unwrap_or_default().0;
         let offset = |kind: JointKind| {
             self.offset
                 .as_ref()
                 .map_or(Ok(0.0), |it| it.resolve(kind.dimension()))
         };
-        let (kind, d, theta) = match kind {
+        let (kind, d, theta) = match self.kind {
             DhKind::Revolute if self.theta.is_some() => {
                 return Err(self
                     .problem("`theta` is for a prismatic joint")
@@ -218,7 +214,7 @@ impl At<DhJoint> {
             DhKind::Prismatic => (
                 JointKind::Prismatic,
                 d + offset(JointKind::Prismatic)?,
-                theta,
+                self.theta.unwrap_or_default().0,
             ),
         };
         Ok(dh::Row {

@@ -175,15 +175,11 @@ mod tests {
     use crate::mesh::shapes::*;
     use crate::testing::Random;
 
-    /// The signed area of each contour, to four places, from the least up.
+    /// The signed area of each contour, to three places, from the least up.
     fn areas(triangles: Vec<Triangle>, z: f64) -> Vec<f64> {
         let section = part(triangles).section(z);
         assert_eq!(section.open, Vec::<Chain>::new());
-        let area = |contour: &Chain| {
-            let sides = contour.iter().zip(contour.iter().cycle().skip(1));
-            let twice: f64 = sides.map(|(a, b)| a.coords.perp(&b.coords)).sum();
-            (twice * 500.0).round() / 1000.0
-        };
+        let area = |contour: &Chain| (signed_area(contour) * 1000.0).round() / 1000.0;
         let mut areas: Vec<f64> = section.contours.iter().map(area).collect();
         areas.sort_by(f64::total_cmp);
         areas
@@ -285,10 +281,6 @@ mod tests {
             (Placement::OnBed, [1.0, 2.0, 0.0]),
             (Placement::AsIs, [1.0, 2.0, 3.0]),
             (Placement::Centered, [-1.0, -2.0, -3.0]),
-            (
-                Placement::Over([10.0, 20.0].into(), quarter_turn.rotation),
-                [8.0, 19.0, 0.0],
-            ),
             (
                 Placement::Over([10.0, 20.0].into(), quarter_turn.rotation),
                 [8.0, 19.0, 0.0],

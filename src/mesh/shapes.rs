@@ -3,7 +3,7 @@
 use std::f64::consts::TAU;
 use std::fmt::Write;
 
-use nalgebra::Point3;
+use nalgebra::{Point2, Point3};
 
 use super::{Mesh, Part, Placement, Triangle};
 
@@ -58,6 +58,11 @@ pub fn cuboid([x0, y0, z0]: [f64; 3], [x1, y1, z1]: [f64; 3]) -> Vec<Triangle> {
 
 pub fn part(triangles: Vec<Triangle>) -> Part {
     Part::new(Mesh::new(triangles).unwrap(), Placement::AsIs)
+}
+
+pub fn signed_area(contour: &[Point2<f64>]) -> f64 {
+    let sides = contour.iter().zip(contour.iter().cycle().skip(1));
+    sides.map(|(a, b)| a.coords.perp(&b.coords) / 2.0).sum()
 }
 
 pub fn binary_stl(triangles: &[Triangle]) -> Vec<u8> {

@@ -240,12 +240,6 @@ impl<'a> Sources<'a> {
 
     /// Writes a file for a command to read, such as `{targets}`, and gives its path.
     pub fn scratch_file(&mut self, name: &str, bytes: &[u8]) -> Result<String> {
-        let path = self.fresh_folder()?.join(name);
-        fs::write(&path, bytes).map_err(no_scratch)?;
-        Ok(path.to_string_lossy().into_owned())
-    }
-
-    fn fresh_folder(&mut self) -> Result<PathBuf> {
         let scratch = match &mut self.scratch {
             Some(scratch) => scratch,
             none => none.insert(Temporary::folder().map_err(no_scratch)?),
@@ -253,7 +247,9 @@ impl<'a> Sources<'a> {
         self.folders_made += 1;
         let folder = scratch.path().join(self.folders_made.to_string());
         fs::create_dir(&folder).map_err(no_scratch)?;
-        Ok(folder)
+        let path = folder.join(name);
+        fs::write(&path, bytes).map_err(no_scratch)?;
+        Ok(path.to_string_lossy().into_owned())
     }
 
     /// The same on every machine, for a path in the project.

@@ -2,9 +2,8 @@
 
 use super::meshes::MeshFinder;
 use super::{Placeholders, Sources, robot};
-use crate::base::problem::{Problem, Result};
+use crate::base::problem::Result;
 use crate::base::yaml::At;
-
 use crate::case::motion::{MotionChecks, MotionKeys};
 use crate::case::robot::Robot as RobotKeys;
 use crate::robot::collision::body::{self, Body, MAX_BODIES, Origin};
@@ -80,10 +79,9 @@ pub fn surroundings(
             .push(Body::new(&obstacle.name, link, solid, Origin::Obstacle));
     }
     match loaded.bodies.len() > MAX_BODIES {
-        true => Err(Problem::new(format!(
+        true => Err(check.problem(format!(
             "more than {MAX_BODIES} bodies, the limit for a model"
-        ))
-        .at_key(&check.key)),
+        ))),
         false => Ok(loaded),
     }
 }

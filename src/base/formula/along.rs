@@ -8,7 +8,7 @@ impl Condition {
     /// How closely the least margin is found, in degrees or mm.
     pub const PRECISION: f64 = 0.0001;
 
-    /// The least margin from `start` to `end`, which are as for [`Self::branch`].
+    /// The least margin from `start` to `end`, which are as for [`Self::deciding_branch`].
     pub fn least_along(&self, start: &[f64], end: &[f64]) -> Option<Least> {
         let mut motion = Motion {
             root: &self.root,

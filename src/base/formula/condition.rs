@@ -8,7 +8,7 @@ use crate::base::problem::{Problem, Result};
 use crate::base::units::{Dimension, Units};
 
 /// Sides this close are equal, but for rounding. In degrees or mm.
-pub(super) const ROUNDING: f64 = 1e-9;
+const ROUNDING: f64 = 1e-9;
 
 #[derive(Debug, Clone)]
 pub struct Condition {
@@ -188,7 +188,7 @@ impl Grammar {
         let word = parser.word();
         if matches!(word, "any" | "all") {
             parser.expect(word)?;
-        } else if !opens_a_condition(parser.rest()) {
+        } else if !opens_a_condition(parser.rest) {
             return self.inequalities(parser);
         }
         parser.expect("(")?;
@@ -205,18 +205,18 @@ impl Grammar {
 
     /// One, or a chain such as `-20 <= pitch <= 60`.
     fn inequalities(&mut self, parser: &mut Parser) -> Result<Node> {
-        let mut start = parser.rest();
+        let mut start = parser.rest;
         let mut left = parser.sum()?;
         let mut parts = Vec::new();
         while let Some(&(_, relation)) = RELATIONS.iter().find(|it| parser.eat(it.0)) {
-            let next_start = parser.rest();
+            let next_start = parser.rest;
             let right = parser.sum()?;
             let [greater, lesser] = match relation {
                 Relation::Below | Relation::AtMost => [right.clone(), left],
                 Relation::Above | Relation::AtLeast => [left, right.clone()],
             };
             let may_equal = matches!(relation, Relation::AtMost | Relation::AtLeast);
-            let text = &start[..start.len() - parser.rest().len()];
+            let text = &start[..start.len() - parser.rest.len()];
             let slack = Expr::binary(Binary::Subtract, greater, lesser);
             parts.push(Node::Inequality(self.inequality(text, slack, may_equal)?));
             (start, left) = (next_start, right);

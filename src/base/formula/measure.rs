@@ -20,7 +20,7 @@ pub(super) enum Measure {
 use Measure::{Degrees, Length, Number, Radians, Unknown};
 
 /// What the sum of the two measures.
-pub(super) fn joined(a: Measure, b: Measure) -> Result<Measure> {
+fn joined(a: Measure, b: Measure) -> Result<Measure> {
     match (a, b) {
         (Degrees, Radians) | (Radians, Degrees) => Err(mixed()),
         (Length, Degrees | Radians) | (Degrees | Radians, Length) => {

@@ -55,7 +55,7 @@ impl Scope {
 pub(super) struct Parser<'a> {
     text: &'a str,
     /// What is left, with no leading space.
-    rest: &'a str,
+    pub(super) rest: &'a str,
     scope: &'a Scope,
     terms: usize,
     nesting: usize,
@@ -255,11 +255,6 @@ Ok(Expr::unary(Unary::Quantity(unit.dimension), number))
         }
         self.expect(")")?;
         Ok(points)
-    }
-
-    /// What is still to be read.
-    pub(super) fn rest(&self) -> &'a str {
-        self.rest
     }
 
     fn named(&mut self) -> Result<Expr> {

@@ -221,6 +221,10 @@ impl<'a> Table<'a> {
         self.cells.columns[column.index].text(row)
     }
 
+    fn shown(&self, column: Bound, row: usize) -> String {
+        shortened(&self.text(column, row), MAX_SHOWN_CHARACTERS)
+    }
+
     /// Finite numbers as they are written.
     pub fn numbers(&self, column: Bound) -> Result<&[f64]> {
         self.numbers_but(column, |_| false)
@@ -235,10 +239,7 @@ impl<'a> Table<'a> {
         let Some((row, _)) = rows.find(|(row, number)| number.is_nan() && !excused(*row)) else {
             return Ok(numbers);
         };
-        let (name, text) = (
-            self.name(column),
-            shortened(&self.text(column, row), MAX_SHOWN_CHARACTERS),
-        );
+        let (name, text) = (self.name(column), self.shown(column, row));
         let mut problem = Problem::new(match text.as_str() {
             "" => format!("column `{name}` has no value"),
             _ => format!("`{text}` in column `{name}` is not a usable number"),
@@ -251,13 +252,10 @@ impl<'a> Table<'a> {
 
     /// `true`, `yes`, `ok` or 1, and their opposites.
     pub fn flags(&self, column: Bound) -> Result<Vec<bool>> {
-        let cells = &self.cells.columns[column.index];
+        let name = &self.cells.columns[column.index].name;
         let flag = |row| {
-            cells.flag(row).ok_or_else(|| {
-                let (name, text) = (
-                    &cells.name,
-                    shortened(&cells.text(row), MAX_SHOWN_CHARACTERS),
-                );
+            self.flag(column, row).ok_or_else(|| {
+                let text = self.shown(column, row);
                 let message = format!("`{text}` in column `{name}` is neither true nor false");
                 self.fault(row, Problem::new(message))
             })

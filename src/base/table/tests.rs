@@ -1,5 +1,4 @@
 use super::*;
-use crate::base::units::Unit;
 use crate::testing::Random;
 
 fn in_mm() -> Layout {

@@ -184,14 +184,11 @@ fn cut_short(keyword: &str) -> Problem {
 mod tests {
     use super::*;
     use crate::mesh::read::parse;
+    use crate::mesh::read::tests::refusal;
     use crate::mesh::shapes::{ascii_stl, binary_stl, cuboid};
 
     fn cube() -> Vec<Triangle> {
         cuboid([0.0, 0.5, -1.0], [2.0, 3.0, 4.0])
-    }
-
-    fn refusal(bytes: impl Into<Vec<u8>>) -> String {
-        parse(bytes.into(), None).unwrap_err().to_string()
     }
 
     #[test]

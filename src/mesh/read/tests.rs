@@ -1,8 +1,8 @@
-//! OBJ and 3MF, on boxes whose places are worked out by hand.
+//! OBJ and 3MF, on boxes whose places are known.
 
 use super::parse;
 use crate::base::archive::zipped;
-use crate::mesh::shapes::{binary_stl, cuboid};
+use crate::mesh::shapes::{binary_stl, cuboid, signed_area};
 use crate::mesh::{Mesh, Part, Placement};
 
 /// From the origin to (1, 2, 3).
@@ -14,11 +14,7 @@ const BOX_OBJ: &str = "# a box\nmtllib none.mtl\no box\nv 0 0 0\nv 1 0 0\nv 1 2 
 fn area(mesh: Mesh) -> f64 {
     let [min, max] = mesh.bounds();
     let section = Part::new(mesh, Placement::AsIs).section(min.z.midpoint(max.z));
-    let sides = section
-        .contours
-        .iter()
-        .flat_map(|it| it.iter().zip(it.iter().cycle().skip(1)));
-    sides.map(|(a, b)| a.coords.perp(&b.coords) / 2.0).sum()
+    section.contours.iter().map(|it| signed_area(it)).sum()
 }
 
 #[track_caller]
@@ -35,7 +31,7 @@ fn assert_box(bytes: impl Into<Vec<u8>>, [min, max]: [[f64; 3]; 2], expected_are
     assert!((area - expected_area).abs() < 1e-5, "{area}");
 }
 
-fn refusal(bytes: impl Into<Vec<u8>>) -> String {
+pub(super) fn refusal(bytes: impl Into<Vec<u8>>) -> String {
     parse(bytes.into(), None).unwrap_err().to_string()
 }
 

@@ -30,7 +30,7 @@ pub struct Read<T> {
     pub up: UpAxis,
 }
 
-pub type Key = (Hash, Option<u64>, [u64; 3], bool);
+type Key = (Hash, Option<u64>, [u64; 3], bool);
 pub type Cache<T> = LazyLock<Mutex<HashMap<Key, Arc<OnceLock<Result<Read<T>>>>>>>;
 
 pub static SURFACES: Cache<Arc<Surface>> = LazyLock::new(Mutex::default);
