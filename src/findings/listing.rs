@@ -3,10 +3,12 @@
 use nalgebra::Vector3;
 
 use crate::base::decimal::Places;
+use crate::robot::kinematics::Variable;
 
 /// A summary lists this many rows in full; of more, it lists this many, evenly spaced.
 const MAX_LISTED_IN_FULL: usize = 24;
 const LISTED_OF_MANY: usize = 12;
+pub const MAX_SUMMARY_JOINTS: usize = 40;
 
 /// With all its places, as a snapshot needs, and no negative zero.
 pub fn places(value: f64, decimals: usize) -> String {
@@ -22,6 +24,11 @@ pub fn span(values: impl Iterator<Item = f64>, decimals: usize) -> String {
         (low.min(it), high.max(it))
     });
     format!("{} to {}", places(low, decimals), places(high, decimals))
+}
+
+pub fn joint_span(joint: &Variable, values: impl Iterator<Item = f64>) -> String {
+    let span = span(values.map(|it| joint.kind.shown(it)), 3);
+    format!("{}: {span} {}", joint.name, joint.kind.shown_unit())
 }
 
 /// A line for each axis.

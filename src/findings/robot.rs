@@ -7,11 +7,15 @@ use crate::robot::diagnosis::{FITTED_DECIMALS, Mismatch, Mistake, PointMap};
 use crate::robot::kinematics::{ChainJoint, JointKind};
 
 const MAX_EXPLANATIONS: usize = 4;
-const AXES: [&str; 3] = ["X", "Y", "Z"];
+pub const AXES: [&str; 3] = ["X", "Y", "Z"];
+
+pub fn triple(vector: &Vector3<f64>, decimals: usize) -> String {
+    let [x, y, z] = [vector.x, vector.y, vector.z].map(|it| fixed(it, decimals));
+    format!("({x}, {y}, {z})")
+}
 
 pub fn point_mm(point: &Vector3<f64>) -> String {
-    let [x, y, z] = [point.x, point.y, point.z].map(|mm| fixed(mm, 3));
-    format!("({x}, {y}, {z}) mm")
+    triple(point, 3) + " mm"
 }
 
 pub fn joint_value(kind: JointKind, value: f64) -> String {

@@ -11,7 +11,7 @@ use crate::robot::waypoints::{Excursion, FULL_PERCENT, Jump, LimitUse, MIN_DURAT
 use crate::toolpath::line::Line;
 
 pub const ROW: &str = "waypoint";
-const MAX_JOINT_CHARTS: usize = 16;
+pub const MAX_JOINT_CHARTS: usize = 16;
 
 /// Each check adds to `findings`. Limits are in mm, radians and seconds.
 pub struct WaypointChecks<'a> {
@@ -29,7 +29,7 @@ pub struct WaypointChecks<'a> {
 impl WaypointChecks<'_> {
     pub fn joint_limits(&mut self) {
         let waypoints = self.waypoints;
-        self.leave_open_for("range", |joint| waypoints.range(joint).is_none());
+        self.leave_open_for("range", |joint| waypoints.variable(joint).range().is_none());
         let Some(furthest) = waypoints.worst_excursion() else {
             return self.findings.checks.push(no_limits());
         };
@@ -53,7 +53,8 @@ impl WaypointChecks<'_> {
             }
         }
         let kind = waypoints.variable(furthest.joint).kind;
-        let [value, limit] = [furthest.position, furthest.nearest_limit()].map(|it| kind.shown(it));
+        let nearest = furthest.limits.nearest(furthest.position);
+        let [value, limit] = [furthest.position, nearest].map(|it| kind.shown(it));
         let check = Check::measured("joint_limits", passed, value, limit, kind.shown_unit());
         let check = self.completed(check, &furthest.worst, lines);
         self.findings

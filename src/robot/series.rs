@@ -29,6 +29,11 @@ impl Series {
         self.against(limit, |a, b| a < b)
     }
 
+    /// [`Self::at_most`], if any row fails.
+    pub fn beyond(&self, limit: f64) -> Option<WorstRow> {
+        self.at_most(limit).filter(|it| it.failing > 0)
+    }
+
     fn against(&self, limit: f64, is_worse: impl Fn(f64, f64) -> bool) -> Option<WorstRow> {
         let mut worst = WorstRow {
             row: 0,

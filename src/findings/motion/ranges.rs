@@ -3,13 +3,12 @@
 use super::audit::{MotionAudit, also};
 use crate::base::text::fixed;
 use crate::findings::robot::joint_value;
-use crate::findings::waypoints::no_limits;
+use crate::findings::waypoints::{MAX_JOINT_CHARTS, no_limits};
 use crate::findings::{Check, Draw};
 use crate::robot::kinematics::Limits;
 use crate::robot::series::Series;
 use crate::robot::waypoints::ROUNDING;
 
-const MAX_JOINT_CHARTS: usize = 16;
 /// A chart of a joint has about this many values, or else one for each point.
 const DRAWN: usize = 1000;
 
@@ -27,12 +26,7 @@ struct Excursion {
 impl MotionAudit<'_> {
     pub fn joint_limits(&mut self) {
         let joints = 0..self.chain.joints().len();
-        let range = |joint| {
-            self.variable(joint)
-                .limits
-                .filter(|it| it.lower.is_finite() || it.upper.is_finite())
-        };
-        let ranges = Vec::from_iter(joints.clone().map(range));
+        let ranges = Vec::from_iter(joints.clone().map(|it| self.variable(it).range()));
         let rank = |it: &Excursion| {
             let span = self
                 .variable(it.joint)
@@ -83,17 +77,10 @@ impl MotionAudit<'_> {
         }
         let own = |joint: usize| {
             let excess = |point| Some(self.excursion(joint, ranges[joint]?, point)?.excess);
-            Some((
-                joint,
-                Series::of(all.len(), |it| excess(it).unwrap_or(f64::NAN)).at_most(ROUNDING)?,
-            ))
+            let excesses = Series::of(all.len(), |it| excess(it).unwrap_or(f64::NAN));
+            Some((joint, excesses.beyond(ROUNDING)?))
         };
-        let outside = Vec::from_iter(
-            joints
-                .filter(|_| !passed)
-                .filter_map(own)
-                .filter(|it| it.1.failing > 0),
-        );
+        let outside = Vec::from_iter(joints.filter(|_| !passed).filter_map(own));
         let others = outside
             .iter()
             .filter(|it| it.0 != worst.joint)
@@ -107,16 +94,11 @@ impl MotionAudit<'_> {
                 )
             });
         lines.extend(also(others));
-        let nearest = if lower - worst.position > worst.position - upper {
-            lower
-        } else {
-            upper
-        };
         let check = Check::measured(
             "joint_limits",
             passed,
             kind.shown(worst.position),
-            kind.shown(nearest),
+            kind.shown(worst.limits.nearest(worst.position)),
             kind.shown_unit(),
         )
         .at(&variable.name);
@@ -130,10 +112,7 @@ impl MotionAudit<'_> {
 
     fn excursion(&self, joint: usize, limits: Limits, point: usize) -> Option<Excursion> {
         let at = |position: f64, time| Excursion {
-            excess: self
-                .variable(joint)
-                .kind
-                .shown((limits.lower - position).max(position - limits.upper)),
+            excess: self.variable(joint).kind.shown(limits.excess(position)),
             joint,
             position,
             limits,

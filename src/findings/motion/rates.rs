@@ -13,7 +13,7 @@ use crate::robot::trajectory::{Evidence, Interpolation, Peak};
 use crate::robot::waypoints::FULL_PERCENT;
 
 /// A generator that rides its limit passes it in the last digits.
-const MOST_PERCENT: f64 = FULL_PERCENT + 1e-6;
+const MAX_PERCENT: f64 = FULL_PERCENT + 1e-6;
 /// So many points are likely to be samples.
 const MANY: usize = 10;
 
@@ -64,17 +64,13 @@ impl MotionAudit<'_> {
                     });
                 }
             }
-            beyond.extend(
-                own.at_most(MOST_PERCENT)
-                    .filter(|it| it.failing > 0)
-                    .map(|it| (joint, it)),
-            );
+            beyond.extend(own.beyond(MAX_PERCENT).map(|it| (joint, it)));
         }
         let percentages = Series::of(used.len(), |point| {
             used[point].map_or(f64::NAN, |it| it.percent)
         });
         let Some((worst, rows)) = percentages
-            .at_most(MOST_PERCENT)
+            .at_most(MAX_PERCENT)
             .and_then(|it| Some((used[it.row]?, it)))
         else {
             let needs = format!(

@@ -16,6 +16,7 @@ impl MotionAudit<'_> {
             _ => times[point] <= times[point - 1],
         };
         let mut faults = Series::of(times.len(), |point| f64::from(is_early(point)));
+        let early = faults.at_most(0.0);
         // Each sort of fault, with the point at which it is worst.
         let mut told = Vec::new();
         if let Some(point) = (0..times.len()).find(|&it| is_early(it)) {
@@ -72,7 +73,6 @@ impl MotionAudit<'_> {
                 .for_each(|it| own.0[it.1.point] = 1.0);
             Some((joint, own.at_most(0.0)?))
         };
-        let early = Series::of(times.len(), |point| f64::from(is_early(point))).at_most(0.0);
         let mut places = early.map_or(Vec::new(), |it| it.places(noun));
         places.extend(self.places(&Vec::from_iter(self.motion.given.iter().filter_map(own))));
         let check = Check {

@@ -2,6 +2,7 @@
 
 use super::comparison::{Comparison, LinkInPose, bearing_difference};
 use crate::base::text::fixed;
+use crate::findings::robot::triple;
 use crate::robot::kinematics::{Pose, PoseError};
 
 /// A smaller turn is rounding, and so is the shift that it makes a metre away.
@@ -14,11 +15,12 @@ pub fn explain(comparison: &Comparison) -> String {
     };
     let name = comparison.name(link);
     let start = format!("the models first part at `{name}`");
+    let inside = || {
+        let there = there(comparison, link, pose);
+        format!("{start}, a fault inside the chain: {there}")
+    };
     if !is_grounded(comparison, link) {
-        return format!(
-            "{start}, a fault inside the chain: {}",
-            there(comparison, link, pose)
-        );
+        return inside();
     }
     let [first, mut other] = comparison.link_poses(0, link);
     if !comparison.is_oriented() {
@@ -44,10 +46,7 @@ pub fn explain(comparison: &Comparison) -> String {
             "{start}: the world is {moved}, and there is also a fault inside the chain, from `{}`",
             comparison.name(later)
         ),
-        Some(_) => format!(
-            "{start}, a fault inside the chain: {}",
-            there(comparison, link, pose)
-        ),
+        Some(_) => inside(),
     }
 }
 
@@ -87,14 +86,8 @@ fn there(comparison: &Comparison, link: usize, pose: usize) -> String {
 }
 
 fn described(motion: &Pose) -> String {
-    let triple = |it: &[f64]| {
-        it.iter()
-            .map(|&it| fixed(it, 4))
-            .collect::<Vec<_>>()
-            .join(", ")
-    };
     let shift = motion.translation.vector;
-    let shifted = format!("shifted by ({}) mm", triple(shift.as_slice()));
+    let shifted = format!("shifted by {} mm", triple(&shift, 4));
     let turn = motion
         .rotation
         .axis_angle()
@@ -102,9 +95,9 @@ fn described(motion: &Pose) -> String {
     let Some((axis, angle)) = turn else {
         return shifted;
     };
-    let (angle, axis) = (fixed(angle.to_degrees(), 4), triple(axis.as_slice()));
+    let (angle, axis) = (fixed(angle.to_degrees(), 4), triple(&axis, 4));
     match shift.norm() > MIN_SHIFT_MM {
-        true => format!("rotated by {angle} deg about ({axis}) and {shifted}"),
-        false => format!("rotated by {angle} deg about ({axis})"),
+        true => format!("rotated by {angle} deg about {axis} and {shifted}"),
+        false => format!("rotated by {angle} deg about {axis}"),
     }
 }

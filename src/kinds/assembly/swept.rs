@@ -1,7 +1,6 @@
 //! `swept_clearance`: the gap between each two bodies, throughout each motion.
 
 use super::clearance::Proximity;
-use super::model::Mechanism;
 use super::tally::{Limit, Scene, VariantResult};
 use crate::base::bisect::{Least, Proof};
 use crate::base::problem::{Problem, Result};
@@ -25,7 +24,7 @@ pub struct Sweeps<'a> {
 impl<'a> Sweeps<'a> {
     pub fn new(proximity: &'a Proximity<'a>, limit: f64) -> Result<Self> {
         let (variant, bodies) = (proximity.variant, proximity.bodies);
-        let mechanism: &Mechanism = bodies.model.mechanism.as_ref().ok_or_else(|| {
+        let mechanism = bodies.model.mechanism.as_ref().ok_or_else(|| {
             let name = &bodies.model.name;
             Problem::new(format!(
                 "`swept_clearance` needs a robot, but `{name}` is a table of poses"

@@ -90,13 +90,9 @@ impl Assembly {
             .is_some_and(|it| !matches!(&it.value, Motions::List(list) if list.is_empty()));
         let by_volume = checks.measure_volume();
         let sampling = checks.srdf();
+        let of_two = |name, is_asked| (name, is_asked, has_rival, "a second model");
         let needs = [
-            (
-                "limit_agreement",
-                checks.limit_agreement,
-                has_rival,
-                "a second model",
-            ),
+            of_two("limit_agreement", checks.limit_agreement),
             ("srdf", sampling.is_some(), self.srdf.is_some(), "an `srdf`"),
             (
                 "srdf",
@@ -104,24 +100,9 @@ impl Assembly {
                 sampling.is_some_and(|it| (1..=MAX_SAMPLES).contains(&it.count)),
                 &format!("a `count` from 1 to {MAX_SAMPLES}"),
             ),
-            (
-                "frame_position",
-                checks.frame_position.is_some(),
-                has_rival,
-                "a second model",
-            ),
-            (
-                "frame_orientation",
-                checks.frame_orientation.is_some(),
-                has_rival,
-                "a second model",
-            ),
-            (
-                "clearance_agreement",
-                checks.clearance_agreement.is_some(),
-                has_rival,
-                "a second model",
-            ),
+            of_two("frame_position", checks.frame_position.is_some()),
+            of_two("frame_orientation", checks.frame_orientation.is_some()),
+            of_two("clearance_agreement", checks.clearance_agreement.is_some()),
             (
                 "swept_clearance",
                 checks.swept_clearance.is_some(),

@@ -7,7 +7,7 @@ use super::poses::Poses;
 use super::routes::{ROW, Route, report_pairs};
 use crate::base::problem::{Problem, Result};
 use crate::base::text::{counted, number};
-use crate::findings::robot::{configuration, diagnosis, point_mm};
+use crate::findings::robot::{AXES, configuration, diagnosis, point_mm};
 use crate::findings::{Check, Draw, Findings};
 use crate::robot::diagnosis::Mismatch;
 use crate::robot::kinematics::{Aspect, Chain, Configurations, Pose, angle_between};
@@ -162,7 +162,7 @@ impl RouteChecks<'_> {
             format!(
                 "The largest error along one axis is {} mm, in {}.",
                 number(along),
-                ["X", "Y", "Z"][axis]
+                AXES[axis]
             ),
             self.joints_at(worst.row),
             format!("There the robot's FK gives {ours}, and `against.{key}` {theirs}."),

@@ -99,7 +99,7 @@ impl Kind for Fk {
             Some((input, route)) => (input, routes.swap_remove(route).poses),
             None => {
                 let golden = golden(&poses);
-                (golden.clone(), read_golden(self, &golden)?)
+                (golden.clone(), self.read(&(), &golden)?)
             }
         };
         Ok(Examination {
@@ -110,7 +110,9 @@ impl Kind for Fk {
     }
 
     fn read(&self, _: &(), golden: &Input) -> Result<Poses> {
-        read_golden(self, golden)
+        let source = self.against.poses.as_ref();
+        let layout = source.map_or_else(Layout::default, TableSource::layout);
+        table::read(golden, &layout, Poses::read)
     }
 
     fn summarize(&self, _: &(), output: &Poses) -> Result<Vec<String>> {
@@ -218,13 +220,4 @@ fn read_table<T>(
         .expect_fields(&fields)
         .and_then(|()| table::read(input, &layout, take))
         .map_err(|it| it.at_key(&source.key))
-}
-
-fn read_golden(case: &Fk, golden: &Input) -> Result<Poses> {
-    let layout = case
-        .against
-        .poses
-        .as_ref()
-        .map_or_else(Layout::default, TableSource::layout);
-    table::read(golden, &layout, Poses::read)
 }

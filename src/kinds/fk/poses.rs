@@ -128,7 +128,7 @@ impl Poses {
                 continue;
             };
             let (tolerance, unit) = (tolerance.shown(aspect), aspect.shown_unit());
-            let Some(worst) = changes.at_most(tolerance).filter(|it| it.failing > 0) else {
+            let Some(worst) = changes.beyond(tolerance) else {
                 continue;
             };
             let (share, value, row) = (worst.share(ROW), number(worst.value), worst.row);

@@ -11,28 +11,13 @@ use crate::base::text::counted;
 use crate::findings::waypoints::{ROW, WaypointChecks};
 use crate::findings::{Check, Draw, Findings};
 use crate::robot::series::Series;
-use crate::robot::waypoints::Waypoints;
 
 pub fn run(motion: &SolvedMotion, targets: &Targets, draw: Draw) -> Result<Findings> {
-    let &SolvedMotion {
-        case,
-        cell,
-        solution,
-        ..
-    } = motion;
+    let (case, cell, solution) = (motion.case, motion.cell, motion.solution);
     let (keys, configurations) = (&case.checks, &solution.configurations);
     let tool = ToolPoses::new(cell, configurations, targets);
-    let mut checks = WaypointChecks {
-        waypoints: Waypoints {
-            chain: &cell.chain,
-            configurations,
-        },
-        tolerance: case.tolerance()?,
-        draw,
-        lines: &targets.lines,
-        remark: &|row| tool.whereabouts(row),
-        findings: Findings::default(),
-    };
+    let remark = |row| tool.whereabouts(row);
+    let mut checks = motion.waypoint_checks(&targets.lines, &remark, draw)?;
     if (0..tool.paired()).any(|row| configurations.is_known(row)) {
         tool.position(keys.position_mm(), &mut checks)?;
         if !keys.timing() {
@@ -103,7 +88,7 @@ fn count(targets: &Targets, checks: &mut WaypointChecks) {
 
 pub fn reachable(is_checked: bool, solution: &Solution, checks: &mut WaypointChecks) {
     let flags = solution.reachable.iter().flatten();
-    let given_up = Series(flags.map(|&flag| f64::from(u8::from(!flag))).collect());
+    let given_up = Series(flags.map(|&flag| f64::from(!flag)).collect());
     let Some(first) = given_up.at_most(0.0) else {
         return;
     };

@@ -121,8 +121,8 @@ impl<'a> Pair<'a> {
 
     fn moved(&self, joint: usize) -> Option<Moved<'a>> {
         let variable = &self.joints[joint].variable;
-        let worst = self.distances(joint).at_most(self.limit(variable.kind))?;
-        (worst.failing > 0).then_some(Moved {
+        let worst = self.distances(joint).beyond(self.limit(variable.kind))?;
+        Some(Moved {
             joint,
             name: &variable.name,
             kind: variable.kind,
@@ -212,8 +212,7 @@ impl<'a> Pair<'a> {
             }
         };
         let changes = Series::of(self.rows, |row| (new[row] - old[row]).abs());
-        let worst = changes.at_most(TIME_TOLERANCE_S);
-        let worst = worst.filter(|it| it.failing > 0)?;
+        let worst = changes.beyond(TIME_TOLERANCE_S)?;
         let mut sort = Sort::of_rows("times", "the time of a step changed", &worst, "s", ROW);
         let headline = sort.message.clone();
         let [step, all] = [
@@ -253,9 +252,7 @@ impl<'a> Pair<'a> {
                 .map(|((old, new), highest)| 100.0 * (new - old).abs() / highest)
                 .fold(0.0, f64::max)
         });
-        let worst = changes
-            .at_most(RATE_TOLERANCE_PERCENT)
-            .filter(|it| it.failing > 0)?;
+        let worst = changes.beyond(RATE_TOLERANCE_PERCENT)?;
         let sort = Sort::of_rows(name, &format!("the {name} changed"), &worst, "%", ROW);
         Some((sort.message.clone(), sort))
     }

@@ -244,9 +244,10 @@ fn files_for_solver(
 }
 
 fn read_solution(case: &Ik, input: &Input, chain: &Chain) -> Result<Solution> {
-    let mut fields = tables::joint_fields(&tables::variables(chain.joints()));
+    let variables = tables::variables(chain.joints());
+    let mut fields = tables::joint_fields(&variables);
     fields.extend(solution::FIELDS.map(String::from));
-    fields.extend(tables::rate_fields(&tables::variables(chain.joints())));
+    fields.extend(tables::rate_fields(&variables));
     let layout = Layout {
         headers: fields.clone(),
         ..case.joints.layout()

@@ -6,10 +6,11 @@ use super::workcell::Workcell;
 use crate::base::problem::{Problem, Result};
 use crate::base::text::{counted, number};
 use crate::findings::motion::{Motion, MotionAudit, completed, idle_keys};
-use crate::findings::waypoints::ROW;
+use crate::findings::waypoints::{ROW, WaypointChecks};
 use crate::findings::{Draw, Findings};
 use crate::robot::kinematics::Rate;
 use crate::robot::trajectory::Trajectory;
+use crate::robot::waypoints::Waypoints;
 use crate::sources::motion::Surroundings;
 
 /// Those of them that need times.
@@ -23,6 +24,25 @@ pub struct SolvedMotion<'a> {
 }
 
 impl SolvedMotion<'_> {
+    pub fn waypoint_checks<'a>(
+        &'a self,
+        lines: &'a [u64],
+        remark: &'a dyn Fn(usize) -> Option<String>,
+        draw: Draw,
+    ) -> Result<WaypointChecks<'a>> {
+        Ok(WaypointChecks {
+            waypoints: Waypoints {
+                chain: &self.cell.chain,
+                configurations: &self.solution.configurations,
+            },
+            tolerance: self.case.tolerance()?,
+            draw,
+            lines,
+            remark,
+            findings: Findings::default(),
+        })
+    }
+
     /// `durations` are the seconds to arrive at each row, or NaN, as far as they are known.
     pub fn run(
         &self,
@@ -31,15 +51,8 @@ impl SolvedMotion<'_> {
         draw: Draw,
         findings: &mut Findings,
     ) -> Result<()> {
-        let (
-            Self {
-                case,
-                cell,
-                solution,
-                ..
-            },
-            checks,
-        ) = (self, &self.case.checks);
+        let (case, cell, solution) = (self.case, self.cell, self.solution);
+        let checks = &case.checks;
         let is_timing = checks.timing();
         findings
             .warnings

@@ -3,7 +3,7 @@
 use super::keys::IkChecks;
 use crate::base::problem::{Problem, Result};
 use crate::base::table::Table;
-use crate::findings::listing::{listing, places, span};
+use crate::findings::listing::{MAX_SUMMARY_JOINTS, joint_span, listing, places};
 use crate::findings::waypoints::ROW;
 use crate::robot::kinematics::{ChainJoint, Configurations, Rate};
 use crate::robot::tables;
@@ -11,7 +11,6 @@ use crate::robot::tables;
 /// What `columns` may name beside the joints.
 pub const FIELDS: [&str; 2] = ["time", "reachable"];
 const FLAG_NAMES: [&str; 4] = ["reachable", "reachability", "success", "solved"];
-const MAX_SUMMARY_JOINTS: usize = 40;
 
 pub struct Solution {
     /// A row that the solver calls unreachable may be unknown.
@@ -120,16 +119,7 @@ impl Solution {
                 .take(MAX_SUMMARY_JOINTS)
         };
         for (index, joint) in joints() {
-            let values = self
-                .configurations
-                .column(index)
-                .map(|value| joint.kind.shown(value));
-            lines.push(format!(
-                "{}: {} {}",
-                joint.name,
-                span(values, 3),
-                joint.kind.shown_unit()
-            ));
+            lines.push(joint_span(joint, self.configurations.column(index)));
         }
         let header = [ROW.to_owned()]
             .into_iter()

@@ -6,9 +6,9 @@ use super::targets::Targets;
 use super::workcell::Workcell;
 use crate::base::parallel;
 use crate::base::problem::Result;
-use crate::base::text::{fixed, number};
+use crate::base::text::number;
 use crate::findings::Check;
-use crate::findings::robot::{diagnosis, point_mm};
+use crate::findings::robot::{diagnosis, point_mm, triple};
 use crate::findings::series::nothing_measured;
 use crate::findings::waypoints::WaypointChecks;
 use crate::robot::diagnosis::Mismatch;
@@ -123,8 +123,8 @@ impl<'a> ToolPoses<'a> {
             ),
             format!(
                 "It points along {}, and should along {}.",
-                direction(&found),
-                direction(&wanted)
+                triple(&found, 3),
+                triple(&wanted, 3)
             ),
         ];
         let tilt = |base| angle_between_vectors(&(base * found), &Vector3::z()).to_degrees();
@@ -223,13 +223,4 @@ impl<'a> ToolPoses<'a> {
         );
         Ok(())
     }
-}
-
-fn direction(vector: &Vector3<f64>) -> String {
-    format!(
-        "({})",
-        [vector.x, vector.y, vector.z]
-            .map(|part| fixed(part, 3))
-            .join(", ")
-    )
 }

@@ -5,33 +5,16 @@ use super::motion::{SolvedMotion, TIMED};
 use super::targets::Targets;
 
 use crate::base::problem::Result;
-use crate::findings::waypoints::WaypointChecks;
 use crate::findings::{Draw, Findings};
-use crate::robot::waypoints::Waypoints;
 use crate::sources::Sources;
 
 pub const FORGONE: [&str; 5] = ["position", "count", "tool_axis", "orientation", "midpoint"];
 const OF_JOINTS: [&str; 4] = ["joint_limits", "joint_step", "joint_speed", "singularity"];
 
 pub fn run(motion: &SolvedMotion, sources: &mut Sources, draw: Draw) -> Result<Findings> {
-    let &SolvedMotion {
-        case,
-        cell,
-        solution,
-        ..
-    } = motion;
+    let (case, cell, solution) = (motion.case, motion.cell, motion.solution);
     let (keys, configurations) = (&case.checks, &solution.configurations);
-    let mut checks = WaypointChecks {
-        waypoints: Waypoints {
-            chain: &cell.chain,
-            configurations,
-        },
-        tolerance: case.tolerance()?,
-        draw,
-        lines: &[],
-        remark: &|_| None,
-        findings: Findings::default(),
-    };
+    let mut checks = motion.waypoint_checks(&[], &|_| None, draw)?;
     if (0..configurations.len()).any(|row| configurations.is_known(row)) {
         let joints = cell.chain.joints();
         if !keys.timing() {

@@ -3,11 +3,10 @@
 use crate::base::text::{counted, fixed, number};
 use crate::findings::figure::{self, Chart, Figure};
 use crate::findings::robot::joint_value;
+use crate::findings::waypoints::MAX_JOINT_CHARTS;
 use crate::findings::{Difference, Draw, Sort, Table};
 use crate::robot::kinematics::{JointKind, Tolerance, Variable};
 use crate::robot::trajectory::{Apart, Trajectory};
-
-const MAX_CHARTS: usize = 16;
 
 /// `None` within the `tolerance` of the joints and that of the times, which is in seconds.
 pub fn between(
@@ -52,12 +51,10 @@ pub fn between(
         rows: moved.iter().map(Moved::row).collect(),
         ..Table::default()
     };
-    let drawn = moved
-        .iter()
-        .take(if draw == Draw::Figures { MAX_CHARTS } else { 0 });
+    let drawn = moved.iter().filter(|_| draw == Draw::Figures);
     Some(Difference {
         tables: Vec::from_iter((!moved.is_empty()).then_some(table)),
-        figures: drawn.map(Moved::chart).collect(),
+        figures: drawn.take(MAX_JOINT_CHARTS).map(Moved::chart).collect(),
         ..Difference::of(told)?
     })
 }

@@ -5,14 +5,13 @@ use crate::base::input::Input;
 use crate::base::problem::Result;
 use crate::base::table::{self, Layout};
 use crate::findings::bodies::listed;
-use crate::findings::listing::{listing, places, span};
+use crate::findings::listing::{MAX_SUMMARY_JOINTS, joint_span, listing, places, span};
 use crate::findings::motion::completed;
 use crate::robot::kinematics::{Tree, Variable};
 use crate::robot::tables::{self, TimedJoints};
 use crate::robot::trajectory::Trajectory;
 
 pub const POINT: &str = "point";
-const MAX_SUMMARY_JOINTS: usize = 40;
 
 pub struct Plan {
     /// With the joints that the case holds, too.
@@ -73,13 +72,7 @@ impl Plan {
             format!("time: {} s", span(times.iter().copied(), 3)),
         ];
         for (index, joint) in joints() {
-            let values = positions.column(index).map(|it| joint.kind.shown(it));
-            lines.push(format!(
-                "{}: {} {}",
-                joint.name,
-                span(values, 3),
-                joint.kind.shown_unit()
-            ));
+            lines.push(joint_span(joint, positions.column(index)));
         }
         let header = [POINT, "time"]
             .into_iter()

@@ -199,7 +199,7 @@ impl Leg<'_> {
                 .map(|it| it.norm().ln().abs())
                 .collect(),
         );
-        if let Some(longest) = factors.at_most(UNIT_SLACK).filter(|it| it.failing > 0) {
+        if let Some(longest) = factors.beyond(UNIT_SLACK) {
             let length = number(self.found.normals[longest.row].norm());
             let message = format!(
                 "the normal of {ROW} {} has the length {length}, not 1",

@@ -5,7 +5,7 @@ use nalgebra::{Matrix3, Rotation3, UnitQuaternion, Vector3};
 use super::points::direction;
 use crate::base::text::{fixed, number};
 use crate::base::units::{MM_PER_INCH, MM_PER_METRE};
-use crate::findings::robot::point_mm;
+use crate::findings::robot::{AXES, point_mm};
 use crate::robot::kinematics::Pose;
 
 /// Rounding may leave this share of the points' spread, or else the check's limit.
@@ -23,7 +23,6 @@ const UNITS: [(f64, &str); 5] = [
     (100.0, "metres and centimetres"),
     (MM_PER_METRE / MM_PER_INCH, "metres and inches"),
 ];
-const AXES: [&str; 3] = ["X", "Y", "Z"];
 
 /// Points in mm, or normals.
 pub struct Mismatch<'a> {

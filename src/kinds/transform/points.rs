@@ -8,13 +8,13 @@ use super::keys::{Allowed, PointDraws};
 use crate::base::input::Input;
 use crate::base::problem::{Problem, Result};
 use crate::base::table::{self, Layout};
-use crate::base::text::{fixed, number};
+use crate::base::text::number;
 use crate::base::units::{Dimension, Unit, Units};
 use crate::findings::listing::{extent, listing, places};
-use crate::findings::robot::point_mm;
+use crate::findings::robot::{point_mm, triple};
 use crate::findings::sorts::one_shift;
 use crate::findings::{Difference, Draw, Sort};
-use crate::robot::kinematics::{Limits, Pose, random};
+use crate::robot::kinematics::{Limits, Pose, angle_between_vectors, random};
 use crate::robot::series::Series;
 use crate::robot::tables::{self, Csv, UNIT_SLACK, size_of};
 use crate::toolpath::job::Job;
@@ -148,7 +148,7 @@ impl Points {
         let pairs = self.normals.iter().zip(&other.normals);
         Series(
             pairs
-                .map(|(a, b)| a.cross(b).norm().atan2(a.dot(b)).to_degrees())
+                .map(|(a, b)| angle_between_vectors(a, b).to_degrees())
                 .collect(),
         )
     }
@@ -236,7 +236,7 @@ impl Points {
                 "%",
             ),
         ] {
-            let Some(worst) = changes.at_most(tolerance).filter(|it| it.failing > 0) else {
+            let Some(worst) = changes.beyond(tolerance) else {
                 continue;
             };
             let noun = if name == "position" { ROW } else { "normal" };
@@ -281,6 +281,5 @@ impl Points {
 }
 
 pub fn direction(vector: &Vector3<f64>) -> String {
-    let parts = [vector.x, vector.y, vector.z].map(|it| fixed(it, 6));
-    format!("({})", parts.join(", "))
+    triple(vector, 6)
 }

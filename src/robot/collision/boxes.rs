@@ -7,7 +7,7 @@ use crate::mesh::Triangle;
 
 const BINS: usize = 16;
 /// Fewer triangles are just halved.
-const FEWEST_BINNED: usize = 12;
+const MIN_BINNED: usize = 12;
 
 #[derive(Debug)]
 pub struct Node {
@@ -84,7 +84,7 @@ fn partition(triangles: &mut [Triangle], within: &Cuboid) -> usize {
 
 /// A sorting, and the last bin of the first group. A group costs its box's area for each triangle.
 fn cheapest_cut(triangles: &[Triangle], within: &Cuboid) -> Option<(usize, usize)> {
-    if triangles.len() < FEWEST_BINNED {
+    if triangles.len() < MIN_BINNED {
         return None;
     }
     let joined = |a: (usize, Span), b: &(usize, Span)| {

@@ -30,9 +30,9 @@ pub struct Row {
 pub fn tree(convention: Convention, rows: &[Row]) -> Result<Tree> {
     let mut builder = TreeBuilder::default();
     let mut parent = "base_link".to_owned();
-    builder.link(&parent, Vec::new(), None);
+    builder.link(&parent, Vec::new());
     let mut hang = |joint: JointSpec| {
-        builder.link(&joint.child, Vec::new(), None);
+        builder.link(&joint.child, Vec::new());
         builder.joint(joint);
     };
     let fixed = |parent: &str, child: &str, parent_from_joint: Pose| JointSpec {

@@ -1,9 +1,8 @@
 //! MoveIt's `joint_limits.yaml`, which is in metres, radians and seconds.
 
 use crate::base::problem::{KeyPath, Problem, Result};
-use crate::base::units::MM_PER_METRE;
 use crate::base::yaml::{Document, Node};
-use crate::robot::kinematics::{JointKind, Limits, Tree};
+use crate::robot::kinematics::{Limits, Tree};
 
 pub const MAX_MIB: u64 = 16;
 const RATES: [&str; 3] = ["velocity", "acceleration", "jerk"];
@@ -106,11 +105,7 @@ impl Entry<'_> {
             return Err(Problem::unknown("key", name, KEYS).at_key(&self.key.key(name)));
         }
         let own = tree.variables()[variable].clone();
-        let scale = if own.kind == JointKind::Prismatic {
-            MM_PER_METRE
-        } else {
-            1.0
-        };
+        let scale = own.kind.si_unit();
         let mut range = own.limits;
         let ends = [self.number("min_position")?, self.number("max_position")?];
         if self.flag("position")? != Some(false) && ends != [None; 2] {

@@ -7,9 +7,8 @@ use nalgebra::{Matrix3, Point3, Rotation3, Vector3};
 
 use crate::base::problem::{Problem, Result};
 use crate::base::text::number;
-use crate::robot::kinematics::z_onto;
 use crate::robot::kinematics::{
-    Geometry, JointKind, JointSpec, Limits, Mimic, Pose, Shape, Tree, TreeBuilder,
+    Geometry, JointKind, JointSpec, Limits, Mimic, Pose, Shape, Tree, TreeBuilder, z_onto,
 };
 
 /// The root of a scene's tree: the Z-up frame that objects with no parent hang from.
@@ -49,7 +48,7 @@ pub fn tree(objects: &[Object], up: Up) -> Result<Tree> {
         return Err(Problem::new("there are no objects"));
     }
     let mut builder = TreeBuilder::default();
-    builder.link(WORLD, Vec::new(), None);
+    builder.link(WORLD, Vec::new());
     let mut names = HashSet::new();
     if let Some(twin) = objects.iter().find(|it| !names.insert(it.name.as_str())) {
         let problem = Problem::new(format!("two objects are named `{}`", twin.name));
@@ -60,7 +59,7 @@ pub fn tree(objects: &[Object], up: Up) -> Result<Tree> {
             let problem = Problem::unknown("parent", parent, objects.iter().map(|it| &it.name));
             return Err(problem.context(format!("object `{}`", object.name)));
         }
-        builder.link(&object.name, object.shapes.clone(), None);
+        builder.link(&object.name, object.shapes.clone());
         builder.joint(object.joint_spec(up));
     }
     builder.build()

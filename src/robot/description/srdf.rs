@@ -5,9 +5,8 @@ use std::collections::HashSet;
 use roxmltree::Node;
 
 use crate::base::problem::{Problem, Result};
-use crate::base::units::MM_PER_METRE;
 use crate::base::xml::Xml;
-use crate::robot::kinematics::{JointKind, Tree};
+use crate::robot::kinematics::Tree;
 
 pub const MAX_MIB: u64 = 16;
 
@@ -47,16 +46,12 @@ impl State {
         find: impl Fn(&str) -> Option<usize>,
     ) -> Result<Vec<(usize, f64)>> {
         let known = self.values.iter().filter_map(|it| Some((find(&it.0)?, it)));
-        let converted = |(variable, (name, value)): (usize, &(String, Option<f64>))| match (
-            value,
-            tree.variables()[variable].kind,
-        ) {
-            (None, _) => Err(Problem::new(format!(
+        let converted = |(variable, (name, value)): (usize, &(String, Option<f64>))| match value {
+            None => Err(Problem::new(format!(
                 "the SRDF's pose `{}` does not give `{name}` one number",
                 self.name
             ))),
-            (Some(value), JointKind::Prismatic) => Ok((variable, value * MM_PER_METRE)),
-            (Some(value), _) => Ok((variable, *value)),
+            Some(value) => Ok((variable, value * tree.variables()[variable].kind.si_unit())),
         };
         known.map(converted).collect()
     }

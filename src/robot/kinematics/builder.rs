@@ -127,8 +127,8 @@ fn located(problem: Problem, line: Option<u64>) -> Problem {
 }
 
 impl TreeBuilder {
-    pub fn link(&mut self, name: &str, shapes: Vec<Shape>, line: Option<u64>) {
-        self.detailed_link(name, shapes, LinkDetails::default(), line);
+    pub fn link(&mut self, name: &str, shapes: Vec<Shape>) {
+        self.detailed_link(name, shapes, LinkDetails::default(), None);
     }
 
     pub fn detailed_link(
@@ -324,7 +324,7 @@ mod tests {
     fn build(links: &str, joints: &[(&str, &str, &str, &str)]) -> Result<Tree> {
         let mut builder = TreeBuilder::default();
         for link in links.split_whitespace() {
-            builder.link(link, Vec::new(), None);
+            builder.link(link, Vec::new());
         }
         for &(name, parent, child, leader) in joints {
             builder.joint(JointSpec {

@@ -298,12 +298,12 @@ fn a_dh_table_equals_its_matrices_and_its_urdf() {
 /// Any shape, any axis, and the last joint coupled to the first.
 fn random_tree(random: &mut Random) -> Tree {
     let mut builder = TreeBuilder::default();
-    builder.link("0", Vec::new(), None);
+    builder.link("0", Vec::new());
     for link in 1..9 {
         let kind = [JointKind::Revolute, JointKind::Prismatic, JointKind::Fixed][link % 3];
         let (name, parent) = (link.to_string(), random.below(link).to_string());
         let mut triple = |size: f64| [(); 3].map(|()| random.between(-size, size));
-        builder.link(&name, Vec::new(), None);
+        builder.link(&name, Vec::new());
         builder.joint(JointSpec {
             parent_from_joint: pose_from_rpy(triple(500.0), triple(3.0)),
             axis: if link == 3 {

@@ -4,7 +4,7 @@ use nalgebra::{DMatrix, DVector, Matrix3, Translation3, Unit, UnitQuaternion, Ve
 
 use super::Pose;
 use crate::base::problem::{Problem, Result};
-use crate::base::units::Dimension;
+use crate::base::units::{Dimension, MM_PER_METRE};
 
 /// A valid tree; [`super::TreeBuilder`] makes one.
 ///
@@ -81,6 +81,20 @@ pub struct Limits {
     pub upper: f64,
 }
 
+impl Limits {
+    /// How far `position` is outside them; negative inside.
+    pub fn excess(self, position: f64) -> f64 {
+        (self.lower - position).max(position - self.upper)
+    }
+
+    pub fn nearest(self, position: f64) -> f64 {
+        match self.lower - position > position - self.upper {
+            true => self.lower,
+            false => self.upper,
+        }
+    }
+}
+
 /// A derivative of a joint's position.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Rate {
@@ -113,6 +127,14 @@ pub struct Variable {
     pub limits: Option<Limits>,
     /// Index of the link that hangs by this joint.
     pub link: usize,
+}
+
+impl Variable {
+    /// Its limits, if one end is finite.
+    pub fn range(&self) -> Option<Limits> {
+        self.limits
+            .filter(|it| it.lower.is_finite() || it.upper.is_finite())
+    }
 }
 
 /// A collision shape.
@@ -170,6 +192,14 @@ impl JointKind {
         match self {
             Self::Prismatic => Dimension::Length,
             Self::Revolute | Self::Fixed => Dimension::Angle,
+        }
+    }
+
+    /// A metre or a radian, which ROS's files are in.
+    pub fn si_unit(self) -> f64 {
+        match self {
+            Self::Prismatic => MM_PER_METRE,
+            Self::Revolute | Self::Fixed => 1.0,
         }
     }
 

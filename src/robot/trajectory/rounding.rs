@@ -11,11 +11,7 @@ const TELLING: usize = 8;
 
 /// Of six decimals, in mm or radians.
 pub fn usual(kind: JointKind) -> f64 {
-    5e-7 * if kind == JointKind::Prismatic {
-        MM_PER_METRE
-    } else {
-        1.0
-    }
+    5e-7 * kind.si_unit()
 }
 
 /// By the decimals that they have in radians or degrees, or in metres or mm.

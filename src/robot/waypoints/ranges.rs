@@ -15,23 +15,7 @@ pub struct Excursion {
     pub worst: WorstRow,
 }
 
-impl Excursion {
-    pub fn nearest_limit(&self) -> f64 {
-        let Limits { lower, upper } = self.limits;
-        match lower - self.position > self.position - upper {
-            true => lower,
-            false => upper,
-        }
-    }
-}
-
 impl Waypoints<'_> {
-    /// `None` unless one end is finite.
-    pub fn range(&self, joint: usize) -> Option<Limits> {
-        let limits = self.variable(joint).limits;
-        limits.filter(|it| it.lower.is_finite() || it.upper.is_finite())
-    }
-
     /// The worst of any joint, with the rows in which any fails. `None` if no joint has limits.
     pub fn worst_excursion(&self) -> Option<Excursion> {
         let kinds = [JointKind::Revolute, JointKind::Prismatic].into_iter();
@@ -77,16 +61,15 @@ impl Waypoints<'_> {
         Some(Excursion {
             joint,
             position: self.position(joint, worst.row),
-            limits: self.range(joint)?,
+            limits: self.variable(joint).range()?,
             worst,
         })
     }
 
     /// In degrees or mm; negative inside the limits.
     fn excess(&self, joint: usize, row: usize) -> f64 {
-        let (value, kind) = (self.position(joint, row), self.variable(joint).kind);
-        self.range(joint).map_or(f64::NAN, |it| {
-            kind.shown((it.lower - value).max(value - it.upper))
-        })
+        let (position, variable) = (self.position(joint, row), self.variable(joint));
+        let excess = variable.range().map_or(f64::NAN, |it| it.excess(position));
+        variable.kind.shown(excess)
     }
 }

@@ -93,7 +93,7 @@ fn gain(columns: &[Vector6<f64>]) -> Option<f64> {
     // Joints that the arm lacks are padded so that they stand apart.
     let gram = Matrix6::from_fn(|a, b| match (columns.get(a), columns.get(b)) {
         (Some(a), Some(b)) => a.dot(b),
-        _ => f64::from(u8::from(a == b)),
+        _ => f64::from(a == b),
     });
     Some(gram.cholesky()?.inverse().diagonal().max().sqrt())
 }

@@ -26,7 +26,7 @@ pub fn excursions<'a>(
             variable.limits?,
         );
         let (kind, value) = (joint.kind, joint.drive.value(configuration));
-        let excess = kind.shown((limits.lower - value).max(value - limits.upper));
+        let excess = kind.shown(limits.excess(value));
         (excess > ROUNDING).then(|| {
             let (value, lower, upper) = (
                 joint_value(kind, value),

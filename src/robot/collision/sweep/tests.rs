@@ -7,8 +7,7 @@ use crate::mesh::shapes::cuboid;
 use crate::robot::collision::body::{Body, Origin};
 use crate::robot::collision::solid::Solid;
 use crate::robot::collision::tests::{mesh, random_solid, vector};
-use crate::robot::kinematics::Configurations;
-use crate::robot::kinematics::{JointSpec, Mimic, TreeBuilder, z_onto};
+use crate::robot::kinematics::{Configurations, JointSpec, Mimic, TreeBuilder, z_onto};
 use crate::robot::trajectory::Interpolation;
 use crate::testing::Random;
 
@@ -27,8 +26,8 @@ fn capsule(from: [f64; 3], to: [f64; 3], radius: f64) -> Capsule {
 /// An arm 2 m long and 1 mm thick swings about Z, past `obstacle`.
 fn swing(obstacle: Capsule, to: f64, limit: f64) -> Least {
     let mut builder = TreeBuilder::default();
-    builder.link("base", Vec::new(), None);
-    builder.link("arm", Vec::new(), None);
+    builder.link("base", Vec::new());
+    builder.link("arm", Vec::new());
     builder.joint(JointSpec::new("swing", JointKind::Revolute, "base", "arm"));
     let arm = capsule([0.0; 3], [2000.0, 0.0, 0.0], 0.5);
     let pairs = [pair([(0, obstacle.into()), (1, arm.into())], true)];
@@ -74,7 +73,7 @@ fn a_hair_either_side_of_the_limit_is_decided() {
 /// With branches, slides, fixed joints and followers.
 fn random_tree(random: &mut Random, links: usize) -> Tree {
     let mut builder = TreeBuilder::default();
-    builder.link("0", Vec::new(), None);
+    builder.link("0", Vec::new());
     for link in 1..links {
         let kinds = [JointKind::Prismatic, JointKind::Fixed];
         let kind = kinds.get(random.below(6)).filter(|_| link > 1);
@@ -82,7 +81,7 @@ fn random_tree(random: &mut Random, links: usize) -> Tree {
         let (name, parent) = (link.to_string(), link - 1 - random.below(link.min(3)) / 2);
         let follows = link > 1 && kind == JointKind::Revolute && random.below(4) == 0;
         let terms = vec![("1".to_owned(), random.between(-3.0, 3.0))];
-        builder.link(&name, Vec::new(), None);
+        builder.link(&name, Vec::new());
         builder.joint(JointSpec {
             parent_from_joint: Pose::new(vector(random, 300.0), vector(random, 2.0)),
             axis: vector(random, 1.0),
@@ -220,8 +219,8 @@ fn dense_sampling_never_finds_less_than_was_proved_of_meshes_boxes_and_cylinders
 #[test]
 fn a_plate_that_glides_a_hair_over_a_table_is_decided_and_each_step_that_fails_is_named() {
     let mut builder = TreeBuilder::default();
-    builder.link("base", Vec::new(), None);
-    builder.link("arm", Vec::new(), None);
+    builder.link("base", Vec::new());
+    builder.link("arm", Vec::new());
     builder.joint(JointSpec::new("swing", JointKind::Revolute, "base", "arm"));
     let tree = builder.build().unwrap();
     let arm = mesh(cuboid([900.0, -1.0, 10.0], [1000.0, 1.0, 20.0]));

@@ -8,7 +8,6 @@ use std::collections::HashMap;
 use self::element::{Element, origin};
 use self::link::{collisions, details};
 use crate::base::problem::{Problem, Result};
-use crate::base::units::MM_PER_METRE;
 use crate::base::xml::Xml;
 use crate::robot::kinematics::{
     JointKind, JointSpec, Limits, LinkDetails, Mimic, Shape, Tree, TreeBuilder,
@@ -50,24 +49,16 @@ fn tree(xml: &Xml, volumes: fn(Element) -> Result<(Vec<Shape>, LinkDetails)>) ->
     let joints: Vec<_> = robot.children("joint").map(named).collect::<Result<_>>()?;
     let scales: HashMap<_, _> = joints
         .iter()
-        .map(|it| (it.name.clone(), scale(it.kind)))
+        .map(|it| (it.name.clone(), it.kind.si_unit()))
         .collect();
     for mut joint in joints {
         // A slide may mimic a hinge, and then the multiplier is in metres a radian.
         for (leader, factor) in joint.mimic.iter_mut().flat_map(|mimic| &mut mimic.terms) {
-            *factor *= scale(joint.kind) / scales.get(leader).unwrap_or(&1.0);
+            *factor *= joint.kind.si_unit() / scales.get(leader).unwrap_or(&1.0);
         }
         builder.joint(joint);
     }
     builder.build()
-}
-
-fn scale(kind: JointKind) -> f64 {
-    if kind == JointKind::Prismatic {
-        MM_PER_METRE
-    } else {
-        1.0
-    }
 }
 
 fn joint(element: Element, name: &str) -> Result<JointSpec> {
@@ -99,7 +90,7 @@ fn joint(element: Element, name: &str) -> Result<JointSpec> {
         .transpose()?;
     joint.axis = axis.flatten().unwrap_or([1.0, 0.0, 0.0]).into();
     if let Some(limit) = element.only("limit")? {
-        let value = |name| limit.number(name, 0.0).map(|value| value * scale(kind));
+        let value = |name| limit.number(name, 0.0).map(|value| value * kind.si_unit());
         if type_name != "continuous" {
             joint.limits = Some(Limits {
                 lower: value("lower")?,
@@ -118,7 +109,7 @@ fn joint(element: Element, name: &str) -> Result<JointSpec> {
                 mimic.required("joint")?.to_owned(),
                 mimic.number("multiplier", 1.0)?,
             )],
-            offset: mimic.number("offset", 0.0)? * scale(kind),
+            offset: mimic.number("offset", 0.0)? * kind.si_unit(),
         });
     }
     Ok(joint)

@@ -4,7 +4,7 @@ use roxmltree::Node;
 
 use crate::base::xml::Xml;
 
-/// Whatever these expand to stays inside them, and nothing inside them is read.
+/// Whatever these expand to stays inside them, and no joint or pose rests on them.
 const UNREAD: [&str; 7] = [
     "visual",
     "material",
@@ -22,7 +22,7 @@ pub fn is_xacro(xml: &Xml) -> bool {
         || (text.contains("$(") && needs_expansion(xml))
 }
 
-/// False for a plain file in which some xacro was left behind, but only where nothing is read.
+/// False for a plain file in which some xacro was left behind, but only inside [`UNREAD`].
 pub fn needs_expansion(xml: &Xml) -> bool {
     let is_left_to_do = |node: &Node| {
         let is_computed = |text: &str| text.contains("${") || text.contains("$(");
