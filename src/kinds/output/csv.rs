@@ -7,6 +7,7 @@ use std::cmp::Reverse;
 use csv::{ReaderBuilder, StringRecord, Trim};
 use regex::Regex;
 
+use super::json::tree::quoted;
 use super::keys::OutputFormat;
 use super::limits::not_a_number;
 use super::lines::{Column, Lines};
@@ -202,6 +203,6 @@ fn spelled(cell: &str, separator: u8) -> Cow<'_, str> {
     let with_point = cell.replacen(',', ".", 1);
     match separator == b';' && with_point.parse::<f64>().is_ok() {
         true => with_point.into(),
-        false => serde_json::Value::from(cell).to_string().into(),
+        false => quoted(cell).into(),
     }
 }

@@ -28,7 +28,7 @@ struct Uses {
 
 impl AllowedCommands {
     pub fn new(list: &At<OneOrMore<At<String>>>, language: &dyn Language) -> Result<Self> {
-        if list.iter().next().is_none() {
+        if list.is_empty() {
             return Err(list.problem("the list is empty"));
         }
         let mut allowed = language.allow_list();

@@ -3,13 +3,12 @@
 use nalgebra::{Point2, Point3};
 
 use super::tracing::{Extent, MAX_CROPPED, flat, rounded, trace};
-use crate::base::parallel;
 use crate::base::problem::Result;
 use crate::base::text::counted;
 use crate::findings::figure::{Colouring, Layer, LayerDrawing, Layers, POINT_BUDGET, Polyline};
 use crate::mesh::Part;
 use crate::toolpath::explain::align::{LayerPair, align};
-use crate::toolpath::job::Job;
+use crate::toolpath::job::{Job, for_both};
 use crate::toolpath::profile::Profile;
 
 /// The part's contours at a height.
@@ -175,8 +174,7 @@ impl<'a> Sketch<'a> {
         });
         let jobs = self.jobs.map(|it| it.map(|(job, _)| job));
         let work = |side: usize| jobs[side].map_or(Ok(Vec::new()), |it| trace(it, &wanted[side]));
-        let (before, after) = parallel::both(|| work(0), || work(1));
-        let mut traced = [before?, after?].map(Vec::into_iter);
+        let mut traced = for_both(work)?.map(Vec::into_iter);
         for (layer, planned) in layers.iter_mut().zip(&self.layers) {
             if let Some(drawing) = &mut layer.drawing {
                 let next = |side: usize| planned.pair[side].and_then(|_| traced[side].next());

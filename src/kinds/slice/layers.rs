@@ -2,6 +2,7 @@
 
 use super::keys::{Heights, LayerCount};
 use super::places::{layer_and_line, layer_runs, listed};
+use super::printed::layer::is_aid;
 use crate::base::problem::{Problem, Result};
 use crate::base::text::{counted, fixed};
 use crate::base::yaml::NonNegative;
@@ -179,19 +180,12 @@ fn rises<'a>(profile: &'a Profile, keys: &Heights, within_mm: f64) -> Vec<Rise<'
 
 /// Whether the part can stand on it.
 fn bears(layer: &LayerProfile) -> bool {
-    has_more_than(layer, &[Feature::Brim, Feature::Skirt, Feature::Purge])
+    let mut features = layer.features.iter();
+    features.any(|it| !matches!(it.0, Feature::Brim | Feature::Skirt | Feature::Purge))
 }
 
 /// Support and rafts may have layers of their own, between and below those of the part.
 fn part_layers(profile: &Profile) -> impl Iterator<Item = &LayerProfile> {
-    use Feature::{Brim, Purge, Raft, Skirt, Support};
-    let aids = [Support, Raft, Brim, Skirt, Purge];
-    profile
-        .layers()
-        .filter(move |layer| has_more_than(layer, &aids))
-}
-
-fn has_more_than(layer: &LayerProfile, these: &[Feature]) -> bool {
-    let mut features = layer.features.iter();
-    features.any(|(feature, _)| !these.contains(feature))
+    let has_part = |layer: &&LayerProfile| layer.features.iter().any(|it| !is_aid(it.0));
+    profile.layers().filter(has_part)
 }

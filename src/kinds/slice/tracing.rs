@@ -66,16 +66,8 @@ struct Strokes {
 
 impl Strokes {
     fn add(&mut self, step: &Move, extent: Extent) {
-        let (count, flow) = (
-            step.chord_count(DRAWING_ERROR_MM),
-            step.e / step.length_mm(),
-        );
-        let mut from = step.from;
-        for chord in 1..=count {
-            let to = match chord < count {
-                true => step.point_at(f64::from(chord) / f64::from(count)),
-                false => step.to,
-            };
+        let flow = step.e / step.length_mm();
+        for [from, to] in step.chords(DRAWING_ERROR_MM) {
             let stroke = Stroke {
                 distance_mm: match extent {
                     Extent::Cropped(Some(focus)) => Segment::new(from, to).distance_to(&focus),
@@ -87,7 +79,7 @@ impl Strokes {
                 feed_mm_min: step.feed_mm_min,
                 flow,
             };
-            (from, self.count) = (to, self.count + 1);
+            self.count += 1;
             if stroke.ends[0] == stroke.ends[1] {
                 continue;
             }

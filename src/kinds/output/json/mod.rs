@@ -13,6 +13,7 @@ use self::pattern::{Step, matches, pattern};
 use self::tree::{Node, Tree};
 use super::keys::OutputFormat;
 use super::limits::{MAX_ENTRIES, not_a_number, too_many};
+use super::numbers::offset_in;
 use crate::base::json::cause;
 use crate::base::problem::{Problem, Result, Segment};
 use crate::base::yaml::{At, Text};
@@ -91,7 +92,7 @@ struct Walk<'a> {
 /// Each `raw` is a slice of `text`.
 impl<'a> Walk<'a> {
     fn offset(&self, raw: &str) -> usize {
-        raw.as_ptr() as usize - self.text.as_ptr() as usize
+        offset_in(self.text, raw)
     }
 
     fn problem(&self, raw: &str, message: String) -> Problem {

@@ -260,7 +260,7 @@ pub fn path(labels: &[Label], has_indices: bool) -> String {
     text
 }
 
-fn quoted(text: &str) -> String {
+pub fn quoted(text: &str) -> String {
     serde_json::Value::from(text).to_string()
 }
 

@@ -10,7 +10,7 @@ use super::read::Reader;
 use crate::base::input::Input;
 use crate::base::problem::Result;
 use crate::base::yaml::Document;
-use crate::findings::Findings;
+use crate::findings::{Difference, Findings};
 use crate::kinds::kind::Kind;
 
 fn case(keys: &str) -> Output {
@@ -34,11 +34,15 @@ fn examined(case: &Output, text: &str, reference: Option<&str>) -> Result<Findin
     super::checks::run(case, &inputs)
 }
 
+fn difference(keys: &str, approved: &str, new: &str) -> Option<Difference> {
+    let case = case(keys);
+    let [approved, new] = [approved, new].map(|it| parse(it, &case).unwrap());
+    compare([&approved, &new], "approved", case.tolerance()).unwrap()
+}
+
 /// The headline, the sorts and the diff, if `new` is a change from `approved`.
 fn change(keys: &str, approved: &str, new: &str) -> Option<String> {
-    let case = case(keys);
-    let (approved, new) = (parse(approved, &case).unwrap(), parse(new, &case).unwrap());
-    let difference = compare([&approved, &new], "approved", case.tolerance()).unwrap()?;
+    let difference = difference(keys, approved, new)?;
     let sorts = difference.sorts.iter().map(ToString::to_string);
     let lines = [difference.headline.clone()].into_iter().chain(sorts);
     Some(Vec::from_iter(lines.chain(difference.details.clone())).join("\n"))

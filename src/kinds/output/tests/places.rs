@@ -173,10 +173,10 @@ fn each_field_is_held_to_its_own_tolerance() {
             .flat_map(|row| row.iter().zip(limits))
             .filter(|it| *it.0 > it.1)
             .count();
-        for (place, head, row, tail) in [
-            ("[].NAME", "", r#"{"a": A, "b": B, "c": C}"#, "\n"),
-            ("NAME", "a,b,c\n", "A,B,C", "\n"),
-            (r"NAME=(\d+)", "", "a=A b=B c=C", "\n"),
+        for (place, head, row) in [
+            ("[].NAME", "", r#"{"a": A, "b": B, "c": C}"#),
+            ("NAME", "a,b,c\n", "A,B,C"),
+            (r"NAME=(\d+)", "", "a=A b=B c=C"),
         ] {
             let at = |name| place.replace("NAME", name);
             let keys = format!(
@@ -197,7 +197,7 @@ fn each_field_is_held_to_its_own_tolerance() {
                         .fold(row.to_owned(), |row, (value, mark)| {
                             row.replace(mark, &value)
                         })
-                        + tail
+                        + "\n"
                 };
                 head.to_owned() + &String::from_iter(steps.iter().enumerate().map(line))
             });

@@ -2,17 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use super::{case, change, compare, parse};
-use crate::findings::Difference;
+use super::{change, difference};
 use crate::testing::Random;
-
-fn difference(keys: &str, approved: &str, new: &str) -> Difference {
-    let case = case(keys);
-    let [approved, new] = [approved, new].map(|it| parse(it, &case).unwrap());
-    compare([&approved, &new], "approved", case.tolerance())
-        .unwrap()
-        .unwrap()
-}
 
 #[derive(Clone)]
 struct Item {
@@ -84,7 +75,7 @@ fn each_sort_names_its_worst() {
             lines.insert(sort, at + 2);
         }
         let keys = format!("format: {format}, tolerance: 0.01");
-        let found = difference(&keys, &written(format, &old), &written(format, &new));
+        let found = difference(&keys, &written(format, &old), &written(format, &new)).unwrap();
         assert_eq!(found.sorts.len(), sorts.len(), "{sorts:?} {found:#?}");
         for sort in &found.sorts {
             let at = sort.at.as_deref().unwrap();
@@ -110,26 +101,24 @@ fn each_sort_names_its_worst() {
 #[test]
 fn no_sort_hides_another() {
     let told = [
-        ("", "[1000, 0.001, 0]", "[1010, 0.002, 1]"),
-        ("", "left at X1.5 in 3 s", "now right at X900.5 in 3 s"),
-        ("", "name,x\na,1\nb,2", "name,x\na,1\nc,200"),
-        ("", "x,y\n1,2\n3,4", "y,t,x\n2,0,1\n4,0,30"),
-        ("", "x,y\n1,2\n3,4", "y,x\n1,2\n3,4"),
+        ("[1000, 0.001, 0]", "[1010, 0.002, 1]"),
+        ("left at X1.5 in 3 s", "now right at X900.5 in 3 s"),
+        ("name,x\na,1\nb,2", "name,x\na,1\nc,200"),
+        ("x,y\n1,2\n3,4", "y,t,x\n2,0,1\n4,0,30"),
+        ("x,y\n1,2\n3,4", "y,x\n1,2\n3,4"),
         (
-            "",
             "n,x\n1,50\n2,70\n3,20\n4,90",
             "n,x\n1,50\n2,33\n3,70\n4,20\n5,90",
         ),
         (
-            "",
             r#"{"a: b": 1, "c": [1], "d": 2}"#,
             r#"{"a: b": 2, "c": null, "e": 2}"#,
         ),
-        ("", "[1, 2, 3]", "[2, 3, 4]"),
-        ("", "a 1.0", "a 1.00"),
-        ("", "[1]", "one"),
+        ("[1, 2, 3]", "[2, 3, 4]"),
+        ("a 1.0", "a 1.00"),
+        ("[1]", "one"),
     ];
-    let told = told.map(|(keys, old, new)| change(keys, old, new).unwrap());
+    let told = told.map(|(old, new)| change("", old, new).unwrap());
     insta::assert_snapshot!(told.join("\n\n"), @r#"
     3 numbers changed by up to 10 and up to 100%, 1 from zero
     numbers: 3 changed, by up to 10 at [0] (line 1): 1000 → 1010; and by up to 100% at [1] (line 1): 0.001 → 0.002; 1 from zero
@@ -248,7 +237,8 @@ fn a_gist_is_the_whole_change_or_nothing() {
         ("v1\nx", "v2\nx\ny", None),
         ("x,y\n1,2", "y,x\n1,2", None),
     ] {
-        assert_eq!(difference("", old, new).gist.as_deref(), gist, "{new}");
+        let found = difference("", old, new).unwrap();
+        assert_eq!(found.gist.as_deref(), gist, "{new}");
     }
 }
 
@@ -263,7 +253,7 @@ fn a_number_is_measured_whatever_became_of_its_neighbours() {
         ("target (1,2,3)", "target (1,900,3)", 898.0),
         ("[0, 0, 90, 0, 45, 0]", "[0, 90, 0, 45, 0, 0]", 90.0),
     ] {
-        let sorts = difference("", old, new).sorts;
+        let sorts = difference("", old, new).unwrap().sorts;
         assert_eq!((sorts[0].name, sorts[0].value), ("numbers", Some(by)));
     }
 }

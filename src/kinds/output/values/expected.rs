@@ -6,7 +6,7 @@ use serde::Deserialize;
 use crate::base::problem::{Problem, Result};
 use crate::base::text::{counted, shortened};
 use crate::base::yaml::{Literal, NonNegative};
-use crate::kinds::output::json::tree::{Tree, Type};
+use crate::kinds::output::json::tree::{Tree, Type, quoted};
 use crate::kinds::output::numbers::Pair;
 use crate::kinds::output::tolerance::NumberTolerance;
 
@@ -212,10 +212,7 @@ impl Found<'_> {
     fn unlike(self, expected: &Literal, within: f64) -> Option<Fault> {
         let (kind, spelling) = match expected {
             Literal::Null => (Type::Null, "null".to_owned()),
-            Literal::Text(text) => (
-                Type::String,
-                serde_json::Value::from(text.as_str()).to_string(),
-            ),
+            Literal::Text(text) => (Type::String, quoted(text)),
             Literal::NumberOrFlag(text) if is_flag(text) => (Type::Boolean, text.to_lowercase()),
             Literal::NumberOrFlag(text) => (Type::Number, text.clone()),
         };
@@ -258,9 +255,7 @@ impl Found<'_> {
                 tree.write(*node.insert(own), 4 * MAX_SHOWN_CHARACTERS + 4, &mut found)
             }
             Self::Word(word) | Self::Name(word) if number(word).is_some() => found += word,
-            Self::Word(word) | Self::Name(word) => {
-                found = serde_json::Value::from(word).to_string()
-            }
+            Self::Word(word) | Self::Name(word) => found = quoted(word),
         }
         Fault {
             node,

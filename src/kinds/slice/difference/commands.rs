@@ -1,7 +1,7 @@
 //! Commands that are changed, added, gone or moved, in words.
 
 use super::clause::Clause;
-use super::wording::command;
+use super::wording::{command, command_change};
 use crate::base::text::{first_of, printable};
 use crate::findings::Table;
 use crate::kinds::slice::places::{layer_and_line, layer_name, vector};
@@ -87,31 +87,16 @@ fn verb(fate: Fate) -> &'static str {
 
 fn words(change: &CommandChange) -> String {
     let [from, to] = change.places;
-    match &change.said {
-        [Some(before), Some(after)] if before.text != after.text => {
-            format!(
-                "{} instead of {}",
-                command(&after.text),
-                command(&before.text)
-            )
-        }
-        [Some(_), Some(said)] if from.layer != to.layer => {
-            format!(
-                "{} has moved from {} to {}",
-                command(&said.text),
-                layer_name(from.layer),
-                layer_name(to.layer)
-            )
-        }
-        [Some(_), Some(said)] if change.at[0] != change.at[1] => {
-            let [from, to] = change.at.map(|at| vector(&at.coords));
-            format!("{} has moved from {from} to {to}", command(&said.text))
-        }
-        [Some(_), Some(said)] => format!("{} has moved", command(&said.text)),
-        [Some(said), None] => format!("{} is gone", command(&said.text)),
-        [None, said] => format!(
-            "{} is added",
-            said.as_ref().map_or(String::new(), |it| command(&it.text))
-        ),
-    }
+    let said = match change.said.each_ref().map(|it| Some(&*it.as_ref()?.text)) {
+        [Some(before), Some(after)] if before == after => command(after),
+        texts => return command_change(texts),
+    };
+    let [from, to] = if from.layer != to.layer {
+        [from.layer, to.layer].map(layer_name)
+    } else if change.at[0] != change.at[1] {
+        change.at.map(|at| vector(&at.coords))
+    } else {
+        return format!("{said} has moved");
+    };
+    format!("{said} has moved from {from} to {to}")
 }

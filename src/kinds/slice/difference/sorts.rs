@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::clause::Clause;
 use super::wording::cause;
 use super::{commands, layers, paths, postures, rates};
-use crate::base::text::{counted, number};
+use crate::base::text::counted;
 use crate::findings::Sort;
 use crate::kinds::slice::places::{layer_and_line, layer_name, layer_runs, length};
 use crate::toolpath::compare::departure::Departure;
@@ -229,7 +229,7 @@ fn findings(
         }
         Aspect::Rotary => {
             let clause = |(deg, site): (f64, &Site)| {
-                let text = format!("a rotary axis is {} deg off", number(deg));
+                let text = cause(&Cause::Rotary { deg }, names);
                 Clause::new(text.clone(), text, site.places).sized(deg, "deg")
             };
             (Vec::from_iter(whole.rotary.sized().map(clause)), None)

@@ -28,6 +28,14 @@ pub fn command(text: &str) -> String {
     format!("`{}`", printable(&shortened(text, COMMAND_WIDTH)))
 }
 
+pub fn command_change(texts: [Option<&str>; 2]) -> String {
+    match texts.map(|it| it.map(command)) {
+        [Some(before), Some(after)] => format!("{after} instead of {before}"),
+        [Some(before), None] => format!("{before} is gone"),
+        [None, after] => format!("{} is added", after.unwrap_or_default()),
+    }
+}
+
 pub fn feature(feature: Feature) -> &'static str {
     match feature {
         Feature::Unknown => "beads",
@@ -76,13 +84,7 @@ pub fn cause(cause: &Cause, names: [&str; 2]) -> String {
             format!("{} is added or lost", step(*after))
         }
         Cause::Steps([before, after]) => format!("{} instead of {}", step(*after), step(*before)),
-        Cause::Commands([Some(before), Some(after)]) => {
-            format!("{} instead of {}", command(after), command(before))
-        }
-        Cause::Commands([Some(before), None]) => format!("{} is gone", command(before)),
-        Cause::Commands([None, after]) => {
-            format!("{} is added", after.as_ref().map_or(String::new(), command))
-        }
+        Cause::Commands(texts) => command_change(texts.each_ref().map(Option::as_deref)),
         Cause::Feed { mm_min } => format!("the feed {}", changed(*mm_min, " mm/min")),
         Cause::Extrusion { e } => format!("the extrusion {}", changed(*e, "")),
         Cause::Restart { e } => format!("the extra after each retraction {}", changed(*e, "")),
@@ -111,9 +113,7 @@ pub fn cause(cause: &Cause, names: [&str; 2]) -> String {
                 [Some(before), Some(after)] if before == after => {
                     format!("{} at another place", command(after))
                 }
-                [Some(before), Some(after)] => {
-                    format!("{} instead of {}", command(after), command(before))
-                }
+                [Some(before), Some(after)] => command_change([Some(before), Some(after)]),
                 [Some(before), None] => format!("nothing instead of {}", command(before)),
                 [None, after] => after.as_ref().map_or(String::new(), command),
             });

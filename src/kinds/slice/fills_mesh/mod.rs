@@ -1,5 +1,5 @@
 //! The check `fills_mesh`: surfaces are closed, the rest of each layer holds its share of material,
-//! and nothing holds far more than it has room for. No label of the slicer's is read.
+//! and nothing holds far more than it has room for. No label of skin or infill is read.
 
 mod filling;
 mod keys;

@@ -63,6 +63,11 @@ impl Fault {
             || self.mm > within
     }
 
+    /// The greater is the worse, to a micrometre.
+    pub fn rank(&self, within: f64) -> (bool, i64) {
+        (self.exceeds(within), (self.mm * 1e3).round() as i64)
+    }
+
     pub fn describe(&self) -> String {
         let mm = |value: f64| format!("{} mm", fixed(value.abs(), 3));
         let side = |depth: f64| if depth < 0.0 { "outside" } else { "inside" };

@@ -45,7 +45,8 @@ impl Deviations<'_> {
         let faults = judged
             .iter()
             .filter_map(|(number, it)| Some((it.1?, *number)));
-        let worst = faults.max_by_key(|(fault, number)| (self.rank(fault), Reverse(*number)));
+        let worst =
+            faults.max_by_key(|(fault, number)| (fault.rank(self.within), Reverse(*number)));
 
         let mut sketch = Sketch::of(job, profile, Some(&as_judged));
         for layer in &mut sketch.layers {
@@ -92,11 +93,6 @@ impl Deviations<'_> {
         Ok(Figure::Layers(figure))
     }
 
-    /// As the check ranks them: to a micrometre.
-    fn rank(&self, fault: &Fault) -> (bool, i64) {
-        (fault.exceeds(self.within), (fault.mm * 1e3).round() as i64)
-    }
-
     fn fault_of(&self, record: &Record) -> Option<Fault> {
         let mut worst = record.measured.worst_of_all();
         for (layer, fault) in &self.of_heights {
@@ -110,7 +106,7 @@ impl Deviations<'_> {
     /// A layer for each slab that has none, and the points that their drawings take.
     fn slabs(&self, worst_layer: Option<Fault>) -> (Vec<Layer>, usize) {
         let mut faults = Vec::from_iter(self.of_heights.iter().map(|it| it.1));
-        faults.sort_by_key(|fault| Reverse(self.rank(fault)));
+        faults.sort_by_key(|fault| Reverse(fault.rank(self.within)));
         let (mut slabs, mut used, sections) = (Vec::new(), 0, sections(self.part));
         for fault in faults {
             let Kind::Unfilled { from, to } = fault.kind else {
@@ -123,7 +119,8 @@ impl Deviations<'_> {
             let points: usize = bare.iter().flatten().map(Vec::len).sum();
             let bare = bare.filter(|_| used + points <= SLAB_POINTS);
             used = SLAB_POINTS.min(used + points);
-            let is_worst = worst_layer.is_none_or(|it| self.rank(&it) < self.rank(&fault));
+            let is_worst =
+                worst_layer.is_none_or(|it| it.rank(self.within) < fault.rank(self.within));
             slabs.push(Layer {
                 z: to + self.lift,
                 is_missing: true,

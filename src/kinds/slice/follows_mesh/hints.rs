@@ -59,10 +59,9 @@ pub struct Hints {
 
 impl Hints {
     pub fn observe(&mut self, judge: &Judge, layer: &Printed, judged: &Judged) {
-        let walls = layer.beads.iter().filter(|bead| bead.may_be_outer_wall());
         self.lengths[0] += length(
-            walls
-                .clone()
+            layer
+                .outer_walls()
                 .filter(|bead| bead.feature == Feature::OuterWall),
         );
         self.lengths[1] += judged
@@ -72,7 +71,7 @@ impl Hints {
             .iter()
             .map(|it| it.0.length_mm())
             .sum::<f64>();
-        let walls = Bounds::around(walls.map(|bead| bead.path));
+        let walls = Bounds::around(layer.outer_walls().map(|bead| bead.path));
         let (all, top) = self.reach.get_or_insert((walls, judge.level.top));
         all.join(&walls);
         *top = top.max(judge.level.top);
@@ -252,8 +251,7 @@ fn guesses(
     let (keys, widths, is_measured) = (&judge.keys, judged.widths, judge.beads.are_measured);
     let line = judged.outline.wall_line.bounds();
     let shift = ((walls.min - line.min) + (walls.max - line.max)) / 2.0;
-    let beads = layer.beads.iter().filter(|bead| bead.may_be_outer_wall());
-    let depths = beads.map(|bead| {
+    let depths = layer.outer_walls().map(|bead| {
         (
             judged.outline.depth(bead.path.at(0.5)),
             bead.path.length_mm(),

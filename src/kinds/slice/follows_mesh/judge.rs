@@ -248,8 +248,8 @@ impl Judge<'_> {
             (_, Some(has_round_sides)) => round * f64::from(has_round_sides),
             (Some(stated), _) => stated.0 - beads.flat_width,
             (None, _) => {
-                let walls = layer.beads.iter().filter(|bead| bead.may_be_outer_wall());
-                let walls = walls.clone().step_by(walls.count() / SAMPLES + 1);
+                let every = layer.outer_walls().count() / SAMPLES + 1;
+                let walls = layer.outer_walls().step_by(every);
                 let spares = walls.map(|bead| (spare(bead), bead.path.length_mm()));
                 median(spares.filter(|it| it.0 < beads.width)).unwrap_or(round)
             }

@@ -32,8 +32,8 @@ impl Narrows {
         bead: f64,
         are_measured: bool,
     ) -> Self {
-        let wide = bead * WIDE_BEADS * if are_measured { RELUCTANCE } else { 1.0 };
-        let (spacing, reach) = (bead / 4.0, wide);
+        let reach = bead * WIDE_BEADS * if are_measured { RELUCTANCE } else { 1.0 };
+        let spacing = bead / 4.0;
         let (mut widths, mut thin) = (Vec::new(), None);
         for (contour, &walled) in contours.iter().zip(walled) {
             let mut skipped = spacing;

@@ -87,12 +87,11 @@ impl<'a> Oracle<'a> {
 
     /// Objects may be printed one after another, but each from its bottom up.
     fn too_early(&mut self, layer: &Printed, slab: Slab) -> Option<Fault> {
-        let mut walls = layer.beads.iter().filter(|bead| bead.may_be_outer_wall());
-        let paths = walls.clone().map(|bead| (bead.path, bead.layer));
+        let paths = layer.outer_walls().map(|bead| (bead.path, bead.layer));
         let mut later = std::mem::replace(&mut self.walls, paths.collect());
         later.retain(|it| it.1 > layer.number);
         let later = (!later.is_empty()).then(|| PlanarIndex::new(later))?;
-        walls.find_map(|bead| {
+        layer.outer_walls().find_map(|bead| {
             let &(path, under) = later.nearest_item(&bead.path.from)?;
             let is_over_it = under > bead.layer && path.distance(bead.path.from) < self.beads.width;
             is_over_it.then(|| Fault::of(bead, bead.path.from, Kind::TooEarly { under }, slab.top))

@@ -32,8 +32,8 @@ pub fn parted(section: Section, part: &Part, z: f64, layer: &Printed, bead_width
     if cuts.is_empty() {
         return section;
     }
-    let walls = layer.beads.iter().filter(|bead| bead.may_be_outer_wall());
-    let walls = PlanarIndex::new(walls.map(|bead| (bead.path, bead.tool)).collect());
+    let walls = layer.outer_walls().map(|bead| (bead.path, bead.tool));
+    let walls = PlanarIndex::new(walls.collect());
     cuts.retain(|cut| {
         let across = Segment::new(cut[0], cut[1]).left() * bead_width / 2.0;
         let tool_of_wall_at = |point: Point| {

@@ -1,5 +1,7 @@
 //! What was found in each layer, and the check that sums it up.
 
+use std::cmp::Reverse;
+
 use super::fault::{Fault, Kind, keep_worst};
 use super::hints::Hint;
 use super::keys::FollowsMesh;
@@ -79,12 +81,7 @@ pub fn sum_up(
         .for_each(|entry| keep_worst(&mut largest, entry.fault));
     let value = largest.map_or(0.0, |fault| fault.mm);
     // Equal to a micrometre, the lowest layer comes first.
-    entries.sort_by_key(|entry| {
-        (
-            !entry.fault.exceeds(keys.within_mm()),
-            -(entry.fault.mm * 1e3).round() as i64,
-        )
-    });
+    entries.sort_by_key(|entry| Reverse(entry.fault.rank(keys.within_mm())));
     let faults = entries
         .iter()
         .take_while(|entry| entry.fault.exceeds(keys.within_mm()))

@@ -173,6 +173,11 @@ impl Printed {
             .map(|stroke| &self.beads[stroke.clone()])
     }
 
+    /// With those that may be one, where the file does not say.
+    pub fn outer_walls(&self) -> impl Iterator<Item = &Bead> {
+        self.beads.iter().filter(|bead| bead.may_be_outer_wall())
+    }
+
     pub fn shifted(&self, by: Vector2<f64>) -> Self {
         let mut layer = self.clone();
         for Bead { path, .. } in &mut layer.beads {
@@ -221,10 +226,10 @@ impl Printed {
 
     /// The usual flow of the outer walls, or else of what there is.
     pub fn flow(&self) -> f64 {
-        let walls = self.beads.iter().filter(|bead| bead.may_be_outer_wall());
         let weighted = |bead: &Bead| (bead.flow, bead.path.length_mm());
         let of_all = || median(self.beads.iter().map(weighted));
-        median(walls.map(weighted)).or_else(of_all).unwrap_or(0.0)
+        let of_walls = median(self.outer_walls().map(weighted));
+        of_walls.or_else(of_all).unwrap_or(0.0)
     }
 
     /// The gap of each loop that ends no more than `gap` short of its start, or that gets there

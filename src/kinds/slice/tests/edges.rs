@@ -2,12 +2,6 @@
 
 use super::*;
 
-fn ignoring(word: &str) -> Rules {
-    let mut rules = Rules::default();
-    rules.ignore.add(word).unwrap();
-    rules
-}
-
 /// From X = 0 to 2 mm, in moves of half the tolerance.
 fn crawl(words: impl Fn(u32) -> &'static str) -> String {
     let step = |n| format!("G1 X{:.3} {}|", f64::from(n) * 0.005, words(n));
@@ -93,14 +87,8 @@ fn ignoring_feeds_or_commands_leaves_the_path() {
             (LINE, "M104 S200|G1 X11 E1", NEVER),
         ],
     );
-    let timed = |feed: u32| {
-        let header = ";G-Code Syntax: Marlin\n;BEGINNING LAYER: 1\nG1 Z2 F600 ;TRAVEL";
-        format!("{header}\nM3 S100\nG1 X10 F{feed} ;PERIMETER\n")
-    };
-    assert_eq!(
-        verdicts(&timed(600), &timed(900), &ignoring("feed")),
-        ALWAYS
-    );
+    let found = verdicts(&timed(600, 100), &timed(900, 100), &ignoring("feed"));
+    assert_eq!(found, ALWAYS);
 }
 
 #[test]

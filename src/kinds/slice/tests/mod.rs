@@ -74,6 +74,18 @@ fn layer(moves: &str) -> String {
     format!("G21\nG90\nM83\n;LAYER:0\nG1 X0 Y0 Z1 A0 B0 C0 F600\n{moves}\n")
 }
 
+/// A bead with no E axis, from a screw that turns at this speed.
+fn timed(feed: u32, screw: u32) -> String {
+    let header = ";G-Code Syntax: Marlin\n;BEGINNING LAYER: 1\nG1 Z2 F600 ;TRAVEL";
+    format!("{header}\nM3 S{screw}\nG1 X10 F{feed} ;PERIMETER\n")
+}
+
+fn ignoring(word: &str) -> Rules {
+    let mut rules = Rules::default();
+    rules.ignore.add(word).unwrap();
+    rules
+}
+
 fn fixture(name: &str) -> String {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("fixtures/slice");
     std::fs::read_to_string(folder.join(name)).unwrap()

@@ -193,14 +193,13 @@ fn shape_refuses_a_bead_that_is_laid_by_turning_alone() {
 
 #[test]
 fn without_an_e_axis_shape_weighs_beads_by_time() {
-    let job = |feed: u32, screw: u32| {
-        let header = ";G-Code Syntax: Marlin\n;BEGINNING LAYER: 1\nG1 Z2 F600 ;TRAVEL";
-        format!("{header}\nM3 S{screw}\nG1 X10 F{feed} ;PERIMETER\n")
-    };
     let rules = Rules::default();
-    assert_eq!(verdicts(&job(600, 100), &job(900, 100), &rules), NEVER);
-    assert_eq!(verdicts(&job(600, 100), &job(600, 150), &rules), NEVER);
-    assert_eq!(verdicts(&job(600, 100), &job(900, 150), &rules), AS_SHAPE);
+    assert_eq!(verdicts(&timed(600, 100), &timed(900, 100), &rules), NEVER);
+    assert_eq!(verdicts(&timed(600, 100), &timed(600, 150), &rules), NEVER);
+    assert_eq!(
+        verdicts(&timed(600, 100), &timed(900, 150), &rules),
+        AS_SHAPE
+    );
 }
 
 #[test]
@@ -212,8 +211,7 @@ fn what_is_ignored_does_not_count_and_the_rest_does() {
         ("M0106", "M106 S99|G1 X10 E1"),
     ];
     for (word, _) in changes {
-        let mut rules = Rules::default();
-        rules.ignore.add(word).unwrap();
+        let rules = ignoring(word);
         for (changed, moves) in changes {
             let found = verdicts(&layer("M106 S9|G1 X10 E1"), &layer(moves), &rules);
             assert_eq!(found[..2], [word == changed; 2], "{word}, {changed}");
@@ -335,7 +333,7 @@ fn prusa_slicers_own_drift_is_one_path_in_other_moves() {
 fn the_text_of_what_is_not_modelled_counts_in_every_mode() {
     let job = |start: &str, end: &str| format!("{start}\n{}{end}\n", layer(LINE));
     let before = job("M98 P1", "G1 Z#5023");
-    let mut rules = Rules::default();
+    let rules = Rules::default();
     let respelled = job("m98 p01\nM104 S200", "G1 Z#5023");
     assert_eq!(verdicts(&before, &respelled, &rules), AS_SHAPE);
     let changed = [
@@ -346,6 +344,5 @@ fn the_text_of_what_is_not_modelled_counts_in_every_mode() {
     for after in &changed {
         assert_eq!(verdicts(&before, after, &rules), NEVER, "{after}");
     }
-    rules.ignore.add("M98").unwrap();
-    assert_eq!(verdicts(&before, &changed[0], &rules), ALWAYS);
+    assert_eq!(verdicts(&before, &changed[0], &ignoring("M98")), ALWAYS);
 }

@@ -41,8 +41,7 @@ fn stretch(whole: &Move, start: f64, end: f64) -> Move {
 impl Mutant<'_> {
     /// The place of a straight bead of at least 1 mm.
     fn bead(&mut self) -> usize {
-        let is_fit = |step: &Move| is_plain_bead(step);
-        let places = (0..self.moves.len()).filter(|place| is_fit(&self.moves[*place]));
+        let places = (0..self.moves.len()).filter(|place| is_plain_bead(&self.moves[*place]));
         let places: Vec<_> = places.collect();
         places[self.random.below(places.len())]
     }

@@ -98,7 +98,7 @@ impl Job {
     }
 
     fn examine(&self, mesh: &[Triangle], keys: FollowsMesh) -> Result<Findings> {
-        examine(&self.moves, &part(mesh.to_vec()), keys, None)
+        examine(&self.moves, &part(mesh.to_vec()), keys)
     }
 
     fn check(&self, mesh: &[Triangle], keys: FollowsMesh) -> Check {
@@ -123,12 +123,7 @@ impl Job {
     }
 }
 
-fn examine(
-    moves: &[Move],
-    part: &Part,
-    keys: FollowsMesh,
-    mm3_per_e: Option<f64>,
-) -> Result<Findings> {
+fn examine(moves: &[Move], part: &Part, keys: FollowsMesh) -> Result<Findings> {
     let replay = |observe: &mut dyn FnMut(&Step)| {
         moves
             .iter()
@@ -141,7 +136,7 @@ fn examine(
         part,
         follows: Some(keys),
         fills: None,
-        mm3_per_e,
+        mm3_per_e: None,
     };
     material.judge(survey, &replay, &mut findings)?;
     Ok(findings)

@@ -8,7 +8,6 @@ use super::*;
 use crate::base::input::Input;
 use crate::testing::Random;
 use crate::toolpath::read::{Language, gcode};
-use crate::toolpath::step::Step;
 
 /// The lowest of the funnel's 20, to keep the test quick.
 const LAYERS: usize = 6;
@@ -185,7 +184,7 @@ fn every_fault_is_found_and_no_harmless_change_is() {
                         .for_each(|step| step.feature = Feature::Unknown);
                 }
                 mutate(&mut moves, &mut random);
-                let findings = examine(&moves, &part, KEYS, None).unwrap();
+                let findings = examine(&moves, &part, KEYS).unwrap();
                 let check = &findings.checks[0];
                 assert_eq!(
                     check.passed, is_right,

@@ -35,7 +35,7 @@ fn a_relative_move_leaves_an_axis_unknown_and_a_bead_may_still_be_cut() {
         (
             "PARK|G1 X5|G1 Y5 E1",
             "PARK|G91|G1 X5|G90|M83|G1 Y5 E1",
-            [false; 4],
+            NEVER,
         ),
         ("G1 X5|G1 Y5 E1", "G91|G1 X5|G90|G21|M83|G1 Y5 E1", ALWAYS),
         ("PARK|G1 X10 E1", "PARK|G1 X4 E.4|G1 X10 E.6", AS_PATH),
@@ -44,8 +44,7 @@ fn a_relative_move_leaves_an_axis_unknown_and_a_bead_may_still_be_cut() {
 
 #[test]
 fn an_ignored_command_loses_no_position() {
-    let mut rules = Rules::default();
-    rules.ignore.add("SNAP").unwrap();
+    let rules = ignoring("SNAP");
     check_under(&rules, &[(CORNER, "G1 X10 E1|SNAP|G1 Y10 E1", ALWAYS)]);
 }
 
