@@ -60,9 +60,11 @@ impl PartialEq for Source {
 impl<Options> Source<Options> {
     pub fn is_same_file<Other>(&self, other: &Source<Other>) -> bool {
         fn parts(path: &str) -> impl Iterator<Item = Component<'_>> {
-    Path::new(path).components().filter(|it| *it != Component::CurDir)
-}
-matches!((&self.origin, &other.origin), (Origin::File(a), Origin::File(b)) if parts(a).eq(parts(b)))
+            Path::new(path)
+                .components()
+                .filter(|it| *it != Component::CurDir)
+        }
+        matches!((&self.origin, &other.origin), (Origin::File(a), Origin::File(b)) if parts(a).eq(parts(b)))
     }
 
     pub fn is_command(&self) -> bool {

@@ -37,8 +37,12 @@ impl Names {
         let is_idle = |asked: &&String| !waiting.iter().any(|name| covers(asked, name));
         if let Some(name) = self.names.iter().find(is_idle) {
             let nearest = Problem::unknown("case", name, &waiting).help.clone();
-            return Err(Problem::new(format!("`{name}` has no {what}"))
-                .help(nearest.unwrap_or_else(|| "run `goldpath run` first; a case that fails leaves nothing to approve".to_owned())));
+            return Err(Problem::new(format!("`{name}` has no {what}")).help(
+                nearest.unwrap_or_else(|| {
+                    "run `goldpath run` first; a case that fails leaves nothing to approve"
+                        .to_owned()
+                }),
+            ));
         }
         waiting.retain(|name| self.all || self.names.iter().any(|asked| covers(asked, name)));
         Ok(waiting)

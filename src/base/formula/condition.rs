@@ -65,10 +65,10 @@ impl Condition {
         }));
         let mut scope = Scope::without_names(units);
         let (names, slots): (Vec<_>, Vec<_>) = named.unzip();
-// A joint hides a constant of its name.
-for slot in (CONSTANTS.len()..names.len()).chain(0..CONSTANTS.len()) {
-    scope.define(names[slot], Expr::Slot(slot));
-}
+        // A joint hides a constant of its name.
+        for slot in (CONSTANTS.len()..names.len()).chain(0..CONSTANTS.len()) {
+            scope.define(names[slot], Expr::Slot(slot));
+        }
         let mut grammar = Grammar {
             slots,
             angle,
@@ -228,8 +228,11 @@ impl Grammar {
     }
 
     fn inequality(&mut self, text: &str, slack: Expr, may_equal: bool) -> Result<Inequality> {
-        let joints = slack.slots().into_iter().filter_map(|slot| slot.checked_sub(CONSTANTS.len()));
-self.used.extend(joints);
+        let joints = slack
+            .slots()
+            .into_iter()
+            .filter_map(|slot| slot.checked_sub(CONSTANTS.len()));
+        self.used.extend(joints);
         let (scale, unit) = match measure::of(&slack, &self.slots, self.angle)? {
             Measure::Degrees => (1.0, "deg"),
             Measure::Radians => (1f64.to_degrees(), "deg"),
@@ -244,8 +247,7 @@ self.used.extend(joints);
             grace: if may_equal { ROUNDING } else { -ROUNDING },
         })
     }
-
-    }
+}
 
 /// Whether `text` starts with brackets around an inequality, and not around a sum.
 fn opens_a_condition(text: &str) -> bool {

@@ -56,8 +56,14 @@ fn slack_and_branch_are_those_that_decide() {
             "deg",
             "yaw < -1",
         ),
-        ("pitch >= 40*sin(radians(30 deg))", [0.0, 0.0], -20.0, "deg", "pitch >= 40*sin(radians(30 deg))"),
-("rail < 0.3", [0.0, 0.0], 50.0, "mm", "rail < 0.3"),
+        (
+            "pitch >= 40*sin(radians(30 deg))",
+            [0.0, 0.0],
+            -20.0,
+            "deg",
+            "pitch >= 40*sin(radians(30 deg))",
+        ),
+        ("rail < 0.3", [0.0, 0.0], 50.0, "mm", "rail < 0.3"),
         (
             "sin(radians(yaw)) > 0",
             [30.0, 0.0],
@@ -98,10 +104,10 @@ fn doubtful_conditions_are_refused() {
         ("abs(yaw - pi) < 93", "mixes degrees and radians"),
         ("pitch > atan(rail)", "mixes degrees and radians"),
         ("pitch > rail", "a length and an angle"),
-("pitch < 5 mm", "a length and an angle"),
-("pitch >= 40*sin(30 deg)", "mixes degrees and radians"),
-("pitch > asin(0.5)", "mixes degrees and radians"),
-("pitch > radians(30)", "mixes degrees and radians"),
+        ("pitch < 5 mm", "a length and an angle"),
+        ("pitch >= 40*sin(30 deg)", "mixes degrees and radians"),
+        ("pitch > asin(0.5)", "mixes degrees and radians"),
+        ("pitch > radians(30)", "mixes degrees and radians"),
         (
             "pitch > piecewise(yaw, [9, 1], [0, 2])",
             "beyond the one before",
@@ -119,7 +125,10 @@ fn doubtful_conditions_are_refused() {
 
 #[test]
 fn a_joint_hides_a_constant_of_its_name() {
-    let units = Units { angle: Unit::named("deg"), ..Units::default() };
+    let units = Units {
+        angle: Unit::named("deg"),
+        ..Units::default()
+    };
     let condition = Condition::parse("tau < 30", &[("tau", Dimension::Angle)], units).unwrap();
     assert!((condition.deciding_branch(&[50f64.to_radians()]).slack + 20.0).abs() < 1e-9);
 }

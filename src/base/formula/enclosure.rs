@@ -47,7 +47,7 @@ impl Enclosure {
         let ends = x.map(|x| operator.apply(x));
         let (range, derivative) = match operator {
             Unary::Quantity(_) => (ends, one),
-Unary::Negate => (ends, -one),
+            Unary::Negate => (ends, -one),
             Unary::Abs => (x.abs(), x.map(f64::signum)),
             Unary::Sqrt => (ends, (ends + ends).reciprocal()),
             Unary::Exp => (ends, ends),

@@ -50,7 +50,7 @@ impl Unary {
     pub fn apply(self, x: f64) -> f64 {
         match self {
             Self::Quantity(_) => x,
-Self::Negate => -x,
+            Self::Negate => -x,
             Self::Abs => x.abs(),
             Self::Sqrt => x.sqrt(),
             Self::Exp => x.exp(),
@@ -87,41 +87,41 @@ impl Binary {
 
 impl Expr {
     pub fn unary(operator: Unary, operand: Self) -> Self {
-    Self::Unary(operator, Box::new(operand))
-}
-
-pub fn binary(operator: Binary, left: Self, right: Self) -> Self {
-    Self::Binary(operator, Box::new(left), Box::new(right))
-}
-
-/// With the arithmetic on numbers worked out, which loses their units.
-pub fn folded(self) -> Self {
-    match self {
-        Self::Number(_) | Self::Slot(_) => self,
-        Self::Unary(operator, operand) => match operand.folded() {
-            Self::Number(x) => Self::Number(operator.apply(x)),
-            operand => Self::unary(operator, operand),
-        },
-        Self::Binary(operator, left, right) => match (left.folded(), right.folded()) {
-            (Self::Number(a), Self::Number(b)) => Self::Number(operator.apply(a, b)),
-            (left, right) => Self::binary(operator, left, right),
-        },
-        Self::Wrap(angle, turn) => Self::Wrap(Box::new(angle.folded()), turn),
-        Self::Piecewise(x, points) => Self::Piecewise(Box::new(x.folded()), points),
+        Self::Unary(operator, Box::new(operand))
     }
-}
 
-/// Each slot that it reads, as often as it does.
-pub fn slots(&self) -> Vec<usize> {
-    match self {
-        Self::Number(_) => Vec::new(),
-        Self::Slot(slot) => vec![*slot],
-        Self::Unary(_, x) | Self::Wrap(x, _) | Self::Piecewise(x, _) => x.slots(),
-        Self::Binary(_, left, right) => [left.slots(), right.slots()].concat(),
+    pub fn binary(operator: Binary, left: Self, right: Self) -> Self {
+        Self::Binary(operator, Box::new(left), Box::new(right))
     }
-}
 
-/// NaN where the formula is undefined; the caller must not let that pass.
+    /// With the arithmetic on numbers worked out, which loses their units.
+    pub fn folded(self) -> Self {
+        match self {
+            Self::Number(_) | Self::Slot(_) => self,
+            Self::Unary(operator, operand) => match operand.folded() {
+                Self::Number(x) => Self::Number(operator.apply(x)),
+                operand => Self::unary(operator, operand),
+            },
+            Self::Binary(operator, left, right) => match (left.folded(), right.folded()) {
+                (Self::Number(a), Self::Number(b)) => Self::Number(operator.apply(a, b)),
+                (left, right) => Self::binary(operator, left, right),
+            },
+            Self::Wrap(angle, turn) => Self::Wrap(Box::new(angle.folded()), turn),
+            Self::Piecewise(x, points) => Self::Piecewise(Box::new(x.folded()), points),
+        }
+    }
+
+    /// Each slot that it reads, as often as it does.
+    pub fn slots(&self) -> Vec<usize> {
+        match self {
+            Self::Number(_) => Vec::new(),
+            Self::Slot(slot) => vec![*slot],
+            Self::Unary(_, x) | Self::Wrap(x, _) | Self::Piecewise(x, _) => x.slots(),
+            Self::Binary(_, left, right) => [left.slots(), right.slots()].concat(),
+        }
+    }
+
+    /// NaN where the formula is undefined; the caller must not let that pass.
     pub fn value(&self, slots: &[f64]) -> f64 {
         match self {
             Self::Number(number) => *number,

@@ -49,8 +49,8 @@ pub(super) fn of(expr: &Expr, slots: &[Measure], angle: Measure) -> Result<Measu
         Expr::Piecewise(x, _) => inner(x).and(Ok(Number))?,
         Expr::Unary(operator, operand) => match (operator, inner(operand)?) {
             (Unary::Quantity(Dimension::Length), _) => Length,
-(Unary::Quantity(_), _) => angle,
-(Unary::Negate | Unary::Abs, same) => same,
+            (Unary::Quantity(_), _) => angle,
+            (Unary::Negate | Unary::Abs, same) => same,
             (Unary::Sin | Unary::Cos | Unary::Tan, Degrees) => return Err(mixed()),
             (Unary::Asin | Unary::Acos | Unary::Atan, _) => Radians,
             _ => Unknown,

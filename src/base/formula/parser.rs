@@ -230,7 +230,7 @@ impl<'a> Parser<'a> {
         self.advance(word.len());
         let own = self.scope.units.unit_for(unit.dimension);
         let number = Expr::Number(number * (unit.factor / own.map_or(1.0, |own| own.factor)));
-Ok(Expr::unary(Unary::Quantity(unit.dimension), number))
+        Ok(Expr::unary(Unary::Quantity(unit.dimension), number))
     }
 
     /// The rest of a call of `piecewise`.

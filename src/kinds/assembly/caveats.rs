@@ -53,6 +53,17 @@ impl Caveats {
         }
     }
 
+    pub fn of_limits(&mut self, variant: &Variant) {
+        let trees = variant.mechanisms().map(|it| &it.1.robot.tree);
+        let followers = trees.flat_map(|tree| {
+            tree.all_joints()
+                .filter(|it| tree.is_follower(it) && it.limits.is_some())
+        });
+        let names: BTreeSet<_> = followers.map(|it| &it.name).collect();
+        self.not_verified
+            .list(variant, "the limits of mimic joints", names);
+    }
+
     pub fn of_frames(&mut self, variant: &Variant, comparisons: &[Comparison]) {
         let remark = match (variant.models.len(), comparisons.len()) {
             (1, _) => "whether the model matches the hardware",

@@ -75,10 +75,11 @@ impl Lines {
             .unwrap_or_else(|| (column + 1).to_string())
     }
 
-    /// `#1, 5` is, and `# layer 1, 5` is not.
+    /// `#1, 5` is, as is `#N/A` in the only column, and `# layer 1, 5` is not.
     pub fn is_data(&self, entry: usize) -> bool {
         let text = self.text(entry);
-        let is_comment = text.starts_with("# ") || text.starts_with('#') && !text.contains(',');
+        let is_lone = !text.contains(',') && self.ragged.binary_search(&entry).is_ok();
+        let is_comment = text == "#" || text.starts_with("# ") || text.starts_with('#') && is_lone;
         entry >= self.after_header && !is_comment
     }
 

@@ -142,6 +142,16 @@ fn a_pose_past_a_limit_is_a_warning_and_with_the_check_a_failure() {
 }
 
 #[test]
+fn the_limits_of_a_mimic_joint_are_listed_as_not_verified() {
+    let finger = "<link name='finger'/><joint name='finger' type='revolute'><parent link='fore'/>\
+        <child link='finger'/><limit lower='-0.1' upper='0.1' effort='1' velocity='1'/>\
+        <mimic joint='shoulder'/></joint></robot>";
+    let keys = "poses: {p: {shoulder: 1 rad}}\nchecks: {joint_limits: true}";
+    let case = project(&bars().replace("</robot>", finger), keys).expect("new");
+    assert!(leaves_open(&case, "mimic joints: finger"), "{case:#}");
+}
+
+#[test]
 fn models_must_agree_on_every_limit() {
     let keys = "models: {a: {urdf: arm.urdf}, b: {urdf: b.urdf}}\nchecks: {limit_agreement: true}";
     for (old, new, places) in [

@@ -106,6 +106,7 @@ impl Audit<'_> {
                 case.tolerance().shown(Aspect::Orientation),
                 poses,
             );
+            variants.iter().for_each(|it| self.caveats.of_limits(it));
         } else if case.poses.is_some() {
             for (variant, outside) in variants
                 .iter()

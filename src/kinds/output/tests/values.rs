@@ -114,6 +114,7 @@ fn what_fails_and_how_it_is_told() {
             "name,speed,note\n#1,999\nb,2,c\n",
             "is 999",
         ),
+        ("speed: {max: 100}", "speed\n10\n#N/A\n", "not a number"),
         ("version: 1.10", "version,a\n1.1,2\n", "is 1.1, not 1.10"),
         ("ok: false, totalLayers: 4", JSON, "2 of 2 assertions fail"),
         (
