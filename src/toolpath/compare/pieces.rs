@@ -273,7 +273,7 @@ impl Pieces {
         };
         chords.done += 1;
         let span = [chords.done - 1, chords.done].map(|it| f64::from(it) / f64::from(chords.count));
-        let (whole, is_last) = (&mut chords.whole, chords.done == chords.count);
+        let (whole, is_last) = (&mut chords.whole, chords.done >= chords.count);
         let to = match is_last {
             true => whole.to,
             false => {

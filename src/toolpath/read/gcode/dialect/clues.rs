@@ -63,7 +63,8 @@ impl Clues {
         let line = line.trim_ascii();
         if self.numbers.read_plain(line, b';').is_some()
             && self.numbers.get(b'G').is_some_and(|code| code <= 3.0)
-            && self.numbers.given & bit(b'M') == 0
+            && self.numbers.given & bits("MN") == 0
+            && !has_spaced_word(line)
         {
             self.has_gcode = true;
             self.move_letters |= self.numbers.given;
@@ -209,4 +210,10 @@ impl Clues {
             || has(b'G', &[73, 74, 76, 81, 82, 83, 84, 85, 86, 87, 88, 89]) && has_axes
             || has(b'G', &[28, 30]) && codes(b'G').count() > 1;
     }
+}
+
+/// As in `X 10`. No slicer writes that, so such a line's E is no ground to guess a mode on.
+fn has_spaced_word(line: &[u8]) -> bool {
+    let code = line.split(|byte| b";(".contains(byte)).next();
+    code.is_some_and(|code| code.windows(2).any(|it| matches!(it, [b'A'..=b'Z', b' '])))
 }

@@ -18,9 +18,10 @@ impl Machine {
         line: &[u8],
         read: impl FnOnce(&mut Self) -> Result<()>,
     ) -> Result<()> {
-        // In other modes, any line may set off a move or a remark.
+        // Otherwise any line may set off a move or a remark.
         let is_quiet = self.flow.is_running()
             && !self.modes.relative
+            && !self.parameters.has_unset_reads()
             && !matches!(
                 self.modes.motion,
                 Some(Mode::Cycle(_) | Mode::Unmodelled(..))
@@ -45,6 +46,7 @@ impl Machine {
         if let Some(Step::Command(command)) = self.layers.last()
             && self.layers.pushed() == steps + 1
             && self.self_contained_line == self.line
+            && self.unmodelled_line != self.line
             && line.len() <= MAX_LINE_BYTES
             && self.numbers.read_plain(line, self.dialect.comment as u8).is_some()
             && self.numbers.given & !bits("MSPT") == 0

@@ -164,6 +164,10 @@ impl Parameters {
         self.taken_as_zero.borrow().iter().copied().collect()
     }
 
+    pub fn has_unset_reads(&self) -> bool {
+        !self.unset_reads.borrow().is_empty()
+    }
+
     pub fn take_unset_reads(&mut self) -> BTreeSet<u32> {
         self.unset_reads.take()
     }

@@ -1,6 +1,6 @@
 //! Plain moves and repeated commands, and all that may come between them, against the full grammar.
 
-use super::{Language, Options, drain};
+use super::{Language, Options, drain, named};
 use crate::base::input::Input;
 use crate::testing::Random;
 use crate::toolpath::read::gcode::{Code, Deposition, Description};
@@ -135,6 +135,33 @@ fn the_fast_paths_change_nothing() {
         deposits += expected.map_or(0, |it| it.deposits().count());
     }
     assert!(deposits > 30_000, "{deposits}");
+}
+
+#[test]
+fn a_repeated_command_keeps_all_that_its_line_sets_off() {
+    let mut deleting = Options::default();
+    deleting.dialect.block_delete = true;
+    for (job, options) in [
+        ("%\nG1 X1 F9\nM8\n/G1 X#100\nM8\nG1 X2\n", deleting),
+        (
+            "M117 S1P1T1(\"\" G1 )\n;LAYER:0\nG1 X1 E1\nM117 S1P1T1(\"\" G1 )\nG1 X2 E2\n",
+            named("reprapfirmware"),
+        ),
+    ] {
+        let input = Input::from_bytes("job", job.as_bytes());
+        let expected = drain(options.open_without_fast_path(&input).unwrap());
+        assert_eq!(drain(options.open(&input).unwrap()), expected, "{job}");
+    }
+}
+
+#[test]
+fn the_mode_of_extrusion_is_guessed_only_from_lines_as_slicers_write_them() {
+    let square = "G1 X10 E.3\nG1 Y20 E.6\nG1 X0 E.3\nG1 Y0 E.6\n".repeat(3);
+    assert_eq!(super::read(&square).deposits().count(), 12);
+    for odd in [square.replace('E', "E "), square.replace('\n', " N1\n")] {
+        let problem = super::refusal(&odd);
+        assert!(problem.message.contains("look relative"), "{odd}");
+    }
 }
 
 #[test]
