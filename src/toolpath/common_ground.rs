@@ -73,14 +73,6 @@ impl Interpreter for Filter {
         Ok(true)
     }
 
-    fn admit(&mut self, _: u64, _: u32) -> Result<()> {
-        Ok(())
-    }
-
-    fn conclude(&self) -> Result<()> {
-        Ok(())
-    }
-
     fn notes(&self) -> Notes {
         self.steps.notes()
     }

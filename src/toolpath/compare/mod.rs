@@ -30,7 +30,7 @@ pub fn agree(jobs: [Steps; 2], rules: &Rules) -> Result<Option<Agreement>> {
 pub fn first_mismatch(jobs: [Steps; 2], rules: &Rules) -> Result<Option<Mismatch>> {
     match rules.mode {
         Mode::Moves | Mode::Path => {
-            let jobs = jobs.map(|steps| ordered::Track::new(pieces::pieces(steps, rules)));
+            let jobs = jobs.map(|steps| ordered::Track::new(steps, rules));
             ordered::mismatches(jobs, rules).next().transpose()
         }
         Mode::Beads | Mode::Shape => Ok(shape::judge(jobs, rules)?.err()),

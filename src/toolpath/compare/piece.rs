@@ -6,7 +6,7 @@ use nalgebra::{Point3, Vector6};
 
 use super::departure::{Departure, Stretches};
 use super::rules::{ROUNDING, Rules};
-use crate::toolpath::posture::{Posture, Way};
+use crate::toolpath::posture::Posture;
 use crate::toolpath::segment::Segment;
 use crate::toolpath::step::{AxisSet, Feature, Instruction, Loss, Move};
 
@@ -70,14 +70,11 @@ impl Piece {
     }
 
     pub fn segment(&self) -> Segment {
-        Segment {
-            from: position(&self.from),
-            to: position(&self.to),
-        }
+        Segment::new(position(&self.from), position(&self.to))
     }
 
     /// Through the rotary axes too.
-    pub fn course(&self) -> Segment<6> {
+    pub fn full_segment(&self) -> Segment<6> {
         Segment::new(self.from.into(), self.to.into())
     }
 
@@ -110,6 +107,13 @@ impl Piece {
                 .as_ref()
                 .map(|it| it.part([f64::from(!self.deposit); 2])),
             ..self.standing_at(at, Kind::Arrival { is_rapid })
+        }
+    }
+
+    pub fn command_text(&self) -> Option<String> {
+        match &self.kind {
+            Kind::Command(command) => Some(command.text()),
+            _ => None,
         }
     }
 
@@ -150,7 +154,7 @@ impl Piece {
     }
 
     pub fn is_joint(&self) -> bool {
-        matches!(self.posture.as_ref().map(|it| it.way), Some(Way::Joint(_)))
+        self.posture.as_ref().is_some_and(|it| it.is_joint())
     }
 
     /// Whether X, Y or Z changes.

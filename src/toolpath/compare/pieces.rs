@@ -10,7 +10,6 @@ use super::piece::{Axes, Kind, Piece};
 use super::rules::{Mode, Rules};
 use super::state::{State, hash_of};
 use crate::base::problem::Result;
-use crate::toolpath::posture::Way;
 use crate::toolpath::step::{
     AxisSet, CommandRole, Course, Feature, Instruction, Loss, Motion, Move, Setting, Step,
 };
@@ -155,10 +154,7 @@ impl Pieces {
         });
         self.at = to;
         let fixed = self.unknown.within(step.named);
-        let is_joint = step
-            .posture
-            .as_ref()
-            .is_some_and(|it| matches!(it.way, Way::Joint(_)));
+        let is_joint = step.posture.as_ref().is_some_and(|it| it.is_joint());
         if (fixed != AxisSet::NONE || is_cut || is_joint)
             && let Some(piece) = out.pop()
         {

@@ -466,7 +466,7 @@ impl Rate {
 /// Only to be held against others of its kind.
 fn size(cause: &Cause) -> f64 {
     match *cause {
-        _ if cause.distance_mm().is_some() => cause.distance_mm().unwrap_or(0.0),
+        _ if let Some(mm) = cause.distance_mm() => mm,
         Cause::Spot {
             amounts: [a, b], ..
         }

@@ -50,16 +50,6 @@ impl<T> Worst<T> {
     }
 }
 
-impl<T> FromIterator<(f64, T)> for Worst<T> {
-    fn from_iter<I: IntoIterator<Item = (f64, T)>>(findings: I) -> Self {
-        let mut worst = Self::default();
-        for (size, finding) in findings {
-            worst.offer(size, || finding);
-        }
-        worst
-    }
-}
-
 /// One quantity in both jobs.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Change {

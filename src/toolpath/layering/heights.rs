@@ -179,7 +179,6 @@ impl Stroke {
     #[inline(always)]
     fn of(step: &Move) -> Self {
         let course = step.course();
-
         Self {
             from: step.from.xy(),
             passes: [course.at(0.5).xy(), course.at(1.0).xy()],

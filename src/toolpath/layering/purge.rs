@@ -27,15 +27,14 @@ impl FirstBeads {
             .take_while(|(index, step)| admits(*index, step.layer()));
         let count = admitted.count();
         if count > 0 {
-            self.0.extend(
-                layers
-                    .take(count)
-                    .into_iter()
-                    .filter_map(|step| match step {
-                        Step::Move(step) if step.deposit && step.layer > 0 => Some(step),
-                        _ => None,
-                    }),
-            );
+            let beads = layers
+                .take(count)
+                .into_iter()
+                .filter_map(|step| match step {
+                    Step::Move(step) if step.deposit && step.layer > 0 => Some(step),
+                    _ => None,
+                });
+            self.0.extend(beads);
         }
     }
 

@@ -66,7 +66,7 @@ impl Layers {
         self.closed = closed && self.heights.is_none();
     }
 
-    /// Inlined, so that a step is built where it stays: copying steps took a quarter of the time.
+    /// Inlined, so that a step is built where it stays: copying it would take a quarter of the time.
     #[inline(always)]
     pub fn push(&mut self, step: Step) {
         self.queue.push(step);

@@ -7,7 +7,7 @@ use super::name::Name;
 use crate::base::problem::{Problem, Result};
 use crate::base::text::{printable, shortened};
 use crate::toolpath::compare::hash_of;
-use crate::toolpath::posture::AxisValues;
+use crate::toolpath::posture::{AxisValues, NO_AXES};
 
 /// A longer account of what is unknown is cut short, and ends in a hash of the whole.
 const MAX_UNKNOWN_CHARACTERS: usize = 160;
@@ -39,6 +39,20 @@ pub struct Point {
     pub configuration: Name,
     /// The numbers of the work frame and the tool that it was taught with.
     pub frames: [Option<u32>; 2],
+}
+
+impl Point {
+    /// A pose, with nothing else known of it.
+    #[inline]
+    pub fn new(values: AxisValues, configuration: Name) -> Self {
+        Self {
+            values,
+            is_joint: false,
+            external: NO_AXES,
+            configuration,
+            frames: [None; 2],
+        }
+    }
 }
 
 impl Value {

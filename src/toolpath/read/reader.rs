@@ -16,10 +16,14 @@ pub trait Interpreter: Send + 'static {
     fn read_on(&mut self) -> Result<bool>;
 
     /// May refuse a step now that its layer is known. `index` is what [`Layers::pushed`] was.
-    fn admit(&mut self, index: u64, layer: u32) -> Result<()>;
+    fn admit(&mut self, _index: u64, _layer: u32) -> Result<()> {
+        Ok(())
+    }
 
     /// May refuse the file once all its steps are out.
-    fn conclude(&self) -> Result<()>;
+    fn conclude(&self) -> Result<()> {
+        Ok(())
+    }
 
     fn notes(&self) -> Notes;
 }

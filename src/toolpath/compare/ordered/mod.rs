@@ -8,17 +8,14 @@ mod walk;
 use self::rejoin::Search;
 pub use self::track::Track;
 use self::walk::{Outcome, Stuck, Walk};
-use super::mismatch::Agreement;
-use super::mismatch::{Cause, Mismatch};
-use super::piece::Kind;
-use super::pieces::pieces;
+use super::mismatch::{Agreement, Cause, Mismatch};
 use super::rules::{Mode, Rules};
 use crate::base::problem::Result;
 use crate::toolpath::index::SpatialIndex;
 use crate::toolpath::stream::Steps;
 
 pub fn agree(jobs: [Steps; 2], rules: &Rules) -> Result<Option<Agreement>> {
-    let jobs = jobs.map(|steps| Track::new(pieces(steps, rules)));
+    let jobs = jobs.map(|steps| Track::new(steps, rules));
     Ok(match start(jobs, rules).run([0, 0])? {
         Outcome::Agreed(agreement) => Some(agreement),
         Outcome::Stuck(_) => None,
@@ -96,10 +93,7 @@ fn get_past(walk: &mut Walk, stuck: Stuck) -> Result<(Mismatch, [usize; 2])> {
 
 fn have_same_commands(walk: &Walk, from: [usize; 2], end: [usize; 2]) -> bool {
     let [before, after] = [0, 1].map(|side| {
-        (from[side]..end[side]).filter_map(move |number| match &walk.tracks[side][number].kind {
-            Kind::Command(command) => Some(command.text()),
-            _ => None,
-        })
+        (from[side]..end[side]).filter_map(move |n| walk.tracks[side][n].command_text())
     });
     before.eq(after)
 }

@@ -282,10 +282,7 @@ impl Obstacle {
     }
 
     pub fn cause(self, pair: [&Piece; 2], rules: &Rules) -> Cause {
-        let commands = pair.map(|piece| match &piece.kind {
-            Kind::Command(command) => Some(command.text()),
-            _ => None,
-        });
+        let commands = pair.map(Piece::command_text);
         let steps = pair.map(StepKind::of);
         let one_curve = pair.iter().all(|piece| piece.is_motion());
         let arrivals = pair.map(|piece| match piece.kind {

@@ -4,8 +4,9 @@ use std::collections::VecDeque;
 
 use crate::base::problem::{Problem, Result};
 use crate::toolpath::compare::piece::{Kind, Piece};
-use crate::toolpath::compare::pieces::Pieces;
-use crate::toolpath::stream::{Stream, read_ahead};
+use crate::toolpath::compare::pieces::pieces;
+use crate::toolpath::compare::rules::Rules;
+use crate::toolpath::stream::{Steps, Stream, read_ahead};
 
 /// Pieces stay in the blocks that they were made in: copying them costs more than comparing them.
 const BLOCK: usize = 256;
@@ -21,8 +22,8 @@ pub struct Track {
 }
 
 impl Track {
-    pub fn new(mut pieces: Pieces) -> Self {
-        let mut spare = Vec::new();
+    pub fn new(steps: Steps, rules: &Rules) -> Self {
+        let (mut pieces, mut spare) = (pieces(steps, rules), Vec::new());
         let blocks = std::iter::from_fn(move || {
             let mut block = Vec::with_capacity(BLOCK + 2);
             block.append(&mut spare);

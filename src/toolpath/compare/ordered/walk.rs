@@ -8,8 +8,7 @@ use std::collections::{HashSet, VecDeque};
 use super::stride::{Obstacle, STRIDES, Stance, Stride};
 use super::track::Track;
 use crate::base::problem::Result;
-use crate::toolpath::compare::mismatch::Agreement;
-use crate::toolpath::compare::mismatch::Place;
+use crate::toolpath::compare::mismatch::{Agreement, Place};
 use crate::toolpath::compare::piece::{Kind, Piece};
 use crate::toolpath::compare::rules::Rules;
 

@@ -130,10 +130,7 @@ impl Follower<'_> {
         }
         let (side, others, reach) = (self.side, self.others, self.rules.reach_mm());
         let bead = &self.own[number];
-        let stretch = Segment {
-            from: position(&bead.at(start)),
-            to: position(&bead.at(end)),
-        };
+        let stretch = Segment::new(position(&bead.at(start)), position(&bead.at(end)));
         if let Some(seams) = &mut self.seams
             && let Some(ends) = seams.excuse(side, number, &stretch, bead.e * (end - start), reach)
         {

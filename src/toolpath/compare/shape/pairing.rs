@@ -145,7 +145,7 @@ fn overlaps(
     for (a, bead) in left[0].iter().map(|a| &beads[0][*a]).enumerate() {
         index.near(&bead.segment(), reach, |_, &b| {
             let other = &beads[1][left[1][b]];
-            if let Some(overlap) = bead.course().overlap(&other.course(), reach) {
+            if let Some(overlap) = bead.full_segment().overlap(&other.full_segment(), reach) {
                 let (gap, spans) = (overlap.widest_gap, overlap.spans);
                 let flows =
                     (bead.flow - other.flow).abs() / bead.flow.max(other.flow).max(MIN_FLOW);

@@ -82,7 +82,7 @@ pub fn compare(pair: &Pair, partners: &Partners, position: Position, found: &mut
         } else {
             event.after
         };
-        let mut places = [other.place((beside + 1).min(other.len() - 1)); 2];
+        let mut places = [other.place(pair.beside(side, beside + 1)); 2];
         places[side] = event.place;
         Use {
             said: event.what.clone(),
@@ -177,7 +177,7 @@ fn compare_arrivals(pair: &Pair, found: &mut Differences) {
     let side = usize::from(alone[1].names().count() > alone[0].names().count());
     alone[1 - side] = AxisSet::NONE;
     let (arrival, other) = (&lists[side][first], pair.traces[1 - side]);
-    let mut places = [other.place(arrival.after.min(other.len() - 1)); 2];
+    let mut places = [other.place(pair.beside(side, arrival.after)); 2];
     places[side] = arrival.place;
     found.add(Mismatch::at(places, Cause::Arrival(alone)));
 }

@@ -31,6 +31,11 @@ impl<'a> Pair<'a> {
         &self.grids[side][usize::from(role == Role::Bead)]
     }
 
+    /// A move of the other layer that is about where move `number` of `side` is.
+    pub fn beside(&self, side: usize, number: usize) -> usize {
+        number.min(self.traces[1 - side].len() - 1)
+    }
+
     /// The label that two partners go by.
     #[inline]
     pub fn feature(&self, moves: [usize; 2]) -> Feature {

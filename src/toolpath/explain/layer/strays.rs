@@ -116,7 +116,6 @@ fn stretches<'a>(
         .collect();
     gaps.sort_by_key(|gap| gap.moves[side].start);
     let (mut gaps, mut stretches) = (gaps.into_iter().peekable(), Vec::<Stretch>::new());
-    let last_of_other = pair.traces[1 - side].len() - 1;
     for number in (1..trace.len()).filter(|number| !partners.is_covered(side, *number)) {
         while gaps.next_if(|gap| gap.moves[side].end <= number).is_some() {}
         let gap = gaps
@@ -137,7 +136,7 @@ fn stretches<'a>(
                 role,
                 bare_mm,
                 gap,
-                beside: gap.map_or(number.min(last_of_other), |gap| gap.moves[1 - side].start),
+                beside: gap.map_or(pair.beside(side, number), |gap| gap.moves[1 - side].start),
             }),
         }
     }

@@ -30,7 +30,7 @@ pub fn compare(pair: &Pair, is_lone: bool, found: &mut Differences) {
         ] {
             if let Some((value, &number)) = worst.sized() {
                 let alone_at =
-                    is_alone.then(|| pair.site_of(side, number, beside(pair, side, number)));
+                    is_alone.then(|| pair.site_of(side, number, pair.beside(side, number)));
                 found.extremes.add(Extreme {
                     side,
                     reach,
@@ -50,7 +50,7 @@ pub fn compare(pair: &Pair, is_lone: bool, found: &mut Differences) {
             let side = usize::from(values[1].abs() > values[0].abs());
             let [own, other] = [side, 1 - side].map(|side| sides[side].get().copied());
             let own = own.unwrap_or(0);
-            let site = pair.site_of(side, own, other.unwrap_or(beside(pair, side, own)));
+            let site = pair.site_of(side, own, other.unwrap_or(pair.beside(side, own)));
             worst.offer((values[0] - values[1]).abs(), || Change { values, site });
         }
     };
@@ -73,11 +73,6 @@ pub fn compare(pair: &Pair, is_lone: bool, found: &mut Differences) {
             offer(&mut found.blob, debts, sizes(debts, -1.0));
         }
     }
-}
-
-/// A move of the other layer that is there or thereabouts.
-fn beside(pair: &Pair, side: usize, number: usize) -> usize {
-    number.min(pair.traces[1 - side].len() - 1)
 }
 
 impl Ways {

@@ -210,7 +210,7 @@ impl<D: Dialect> Machine<D> {
         (self.line, self.cell.arm.line) = lines;
     }
 
-    /// With the text of its line, and with the job's file if it names none.
+    /// With the text of its line, which is in the job's own file if it names none.
     pub(super) fn with_excerpt(&self, problem: Problem) -> Problem {
         let mut inputs = self.modules.iter().map(|it| &it.outline.input);
         let input = inputs.find(|it| problem.file.as_deref().is_none_or(|name| name == it.name()));

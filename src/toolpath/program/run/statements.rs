@@ -28,10 +28,6 @@ impl<D: Dialect> Interpreter for Machine<D> {
         read.map_err(|problem| self.with_excerpt(problem))
     }
 
-    fn admit(&mut self, _: u64, _: u32) -> Result<()> {
-        Ok(())
-    }
-
     fn conclude(&self) -> Result<()> {
         let arm = &self.cell.arm;
         arm.remarks.demand_switch(arm.options.deposition.as_ref())

@@ -229,23 +229,23 @@ impl<D: Dialect> Machine<D> {
         let callee = self
             .callee(spot.module, name)
             .map_err(|it| it.on_line(spot.line).in_file(file.name()))?;
-        let note = |first: &mut Option<String>, elsewhere: bool| {
-            let of = if elsewhere {
+        let is_elsewhere = spot.module != self.module();
+        let note = |first: &mut Option<String>| {
+            let of = if is_elsewhere {
                 format!(" of `{}`", file.file_name())
             } else {
                 String::new()
             };
             first.get_or_insert(format!("`{name}` on line {}{of}", spot.line));
         };
-        let elsewhere = spot.module != self.module();
         let mut switches = self.cell.arm.options.switch(name, None).is_some();
         let mut fills = false;
         match callee {
             Callee::Routine(module, place) => {
                 fills = self.look_into(module, place, spot, survey)?
             }
-            Callee::BuiltIn(Effect::Moves) => note(&mut survey.moves, elsewhere),
-            Callee::BuiltIn(Effect::Steers) => note(&mut survey.steers, elsewhere),
+            Callee::BuiltIn(Effect::Moves) => note(&mut survey.moves),
+            Callee::BuiltIn(Effect::Steers) => note(&mut survey.steers),
             Callee::BuiltIn(Effect::Switches) => {
                 let literally = |it: &Argument| Given {
                     label: it.label.clone(),
@@ -259,10 +259,10 @@ impl<D: Dialect> Machine<D> {
             }
             Callee::BuiltIn(effect) => fills = effect == Effect::Fills,
             Callee::Stated(meaning) if matches!(*meaning, Meaning::Stays) => {}
-            Callee::Stated(_) => note(&mut survey.moves, elsewhere),
+            Callee::Stated(_) => note(&mut survey.moves),
         }
         if switches {
-            note(&mut survey.switches, elsewhere);
+            note(&mut survey.switches);
         }
         for argument in arguments
             .iter()

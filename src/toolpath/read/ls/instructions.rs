@@ -196,13 +196,7 @@ impl Dialect for Ls {
 }
 
 fn point(values: [f64; 6], configuration: &str) -> Value {
-    Value::Point(Arc::new(Point {
-        values,
-        is_joint: false,
-        external: NO_AXES,
-        configuration: configuration.into(),
-        frames: [None; 2],
-    }))
+    Value::Point(Arc::new(Point::new(values, configuration.into())))
 }
 
 /// One of which all six numbers are known.

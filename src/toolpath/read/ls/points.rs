@@ -17,13 +17,7 @@ use crate::toolpath::program::value::{Point, Value};
 pub fn point(text: &str) -> Parsed<'_, Statement> {
     let comment = opt(preceded(sign(':'), take_until("]")));
     let (mut text, (index, _, (), ())) = (number, comment, sign(']'), sign('{')).parse(text)?;
-    let mut point = Point {
-        values: NO_AXES,
-        is_joint: false,
-        external: NO_AXES,
-        configuration: Name::of(""),
-        frames: [None; 2],
-    };
+    let mut point = Point::new(NO_AXES, Name::of(""));
     let (mut is_of_robot, mut externals) = (true, 0);
     while !skip(text).starts_with('}') {
         let (rest, key) = cut(word).parse(text)?;

@@ -88,14 +88,6 @@ impl Interpreter for Walk {
         })
     }
 
-    fn admit(&mut self, _: u64, _: u32) -> Result<()> {
-        Ok(())
-    }
-
-    fn conclude(&self) -> Result<()> {
-        Ok(())
-    }
-
     fn notes(&self) -> Notes {
         let tells_deposition = self.rows.tells_deposition();
         let open = [

@@ -98,7 +98,7 @@ impl Rows {
         {
             return Err(table.fault(row, Problem::new("this row lacks a coordinate")));
         }
-        let numbers = |name: &str| {
+        let numbers = |name: &str| -> Result<Vec<f64>> {
             Ok(table
                 .find(&[name])?
                 .map(|it| table.numbers(it))
@@ -119,8 +119,7 @@ impl Rows {
                 None => numbers(&name)?,
             };
         }
-        let (layers, mut warnings): (Result<_>, _) = (numbers("layer"), Vec::new());
-        let layers = layers?;
+        let (layers, mut warnings) = (numbers("layer")?, Vec::new());
         Ok(Self {
             lines: (0..table.rows()).map_while(|row| table.line(row)).collect(),
             attitudes: attitudes(table, &mut warnings)?,

@@ -185,13 +185,7 @@ impl Dialect for UrScript {
 
 #[inline]
 fn point(values: AxisValues) -> Value {
-    Value::Point(Arc::new(Point {
-        values,
-        is_joint: false,
-        external: NO_AXES,
-        configuration: Name::of(""),
-        frames: [None; 2],
-    }))
+    Value::Point(Arc::new(Point::new(values, Name::of(""))))
 }
 
 #[inline]

@@ -176,10 +176,7 @@ impl Clues {
         };
         let has =
             |letter, wanted: &[u32]| codes(letter).any(|code| wanted.contains(&(code as u32)));
-        let letters = words
-            .iter()
-            .filter_map(Word::letter)
-            .fold(0, |all, letter| all | bit(letter));
+        let letters = syntax::letters_in(words);
         let has_axes = letters & bits("XYZ") != 0;
         self.has_gcode |= letters & bits("GM") != 0;
         if has(b'G', &[0, 1, 2, 3]) || letters & bits("GMT") == 0 {

@@ -50,7 +50,7 @@ pub struct Dialect {
     pub has_control_flow: bool,
     /// It has M862, and the case names no firmware.
     has_prusa_checks: bool,
-    /// The head of the file has a polar angle.
+    /// The head of the file has a polar angle, or the case names LinuxCNC.
     pub is_polar: bool,
     /// Deposition up to this line makes no layer.
     pub start_code_lines: u64,

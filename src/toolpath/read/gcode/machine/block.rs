@@ -9,7 +9,7 @@ use super::state::Machine;
 use crate::base::problem::{Problem, Result};
 use crate::toolpath::read::gcode::commands::Effect;
 use crate::toolpath::read::gcode::syntax::{
-    Name, Value, Word, bit, bits, spelled, spelled_number, take,
+    Name, Value, Word, bit, bits, letters_in, spelled, spelled_number, take,
 };
 use crate::toolpath::read::gcode::unmodelled::Kind;
 use crate::toolpath::step::CommandRole::{Geometry, Notation, Process};
@@ -26,13 +26,6 @@ struct Plan<'a> {
     in_machine_coordinates: bool,
     /// What the move's numbers count from, where that is not the work's origin.
     origin: Option<Axes>,
-}
-
-pub fn letters_in(words: &[Word]) -> u32 {
-    words
-        .iter()
-        .filter_map(Word::letter)
-        .fold(0, |all, letter| all | bit(letter))
 }
 
 impl Machine {

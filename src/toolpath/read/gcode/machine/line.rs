@@ -87,7 +87,7 @@ impl Machine {
         self.take_remark(parsed.comment.as_bytes());
         self.note_unset_parameters();
         match parsed.statement {
-            Statement::Percent => self.flow.percent(self.notes.has_moves()),
+            Statement::Percent => self.flow.percent(self.notes.has_moves),
             Statement::Block(words) => self.run_words(words)?,
             Statement::Named { name, rest } => self.named(name, rest, parsed.at)?,
         }

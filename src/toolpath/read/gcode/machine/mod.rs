@@ -1,8 +1,8 @@
 //! The modal state of a machine: words in, steps out. Units are converted here, once.
 //!
 //! `state` holds the machine, made of parts that do not know it. The other files are its methods,
-//! and calls go one way: `replay`, `line`, `splitting`, `block`, each kind of code, `motion`,
-//! `record`, `state`.
+//! and calls go one way: `replay`, `line`, `repeats`, `splitting`, `block`, each kind of code,
+//! `motion`, `record`, `state`.
 
 mod arc;
 mod block;

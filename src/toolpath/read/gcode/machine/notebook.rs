@@ -17,7 +17,7 @@ pub struct Notebook {
     pub left_out: usize,
     /// In mm, each one that the tool was sent somewhere in.
     pub units: Vec<f64>,
-    has_moves: bool,
+    pub has_moves: bool,
     pub has_deposited: bool,
     pub has_deletable_lines: bool,
     /// Since firmwares last agreed on the mode of extrusion.
@@ -56,10 +56,6 @@ impl Notebook {
         {
             self.units.push(mm_per_unit);
         }
-    }
-
-    pub fn has_moves(&self) -> bool {
-        self.has_moves
     }
 }
 

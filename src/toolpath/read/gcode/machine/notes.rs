@@ -19,7 +19,7 @@ impl Machine {
             self.doubts.excuse_nothing()?;
         }
         self.check_e_numbers()?;
-        match (self.notes.has_moves(), self.line) {
+        match (self.notes.has_moves, self.line) {
             (true, _) => Ok(()),
             (false, 0) => Err(Problem::new("is empty: it has no moves")),
             (false, _) => Err(Problem::new(

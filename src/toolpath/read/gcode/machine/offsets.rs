@@ -35,9 +35,7 @@ impl Machine {
 
     pub(super) fn select_work_offset(&mut self, index: u32, name: String) {
         let follows = self.coordinates.select(Some(index));
-        if !self.coordinates.work_offsets.contains_key(&index)
-            && self.notes.has_moves()
-            && index > 1
+        if !self.coordinates.work_offsets.contains_key(&index) && self.notes.has_moves && index > 1
         {
             let warning = format!(
                 "the file does not set the work offset {name}; moves are shown as if it were zero"

@@ -1,12 +1,11 @@
 //! What a printer makes of several commands on one line.
 
-use super::block::letters_in;
 use super::codes::{self, Meaning, Taker};
 use super::command::NOT_RUN;
 use super::state::Machine;
 use crate::base::problem::Result;
 use crate::toolpath::read::gcode::dialect::Firmware;
-use crate::toolpath::read::gcode::syntax::{Word, spelled};
+use crate::toolpath::read::gcode::syntax::{Word, letters_in, spelled};
 use crate::toolpath::step::CommandRole::Geometry;
 
 fn meaning(word: &Word) -> Option<Meaning> {

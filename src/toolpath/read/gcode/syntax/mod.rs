@@ -22,7 +22,7 @@ pub use self::o_word::{leading_letters, o_word};
 pub use self::plain::{Numbers, bit, bits};
 use self::scan::{Parsed, blanks, is_blank, number, refuse};
 pub use self::spelling::{spelled, spelled_number, spelled_text, without_comments};
-pub use self::word::{Name, Parameter, Value, Word, take};
+pub use self::word::{Name, Parameter, Value, Word, letters_in, take};
 use crate::base::problem::{Problem, Result};
 
 #[derive(Debug)]

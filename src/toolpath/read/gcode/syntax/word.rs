@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use super::plain::bit;
+
 #[derive(Debug, Clone, PartialEq)]
 pub struct Word<'a> {
     /// The byte of the line at which it starts.
@@ -71,4 +73,9 @@ pub fn take<'a>(words: &mut Vec<Word<'a>>, letters: &str) -> Vec<Word<'a>> {
     words
         .extract_if(.., |word| word.is_any_of(letters))
         .collect()
+}
+
+pub fn letters_in(words: &[Word]) -> u32 {
+    let letters = words.iter().filter_map(Word::letter);
+    letters.fold(0, |all, letter| all | bit(letter))
 }

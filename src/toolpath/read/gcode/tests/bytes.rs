@@ -1,4 +1,4 @@
-//! Files as they are saved, and the fast path against the full grammar.
+//! Files as they are saved.
 
 use std::io::{Read, Write};
 
@@ -84,79 +84,6 @@ fn damage_and_excess_are_refused() {
     let endless = Input::new("job", || Ok(Box::new(std::io::repeat(b';'))));
     let problem = Options::default().open(&endless).err().unwrap();
     assert!(problem.message.contains("limit for a line"));
-}
-
-#[test]
-fn the_fast_path_reads_what_the_full_grammar_reads() {
-    const STARTS: [&str; 16] = [
-        "G1 ", "G1 ", "G0", "G01 ", "", "N7 G1", "G2 I3 ", "G91 ", "G90", "G20", "G92 ", "M83",
-        "G1.5", "G-1 ", "/G1 ", "N1.5 ",
-    ];
-    const ENDS: [&str; 12] = [
-        "",
-        "",
-        "",
-        " ",
-        "\t",
-        " ;PERIMETER",
-        "(TRAVEL)",
-        " (a) X1",
-        ";LAYER:1",
-        " (a;b)",
-        "e-05",
-        "*9",
-    ];
-    let mut random = Random(5);
-    let (mut read_whole, mut refused) = (0, 0);
-    for _ in 0..3000 {
-        let mut job = [
-            "",
-            "%\n",
-            ";G-Code Syntax: Cincinnati\n",
-            ";FLAVOR:Marlin\n",
-        ][random.below(4)]
-        .to_owned()
-            + "G1 X0\n";
-        for _ in 0..3 {
-            let common = random.below(3) > 0;
-            job += STARTS[random.below(if common { 6 } else { STARTS.len() })];
-            for letter in "XYZEFAWS".chars() {
-                if random.below(if "AWS".contains(letter) { 30 } else { 2 }) == 0 {
-                    let (size, places) = (
-                        10f64.powi(random.below(if common { 4 } else { 10 }) as i32),
-                        random.below(18),
-                    );
-                    let number = format!("{:.places$}", random.between(-size, size));
-                    job += &format!(
-                        "{letter}{}{}",
-                        number
-                            .strip_prefix('0')
-                            .filter(|_| places > 0)
-                            .unwrap_or(&number),
-                        [" ", ""][random.below(2)]
-                    );
-                }
-            }
-            job += ENDS[random.below(if common { 7 } else { ENDS.len() })];
-            job.push('\n');
-        }
-        let (input, options) = (Input::from_bytes("job", job.as_bytes()), Options::default());
-        let fast = drain(options.open(&input).unwrap());
-        *if fast.is_ok() {
-            &mut read_whole
-        } else {
-            &mut refused
-        } += 1;
-        assert_eq!(
-            fast,
-            drain(options.open_without_fast_path(&input).unwrap()),
-            "{job}"
-        );
-    }
-    assert!(
-        read_whole > 1000 && refused > 100,
-        "{read_whole} read, {refused} refused"
-    );
 }
 
 #[test]

@@ -143,11 +143,7 @@ fn binary_gcode_gives_the_same_steps_as_its_text() {
     assert_eq!(from_binary.moves[0], from_text.moves[0]);
     assert!(from_binary == from_text);
 
-    let refusal = |bytes: &[u8]| {
-        read_with(bytes, &Options::default())
-            .unwrap_err()
-            .to_string()
-    };
+    let refusal = |bytes: &[u8]| super::refusal(bytes).to_string();
     assert!(refusal(&binary[..binary.len() - 100]).contains("cut off"));
     let mut flipped = binary.clone();
     flipped[binary.len() - 100] ^= 1;
@@ -164,7 +160,7 @@ fn every_ornl_box_is_the_same_280_mm_in_five_layers() {
     for path in files {
         let name = path.file_stem().unwrap().to_str().unwrap();
         if name == "gkn" {
-            let problem = read_with(fs::read(&path).unwrap(), &Options::default()).unwrap_err();
+            let problem = super::refusal(fs::read(&path).unwrap());
             assert!(problem.message.contains("KUKA KRL"), "{problem}");
             continue;
         }

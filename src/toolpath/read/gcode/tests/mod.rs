@@ -9,7 +9,7 @@ mod printers;
 mod refusals;
 mod subroutines;
 
-use super::{Description, Options};
+use super::{Description, Options, Waiver};
 use crate::base::input::Input;
 use crate::base::problem::{Problem, Result};
 use crate::toolpath::read::{Language, Reader};
@@ -58,6 +58,13 @@ fn refusal(bytes: impl AsRef<[u8]>) -> Problem {
 fn named(dialect: &str) -> Options {
     Options {
         dialect: Description::named(dialect).unwrap(),
+        ..Options::default()
+    }
+}
+
+fn waiving(name: &str) -> Options {
+    Options {
+        waivers: vec![Waiver::named(name).unwrap()],
         ..Options::default()
     }
 }

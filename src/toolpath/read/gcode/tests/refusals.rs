@@ -1,7 +1,6 @@
 //! What is never guessed.
 
-use super::{Options, ends, read, read_with, refusal};
-use crate::toolpath::read::gcode::Waiver;
+use super::{ends, read, read_with, refusal, waiving};
 
 #[test]
 fn a_bad_line_is_named_with_its_place() {
@@ -93,10 +92,7 @@ fn unmodelled_motion_is_an_error_in_a_layer_until_it_is_waived() {
                 "{code}: {problem}"
             );
 
-            let options = Options {
-                waivers: vec![Waiver::named(kind).unwrap()],
-                ..Options::default()
-            };
+            let options = waiving(kind);
             assert_eq!(read_with(&job, &options).unwrap().fact("waived"), kind);
         }
     }
@@ -173,10 +169,7 @@ fn a_generators_known_habits_win_with_a_warning_and_stay_compared() {
 
 #[test]
 fn a_word_that_bends_a_move_needs_a_waiver() {
-    let options = Options {
-        waivers: vec![Waiver::named("unknown_motion").unwrap()],
-        ..Options::default()
-    };
+    let options = waiving("unknown_motion");
     for (start, line) in [
         ("%", "G1 X5 ,R1."),
         ("%", "G1 X5 ,C1."),

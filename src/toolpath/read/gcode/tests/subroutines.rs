@@ -1,7 +1,6 @@
 //! Files that jump. `linuxcnc.rs` holds their moves against LinuxCNC's; here is what cannot be run.
 
-use super::{Options, ends, read, read_with, refusal};
-use crate::toolpath::read::gcode::Waiver;
+use super::{Options, ends, read, read_with, refusal, waiving};
 
 fn job(lines: &str) -> String {
     format!("G21 G90\nG0 X0 Y0 Z0\n{}\n", lines.replace('|', "\n"))
@@ -74,10 +73,7 @@ fn a_case_that_waives_them_reads_a_loop_once_and_a_subroutine_not_at_all() {
         ),
         ("M98", "M98 P7|M30|O7|G1 X5 F9|M99", [5.0, 0.0]),
     ] {
-        let waived = Options {
-            waivers: vec![Waiver::named(waiver).unwrap()],
-            ..Options::default()
-        };
+        let waived = waiving(waiver);
         let readings = [&Options::default(), &waived].map(|it| read_with(job(lines), it).unwrap());
         assert_eq!(
             readings.each_ref().map(|it| it.moves.last().unwrap().to.x),
