@@ -93,19 +93,13 @@ impl Args {
     fn rules(&self) -> Result<Rules> {
         let mut rules = Rules::default().under(self.compare);
         if let Some(text) = &self.tolerance {
-            let mm = amount(
-                text,
-                Dimension::Length,
-                "a length with its unit, such as `0.01mm`",
-            );
+            let needed = "a length with its unit, such as `0.01mm`";
+            let mm = amount(text, Dimension::Length, needed);
             rules = rules.within(mm.map_err(|problem| problem.context("--tolerance"))?);
         }
         if let Some(text) = &self.orientation {
-            let rad = amount(
-                text,
-                Dimension::Angle,
-                "an angle with its unit, such as `0.1deg`",
-            );
+            let needed = "an angle with its unit, such as `0.1deg`";
+            let rad = amount(text, Dimension::Angle, needed);
             rules.tolerance.orientation_deg = rad
                 .map_err(|problem| problem.context("--orientation"))?
                 .to_degrees();
@@ -141,10 +135,7 @@ impl Args {
             }
         }
         let mut page = Page::default();
-        before
-            .warnings()
-            .chain(after.warnings())
-            .for_each(|warning| page.warning(&warning));
+        page.warnings(&Vec::from_iter(before.warnings().chain(after.warnings())));
         print_aside(&page.text);
         Ok(comparison)
     }

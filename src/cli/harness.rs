@@ -60,7 +60,7 @@ fn trials(root: &Path, listing: bool) -> Result<Vec<Trial>> {
                 &project,
                 approvals.as_deref(),
                 inherited.as_deref(),
-                name,
+                &name,
             ))
         })
         .with_ignored_flag(listing && !in_ci() && cannot_run(item))
@@ -82,7 +82,7 @@ fn judge(
     project: &Project,
     approvals: Option<&Approvals>,
     inherited: Option<&Inherited>,
-    name: String,
+    name: &str,
 ) -> Outcome {
     let judge = Judge {
         project,
@@ -99,7 +99,7 @@ fn judge(
     let list = approvals.filter(|_| name == signers::FILE);
     judge.judge(&match list.and_then(Approvals::list_fault) {
         Some(fault) => Item::Signers(fault),
-        None => project.entry(&name).map_or(Item::Orphan(name), Item::Case),
+        None => Item::named(project, name),
     })
 }
 
@@ -167,7 +167,7 @@ mod tests {
         fs::write(root.join("cases/a.yaml"), "output: {of: a.txt}").unwrap();
         fs::write(root.join("a.txt"), "1").unwrap();
         let project = Project::open(Some(root)).unwrap();
-        let body = judge(&project, None, None, "a".to_owned()).body.unwrap();
+        let body = judge(&project, None, None, "a").body.unwrap();
         let (store, output) = (&project.store, Input::from_bytes("a", "1"));
         store.goldens.store(body.golden.unwrap(), &output).unwrap();
         store.approve("a", "cases/a.yaml", &body).unwrap();

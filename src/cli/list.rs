@@ -23,7 +23,7 @@ pub struct Args {
     retired: bool,
 }
 
-pub fn run(args: Args) -> Result<Exit> {
+pub fn run(args: &Args) -> Result<Exit> {
     let project = args.cases.root.open()?;
     let selection = args.cases.selection(None);
     let approvals = args.trust.load(&project, false)?;

@@ -90,14 +90,14 @@ pub fn main() -> ExitCode {
 
 fn dispatch(command: Command) -> Result<Exit> {
     match command {
-        Command::Run(args) => run::run(args),
+        Command::Run(args) => run::run(&args),
         Command::Accept(args) => approve::accept(&args),
         Command::Reject(args) => approve::reject(&args),
         Command::Review(args) => review::run(&args),
         Command::Sign(args) => sign::run(&args),
         Command::Changes(args) => changes::run(&args),
         Command::Prune(args) => prune::run(&args),
-        Command::List(args) => list::run(args),
+        Command::List(args) => list::run(&args),
         Command::Moves(args) => moves::run(&args),
         Command::Diff(args) => diff::run(&args),
         Command::Init(args) => scaffold::init(args),

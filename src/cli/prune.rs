@@ -7,8 +7,7 @@ use crate::base::text::counted;
 use crate::report::terminal::Page;
 use crate::runner::approval::{Approvals, Trust};
 use crate::runner::prune::unused;
-use crate::snapshot::atomic;
-use crate::snapshot::atomic::unwritable;
+use crate::snapshot::atomic::{self, unwritable};
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  goldpath prune --dry-run\n  goldpath prune")]

@@ -61,9 +61,9 @@ pub struct Args {
     reports: ReportArgs,
 }
 
-pub fn run(args: Args) -> Result<Exit> {
+pub fn run(args: &Args) -> Result<Exit> {
     let files = args.reports.files();
-    let (run, root) = files.around(|| judge_all(&args)).inspect_err(|problem| {
+    let (run, root) = files.around(|| judge_all(args)).inspect_err(|problem| {
         let _ = annotate(Err(problem), args.format);
         if args.format == Format::Json {
             let _ = print(&format!("{:#}\n", json::trouble(problem)));

@@ -100,7 +100,7 @@ impl Bodies {
 /// The position, then the rotation matrix column by column.
 pub fn metres_and_columns(pose: &Pose) -> Vec<f64> {
     let (position, rotation) = (
-        pose.translation.vector / 1000.0,
+        pose.translation.vector / MM_PER_METRE,
         pose.rotation.to_rotation_matrix(),
     );
     [position.as_slice(), rotation.matrix().as_slice()].concat()

@@ -137,11 +137,14 @@ fn quantities(input: &Input) -> Result<()> {
     Ok(())
 }
 
-fn tables(input: &Input) -> Result<()> {
-    let layout = Layout {
+fn layout() -> Layout {
+    Layout {
         outer_units: mm_and_degrees(),
         ..Layout::default()
-    };
+    }
+}
+
+fn tables(input: &Input) -> Result<()> {
     let numbers = |table: &Table| {
         black_box(table.find_vector(&["x", "y", "z"], &["position"])?);
         table.quantities(
@@ -151,7 +154,7 @@ fn tables(input: &Input) -> Result<()> {
                 .collect::<Vec<_>>(),
         )
     };
-    table::read(input, &layout, numbers).map(drop)
+    table::read(input, &layout(), numbers).map(drop)
 }
 
 fn pose(tree: Tree) -> Result<()> {
@@ -259,14 +262,8 @@ fn cell_arm() -> Result<Tree> {
 }
 
 fn trajectory(input: &Input) -> Result<()> {
-    let (tree, layout) = (
-        cell_arm()?,
-        Layout {
-            outer_units: mm_and_degrees(),
-            ..Layout::default()
-        },
-    );
-    let read = table::read(input, &layout, |table| timed_joints(table, &tree))?.trajectory;
+    let tree = cell_arm()?;
+    let read = table::read(input, &layout(), |table| timed_joints(table, &tree))?.trajectory;
     black_box(Rate::ALL.map(|rate| read.peaks(0, JointKind::Revolute, rate)));
     black_box((read.misfits(0, JointKind::Revolute), read.extremes(0, 0)));
     Ok(())

@@ -75,7 +75,7 @@ pub fn in_terminal(branch: &Branch) -> String {
         .map(|it| tell(it) + "\n")
         .collect();
     let cover = cover(branch);
-    cover.warnings.iter().for_each(|text| page.warning(text));
+    page.warnings(&cover.warnings);
     page.title(&cover.tally);
     page.line(&cover.next);
     page.text
@@ -88,7 +88,7 @@ fn case_in_terminal(outcome: &Outcome) -> String {
         let summary = outcome.body.iter().flat_map(|body| &body.summary);
         summary.for_each(|line| page.line(line));
     }
-    cautions(outcome).iter().for_each(|text| page.warning(text));
+    page.warnings(&cautions(outcome));
     page.text
 }
 

@@ -81,13 +81,9 @@ pub fn verdicts(group: &Group, gaps: &[String], screen: &mut Screen) {
         gaps.iter().for_each(|line| page.notice(line));
     });
     screen.add(Part::NotVerified, |page| {
-        for what in not_verified(group) {
-            page.aside(&format!("not verified: {what}"));
-        }
+        page.not_verified(&not_verified(group))
     });
-    screen.add(Part::Alarms, |page| {
-        warnings(group).iter().for_each(|text| page.warning(text));
-    });
+    screen.add(Part::Alarms, |page| page.warnings(&warnings(group)));
 }
 
 /// What the cases share, for Markdown and HTML. Each case's own record has all of it.
@@ -166,11 +162,9 @@ pub fn in_terminal(group: &Group, lists_all: bool) -> String {
     checks(group).iter().for_each(|(_, line)| page.line(line));
     let open = not_verified(group);
     let (shown, rest) = open.split_at(open.len().min(most(MAX_OPEN_POINTS)));
-    for what in shown {
-        page.aside(&format!("not verified: {what}"));
-    }
+    page.not_verified(shown);
     page.left_out(rest.len(), "more open point");
-    warnings(group).iter().for_each(|text| page.warning(text));
+    page.warnings(&warnings(group));
     page.text
 }
 

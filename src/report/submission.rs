@@ -133,9 +133,7 @@ fn alarms(submission: &Submission, briefing: &Outcome, page: &mut Page) {
             "judge the whole snapshot, not just its change: {doubt}"
         ));
     }
-    cautions(briefing)
-        .iter()
-        .for_each(|text| page.warning(text));
+    page.warnings(&cautions(briefing));
 }
 
 fn checks(proposal: &Proposal, briefing: &Outcome, screen: &mut Screen) {
@@ -158,10 +156,8 @@ fn checks(proposal: &Proposal, briefing: &Outcome, screen: &mut Screen) {
         }
     });
     screen.add(Part::NotVerified, |page| {
-        findings.warnings.iter().for_each(|text| page.warning(text));
-        for what in &findings.not_verified {
-            page.aside(&format!("not verified: {what}"));
-        }
+        page.warnings(&findings.warnings);
+        page.not_verified(&findings.not_verified);
     });
 }
 

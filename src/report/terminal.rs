@@ -11,7 +11,7 @@ use super::wording::{
 };
 use crate::base::text::{counted, printable, shortened};
 use crate::findings::{Check, Difference, Table};
-use crate::runner::outcome::{Change, Outcome, Run, Status};
+use crate::runner::outcome::{Outcome, Run, Status};
 
 const INDENT: &str = "    ";
 const BOLD: Style = Style::new().bold();
@@ -65,6 +65,16 @@ impl Page {
         self.notice(&format!("warning: {text}"));
     }
 
+    pub fn warnings(&mut self, texts: &[impl AsRef<str>]) {
+        texts.iter().for_each(|text| self.warning(text.as_ref()));
+    }
+
+    pub fn not_verified(&mut self, points: &[String]) {
+        for what in points {
+            self.aside(&format!("not verified: {what}"));
+        }
+    }
+
     pub fn notice(&mut self, text: &str) {
         self.styled(YELLOW, text);
     }
@@ -106,14 +116,6 @@ impl Page {
         }
     }
 
-    pub fn change(&mut self, change: &Change) {
-        self.diff_lines(&change.lines);
-        change
-            .output
-            .iter()
-            .for_each(|output| self.difference(output));
-    }
-
     /// All but its headline.
     pub fn difference(&mut self, difference: &Difference) {
         for sort in &difference.sorts {
@@ -124,7 +126,7 @@ impl Page {
         difference.tables.iter().for_each(|table| self.table(table));
     }
 
-    pub fn table(&mut self, table: &Table) {
+    fn table(&mut self, table: &Table) {
         self.rows(table, MAX_TABLE_ROWS);
     }
 
@@ -161,17 +163,11 @@ impl Page {
         }
     }
 
-    pub fn check(&mut self, outcome: &Outcome, check: &Check) {
-        self.verdict(outcome, check);
-        self.diagnosis(outcome, check);
-    }
-
     pub fn verdict(&mut self, outcome: &Outcome, check: &Check) {
-        let expected = check.passed != outcome.expects_to_fail(check);
-        let style = match (expected, check.passed) {
-            (false, _) => RED,
-            (true, true) => GREEN,
-            (true, false) => YELLOW,
+        let style = match (check.passed, outcome.expects_to_fail(check)) {
+            (true, false) => GREEN,
+            (false, true) => YELLOW,
+            _ => RED,
         };
         let head = format!(
             "{} {}: {}",
@@ -258,10 +254,10 @@ pub fn outcome(outcome: &Outcome, verbose: bool) -> String {
     let findings = &outcome.findings;
     let in_full = verbose || outcome.status > Status::Skipped;
     if in_full && outcome.problem.is_none() {
-        findings
-            .checks
-            .iter()
-            .for_each(|check| page.check(outcome, check));
+        for check in &findings.checks {
+            page.verdict(outcome, check);
+            page.diagnosis(outcome, check);
+        }
         if verbose || findings.checks.iter().any(|check| !check.passed) {
             findings.tables.iter().for_each(|table| page.table(table));
         }
@@ -269,7 +265,8 @@ pub fn outcome(outcome: &Outcome, verbose: bool) -> String {
             if outcome.status == Status::Failed {
                 page.title(&change.since_approval());
             }
-            page.change(change);
+            page.diff_lines(&change.lines);
+            change.output.iter().for_each(|it| page.difference(it));
         }
         if let Some(approval) = &outcome.approval {
             page.aside(&format!(
@@ -278,14 +275,9 @@ pub fn outcome(outcome: &Outcome, verbose: bool) -> String {
                 moment(approval.time)
             ));
         }
-        findings
-            .not_verified
-            .iter()
-            .for_each(|what| page.aside(&format!("not verified: {what}")));
+        page.not_verified(&findings.not_verified);
     }
-    case_warnings(outcome, verbose)
-        .iter()
-        .for_each(|warning| page.warning(warning));
+    page.warnings(&case_warnings(outcome, verbose));
     page.text
 }
 
@@ -293,16 +285,11 @@ pub fn outcome(outcome: &Outcome, verbose: bool) -> String {
 pub fn ending(run: &Run, verbose: bool) -> String {
     let mut page = Page::default();
     let mut open = BTreeMap::<&str, usize>::new();
-    for outcome in run
-        .outcomes
-        .iter()
-        .filter(|outcome| outcome.status == Status::Passed && !verbose)
-    {
-        outcome
-            .findings
-            .not_verified
-            .iter()
-            .for_each(|what| *open.entry(what).or_default() += 1);
+    let is_brief = |outcome: &&Outcome| outcome.status == Status::Passed && !verbose;
+    for outcome in run.outcomes.iter().filter(is_brief) {
+        for what in &outcome.findings.not_verified {
+            *open.entry(what).or_default() += 1;
+        }
     }
     let mut open: Vec<_> = open.into_iter().collect();
     open.sort_by_key(|(_, cases)| std::cmp::Reverse(*cases));
@@ -336,7 +323,7 @@ pub fn ending(run: &Run, verbose: bool) -> String {
         page.line(&format!("  {}", shortened(line, 160)));
     }
     page.left_out(known.len().saturating_sub(most), "more known failure");
-    warnings(run).iter().for_each(|text| page.warning(text));
+    page.warnings(&warnings(run));
     page.aside(&signing(run));
     page.title(&format!(
         "{} ({:.1} s)",

@@ -180,15 +180,7 @@ impl Outcome {
     }
 
     pub(super) fn blame(&mut self, status: Status, problem: Problem) {
-        self.conclude(
-            status,
-            problem
-                .to_string()
-                .lines()
-                .next()
-                .unwrap_or_default()
-                .to_owned(),
-        );
+        self.conclude(status, problem.to_string().lines().take(1).collect());
         self.problem = Some(problem);
     }
 
@@ -209,24 +201,13 @@ impl Outcome {
         let known = body.known_failures.len();
         let holding = self.findings.checks.len() - known;
         let phrases = [
-            (holding > 0).then(|| {
-                format!(
-                    "{holding} {}",
-                    if holding == 1 {
-                        "check holds"
-                    } else {
-                        "checks hold"
-                    }
-                )
+            (holding > 0).then(|| match holding {
+                1 => "1 check holds".to_owned(),
+                _ => format!("{holding} checks hold"),
             }),
-            (known > 0).then(|| {
-                format!(
-                    "{} as expected",
-                    match known {
-                        1 => format!("{} fails", body.known_failures[0].check),
-                        _ => format!("{known} checks fail"),
-                    }
-                )
+            (known > 0).then(|| match known {
+                1 => format!("{} fails as expected", body.known_failures[0].check),
+                _ => format!("{known} checks fail as expected"),
             }),
             body.golden.map(|_| "output unchanged".to_owned()),
         ];

@@ -24,7 +24,7 @@ pub struct Proposal<'a> {
     /// Where the snapshot and its golden are: the project's store, or an artifact from CI.
     origin: &'a Store,
     pub entry: &'a Entry,
-    pub case: &'a Case,
+    case: &'a Case,
     pub state: State,
     /// In the current format, which is the only one that is ever approved or signed.
     pub body: Body,

@@ -54,7 +54,12 @@ pub enum Item<'a> {
     Signers(Problem),
 }
 
-impl Item<'_> {
+impl<'a> Item<'a> {
+    pub fn named(project: &'a Project, name: &str) -> Self {
+        let entry = project.entry(name);
+        entry.map_or_else(|| Self::Orphan(name.to_owned()), Self::Case)
+    }
+
     pub fn name(&self) -> &str {
         match self {
             Self::Case(entry) => &entry.name,

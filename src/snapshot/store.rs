@@ -191,7 +191,7 @@ pub fn body_of(text: &str) -> Result<Body> {
 }
 
 /// insta reads the file, so that goldpath judges the text that `cargo insta review` shows.
-pub fn read_file(path: &Path) -> Result<Option<Body>> {
+fn read_file(path: &Path) -> Result<Option<Body>> {
     let limit = MAX_SNAPSHOT_MIB << 20;
     let mut bytes = Vec::with_capacity(8 << 10);
     match File::open(path).and_then(|file| file.take(limit + 1).read_to_end(&mut bytes)) {

@@ -11,8 +11,6 @@ mod packing;
 #[cfg(test)]
 mod tests;
 
-use std::fmt::Write;
-
 use self::blocks::prose;
 use self::budget::{FIGURE_BYTES, RECORD_BYTES, ROW_BYTES};
 use self::figures::Gallery;
@@ -286,26 +284,19 @@ impl<'a> Cases<'a> {
 }
 
 fn sheet(outcome: &Outcome, stamp: Option<&Stamp>, gallery: &mut Gallery) -> String {
-    let mut html = String::new();
     let line = outcome.line.map(|line| format!(":{line}"));
     let place = format!("{}{}", outcome.file, line.unwrap_or_default());
-    let _ = writeln!(
-        html,
-        "<p class=\"place\">{}</p>",
-        markup_escaped(&record::cell(&place))
-    );
+    let place = markup_escaped(&record::cell(&place));
+    let mut html = format!("<p class=\"place\">{place}</p>\n");
     let left_out_before = gallery.left_out;
     if outcome.figures_dropped {
         html.push_str(gallery.leave_out());
     }
     for section in record::of(outcome, stamp) {
         let (title, content) = (section.title, blocks::render(&section.blocks, gallery));
-        let _ = match section.is_background {
-            true => writeln!(
-                html,
-                "<details><summary>{title}</summary>\n{content}</details>"
-            ),
-            false => writeln!(html, "<section><h3>{title}</h3>\n{content}</section>"),
+        html += &match section.is_background {
+            true => format!("<details><summary>{title}</summary>\n{content}</details>\n"),
+            false => format!("<section><h3>{title}</h3>\n{content}</section>\n"),
         };
     }
     // It counts cases, not figures.

@@ -2,7 +2,7 @@
 
 use std::io::Write;
 use std::path::{Component, Path, PathBuf};
-use std::process::{Command, Output, Stdio};
+use std::process::{Command, Stdio};
 
 use crate::base::problem::{Problem, Result};
 use crate::base::text::slashed;
@@ -20,7 +20,7 @@ pub struct File {
 }
 
 impl Git<'_> {
-    fn run(&self, args: &[&str], input: &str) -> Result<Output> {
+    fn run(&self, args: &[&str], input: &str) -> Result<Vec<u8>> {
         self.run_as(Command::new("git"), args, input)
     }
 
@@ -28,10 +28,10 @@ impl Git<'_> {
     pub fn offline(&self, args: &[&str], input: &str) -> Option<Vec<u8>> {
         let mut command = Command::new("git");
         command.env("GIT_NO_LAZY_FETCH", "1");
-        Some(self.run_as(command, args, input).ok()?.stdout)
+        self.run_as(command, args, input).ok()
     }
 
-    fn run_as(&self, mut command: Command, args: &[&str], input: &str) -> Result<Output> {
+    fn run_as(&self, mut command: Command, args: &[&str], input: &str) -> Result<Vec<u8>> {
         // A hook's GIT_DIR would make this folder pass for the top of the repository.
         command.env_remove("GIT_DIR").env_remove("GIT_WORK_TREE");
         command
@@ -54,7 +54,7 @@ impl Git<'_> {
         let complaint = String::from_utf8_lossy(&output.stderr);
         // Git only warns when a tag, which anyone may be able to push, has a branch's name.
         if output.status.success() && !complaint.contains("is ambiguous") {
-            return Ok(output);
+            return Ok(output.stdout);
         }
         let problem = Problem::new(format!("`git {}` failed", args[0]));
         Err(complaint.lines().take(8).fold(problem, Problem::note))
@@ -62,7 +62,7 @@ impl Git<'_> {
 
     pub fn text(&self, args: &[&str]) -> Result<String> {
         let output = self.run(args, "")?;
-        Ok(String::from_utf8_lossy(&output.stdout)
+        Ok(String::from_utf8_lossy(&output)
             .trim_end_matches(['\n', '\r'])
             .to_owned())
     }
@@ -86,7 +86,7 @@ impl Git<'_> {
     /// A file of `commit` after git's filters, such as that of Git LFS.
     pub fn checked_out(&self, commit: &str, path: &str) -> Result<Vec<u8>> {
         let object = format!("{commit}:./{path}");
-        Ok(self.run(&["cat-file", "--filters", &object], "")?.stdout)
+        self.run(&["cat-file", "--filters", &object], "")
     }
 
     /// The content of each of `files`, from one process.
@@ -96,7 +96,7 @@ impl Git<'_> {
             .map(|file| format!("{}\n", file.object))
             .collect();
         let output = self.run(&["cat-file", "--batch=%(objectsize)"], &request)?;
-        let mut rest = output.stdout.as_slice();
+        let mut rest = output.as_slice();
         let mut next = || {
             let (size, after) = rest.split_at(memchr::memchr(b'\n', rest)? + 1);
             let size = str::from_utf8(size).ok()?.trim().parse().ok()?;

@@ -116,7 +116,7 @@ impl Approvals {
         for decision in decisions {
             let chain = Chain {
                 reviews: [&decision.footing.chain.reviews[..], &[id]].concat(),
-                signed: decision.body.clone(),
+                signed: decision.body,
             };
             self.ledger.write_chain(&decision.name, &chain)?;
         }

@@ -75,7 +75,7 @@ impl<'a> Earlier<'a> {
         let (names, files): (Vec<_>, Vec<_>) = self.files.values().filter_map(named).unzip();
         let contents = self.git().contents(&files)?;
         let read = |((name, file), bytes): ((&str, &File), Vec<u8>)| {
-            let body = decode(bytes).and_then(|text| body_of(&text.replace("\r\n", "\n")));
+            let body = decode(bytes).and_then(|text| body_of(&text));
             let body = body.map_err(|it| it.in_file(self.shown(&file.path)));
             (name.to_owned(), body)
         };

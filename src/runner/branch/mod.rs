@@ -88,11 +88,7 @@ fn selected<'a>(
     mut pairs: Vec<Pair<'a>>,
     filters: &[String],
 ) -> Result<Vec<Pair<'a>>> {
-    let item = |name: &str| {
-        project
-            .entry(name)
-            .map_or_else(|| Item::Orphan(name.to_owned()), Item::Case)
-    };
+    let item = |name: &str| Item::named(project, name);
     let matches =
         |pair: &Pair, filter: &str| pair.iter().flatten().any(|name| item(name).matches(filter));
     if let Some(filter) = filters

@@ -11,8 +11,7 @@ use super::review::Review;
 use super::seal::Seal;
 use crate::base::input::Input;
 use crate::base::problem::{Problem, Result};
-use crate::snapshot::atomic;
-use crate::snapshot::atomic::unwritable;
+use crate::snapshot::atomic::{self, unwritable};
 use crate::snapshot::hash::Hash;
 use crate::snapshot::store::{FOLDER, Store};
 

@@ -48,16 +48,13 @@ function distanceToStroke([x, y], { ends: [ax, ay, bx, by], length }) {
 }
 
 class RatesView {
-  /** By the rate's name and the layer's place. Comparing every layer's strokes again would be slow. */
+  /** By the rate and the layer's place. Comparing every layer's strokes again would be slow. */
   largestChanges = new Map();
 
   constructor(names, home) {
     this.names = names;
     const sides = names[0] ? [0, 1] : [1];
-    this.plans = sides.map((side) => {
-      const plan = new Plan(`${names[side]} from above`, home, (pen) => this.paint(pen, plan, side));
-      return plan;
-    });
+    this.plans = sides.map((side) => new Plan(`${names[side]} from above`, home, (pen, plan) => this.paint(pen, plan, side)));
     for (const plan of this.plans) plan.linked = this.plans;
     this.ramp = make('span', { className: 'ramp' });
     this.reading = make('p', { className: 'reading' });

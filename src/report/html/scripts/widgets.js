@@ -28,7 +28,7 @@ function cssColour(name) {
 /** A checkbox of a legend; `.control.checked` is its state. */
 function toggle(text, colourName, checked = true) {
   const box = make('input', { type: 'checkbox', checked });
-  box.style.accentColor = `var(--${colourName})`;
+  box.style.accentColor = cssColour(colourName);
   return make('label', {}, box, text);
 }
 
