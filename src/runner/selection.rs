@@ -84,12 +84,19 @@ impl<'a> Item<'a> {
 
     /// The tags of a case or an orphan that cannot be read are unknown, so it might have any.
     fn may_have(&self, tag: &str, store: &Store) -> bool {
+        let had_it = || {
+            let body = store.read(self.name(), State::Approved);
+            body.map(|body| {
+                body.is_some_and(|it| it.settings.iter().any(|line| pins_tag(line, tag)))
+            })
+        };
         match self {
-            Self::Case(Entry { case: Ok(case), .. }) => case.tags.iter().any(|own| own == tag),
+            // Until that is approved, a case does not get out of a run by losing the tag.
+            Self::Case(Entry { case: Ok(case), .. }) => {
+                case.tags.iter().any(|own| own == tag) || had_it() == Ok(true)
+            }
             Self::Case(_) | Self::Signers(_) => true,
-            Self::Orphan(name) => store.read(name, State::Approved).map_or(true, |body| {
-                body.is_some_and(|body| body.settings.iter().any(|line| pins_tag(line, tag)))
-            }),
+            Self::Orphan(_) => had_it().unwrap_or(true),
         }
     }
 

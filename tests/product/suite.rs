@@ -205,3 +205,25 @@ fn no_colour_or_control_character_reaches_a_pipe() {
     assert!(!ran.stdout.contains(['\u{1b}', '\u{7}', '\u{202e}']));
     assert!(!project.read("snapshots/a.snap.new").contains('\u{1b}'));
 }
+
+#[test]
+fn a_case_keeps_a_tag_until_its_loss_is_approved() {
+    let project = Project::new();
+    for name in ["a", "b"] {
+        project.write(
+            &format!("cases/{name}.yaml"),
+            "tags: [fast]\noutput: {of: out.txt}\n",
+        );
+    }
+    project.write("out.txt", "1\n").approve();
+    project.edit("cases/a.yaml", "fast", "slow");
+    project
+        .goldpath(&["run", "--tag", "fast"])
+        .exits(1)
+        .says("1 changed");
+    project.goldpath(&["accept", "a"]).exits(0);
+    project
+        .goldpath(&["run", "--tag", "fast"])
+        .exits(0)
+        .says("1 passed");
+}

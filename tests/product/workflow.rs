@@ -56,7 +56,7 @@ fn stand_in(team: &Team, name: &str) {
     let file = format!("bin/{name}");
     team.home.write(
         &file,
-        format!("#!/bin/sh\nmkdir -p .goldpath\necho {name} \"$@\"\n"),
+        format!("#!/bin/sh\nmkdir -p \"$GOLDPATH_HOME\"\necho {name} \"$@\"\n"),
     );
     std::fs::set_permissions(team.home.path(&file), PermissionsExt::from_mode(0o755)).unwrap();
 }
@@ -111,6 +111,16 @@ fn the_gitlab_job_finds_its_base_in_each_kind_of_pipeline() {
     gate("main", &zeros).says("example/arm");
     gate("", &main).says("example/arm");
     assert!(!gate("", &zeros).exits(0).stdout.contains("example/arm"));
+
+    // A fork's own `main` may have lost the case too.
+    let upstream = team.outside("upstream");
+    team.git(&["clone", "-q", "--bare", ".", &format!("{upstream}.git")]);
+    team.git(&["branch", "-f", "main"]);
+    let given = [
+        ("CI_MERGE_REQUEST_TARGET_BRANCH_NAME", "main"),
+        ("CI_MERGE_REQUEST_PROJECT_URL", &upstream),
+    ];
+    run(&team, script, variables, &given).says("example/arm");
 }
 
 #[test]
@@ -123,7 +133,8 @@ fn a_job_installs_the_pinned_source_and_keeps_it() {
     stand_in(&team, "cargo");
     stand_in(&team, "python3");
     let pinned = format!("--git {URL} --rev v{VERSION} goldpath");
-    let home = ("GOLDPATH_HOME", ".goldpath");
+    let folder = team.path(".goldpath");
+    let home = ("GOLDPATH_HOME", folder.to_str().unwrap());
 
     let workflow = yaml(&team, GITHUB);
     run(
@@ -150,9 +161,12 @@ fn a_job_installs_the_pinned_source_and_keeps_it() {
             &[home, ("GOLDPATH_SOURCE", source)],
         )
     };
-    from("vendor/a.whl")
-        .exits(0)
-        .says("python3 -m pip install --no-index --target .goldpath vendor/a.whl");
+    for wheel in ["vendor/a.whl", "https://example.com/a.whl#sha256=0"] {
+        from(wheel)
+            .exits(0)
+            .says("python3 -I -m pip install")
+            .says(wheel);
+    }
     from(URL).exits(2).says("set GOLDPATH_SOURCE");
 }
 

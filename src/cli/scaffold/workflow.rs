@@ -76,7 +76,7 @@ impl Host {
         if is_taken && self == Self::GitLab {
             steps.push(format!("In {up}{usual}, add `{own}` to `include`."));
         }
-        let image = match source.ends_with(".whl") {
+        let image = match is_wheel(&source) {
             true => "python:3-bookworm",
             false => "rust:1-bookworm",
         };
@@ -104,7 +104,7 @@ pub fn pinned(source: &str) -> Result<String, &'static str> {
         Err("write it as a URL, with `%20` for a space")
     } else if login.is_some_and(|login| login.contains(':')) {
         Err("it holds a password, which would be committed")
-    } else if source.ends_with(".whl") {
+    } else if is_wheel(source) {
         Ok(source.to_owned())
     } else if host.is_none() {
         Err("give a git URL that starts with `https://` or `ssh://`, or a `.whl` file")
@@ -113,6 +113,11 @@ pub fn pinned(source: &str) -> Result<String, &'static str> {
     } else {
         Ok(at_this_release(source.trim_end_matches('#')))
     }
+}
+
+/// Its hash may follow, as in `#sha256=…`.
+fn is_wheel(source: &str) -> bool {
+    source.ends_with(".whl") || source.contains(".whl#")
 }
 
 fn at_this_release(url: &str) -> String {

@@ -20,7 +20,7 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        shard: [1] # [1, 2, 3, 4] spreads the cases over four jobs
+        shard: [1/1] # [1/3, 2/3, 3/3] spreads the cases over three jobs
     steps:
       - uses: actions/checkout@v4
         with:
@@ -55,7 +55,7 @@ jobs:
         env:
           # A pull request's target branch, or what the branch was before this push.
           BASE: ${{ github.base_ref && format('origin/{0}', github.base_ref) || github.event.created && github.sha || github.event.before }}
-          SHARD: ${{ matrix.shard }}/${{ strategy.job-total }}
+          SHARD: ${{ matrix.shard }}
         run: >
           goldpath run --ci --root "./$GOLDPATH_ROOT" --base "$BASE" --shard "$SHARD"
           --pending-dir goldpath-results/pending
@@ -71,5 +71,5 @@ jobs:
         if: ${{ !cancelled() }}
         uses: actions/upload-artifact@v4
         with:
-          name: goldpath-results-${{ matrix.shard }}
+          name: goldpath-results-${{ strategy.job-index }}
           path: goldpath-results

@@ -1,4 +1,5 @@
 .<name>:
+  stage: test
   rules:
     - if: $CI_PIPELINE_SOURCE == "merge_request_event"
     - if: $CI_COMMIT_BRANCH == $CI_DEFAULT_BRANCH
@@ -13,7 +14,7 @@
   extends: .<name>
   image: <image> # a git URL needs rust:1-bookworm, and a wheel python:3-bookworm
   variables:
-    GOLDPATH_HOME: .goldpath
+    GOLDPATH_HOME: $CI_PROJECT_DIR/.goldpath
   cache:
     key: <name>
     paths: [.goldpath]
@@ -42,7 +43,9 @@
       # A merge request's target branch, or what the branch was before this push.
       if [ -n "$CI_MERGE_REQUEST_TARGET_BRANCH_NAME" ]; then
         BASE=refs/remotes/origin/$CI_MERGE_REQUEST_TARGET_BRANCH_NAME
-        git fetch origin "+refs/heads/$CI_MERGE_REQUEST_TARGET_BRANCH_NAME:$BASE"
+        # In a fork, `origin` is the fork.
+        [ "$CI_MERGE_REQUEST_PROJECT_URL" = "$CI_PROJECT_URL" ] && remote=origin || remote=$CI_MERGE_REQUEST_PROJECT_URL.git
+        git fetch "$remote" "+refs/heads/$CI_MERGE_REQUEST_TARGET_BRANCH_NAME:$BASE"
       else
         case $CI_COMMIT_BEFORE_SHA in *[!0]*) BASE=$CI_COMMIT_BEFORE_SHA ;; *) BASE=HEAD ;; esac
       fi
