@@ -68,7 +68,7 @@ impl Sources<'_> {
             .then(|| SHARED_OUTPUT.lock().unwrap_or_else(PoisonError::into_inner));
         let before = pattern
             .as_deref()
-            .map(matches)
+            .map(earlier_matches)
             .transpose()?
             .unwrap_or_default();
         if !before.is_empty() {
@@ -188,6 +188,13 @@ fn matches(pattern: &str) -> Result<Vec<Stamped>> {
         Some(Stamped { path, changed })
     };
     Ok(paths.flatten().filter_map(stamped).collect())
+}
+
+fn earlier_matches(pattern: &str) -> Result<Vec<Stamped>> {
+    for found in matches(pattern)? {
+        platform::mark_as_old(&found.path);
+    }
+    matches(pattern)
 }
 
 /// A file left by an earlier run must not pass for this one's result.

@@ -37,7 +37,8 @@ fn stamp(path: &Path) -> Option<(u64, SystemTime)> {
 
 impl Seen {
     fn now(path: &Path, input: &Input) -> Result<Self> {
-        let stamp = stamp(path).filter(|it| it.1.elapsed().is_ok_and(|age| age > COARSEST_TICK));
+        let is_settled = |time: SystemTime| time.elapsed().is_ok_and(|age| age > COARSEST_TICK);
+        let stamp = stamp(path).filter(|it| platform::STAMPS_EVERY_WRITE && is_settled(it.1));
         Ok(Self {
             stamp,
             hash: Hash::of(input)?,

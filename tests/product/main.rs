@@ -49,5 +49,7 @@ mod transcript;
 mod transform;
 mod upgrade;
 mod verdicts;
+#[cfg(windows)]
+mod windows;
 #[cfg(unix)]
 mod workflow;

@@ -1,6 +1,7 @@
 use std::fs::Metadata;
 use std::os::unix::fs::MetadataExt;
 use std::os::unix::process::{CommandExt, ExitStatusExt};
+use std::path::Path;
 use std::process::{Command, ExitStatus};
 use std::time::{Duration, SystemTime};
 
@@ -39,6 +40,12 @@ pub fn last_change(file: &Metadata) -> Option<SystemTime> {
     );
     SystemTime::UNIX_EPOCH.checked_add(since)
 }
+
+/// Whether every write moves [`last_change`].
+pub const STAMPS_EVERY_WRITE: bool = true;
+
+/// Makes the next write to `file` move its [`last_change`].
+pub fn mark_as_old(_file: &Path) {}
 
 pub fn ending_signal(status: ExitStatus) -> Option<String> {
     let number = status.signal()?;

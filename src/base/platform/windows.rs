@@ -1,9 +1,14 @@
-use std::fs::Metadata;
+use std::fs::{File, Metadata};
+use std::os::windows::fs::OpenOptionsExt;
 use std::os::windows::process::CommandExt;
+use std::path::Path;
 use std::process::{Command, ExitStatus, Stdio};
-use std::time::SystemTime;
+use std::time::{Duration, SystemTime};
 
 const CREATE_NEW_PROCESS_GROUP: u32 = 0x200;
+const READ_AND_WRITE_ATTRIBUTES: u32 = 0x180;
+/// The finest that NTFS keeps.
+const TIME_STEP: Duration = Duration::from_nanos(100);
 
 pub fn give_own_group(command: &mut Command) {
     command.creation_flags(CREATE_NEW_PROCESS_GROUP);
@@ -27,6 +32,20 @@ pub fn kill_stragglers(_leader: u32) {}
 
 pub fn last_change(file: &Metadata) -> Option<SystemTime> {
     file.modified().ok()
+}
+
+/// A copy brings the time of its original along.
+pub const STAMPS_EVERY_WRITE: bool = false;
+
+/// Sets the time of `file` back by a step, so that a fresh copy of the same original differs from it.
+pub fn mark_as_old(file: &Path) {
+    let mark = |file: File| {
+        let time = file.metadata()?.modified()?;
+        file.set_modified(time.checked_sub(TIME_STEP).unwrap_or(time))
+    };
+    let mut options = File::options();
+    // At worst, such a copy is refused as not written.
+    let _ = (options.access_mode(READ_AND_WRITE_ATTRIBUTES).open(file)).and_then(mark);
 }
 
 pub fn ending_signal(_status: ExitStatus) -> Option<String> {

@@ -1,0 +1,60 @@
+//! What only Windows does: batch files, copies that keep their time, and files that are held open.
+
+use std::fs::File;
+use std::time::{Duration, SystemTime};
+
+use crate::project::{Project, assert_says};
+
+/// A case whose output comes from the batch file `make.bat`, which gets `arguments`.
+fn batch(lines: &str, arguments: &str, keys: &str) -> Project {
+    let project = Project::new();
+    let case = format!("output:\n  of: {{run: [./make, {arguments}], {keys}}}");
+    project
+        .write(
+            "make.bat",
+            format!("@echo off\n{lines}\n").replace('\n', "\r\n"),
+        )
+        .write("cases/a.yaml", case);
+    project
+}
+
+fn write_long_ago(project: &Project, file: &str, content: &str) {
+    let file = File::options()
+        .write(true)
+        .open(project.write(file, content).path(file));
+    let time = SystemTime::UNIX_EPOCH + Duration::from_secs(1_000_000_000);
+    file.unwrap().set_modified(time).unwrap();
+}
+
+#[test]
+fn a_batch_file_is_found_without_its_extension() {
+    let project = batch("echo %~2> %1", "'{out}', two words", "");
+    assert!(
+        project
+            .approve()
+            .read("snapshots/a.snap")
+            .contains("| two words\n")
+    );
+}
+
+#[test]
+fn a_result_copied_with_its_old_time_is_still_new() {
+    let project = batch("copy /y original result", "", "output: result");
+    write_long_ago(&project, "original", "text");
+    project.approve().write("make.bat", "@echo off");
+    assert_says(
+        &project.expect("error")["message"],
+        "which it did not write",
+    );
+}
+
+#[test]
+fn a_fixture_replaced_by_a_copy_of_its_size_and_time_is_altered() {
+    let project = batch("copy /y other job", "", "inputs: {job: job}");
+    write_long_ago(&project, "job", "first");
+    write_long_ago(&project, "other", "other");
+    assert_says(
+        &project.expect("error")["message"],
+        "altered the fixture `job`",
+    );
+}
