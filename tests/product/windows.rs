@@ -3,7 +3,7 @@
 use std::fs::File;
 use std::time::{Duration, SystemTime};
 
-use crate::project::{Project, assert_says};
+use crate::project::{GOLDPATH, Project, Ran, assert_says};
 
 /// A case whose output comes from the batch file `make.bat`, which gets `arguments`.
 fn batch(lines: &str, arguments: &str, keys: &str) -> Project {
@@ -57,4 +57,10 @@ fn a_fixture_replaced_by_a_copy_of_its_size_and_time_is_altered() {
         &project.expect("error")["message"],
         "altered the fixture `job`",
     );
+}
+
+#[test]
+fn a_command_that_never_ends_times_out() {
+    let project = batch(":again\ngoto again", "", "timeout: 1 s");
+    assert_says(&project.expect("error")["message"], "timed out after 1 s");
 }

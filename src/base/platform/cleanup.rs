@@ -76,6 +76,8 @@ impl Drop for Group {
         }
         live.groups.retain(|group| *group != id);
         drop(live);
+        // Windows ends a group with another program. Should that fail, the wait must still end.
+        let _ = self.leader.kill();
         let _ = self.leader.wait();
     }
 }
