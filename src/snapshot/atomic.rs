@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::Path;
 
-use crate::base::platform::cleanup::Temporary;
+use crate::base::platform::{self, cleanup::Temporary};
 use crate::base::problem::Problem;
 
 /// Fills a temporary file beside `path`, flushes it to disk, and renames it into place.
@@ -18,7 +18,7 @@ pub fn write_with(path: &Path, fill: impl FnOnce(&mut File) -> io::Result<()>) -
     fill(&mut file)?;
     file.sync_all()?;
     drop(file);
-    fs::rename(temporary.path(), path)
+    platform::rename(temporary.path(), path)
 }
 
 pub fn write(path: &Path, bytes: &[u8]) -> io::Result<()> {

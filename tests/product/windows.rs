@@ -1,9 +1,12 @@
 //! What only Windows does: batch files, copies that keep their time, and files that are held open.
 
 use std::fs::File;
+use std::os::windows::fs::OpenOptionsExt;
+use std::process::Stdio;
 use std::time::{Duration, SystemTime};
 
 use crate::project::{GOLDPATH, Project, Ran, assert_says};
+use crate::square;
 
 /// A case whose output comes from the batch file `make.bat`, which gets `arguments`.
 fn batch(lines: &str, arguments: &str, keys: &str) -> Project {
@@ -63,4 +66,22 @@ fn a_fixture_replaced_by_a_copy_of_its_size_and_time_is_altered() {
 fn a_command_that_never_ends_times_out() {
     let project = batch(":again\ngoto again", "", "timeout: 1 s");
     assert_says(&project.expect("error")["message"], "timed out after 1 s");
+}
+
+#[test]
+fn a_snapshot_that_another_program_has_open_for_a_moment_is_still_replaced() {
+    const OTHERS_MAY_ONLY_READ: u32 = 1;
+    let project = square::approved();
+    square::shift(&project, 0.05);
+    project.expect("changed");
+    let mut options = File::options();
+    let options = options.read(true).share_mode(OTHERS_MAY_ONLY_READ);
+    let held = options.open(project.path(square::SNAPSHOT)).unwrap();
+    let mut command = project.command(GOLDPATH);
+    let command = command.args(["accept", "square"]).stdout(Stdio::null());
+    let mut accept = command.spawn().unwrap();
+    std::thread::sleep(Duration::from_secs(1));
+    drop(held);
+    assert!(accept.wait().unwrap().success());
+    project.expect("passed");
 }

@@ -1,4 +1,5 @@
 use std::fs::Metadata;
+use std::io;
 use std::os::unix::fs::MetadataExt;
 use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::path::Path;
@@ -46,6 +47,10 @@ pub const STAMPS_EVERY_WRITE: bool = true;
 
 /// Makes the next write to `file` move its [`last_change`].
 pub fn mark_as_old(_file: &Path) {}
+
+pub fn rename(from: &Path, to: &Path) -> io::Result<()> {
+    std::fs::rename(from, to)
+}
 
 pub fn ending_signal(status: ExitStatus) -> Option<String> {
     let number = status.signal()?;

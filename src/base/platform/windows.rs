@@ -1,14 +1,18 @@
 use std::fs::{File, Metadata};
+use std::io;
 use std::os::windows::fs::OpenOptionsExt;
 use std::os::windows::process::CommandExt;
 use std::path::Path;
 use std::process::{Command, ExitStatus, Stdio};
-use std::time::{Duration, SystemTime};
+use std::time::{Duration, Instant, SystemTime};
 
 const CREATE_NEW_PROCESS_GROUP: u32 = 0x200;
 const READ_AND_WRITE_ATTRIBUTES: u32 = 0x180;
 /// The finest that NTFS keeps.
 const TIME_STEP: Duration = Duration::from_nanos(100);
+/// `ERROR_ACCESS_DENIED` and `ERROR_SHARING_VIOLATION`.
+const IN_USE: [Option<i32>; 2] = [Some(5), Some(32)];
+const PATIENCE: Duration = Duration::from_secs(2);
 
 pub fn give_own_group(command: &mut Command) {
     command.creation_flags(CREATE_NEW_PROCESS_GROUP);
@@ -46,6 +50,21 @@ pub fn mark_as_old(file: &Path) {
     let mut options = File::options();
     // At worst, such a copy is refused as not written.
     let _ = (options.access_mode(READ_AND_WRITE_ATTRIBUTES).open(file)).and_then(mark);
+}
+
+/// Waits while either file is open elsewhere, as a new one is in a virus scanner.
+pub fn rename(from: &Path, to: &Path) -> io::Result<()> {
+    let started = Instant::now();
+    loop {
+        match std::fs::rename(from, to) {
+            Err(error)
+                if IN_USE.contains(&error.raw_os_error()) && started.elapsed() < PATIENCE =>
+            {
+                std::thread::sleep(Duration::from_millis(20))
+            }
+            result => return result,
+        }
+    }
 }
 
 pub fn ending_signal(_status: ExitStatus) -> Option<String> {
