@@ -3,6 +3,8 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+use crate::base::platform;
+
 #[derive(Debug, Clone, Default)]
 pub struct Programs {
     /// From `--program NAME=PATH`; absolute.
@@ -18,9 +20,8 @@ impl Programs {
         let search_path = search_path
             .map(Into::into)
             .or_else(|| std::env::var_os("PATH"));
-        which::which_in(name, search_path, root)
-            .ok()
-            .map(|path| root.join(path))
+        let look_up = |name: &str| which::which_in(name, search_path.as_ref(), root).ok();
+        platform::find_program(name, look_up).map(|path| root.join(path))
     }
 
     /// Those of `names` that are not here.

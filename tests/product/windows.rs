@@ -85,3 +85,30 @@ fn a_snapshot_that_another_program_has_open_for_a_moment_is_still_replaced() {
     assert!(accept.wait().unwrap().success());
     project.expect("passed");
 }
+
+#[test]
+fn python3_is_python_where_it_is_missing_or_leads_to_the_store() {
+    let project = Project::new();
+    let case = "requires: python3\noutput: {of: {run: [python3]}}";
+    project
+        .write("cases/a.yaml", case)
+        .write("bin/python.bat", "@echo python");
+    let path = std::env::join_paths(["WindowsApps", "bin"].map(|it| project.path(it))).unwrap();
+    let runs = |name: &str| {
+        Ran::of(project.command(GOLDPATH).arg("run").env("PATH", &path)).exits(1);
+        assert!(
+            project
+                .read("snapshots/a.snap.new")
+                .contains(&format!("| {name}\n"))
+        );
+    };
+    runs("python");
+    project.write("WindowsApps/python3.bat", "@echo store");
+    runs("python");
+    std::fs::rename(
+        project.path("WindowsApps/python3.bat"),
+        project.path("bin/python3.bat"),
+    )
+    .unwrap();
+    runs("store");
+}

@@ -2,7 +2,7 @@ use std::fs::Metadata;
 use std::io;
 use std::os::unix::fs::MetadataExt;
 use std::os::unix::process::{CommandExt, ExitStatusExt};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Command, ExitStatus};
 use std::time::{Duration, SystemTime};
 
@@ -50,6 +50,11 @@ pub fn mark_as_old(_file: &Path) {}
 
 pub fn rename(from: &Path, to: &Path) -> io::Result<()> {
     std::fs::rename(from, to)
+}
+
+/// What `look_up` finds under this system's name for the program.
+pub fn find_program(name: &str, look_up: impl Fn(&str) -> Option<PathBuf>) -> Option<PathBuf> {
+    look_up(name)
 }
 
 pub fn ending_signal(status: ExitStatus) -> Option<String> {

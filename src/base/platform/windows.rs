@@ -2,7 +2,7 @@ use std::fs::{File, Metadata};
 use std::io;
 use std::os::windows::fs::OpenOptionsExt;
 use std::os::windows::process::CommandExt;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Command, ExitStatus, Stdio};
 use std::time::{Duration, Instant, SystemTime};
 
@@ -64,6 +64,17 @@ pub fn rename(from: &Path, to: &Path) -> io::Result<()> {
             }
             result => return result,
         }
+    }
+}
+
+/// Python's installer and its virtual environments have only `python`. The `python3` that comes
+/// with Windows leads to the Store, unless Python is from there.
+pub fn find_program(name: &str, look_up: impl Fn(&str) -> Option<PathBuf>) -> Option<PathBuf> {
+    let found = look_up(name);
+    let is_alias = |path: &Path| path.parent().is_some_and(|it| it.ends_with("WindowsApps"));
+    match name == "python3" && found.as_deref().is_none_or(is_alias) {
+        true => look_up("python").or(found),
+        false => found,
     }
 }
 
