@@ -23,8 +23,11 @@ impl Random {
     }
 }
 
-/// A path in the corpus, or `None` after [`skip`].
+/// A path in the corpus, or `None` after [`skip`]. With `GOLDPATH_NO_CORPUS`, that is never a failure.
 pub fn corpus(path: &str) -> Option<PathBuf> {
+    if std::env::var_os("GOLDPATH_NO_CORPUS").is_some() {
+        return say_skipped("GOLDPATH_NO_CORPUS is set");
+    }
     match std::env::var_os("GOLDPATH_CORPUS") {
         Some(folder) => Some(PathBuf::from(folder).join(path)),
         None => skip("GOLDPATH_CORPUS is not set"),
@@ -41,6 +44,10 @@ pub fn program(name: &str) -> Option<PathBuf> {
 pub fn skip<T>(reason: &str) -> Option<T> {
     let forbidden = std::env::var_os("GOLDPATH_NO_SKIP").is_some();
     assert!(!forbidden, "GOLDPATH_NO_SKIP is set, but {reason}");
+    say_skipped(reason)
+}
+
+fn say_skipped<T>(reason: &str) -> Option<T> {
     let thread = std::thread::current();
     let test = thread.name().unwrap_or("a test");
     // Past the test runner's capture, so that a passing run shows it.
