@@ -112,3 +112,17 @@ fn python3_is_python_where_it_is_missing_or_leads_to_the_store() {
     .unwrap();
     runs("store");
 }
+
+#[test]
+fn cases_with_one_output_may_store_its_golden_at_once() {
+    for _ in 0..5 {
+        let project = Project::new();
+        for name in 0..16 {
+            project.write(&format!("cases/{name}.yaml"), "output: {of: out.txt}");
+        }
+        let ran = project
+            .write("out.txt", "same")
+            .goldpath(&["run", "--jobs", "8"]);
+        ran.exits(1).says("16 new");
+    }
+}
