@@ -218,3 +218,19 @@ fn a_known_reference_failure_of_format_3_needs_no_new_approval() {
     project.edit("snapshots/a.snap", &title, "format 3");
     project.goldpath(&["run", "--ci"]).exits(0);
 }
+
+#[test]
+fn a_checkout_with_windows_line_ends_passes() {
+    let Some(team) = signed(current_format()) else {
+        return;
+    };
+    protect(&team);
+    for (name, bytes) in files(team.root()) {
+        // What git's `core.autocrlf` leaves alone.
+        if !name.starts_with(".git") && !bytes.contains(&0) && !bytes.contains(&b'\r') {
+            let lines = Vec::from_iter(bytes.split(|byte| *byte == b'\n'));
+            team.write(&name, lines.join(&b"\r\n"[..]));
+        }
+    }
+    team.gate().exits(0);
+}
