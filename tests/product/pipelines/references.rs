@@ -4,7 +4,7 @@ use crate::project::{Project, assert_says, check, leaves_open};
 use crate::square::gcode;
 
 const MARKS: &str =
-    "sed 's/^;LAYER.*/&\\nEXCLUDE_OBJECT_START NAME=a\\nEXCLUDE_OBJECT_END NAME=a/' \"$1\"";
+    "sed 's/^;LAYER.*/&\\\nEXCLUDE_OBJECT_START NAME=a\\\nEXCLUDE_OBJECT_END NAME=a/' \"$1\"";
 
 fn post_processing(script: &str, own: &str, shared: &str) -> Project {
     let project = Project::new();

@@ -137,7 +137,10 @@ fn repeatable_runs_the_stages_again() {
         "passed"
     );
     assert_eq!(runs(&project), 3);
-    project.write("gen.sh", "echo >> runs; echo \"G1 X$(wc -l < runs) F100\"");
+    project.write(
+        "gen.sh",
+        "echo >> runs; echo \"G1 X$(grep -c ^ runs) F100\"",
+    );
     assert_says(
         &project.expect("failed")["message"],
         "run 2 differs from run 1",
