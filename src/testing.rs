@@ -37,7 +37,13 @@ pub fn corpus(path: &str) -> Option<PathBuf> {
 /// An installed program, or `None` after [`skip`].
 pub fn program(name: &str) -> Option<PathBuf> {
     let missing = || skip(&format!("{name} is not installed"));
-    which::which(name).ok().or_else(missing)
+    // As goldpath does, where Python has no other name.
+    let python = || {
+        which::which("python")
+            .ok()
+            .filter(|_| cfg!(windows) && name == "python3")
+    };
+    which::which(name).ok().or_else(python).or_else(missing)
 }
 
 /// Says that the current test is skipped, or fails it under `GOLDPATH_NO_SKIP`.

@@ -163,7 +163,6 @@ fn an_edited_snapshot_is_shown_for_what_it_is() {
     assert_eq!(only_case(&team, 2)["status"], "error");
 }
 
-#[cfg(unix)]
 #[test]
 fn no_command_of_a_case_runs_and_alike_cases_form_a_group() {
     let project = square::project();
@@ -234,16 +233,14 @@ fn a_base_that_cannot_be_read_says_why() {
     );
 
     team.commit().switch("main").commit().switch("work");
-    let (url, clone) = (
-        format!("file://{}", team.root().display()),
-        team.outside("clone"),
-    );
+    let clone = team.outside("clone");
     team.git(&[
         "clone",
         "-q",
         "--depth=1",
         "--no-single-branch",
-        &url,
+        "--no-local",
+        ".",
         &clone,
     ]);
     team.goldpath(&["changes", "--root", &clone, "--base", "origin/main"])
@@ -260,7 +257,6 @@ fn a_base_that_cannot_be_read_says_why() {
     );
 }
 
-#[cfg(unix)]
 #[test]
 fn a_golden_in_lfs_is_fetched_through_gits_filter_or_else_named() {
     let Some(team) = branch_of(numbers(&["a"])) else {

@@ -3,7 +3,6 @@
 use crate::project::Project;
 use crate::square::{self, CASE, shift};
 
-#[cfg(unix)]
 #[test]
 fn a_fixtures_command_runs_once_though_a_picture_needs_it_again() {
     let project = square::project();

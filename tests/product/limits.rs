@@ -4,7 +4,7 @@ use std::io::Write;
 
 use crate::project::{GOLDPATH, Project, Ran};
 
-/// Runs the one case with 1 GiB of data and a minute of processor time, and expects a refusal.
+/// Runs the one case, on Unix with 1 GiB of data and a minute of processor time, and expects a refusal.
 #[track_caller]
 fn refused(case: &str, file: impl AsRef<[u8]>, cause: &str) {
     let project = Project::new();
@@ -13,9 +13,11 @@ fn refused(case: &str, file: impl AsRef<[u8]>, cause: &str) {
         .write("file", file)
         .write("job", "G1 X1 Z1 E1 F9\n");
     let capped = "ulimit -d 1048576; ulimit -t 60; exec \"$0\" run";
-    Ran::of(project.command("sh").args(["-c", capped, GOLDPATH]))
-        .exits(2)
-        .says(cause);
+    let ran = match cfg!(unix) {
+        true => Ran::of(project.command("sh").args(["-c", capped, GOLDPATH])),
+        false => project.goldpath(&["run"]),
+    };
+    ran.exits(2).says(cause);
 }
 
 fn list(item: &str, count: usize) -> String {
@@ -44,6 +46,7 @@ fn cases() {
     );
 }
 
+#[cfg(unix)]
 #[test]
 fn what_a_command_writes() {
     for then in ["exit", "sleep 600"] {

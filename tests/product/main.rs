@@ -19,18 +19,15 @@ mod gcode;
 #[cfg(unix)]
 mod guides;
 mod ik;
-#[cfg(unix)]
 mod limits;
 mod mesh;
 #[cfg(unix)]
 mod page;
-#[cfg(unix)]
 mod pipelines;
 mod prints;
 mod programs;
 mod project;
 mod reports;
-#[cfg(unix)]
 mod review;
 mod scaffold;
 mod sharing;
@@ -45,7 +42,6 @@ mod terminal;
 mod testing;
 mod trajectory;
 mod transcript;
-#[cfg(unix)]
 mod transform;
 mod upgrade;
 mod verdicts;

@@ -39,7 +39,6 @@ fn a_gap_may_be_just_its_limit() {
 }
 
 #[test]
-#[cfg(unix)]
 fn a_capsule_of_the_model_may_drift_within_the_tolerance() {
     let project = project("models: {a: {scene: {run: [cat, a.yaml]}}}");
     let capsule = "name: hand, capsules: [{center: [0, 0, 0], radius: 7}],";
@@ -101,7 +100,6 @@ fn a_link_is_excluded_by_either_of_its_names_and_then_listed() {
 }
 
 #[test]
-#[cfg(unix)]
 fn a_known_gap_may_move_by_a_few_tolerances() {
     // 0.001 mm for each end of each gap, and for a sweep its precision of 0.001 mm.
     for (check, limit, [near, far]) in [

@@ -1,10 +1,8 @@
 //! Changes of a toolpath that are easy to tell badly.
 
-use std::fmt::Write;
-
 use serde_json::Value;
 
-use crate::project::{GOLDPATH, Project, Ran, bundled, leaves_open};
+use crate::project::{Project, Ran, bundled, leaves_open};
 
 fn project_of(jobs: [&str; 2]) -> Project {
     let project = Project::new();
@@ -112,6 +110,10 @@ fn feeds_that_nothing_checks_are_not_verified() {
 #[cfg(target_os = "linux")]
 #[test]
 fn a_layer_of_a_million_moves_is_explained_in_little_memory() {
+    use std::fmt::Write;
+
+    use crate::project::GOLDPATH;
+
     let job = |bump: f64| {
         let mut text = "G21\nG90\nM83\n;LAYER:0\nG0 X0 Y0 Z1 F900\n".to_owned();
         for n in 0..1_000_000 {

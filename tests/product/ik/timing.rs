@@ -73,7 +73,6 @@ fn a_speed_limit_must_name_a_joint_and_be_above_zero() {
 }
 
 #[test]
-#[cfg(unix)]
 fn a_solver_gets_the_time_from_the_start() {
     let project = project("x,y,z,time\n10,20,5,7\n30,20,5,9\n30,60,8,12", JOINTS, "");
     let solver = r#"{run: [sh, -c, 'cp "$0" given.csv; cat joints.csv', "{targets}"]}"#;

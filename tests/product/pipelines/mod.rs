@@ -1,5 +1,6 @@
 //! Programs in a row: stages, `in_place`, and what a post-processor is held against.
 
+#[cfg(unix)]
 mod chain;
 mod fixtures;
 mod references;

@@ -6,6 +6,7 @@ use super::review;
 use crate::project::{GOLDPATH, Project, Ran};
 use crate::signing::team::Team;
 use crate::square;
+#[cfg(unix)]
 use crate::terminal::Terminal;
 
 const CASE: &str =
@@ -349,6 +350,7 @@ fn sign_and_the_annotations_tell_a_group_once() {
     team.gate().exits(0);
 }
 
+#[cfg(unix)]
 #[test]
 fn five_hundred_cases_take_one_answer_and_one_signature() {
     let Some(team) = Team::around(parts(501)) else {

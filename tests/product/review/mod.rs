@@ -3,6 +3,7 @@
 mod checks;
 mod groups;
 mod known_failures;
+#[cfg(unix)]
 mod screen;
 
 use std::fs::{self, File};

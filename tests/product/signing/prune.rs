@@ -23,6 +23,8 @@ fn only_what_nothing_uses_goes() {
     litter
         .set_modified(SystemTime::now() - Duration::from_secs(7200))
         .unwrap();
+    // On Windows a file stays for as long as it is open.
+    drop(litter);
     let unused = [
         &old,
         &orphaned,
