@@ -53,7 +53,7 @@ def unchanged() -> Iterator[Row]:
 
 
 def growth() -> Iterator[Row]:
-    whole = jobs()[0].first
+    _, whole = inputs.drum(WORK)
     for job in (inputs.derived(whole, "tenth", inputs.first_tenth), whole):
         backward = inputs.derived(job, "reversed", inputs.with_layers_reversed)
         work = f"`diff` of two {megabytes(job):.0f} MB jobs, every layer reversed"
