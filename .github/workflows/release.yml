@@ -39,7 +39,7 @@ jobs:
           rustup update stable
           rustup target add "$TARGET"
           # What `goldpath init --workflow` installs, unless it is told otherwise.
-          wheel=goldpath-${GITHUB_REF_NAME#v}-py3-none-manylinux_2_17_x86_64.manylinux2014_x86_64.whl
+          wheel=goldpath-${GITHUB_REF_NAME#v}-py3-none-manylinux2014_x86_64.manylinux_2_17_x86_64.whl
           export GOLDPATH_RELEASE_WHEEL=$GITHUB_SERVER_URL/$GITHUB_REPOSITORY/releases/download/$GITHUB_REF_NAME/$wheel
           read -ra flags <<< "--release --target $TARGET $FLAGS"
           .ci/wheel "${flags[@]}"

@@ -33,13 +33,19 @@ impl Machine {
     #[inline(always)]
     fn read_plain(&mut self, line: &[u8]) -> Option<Result<()>> {
         let comment = self.numbers.read_plain(line, self.dialect.comment as u8)?;
+        // Such as a non-breaking space, which the grammar trims too.
+        let may_be_blank = |byte: Option<&u8>| byte.is_some_and(|it| !it.is_ascii_graphic());
+        if may_be_blank(comment.first()) || may_be_blank(comment.last()) {
+            return None;
+        }
         let letters = self.numbers.given;
         if letters == 0 {
             return Some(self.comment(comment));
         }
         let mode = match self.numbers.get(b'G') {
             Some(code) => Mode::of_move(code)?,
-            None if self.is_for_named_printer() => return None,
+            // A printer's `P0` parks its tool, also after an arc.
+            None if self.is_for_named_printer() || letters & bit(b'P') != 0 => return None,
             None => self.modes.motion?,
         };
         if letters & !(bit(b'G') | self.letters_of(mode)?) != 0 || !self.flow.is_running() {

@@ -211,11 +211,16 @@ fn the_fast_path_reads_what_the_full_grammar_reads() {
 }
 
 #[test]
-fn a_repeated_command_keeps_all_that_its_line_sets_off() {
+fn a_line_that_only_looks_plain_keeps_all_that_it_sets_off() {
     let mut deleting = Options::default();
     deleting.dialect.block_delete = true;
     for (job, options) in [
         ("%\nG1 X1 F9\nM8\n/G1 X#100\nM8\nG1 X2\n", deleting),
+        ("G1 X1 E1\nG2 I1 E2\nP0\n", Options::default()),
+        (
+            "M83\n;LAYER_CHANGE\nG1 X1 E1\n;\u{a0}LAYER_CHANGE\nG1 X2 E1 ;PERIMETER\u{b}\n",
+            Options::default(),
+        ),
         (
             "M117 S1P1T1(\"\" G1 )\n;LAYER:0\nG1 X1 E1\nM117 S1P1T1(\"\" G1 )\nG1 X2 E2\n",
             named("reprapfirmware"),
