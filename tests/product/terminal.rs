@@ -16,6 +16,8 @@ pub struct Terminal {
     keyboard: File,
     screen: Receiver<u8>,
     child: Child,
+    /// Once the last one closes, Linux may report the end before all that was written.
+    _open_end: File,
 }
 
 impl Terminal {
@@ -41,7 +43,7 @@ impl Terminal {
             .stdin(end())
             .stdout(end())
             .stderr(end());
-        let child = command.spawn().unwrap();
+        let (open_end, child) = (end(), command.spawn().unwrap());
         let keyboard = File::from(master);
         let (sender, screen) = channel();
         let bytes = std::io::BufReader::new(keyboard.try_clone().unwrap()).bytes();
@@ -54,6 +56,7 @@ impl Terminal {
             keyboard,
             screen,
             child,
+            _open_end: open_end,
         }
     }
 
