@@ -111,14 +111,18 @@ impl Expr {
         }
     }
 
-    /// Each slot that it reads, as often as it does.
+    /// Each slot that it reads, as often as it does, in no order.
     pub fn slots(&self) -> Vec<usize> {
-        match self {
-            Self::Number(_) => Vec::new(),
-            Self::Slot(slot) => vec![*slot],
-            Self::Unary(_, x) | Self::Wrap(x, _) | Self::Piecewise(x, _) => x.slots(),
-            Self::Binary(_, left, right) => [left.slots(), right.slots()].concat(),
+        let (mut slots, mut parts) = (Vec::new(), vec![self]);
+        while let Some(part) = parts.pop() {
+            match part {
+                Self::Number(_) => {}
+                Self::Slot(slot) => slots.push(*slot),
+                Self::Unary(_, x) | Self::Wrap(x, _) | Self::Piecewise(x, _) => parts.push(x),
+                Self::Binary(_, left, right) => parts.extend([&**left, &**right]),
+            }
         }
+        slots
     }
 
     /// NaN where the formula is undefined; the caller must not let that pass.
